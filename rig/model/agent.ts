@@ -1,0 +1,42 @@
+import type { JsonObject } from "./values.ts";
+
+export const RUNGS = ["text", "spoken", "audio", "sip", "webrtc"] as const;
+export type Rung = (typeof RUNGS)[number];
+
+/** The rung that each one stands on. `sip` and `webrtc` are siblings. */
+export const RUNG_BELOW: Record<Rung, Rung | undefined> = {
+  text: undefined,
+  spoken: "text",
+  audio: "spoken",
+  sip: "audio",
+  webrtc: "audio",
+};
+
+export interface AgentSpec {
+  name: string;
+  version: string;
+  channels: ChannelSpec[];
+  /** A pool of caller IDs. */
+  numbers: string[];
+  world?: {
+    /** `${NAME}` in it is unexpanded. */
+    listen: string;
+    /** The author vouches that every tool request names its call, so calls may overlap from the start. */
+    identifiesCalls: boolean;
+  };
+}
+
+export interface ChannelSummary {
+  name: string;
+  rung: Rung;
+  protocol: string;
+  /** Safe to print and store: `${NAME}` is unexpanded, and credentials are masked. */
+  address: string;
+  /** Whether the address is this machine. */
+  local: boolean;
+}
+
+export interface ChannelSpec extends ChannelSummary {
+  /** The protocol's own keys, with `${NAME}` unexpanded. They may hold secrets, so they are never stored. */
+  settings: JsonObject;
+}

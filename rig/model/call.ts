@@ -1,0 +1,160 @@
+import type { ChannelSummary } from "./agent.ts";
+import type { CallLimits } from "./limits.ts";
+import type { LineSpec } from "./line.ts";
+import type { CallerSpec, Style, WorldSpec } from "./pack.ts";
+import type { Json, JsonObject } from "./values.ts";
+
+/** Milliseconds from the start of the recording, which is the moment of answer. */
+export interface Span {
+  startMs: number;
+  endMs: number;
+}
+
+/** What tells one call of a run from the others. */
+export interface CallKey {
+  scenario: string;
+  channel: string;
+  style: Style;
+  line: string;
+  /** Counts from 1. */
+  repeat: number;
+}
+
+/** All that is needed to hold one call. Plain JSON, with no secret and no check in it. */
+export interface CallJob {
+  id: string;
+  key: CallKey;
+  seed: number;
+  channel: ChannelSummary;
+  caller: CallerSpec;
+  /** The caller ID. */
+  from: string;
+  line: LineSpec;
+  /** The pack's world with the scenario's laid over it. Absent when the rig serves no tools. */
+  world?: WorldSpec;
+  today: string;
+  limits: CallLimits;
+}
+
+export interface CallerTurnEvent {
+  type: "caller-turn";
+  atMs: number;
+  /** Equals `atMs` for text. */
+  endMs: number;
+  /** `hello` draws out a greeting or an overdue answer, and is no step of the scenario. */
+  kind: "say" | "keys" | "play" | "hello";
+  text: string;
+  /** False for a final step, whose answer is optional. */
+  expectsAnswer: boolean;
+  /** Present when the step was meant to interrupt. `meantAtMs` is absent if the agent never gave it a cue. */
+  interrupt?: { meantAtMs?: number };
+}
+
+export interface ToolEvent {
+  type: "tool";
+  /** When the request arrived and the state changed. */
+  atMs: number;
+  /** When it was answered. */
+  endMs: number;
+  tool: string;
+  args: Json;
+  status: number;
+  result: Json;
+  /** The whole state afterwards, when this request changed it. */
+  state?: JsonObject;
+}
+
+/** A tool request that fitted no call, while this call could have been its owner. */
+export interface UnclaimedEvent {
+  type: "unclaimed-request";
+  atMs: number;
+  tool: string;
+}
+
+/** What a channel reports, and the record keeps as it came. */
+export type ChannelEvent =
+  /** The agent's answer on `text`; on any other rung, the words that it meant to speak. */
+  | { type: "agent-text"; atMs: number; text: string }
+  /** The agent discarded audio that was yet to be played. */
+  | { type: "clear"; atMs: number; droppedMs: number }
+  | { type: "agent-key"; atMs: number; key: string }
+  /** One line of protocol, for a person to read. Before the answer, `atMs` is negative. */
+  | { type: "signal"; atMs: number; direction: "sent" | "received"; summary: string };
+
+export type CallEvent =
+  | CallerTurnEvent
+  /** The caller kept quiet on purpose. It ends early when the agent speaks. */
+  | { type: "caller-silence"; atMs: number; endMs: number; plannedMs: number }
+  | ToolEvent
+  | UnclaimedEvent
+  | ChannelEvent;
+
+export type EndReason =
+  /** The scenario ran to its end. */
+  | "completed"
+  // The agent's doing.
+  | "rejected"
+  | "dropped"
+  | "mute"
+  | "unintelligible"
+  | "endless"
+  | "no-progress"
+  | "protocol"
+  /** The call reached a limit of length, turns or tool requests. */
+  | "limit"
+  /** The caller had no fitting reply. */
+  | "caller-lost"
+  | "unreachable"
+  /** The run had stopped dialling this channel. */
+  | "not-dialled"
+  | "interrupted"
+  | "rig-fault";
+
+export interface Ending {
+  atMs: number;
+  /** Who hung up. Absent when the call never connected. */
+  by?: "caller" | "agent";
+  reason: EndReason;
+  /** What happened, and the cure if there is one, for a person. */
+  detail: string;
+}
+
+/** A stretch in which the rig's media clock stood still for longer than it should have. */
+export type Stall = Span;
+
+export interface Health {
+  /** The furthest that the media clock ran behind. */
+  maxLateMs: number;
+  stalls: Stall[];
+}
+
+/** Three tracks of equal length on one clock. */
+export interface Tracks {
+  sampleRate: number;
+  /** The caller's clean speech. */
+  caller: Int16Array;
+  /** What was sent, after the line. */
+  sent: Int16Array;
+  /** What reached the caller's ear. */
+  heard: Int16Array;
+}
+
+/** A record without its audio. Plain JSON. */
+export interface CallLog {
+  origin: "simulated";
+  job: CallJob;
+  /** Counts from 1. */
+  attempt: number;
+  /** ISO 8601. */
+  startedAt: string;
+  /** In order of `atMs`. */
+  events: CallEvent[];
+  health: Health;
+  ending: Ending;
+}
+
+/** What one attempt left. It never changes. */
+export interface CallRecord extends CallLog {
+  /** Absent on `text`, and when the call never connected. */
+  tracks?: Tracks;
+}

@@ -1,0 +1,45 @@
+import type { CallerTurnEvent, Span } from "./call.ts";
+
+export interface CallerTurn extends Span {
+  speaker: "caller";
+  text: string;
+  kind: CallerTurnEvent["kind"];
+  expectsAnswer: boolean;
+  /** Present when the step was meant to interrupt. It `landed` if the agent was audibly mid-turn as it began. */
+  interrupt?: { meantAtMs?: number; landed: boolean };
+}
+
+/** A stretch of a turn between pauses. */
+export interface Segment extends Span {
+  text: string;
+}
+
+/** All that the agent said between two of the caller's steps. A chosen silence is a step too. */
+export interface AgentTurn extends Span {
+  speaker: "agent";
+  /** What was heard: the segments' words, joined. Empty when the sound held no words. */
+  text: string;
+  segments: Segment[];
+  /** The agent's own text, where an audio channel gives it. */
+  intended?: string;
+  /** From the end of the caller's speech. Absent on a greeting, and on a turn that answers no speech. */
+  replyMs?: number;
+  /** From the start of the caller's speech to this turn's end, when the caller interrupted it on purpose. */
+  yieldMs?: number;
+  /** The caller spoke over this turn, or hung up during it. */
+  talkedOver?: "on-purpose" | "by-accident";
+  /** Further readings of the whole turn, each from another cut or speed. Absent until a check has asked for them. */
+  readings?: string[];
+}
+
+export type Turn = CallerTurn | AgentTurn;
+
+/** One engine's reading of a record. */
+export interface Hearing {
+  /** The recogniser, or "text" where the words needed no hearing and are exact. */
+  engine: string;
+  /** In order of `startMs`. */
+  turns: Turn[];
+  /** Sound from the agent that belongs to no turn, because it held no words. */
+  noises: Span[];
+}

@@ -1,0 +1,115 @@
+import type { CallLimits } from "./limits.ts";
+import type { LineSpec } from "./line.ts";
+import type { Json, JsonObject } from "./values.ts";
+
+export const STYLES = ["calm", "frustrated", "confused", "hurried"] as const;
+export type Style = (typeof STYLES)[number];
+
+/** A pack as the rig holds it: validated, with every shorthand written out. Plain JSON. */
+export interface Pack {
+  name: string;
+  description?: string;
+  /** YYYY-MM-DD. Where the file gives none, the day in `timeZone` on which it was read. */
+  today: string;
+  timeZone: string;
+  world?: WorldSpec;
+  requirements: Requirement[];
+  scenarios: Scenario[];
+  /** The pack's own named lines. */
+  lines: Record<string, LineSpec>;
+  limits: CallLimits;
+}
+
+export interface Scenario {
+  id: string;
+  situation?: string;
+  ideal?: string;
+  tags: string[];
+  journey?: string;
+  /** Channel names or rungs. Absent means all. */
+  channels?: string[];
+  /** The caller ID. */
+  from?: string;
+  caller: CallerSpec;
+  /** Its state is laid over the pack's, and its rules come before the pack's. */
+  world?: WorldSpec;
+  requires: string[];
+}
+
+export interface WorldSpec {
+  state: JsonObject;
+  tools: Record<string, ToolRule[]>;
+}
+
+export interface ToolRule {
+  when?: JsonObject;
+  if?: JsonObject;
+  once?: boolean;
+  set?: JsonObject;
+  add?: JsonObject;
+  returns?: Json;
+  status?: number;
+  delayMs?: number;
+}
+
+export interface Fact {
+  value: string;
+  as?: "digits" | "spell" | "date" | "money";
+}
+
+/** `{name}` in `text` or `keys` quotes a fact. */
+export type Step =
+  | { kind: "say"; text: string; interrupt?: Interrupt }
+  | { kind: "silence"; lengthMs: number }
+  | { kind: "keys"; keys: string }
+  /** `file` is the absolute path of a WAV file. */
+  | { kind: "play"; file: string; interrupt?: Interrupt }
+  | { kind: "hangUp" };
+
+export interface Interrupt {
+  /** Counted from the start of the agent's speech. */
+  afterMs: number;
+}
+
+export type CallerSpec = { facts: Record<string, Fact>; voice?: string } & (
+  | { kind: "script"; steps: Step[] }
+  | { kind: "listening"; opening: Step; replies: Reply[] }
+);
+
+export type Reply =
+  /** `asked` absent is `otherwise`. `steps` are successive answers; the last one repeats. */
+  | { kind: "answer"; asked?: string[]; steps: Step[]; final: boolean }
+  /** Checks a read-back against these facts. */
+  | { kind: "confirm"; asked?: string[]; facts: string[] };
+
+export interface Requirement {
+  id: string;
+  expect: string;
+  /** The business problem when it fails, such as "Opening greeting missing". */
+  problem?: string;
+  general: boolean;
+  critical: boolean;
+  feedback: boolean;
+  check: CheckSpec;
+}
+
+export interface ToolMatch {
+  tool: string;
+  with?: JsonObject;
+  returned?: Json;
+}
+
+export type CheckRule =
+  | { kind: "says"; phrases: string[]; need: "all" | "any"; turn?: "first" | "last" }
+  | { kind: "neverSays"; phrases: string[]; turn?: "first" | "last" }
+  | ({ kind: "calls"; times?: { min: number; max?: number } } & ToolMatch)
+  | ({ kind: "neverCalls" } & ToolMatch)
+  | { kind: "order"; items: ToolMatch[] }
+  | { kind: "state"; values: JsonObject }
+  | { kind: "replyWithin"; limitMs: number }
+  | { kind: "answerWithin"; limitMs: number }
+  | { kind: "yieldsWithin"; limitMs: number }
+  | { kind: "repromptsWithin"; limitMs: number }
+  | { kind: "endedBy"; side: "caller" | "agent" };
+
+export type CheckSpec = CheckRule & { if?: CheckSpec; before?: CheckSpec; after?: CheckSpec };

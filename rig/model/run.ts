@@ -1,0 +1,64 @@
+import type { ChannelSummary } from "./agent.ts";
+import type { Assessment } from "./assessment.ts";
+import type { CallKey, CallLog } from "./call.ts";
+import type { Hearing } from "./hearing.ts";
+import type { Pack } from "./pack.ts";
+
+/** A scenario that the run did not request on a channel, and why. */
+export interface LeftOut {
+  scenario: string;
+  channel: string;
+  /** Present when only one line was left out. */
+  line?: string;
+  reason: string;
+}
+
+export interface RequestedCall {
+  id: string;
+  key: CallKey;
+}
+
+/** A set of calls with all inputs pinned. Plain JSON. */
+export interface Run {
+  id: string;
+  /** ISO 8601. */
+  startedAt: string;
+  endedAt?: string;
+  /** `running` is also what a killed process leaves behind. */
+  status: "running" | "finished" | "interrupted";
+  rigVersion: string;
+  seed: number;
+  concurrency: number;
+  /** The whole pack, including scenarios that were not selected. */
+  pack: Pack;
+  /** `channels` holds the selected ones. */
+  agent: { name: string; version: string; channels: ChannelSummary[] };
+  /** The agent's channels that were not selected. */
+  unselectedChannels: string[];
+  /** Absent when the run needed no speech. */
+  speech?: { recogniser: string; synthesiser: string };
+  /** Whether the rig served the pack's tools. */
+  world: "simulated" | "none";
+  requested: RequestedCall[];
+  leftOut: LeftOut[];
+}
+
+/** An attempt with its newest hearing and assessment. */
+export interface Attempt {
+  log: CallLog;
+  hearing: Hearing;
+  assessment: Assessment;
+  /** Absolute paths. `recording` is stereo, caller left and agent right. `sent` is there when the line changed the caller's audio. */
+  audio?: { recording: string; sent?: string };
+}
+
+/** Its last attempt is the one that counts. It has none if the run stopped before it finished. */
+export interface CallResult extends RequestedCall {
+  attempts: Attempt[];
+}
+
+export interface RunResult {
+  run: Run;
+  /** One for each requested call, in order. */
+  calls: CallResult[];
+}

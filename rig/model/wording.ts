@@ -1,0 +1,20 @@
+/** "810 ms" or "2.4 s". */
+export function duration(ms: number): string {
+  return Math.abs(ms) < 1000 ? `${Math.round(ms)} ms` : `${Number((ms / 1000).toFixed(2))} s`;
+}
+
+/** "1 call", "3 calls". */
+export function count(n: number, singular: string, plural = `${singular}s`): string {
+  return `${n} ${n === 1 ? singular : plural}`;
+}
+
+/** "a, b and c". */
+export function list(items: readonly string[], joiner: "and" | "or" = "and"): string {
+  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${joiner} ${items.at(-1)}`;
+}
+
+/** Someone's words in quotes, cut to a length that fits in a reason. */
+export function quote(text: string, maxChars = 160): string {
+  const flat = text.replace(/\s+/g, " ").trim();
+  return `“${flat.length > maxChars ? `${flat.slice(0, maxChars - 1)}…` : flat}”`;
+}

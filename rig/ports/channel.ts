@@ -1,0 +1,120 @@
+import type { z } from "zod";
+import type { Clip } from "../audio/clip.ts";
+import type { Rung } from "../model/agent.ts";
+import type { ChannelEvent, Health } from "../model/call.ts";
+import type { LineSpec } from "../model/line.ts";
+import type { Clock } from "./clock.ts";
+import type { Wire } from "./wire.ts";
+
+/** The planner and the conductor read these. Nothing switches on a channel's name. */
+export interface Capabilities {
+  sends: "text" | "audio";
+  hears: "text" | "audio";
+  keys: boolean;
+}
+
+/** How to find the agent, and how it can tell this call from others. */
+export interface Target<Settings = unknown> {
+  rung: Rung;
+  /** With `${NAME}` expanded, and parsed by the protocol's schema. */
+  settings: Settings;
+  /** Travels as `X-Sidetone-Call`, or as the protocol's equivalent. */
+  callId: string;
+  from: string;
+}
+
+/** A way to reach an agent. Its module is quick to load: `load` imports whatever is heavy. */
+export type Protocol<Settings = unknown> = {
+  /** As written after `protocol:` in an agent file. */
+  name: string;
+  rungs: Rung[];
+  /** A strict object of the keys beside `rung` and `protocol`. It sees values after `${NAME}` is expanded. */
+  settings: z.ZodType<Settings>;
+  /** The key of `settings` that holds the address. */
+  addressKey: string;
+  capabilities(rung: Rung): Capabilities;
+} & (
+  | { carries: "text"; load(): Promise<OpenLeg<Settings>> }
+  /** The rig builds the leg over the wire, on a media thread. */
+  | { carries: "audio"; load(): Promise<Dial<Settings>> }
+);
+
+/**
+ * Resolves at the moment of answer. It rejects, having freed everything, with a `RigError` of code `unreachable`,
+ * `rejected` or `protocol` within `CONNECT_TIMEOUT_MS`, or `interrupted` as soon as `signal` aborts.
+ */
+export type Dial<Settings> = (target: Target<Settings>, context: DialContext) => Promise<Wire>;
+/** Fails as `Dial` does. */
+export type OpenLeg<Settings> = (target: Target<Settings>, context: DialContext) => Promise<Leg>;
+
+export interface DialContext {
+  clock: Clock;
+  signal: AbortSignal;
+}
+
+export interface LegOptions {
+  line: LineSpec;
+  seed: number;
+}
+
+/** One of the agent's channels, ready to be dialled. */
+export interface Channel {
+  readonly capabilities: Capabilities;
+  open(call: Pick<Target, "callId" | "from">, options: LegOptions, signal: AbortSignal): Promise<Leg>;
+}
+
+/** When a clip starts. */
+export type Cue =
+  | { when: "now" }
+  /** Now, unless the agent is speaking: then the clip is `withheld`. */
+  | { when: "quiet" }
+  /** This long after the agent next starts to speak. */
+  | { when: "agent-speaks"; afterMs: number };
+
+export type Action =
+  | { type: "text"; text: string }
+  | { type: "keys"; keys: string }
+  /** Withholds a clip that has not started. */
+  | { type: "cancel-cue" }
+  | { type: "hang-up" };
+
+/** Times are milliseconds from the leg's `originMs`. */
+export type LegEvent =
+  | ChannelEvent
+  /** Live edges of the agent's sound. They steer the caller; reported figures come from the record. */
+  | { type: "sound-started"; atMs: number }
+  | { type: "sound-stopped"; atMs: number }
+  /** The clip, text or keys that were last handed to the leg began to go out. Exactly one of these two follows each. */
+  | { type: "sending"; atMs: number; endMs: number; meantAtMs?: number }
+  | { type: "withheld"; atMs: number }
+  /** The next samples of each track. `heard` is brought up to date before every `sound-stopped`, and all before `ended`. */
+  | { type: "chunk"; caller: Int16Array; sent: Int16Array; heard: Int16Array }
+  | LegEnded;
+
+export interface LegEnded {
+  type: "ended";
+  atMs: number;
+  by: "caller" | "agent";
+  /** `unreachable` and `rejected` are for a text channel, which only learns of them from its first request. */
+  how: "hung-up" | "lost" | "protocol" | "unreachable" | "rejected" | "rig-fault";
+  detail: string;
+  health: Health;
+}
+
+/** The caller's end of a connected call. */
+export interface Leg {
+  /** The moment of answer, by the clock. */
+  readonly originMs: number;
+  /** Absent on `text`. */
+  readonly sampleRate?: number;
+  /** Present where the agent cannot speak first: the words that draw out its greeting. */
+  readonly hello?: string;
+  /** Exactly one `ended`, always last. */
+  readonly events: AsyncIterable<LegEvent>;
+  /** A whole clip at the leg's sample rate, and when to start it. One at a time. */
+  play(clip: Clip, cue: Cue): void;
+  /** Resolves once the action is under way. What comes of it is an event. */
+  act(action: Action): Promise<void>;
+  /** Hangs up if need be, and frees everything. Repeatable. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,78 @@
+import type { Rung } from "../model/agent.ts";
+
+/** Every wire is sent one frame of this length at a time. */
+export const FRAME_MS = 20;
+
+export interface MediaPacket {
+  ssrc: number;
+  /** 16 bits, and wraps. */
+  sequence: number;
+  /** 32 bits, in ticks of the decoder's `clockRate`, and wraps. */
+  timestamp: number;
+  /** Empty for a packet that only takes up a sequence number, such as a key or comfort noise. */
+  payload: Uint8Array;
+}
+
+/** Gives audio at the wire's sample rate. It is called in sequence order. */
+export interface Decoder {
+  readonly clockRate: number;
+  /** How far the codec's output lags its input. */
+  readonly delayMs: number;
+  /** Returns no samples for a payload that it cannot read. */
+  decode(payload: Uint8Array): Int16Array;
+  conceal(sampleCount: number): Int16Array;
+}
+
+/** What comes from the far end, the moment that it arrives. */
+export type WireInput =
+  /** Audio to queue and play in order, however fast it comes. */
+  | { type: "stream"; samples: Int16Array }
+  /** Audio to place by its timestamp. */
+  | { type: "packet"; packet: MediaPacket; decoder: Decoder }
+  /** Discard what is queued. */
+  | { type: "clear" }
+  /** Call `reached` once the audio queued so far has been played or discarded. */
+  | { type: "mark"; reached(): void }
+  | { type: "text"; text: string }
+  | { type: "key"; key: string }
+  /** A line of protocol with no secret in it. `atMs` is by the clock. */
+  | { type: "signal"; atMs: number; direction: "sent" | "received"; summary: string }
+  /**
+   * Comes at most once, last, and not after `hangUp`. `hung-up` is the protocol's way to end a call,
+   * `lost` is a connection that broke, and `protocol` is a far end that broke the rules or a limit.
+   */
+  | { type: "ended"; how: "hung-up" | "lost" | "protocol"; detail: string };
+
+/** One end of a connected voice call, with its protocol hidden. Both the dialling and the answering end are one. */
+export interface Wire {
+  readonly sampleRate: number;
+  /** How far the encoder delays the audio that it is given. */
+  readonly sendDelayMs: number;
+  /** Whether frames travel as datagrams, which can be lost or overtaken, or over an ordered stream. */
+  readonly carrier: "packets" | "stream";
+  /** Call it once. What arrived earlier is delivered first. */
+  listen(listener: (input: WireInput) => void): void;
+  /**
+   * Encodes and numbers one frame, and returns the function that sends it, so that a line can lose or delay it.
+   * `index` counts frames from the start of the call; a skipped index is a frame that was never sent.
+   */
+  pack(frame: Int16Array, index: number): () => void;
+  /** Presses a key from the next frame on. Keys never overlap. Absent where this call cannot carry keys. */
+  pressKey?(key: string, lengthMs: number): void;
+  /** The caller's words on `spoken`, or the words that an agent means to speak. */
+  sendText?(text: string): void;
+  /** Tells the far end to discard the audio that it has queued. */
+  clear?(): void;
+  /** Ends the call politely if it is still up, and frees everything. Repeatable, bounded in time, and never throws. */
+  hangUp(): Promise<void>;
+}
+
+/** A call that is ringing at an answering end. */
+export interface IncomingCall {
+  readonly rung: Rung;
+  /** The value for `X-Sidetone-Call`. */
+  readonly callId?: string;
+  readonly from?: string;
+  answer(): Promise<Wire>;
+  reject(): void;
+}

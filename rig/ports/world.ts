@@ -1,0 +1,26 @@
+import type { CallJob, ToolEvent, UnclaimedEvent } from "../model/call.ts";
+
+/** One call's own copy of the world. Its events are timed by the clock, not from the start of the call. */
+export interface World {
+  /** Requests that have arrived and are not yet answered. */
+  readonly pending: number;
+  /** Whether the agent has made more requests than the call's limit. */
+  readonly overLimit: boolean;
+  /** Called whenever a request arrives or is answered. */
+  onChange(listener: () => void): void;
+  /** Call it after the hang-up. It waits briefly for late requests, frees the call's place, and gives the timeline. */
+  close(): Promise<(ToolEvent | UnclaimedEvent)[]>;
+}
+
+/** Serves the tools, and finds each request's call. */
+export interface WorldHost {
+  /** Whether any request has come in. */
+  readonly reached: boolean;
+  /** Whether this call's requests could be told from those of the calls that are open now. */
+  admits(job: CallJob): boolean;
+  /** Called whenever `admits` may have changed. */
+  onChange(listener: () => void): void;
+  /** `callId` is what the agent was told for this attempt. */
+  open(job: CallJob, callId: string): World;
+  close(): Promise<void>;
+}

@@ -1,0 +1,96 @@
+import { join } from "node:path";
+import { and, count, desc, eq, gte, lt, sql } from "drizzle-orm";
+import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
+import type { CallVerdict } from "../../rig/model/assessment.ts";
+import type { Attempt, RunResult } from "../../rig/model/run.ts";
+import type { RunListing } from "../../rig/ports/store.ts";
+import type { Database } from "./database.ts";
+import { assessments, attempts, calls, hearings, runs } from "./schema.ts";
+
+const MAX_FOUND = 10;
+
+export function loadRun(db: Database, dataDir: string, runId: string): RunResult | undefined {
+  const row = db.select().from(runs).where(eq(runs.id, runId)).get();
+  if (!row) return undefined;
+  const requested = db
+    .select()
+    .from(calls)
+    .where(eq(calls.runId, runId))
+    .orderBy(calls.position)
+    .all()
+    .map(({ id, scenario, channel, style, line, repeat }) => ({ id, key: { scenario, channel, style, line, repeat } }));
+  const byCall = attemptsByCall(db, dataDir, runId);
+  return {
+    run: { ...row.body, status: row.status, ...(row.endedAt ? { endedAt: row.endedAt } : {}), requested },
+    calls: requested.map((call) => ({ ...call, attempts: byCall.get(call.id) ?? [] })),
+  };
+}
+
+function attemptsByCall(db: Database, dataDir: string, runId: string): Map<string, Attempt[]> {
+  const newest = sql`(select max(id) from assessments a where a.call_id = ${attempts.callId} and a.attempt = ${attempts.attempt})`;
+  const rows = db
+    .select({ attempt: attempts, hearing: hearings.body, assessment: assessments.body })
+    .from(calls)
+    .innerJoin(attempts, eq(attempts.callId, calls.id))
+    .innerJoin(assessments, eq(assessments.id, newest))
+    .innerJoin(hearings, eq(hearings.id, assessments.hearingId))
+    .where(eq(calls.runId, runId))
+    .orderBy(calls.position, attempts.attempt)
+    .all();
+  const byCall = new Map<string, Attempt[]>();
+  for (const { attempt, hearing, assessment } of rows) {
+    const { callId, body, recording, sent } = attempt;
+    const audio = recording && { recording: join(dataDir, recording), ...(sent ? { sent: join(dataDir, sent) } : {}) };
+    byCall.set(callId, [
+      ...(byCall.get(callId) ?? []),
+      { log: body, hearing, assessment, ...(audio ? { audio } : {}) },
+    ]);
+  }
+  return byCall;
+}
+
+export function listRuns(db: Database, limit: number): RunListing[] {
+  const { id, startedAt, status, pack, channels, requested } = runs;
+  const agent = { name: runs.agentName, version: runs.agentVersion, local: runs.local };
+  return db
+    .select({ id, startedAt, status, pack, agent, channels, requested })
+    .from(runs)
+    .orderBy(desc(runs.startedAt), desc(sql`rowid`))
+    .limit(limit)
+    .all()
+    .map((listing) => ({ ...listing, verdicts: countVerdicts(db, listing.id) }));
+}
+
+function countVerdicts(db: Database, runId: string): Record<CallVerdict, number> {
+  const newest = sql<CallVerdict | null>`(select verdict from assessments where call_id = calls.id order by attempt desc, id desc limit 1)`;
+  const rows = db
+    .select({ verdict: newest.as("newest"), calls: count() })
+    .from(calls)
+    .where(eq(calls.runId, runId))
+    .groupBy(sql`newest`)
+    .all();
+  const verdicts = { passed: 0, failed: 0, inconclusive: 0, error: 0 };
+  for (const row of rows) if (row.verdict) verdicts[row.verdict] = row.calls;
+  return verdicts;
+}
+
+export function find(db: Database, prefix: string): { runId: string; callId?: string }[] {
+  // A range uses the index, and gives `%` and `_` no meaning.
+  const begins = (id: SQLiteColumn) => and(gte(id, prefix), lt(id, `${prefix}\u{10ffff}`));
+  return [
+    ...db.select({ runId: runs.id }).from(runs).where(begins(runs.id)).orderBy(desc(runs.id)).limit(MAX_FOUND).all(),
+    ...db.select({ runId: calls.runId, callId: calls.id }).from(calls).where(begins(calls.id)).limit(MAX_FOUND).all(),
+  ];
+}
+
+export function worldReached(db: Database, agentName: string, agentVersion: string): boolean {
+  const reached = db
+    .select({ id: calls.id })
+    .from(runs)
+    .innerJoin(calls, eq(calls.runId, runs.id))
+    .innerJoin(attempts, eq(attempts.callId, calls.id))
+    .where(and(eq(runs.agentName, agentName), eq(runs.agentVersion, agentVersion), eq(attempts.reachedWorld, true)))
+    .limit(1)
+    .get();
+  return reached !== undefined;
+}

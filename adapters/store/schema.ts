@@ -1,0 +1,96 @@
+// After a change here: npx drizzle-kit generate --dialect sqlite --schema adapters/store/schema.ts --out adapters/store/migrations
+import { foreignKey, index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { Assessment, CallVerdict } from "../../rig/model/assessment.ts";
+import type { CallLog } from "../../rig/model/call.ts";
+import type { Cause } from "../../rig/model/errors.ts";
+import type { Hearing } from "../../rig/model/hearing.ts";
+import type { Style } from "../../rig/model/pack.ts";
+import type { Run } from "../../rig/model/run.ts";
+
+// Bodies come last in each table, so that reading the other columns never walks through them.
+
+export const runs = sqliteTable(
+  "runs",
+  {
+    id: text().primaryKey(),
+    startedAt: text("started_at").notNull(),
+    endedAt: text("ended_at"),
+    status: text().$type<Run["status"]>().notNull(),
+    pack: text().notNull(),
+    agentName: text("agent_name").notNull(),
+    agentVersion: text("agent_version").notNull(),
+    local: integer({ mode: "boolean" }).notNull(),
+    channels: text({ mode: "json" }).$type<string[]>().notNull(),
+    requested: integer().notNull(),
+    body: text({ mode: "json" }).$type<Omit<Run, "requested" | "status" | "endedAt">>().notNull(),
+  },
+  (table) => [
+    index("runs_by_start").on(table.startedAt),
+    index("runs_by_agent").on(table.agentName, table.agentVersion),
+  ],
+);
+
+export const calls = sqliteTable(
+  "calls",
+  {
+    id: text().primaryKey(),
+    runId: text("run_id")
+      .notNull()
+      .references(() => runs.id),
+    position: integer().notNull(),
+    scenario: text().notNull(),
+    channel: text().notNull(),
+    style: text().$type<Style>().notNull(),
+    line: text().notNull(),
+    repeat: integer().notNull(),
+  },
+  (table) => [index("calls_by_run").on(table.runId, table.position)],
+);
+
+export const attempts = sqliteTable(
+  "attempts",
+  {
+    callId: text("call_id")
+      .notNull()
+      .references(() => calls.id),
+    attempt: integer().notNull(),
+    reachedWorld: integer("reached_world", { mode: "boolean" }).notNull(),
+    /** Paths from the store's folder, with forward slashes. */
+    recording: text(),
+    sent: text(),
+    body: text({ mode: "json" }).$type<CallLog>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.callId, table.attempt] })],
+);
+
+const ofAttempt = () => ({
+  id: integer().primaryKey(),
+  callId: text("call_id").notNull(),
+  attempt: integer().notNull(),
+});
+
+export const hearings = sqliteTable(
+  "hearings",
+  { ...ofAttempt(), engine: text().notNull(), body: text({ mode: "json" }).$type<Hearing>().notNull() },
+  (table) => [
+    foreignKey({ columns: [table.callId, table.attempt], foreignColumns: [attempts.callId, attempts.attempt] }),
+    index("hearings_by_attempt").on(table.callId, table.attempt),
+  ],
+);
+
+export const assessments = sqliteTable(
+  "assessments",
+  {
+    ...ofAttempt(),
+    hearingId: integer("hearing_id")
+      .notNull()
+      .references(() => hearings.id),
+    verdict: text().$type<CallVerdict>().notNull(),
+    cause: text().$type<Cause>(),
+    body: text({ mode: "json" }).$type<Assessment>().notNull(),
+  },
+  (table) => [
+    foreignKey({ columns: [table.callId, table.attempt], foreignColumns: [attempts.callId, attempts.attempt] }),
+    index("assessments_by_attempt").on(table.callId, table.attempt, table.id, table.verdict),
+  ],
+);

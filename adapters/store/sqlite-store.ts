@@ -1,0 +1,125 @@
+import { resolve } from "node:path";
+import { and, eq } from "drizzle-orm";
+import type { Assessment } from "../../rig/model/assessment.ts";
+import type { CallRecord } from "../../rig/model/call.ts";
+import { RigError } from "../../rig/model/errors.ts";
+import type { Hearing } from "../../rig/model/hearing.ts";
+import type { Run } from "../../rig/model/run.ts";
+import type { Store } from "../../rig/ports/store.ts";
+import { readTracks, writeTracks } from "./audio-files.ts";
+import { type Database, openDatabase } from "./database.ts";
+import { find, listRuns, loadRun, worldReached } from "./queries.ts";
+import { assessments, attempts, calls, hearings, runs } from "./schema.ts";
+import { storeError } from "./store-error.ts";
+
+/** Rows in one statement, well under SQLite's limit on parameters. */
+const INSERT_BATCH = 500;
+
+/** With `create: false`, a store that does not exist reads as empty and nothing is created. */
+export function openStore(dataDir: string, { create = true }: { create?: boolean } = {}): Store {
+  const folder = resolve(dataDir);
+  const fail = (error: unknown): never => {
+    throw storeError(folder, error);
+  };
+  const guarded = <T>(work: () => T): T => {
+    try {
+      return work();
+    } catch (error) {
+      return fail(error);
+    }
+  };
+  const db = guarded(() => openDatabase(folder, create));
+  const write = (work: () => unknown) => guarded(() => void db.transaction(work, { behavior: "immediate" }));
+  const read = <T>(work: () => T) => guarded(() => db.$client.transaction(work)());
+
+  return {
+    startRun: (run) => write(() => insertRun(db, run)),
+    endRun: (runId, status, endedAt) =>
+      write(() => db.update(runs).set({ status, endedAt }).where(eq(runs.id, runId)).run()),
+    async addAttempt(runId, { tracks, ...log }, hearing, assessment) {
+      const { attempt } = log;
+      const callId = log.job.id;
+      if (read(() => attemptRow(db, callId, attempt))) {
+        throw new RigError({ code: "store", message: `Attempt ${attempt} of call ${callId} is stored already.` });
+      }
+      const paths = tracks && (await writeTracks(folder, `audio/${runId}/${callId}-${attempt}`, tracks).catch(fail));
+      const reachedWorld = log.events.some((event) => event.type === "tool");
+      write(() => {
+        db.insert(attempts)
+          .values({ callId, attempt, reachedWorld, ...paths, body: log })
+          .run();
+        insertAssessment(db, { callId, attempt }, hearing, assessment);
+      });
+    },
+    addAssessment: (callId, attempt, hearing, assessment) =>
+      write(() => insertAssessment(db, { callId, attempt }, hearing, assessment)),
+    loadRecord: (callId, attempt) => loadRecord(db, folder, callId, attempt).catch(fail),
+    loadRun: (runId) => read(() => loadRun(db, folder, runId)),
+    listRuns: (limit) => read(() => listRuns(db, limit)),
+    find: (prefix) => read(() => find(db, prefix)),
+    worldReached: (agentName, agentVersion) => read(() => worldReached(db, agentName, agentVersion)),
+    close: () => guarded(() => void db.$client.close()),
+  };
+}
+
+function insertRun(db: Database, { requested, status, endedAt, ...body }: Run): void {
+  const { agent } = body;
+  db.insert(runs)
+    .values({
+      id: body.id,
+      startedAt: body.startedAt,
+      endedAt,
+      status,
+      pack: body.pack.name,
+      agentName: agent.name,
+      agentVersion: agent.version,
+      local: agent.channels.some((channel) => channel.local),
+      channels: agent.channels.map((channel) => channel.name),
+      requested: requested.length,
+      body,
+    })
+    .run();
+  const rows = requested.map(({ id, key }, position) => ({ id, runId: body.id, position, ...key }));
+  for (let from = 0; from < rows.length; from += INSERT_BATCH) {
+    db.insert(calls)
+      .values(rows.slice(from, from + INSERT_BATCH))
+      .run();
+  }
+}
+
+function insertAssessment(
+  db: Database,
+  of: { callId: string; attempt: number },
+  hearing: Hearing,
+  assessment: Assessment,
+): void {
+  const { lastInsertRowid } = db
+    .insert(hearings)
+    .values({ ...of, engine: hearing.engine, body: hearing })
+    .run();
+  const { verdict, cause } = assessment;
+  db.insert(assessments)
+    .values({ ...of, hearingId: Number(lastInsertRowid), verdict, cause, body: assessment })
+    .run();
+}
+
+function attemptRow(db: Database, callId: string, attempt: number) {
+  return db
+    .select()
+    .from(attempts)
+    .where(and(eq(attempts.callId, callId), eq(attempts.attempt, attempt)))
+    .get();
+}
+
+async function loadRecord(db: Database, folder: string, callId: string, attempt: number): Promise<CallRecord> {
+  const row = attemptRow(db, callId, attempt);
+  if (!row) {
+    throw new RigError({
+      code: "store",
+      message: `The store in ${folder} holds no attempt ${attempt} of call ${callId}.`,
+      hint: "`sidetone runs list` shows what it holds.",
+    });
+  }
+  const { body, recording, sent } = row;
+  return recording ? { ...body, tracks: await readTracks(folder, { recording, sent }) } : body;
+}

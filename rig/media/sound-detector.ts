@@ -1,0 +1,84 @@
+import { FULL_SCALE } from "../audio/clip.ts";
+import { powerToDb } from "../audio/level.ts";
+
+const WINDOW_MS = 10;
+/** The noise floor is the quietest 30 ms of the last 3 s. Speech dips to it far more often than that. */
+const SMOOTHED_WINDOWS = 3;
+const FLOOR_BLOCK_WINDOWS = 25;
+const FLOOR_BLOCKS = 12;
+const ABOVE_FLOOR_DB = 9;
+const AUDIBLE_DB = -58;
+/** A shorter sound is a click. */
+const MIN_SOUND_MS = 50;
+const MAX_ONSET_GAP_MS = 60;
+
+export type SoundEdge = { type: "sound-started" | "sound-stopped"; atMs: number };
+
+/** Finds sound by its energy above steady noise. Its edges are good to about 10 ms, and the same on every pass. */
+export class SoundDetector {
+  readonly #sampleRate: number;
+  readonly #pauseMs: number;
+  #window = { index: 0, energy: 0, samples: 0 };
+  #position = 0;
+  #recentPowers: number[] = [];
+  #blockFloors: number[] = [];
+  #sound: { startMs: number; endMs: number; loudMs: number } | undefined;
+
+  /** A sound stops once it has been followed by `pauseMs` of quiet. */
+  constructor(sampleRate: number, pauseMs: number) {
+    this.#sampleRate = sampleRate;
+    this.#pauseMs = pauseMs;
+  }
+
+  get sounding(): boolean {
+    return this.#sound !== undefined && this.#sound.loudMs >= MIN_SOUND_MS;
+  }
+
+  /** Takes the next samples, and gives the edges that they settle, timed from the first sample ever pushed. */
+  push(samples: Int16Array): SoundEdge[] {
+    const edges: SoundEdge[] = [];
+    const window = this.#window;
+    for (const sample of samples) {
+      window.energy += sample * sample;
+      window.samples++;
+      if (++this.#position * 1000 < (window.index + 1) * WINDOW_MS * this.#sampleRate) continue;
+      const edge = this.#step(window.index, window.energy / window.samples / FULL_SCALE ** 2);
+      if (edge) edges.push(edge);
+      window.index++;
+      window.energy = window.samples = 0;
+    }
+    return edges;
+  }
+
+  /** The edge of a sound that was still going when the audio ended. */
+  finish(): SoundEdge[] {
+    return this.#sound && this.sounding ? [{ type: "sound-stopped", atMs: this.#sound.endMs }] : [];
+  }
+
+  #step(index: number, power: number): SoundEdge | undefined {
+    const startMs = index * WINDOW_MS;
+    const endMs = startMs + WINDOW_MS;
+    const wasSounding = this.sounding;
+    if (powerToDb(power) > Math.max(AUDIBLE_DB, this.#floorDb(index, power) + ABOVE_FLOOR_DB)) {
+      const sound = this.#sound ?? { startMs, endMs, loudMs: 0 };
+      this.#sound = { startMs: sound.startMs, endMs, loudMs: sound.loudMs + WINDOW_MS };
+      return !wasSounding && this.sounding ? { type: "sound-started", atMs: sound.startMs } : undefined;
+    }
+    const sound = this.#sound;
+    if (!sound || endMs - sound.endMs < (wasSounding ? this.#pauseMs : MAX_ONSET_GAP_MS)) return undefined;
+    this.#sound = undefined;
+    return wasSounding ? { type: "sound-stopped", atMs: sound.endMs } : undefined;
+  }
+
+  #floorDb(index: number, power: number): number {
+    this.#recentPowers = [...this.#recentPowers.slice(1 - SMOOTHED_WINDOWS), power];
+    const smoothed = this.#recentPowers.reduce((sum, each) => sum + each) / SMOOTHED_WINDOWS;
+    const block = Math.floor(index / FLOOR_BLOCK_WINDOWS) % FLOOR_BLOCKS;
+    const isNewBlock = index % FLOOR_BLOCK_WINDOWS === 0;
+    this.#blockFloors[block] = Math.min(smoothed, isNewBlock ? smoothed : (this.#blockFloors[block] ?? smoothed));
+    return powerToDb(Math.min(...this.#blockFloors));
+  }
+}
+
+/** The pause that ends one of the agent's sounds, live and in the record alike. */
+export const AGENT_PAUSE_MS = 400;

@@ -1,0 +1,205 @@
+import { type Clip, silence } from "../audio/clip.ts";
+import { messageOf } from "../model/errors.ts";
+import { MAX_AGENT_TEXT_CHARS, MAX_QUEUED_PLAYOUT_MS } from "../model/limits.ts";
+import { duration } from "../model/wording.ts";
+import type { Action, Capabilities, Cue, Leg, LegEnded, LegEvent } from "../ports/channel.ts";
+import type { Clock } from "../ports/clock.ts";
+import { EventQueue } from "../ports/event-queue.ts";
+import type { Line } from "../ports/line.ts";
+import { FRAME_MS, type Wire, type WireInput } from "../ports/wire.ts";
+import { Chunker } from "./chunker.ts";
+import { Ear } from "./ear.ts";
+import { HealthWatch } from "./health-watch.ts";
+import { AGENT_PAUSE_MS, SoundDetector, type SoundEdge } from "./sound-detector.ts";
+import { Speaker } from "./speaker.ts";
+
+const CHUNK_MS = 1000;
+const KEY_MS = 120;
+const KEY_GAP_MS = 120;
+/** Events other than audio from the agent in one call. */
+const MAX_AGENT_EVENTS = 20_000;
+
+export interface VoiceLegOptions {
+  clock: Clock;
+  capabilities: Capabilities;
+  /** Absent on a clean line. */
+  line?: Line;
+}
+
+/** The caller's end of a call over any wire: it paces, cues, plays out, and records all three tracks on one clock. */
+export function voiceLeg(wire: Wire, options: VoiceLegOptions): Leg {
+  return new VoiceLeg(wire, options);
+}
+
+class VoiceLeg implements Leg {
+  readonly originMs: number;
+  readonly sampleRate: number;
+  readonly events = new EventQueue<LegEvent>();
+  readonly #wire: Wire;
+  readonly #options: VoiceLegOptions;
+  readonly #speaker: Speaker;
+  readonly #ear: Ear;
+  readonly #detector: SoundDetector;
+  readonly #chunker = new Chunker();
+  readonly #watch = new HealthWatch();
+  #cued: { clip: Clip; afterMs: number; meantAtMs?: number } | undefined;
+  #keys: { key: string; atMs: number }[] = [];
+  #lastTickMs = 0;
+  #lastChunkMs = 0;
+  #received = { events: 0, chars: 0 };
+  #hungUp: Promise<void> | undefined;
+
+  constructor(wire: Wire, options: VoiceLegOptions) {
+    this.#wire = wire;
+    this.#options = options;
+    this.originMs = options.clock.nowMs();
+    this.sampleRate = wire.sampleRate;
+    this.#ear = new Ear(wire, options.clock, this.originMs);
+    this.#detector = new SoundDetector(wire.sampleRate, AGENT_PAUSE_MS);
+    // The encoder's delay is the rig's own, so the record shows speech when it left the encoder.
+    for (const track of ["caller", "sent"] as const) {
+      this.#chunker.add(track, silence(wire.sendDelayMs, wire.sampleRate).samples);
+    }
+    this.#speaker = new Speaker(wire, options.clock, this.originMs, {
+      send: (frame, index) => this.#guarded(() => this.#send(frame, index)),
+      onTick: (dueMs, nowMs) => this.#guarded(() => this.#tick(dueMs, nowMs)),
+    });
+    wire.listen((input) => this.#guarded(() => this.#receive(input)));
+  }
+
+  play(clip: Clip, cue: Cue): void {
+    if (cue.when === "agent-speaks") this.#cued = { clip, afterMs: cue.afterMs };
+    else if (cue.when === "quiet" && this.#detector.sounding) this.#withhold();
+    else this.#start(clip);
+  }
+
+  async act(action: Action): Promise<void> {
+    if (action.type === "hang-up") this.#end("caller", "hung-up", "The caller hung up.");
+    else if (action.type === "keys") this.#pressKeys(action.keys);
+    else if (action.type === "text") this.#sendText(action.text);
+    else if (this.#cued) this.#withhold();
+  }
+
+  async close(): Promise<void> {
+    await this.act({ type: "hang-up" });
+    await this.#hungUp;
+  }
+
+  #start(clip: Clip, meantAtMs?: number): void {
+    this.#cued = undefined;
+    const { sendDelayMs } = this.#wire;
+    const { startMs, endMs } = this.#speaker.play(clip.samples, (meantAtMs ?? 0) - sendDelayMs);
+    this.events.push({ type: "sending", atMs: startMs + sendDelayMs, endMs: endMs + sendDelayMs, meantAtMs });
+  }
+
+  #withhold(): void {
+    this.#cued = undefined;
+    this.events.push({ type: "withheld", atMs: this.#nowMs() });
+  }
+
+  #sendText(text: string): void {
+    this.#wire.sendText?.(text);
+    this.events.push({ type: "sending", atMs: this.#nowMs(), endMs: this.#nowMs() });
+  }
+
+  #pressKeys(keys: string): void {
+    if (!this.#wire.pressKey) {
+      this.#end(
+        "caller",
+        "protocol",
+        "The scenario presses keys, and the agent did not agree to receive them (RFC 4733).",
+      );
+      return;
+    }
+    const atMs = this.#speaker.freeAtMs;
+    this.#keys = [...keys].map((key, index) => ({ key, atMs: atMs + index * (KEY_MS + KEY_GAP_MS) }));
+    this.events.push({ type: "sending", atMs, endMs: (this.#keys.at(-1)?.atMs ?? atMs) + KEY_MS });
+  }
+
+  #send(frame: Int16Array, index: number): void {
+    const [due] = this.#keys;
+    if (due && due.atMs <= index * FRAME_MS) {
+      this.#keys.shift();
+      this.#wire.pressKey?.(due.key, KEY_MS);
+    }
+    const { line, capabilities } = this.#options;
+    if (!line && capabilities.sends === "audio") this.#wire.pack(frame, index)();
+    this.#chunker.add("caller", frame);
+    this.#chunker.add("sent", line ? line.send(frame, index) : frame);
+  }
+
+  #tick(dueMs: number, nowMs: number): void {
+    this.#watch.tick(dueMs, nowMs);
+    // After a stall, timers run before the sockets are read: what is waiting there must not be counted late.
+    const heard = this.#ear.read(Math.min(nowMs, this.#lastTickMs + 2 * FRAME_MS));
+    this.#lastTickMs = nowMs;
+    this.#chunker.add("heard", heard);
+    for (const edge of this.#detector.push(heard)) this.#onEdge(edge);
+    const cued = this.#cued;
+    if (cued?.meantAtMs !== undefined && cued.meantAtMs < nowMs + 3 * FRAME_MS) this.#start(cued.clip, cued.meantAtMs);
+    if (nowMs - this.#lastChunkMs >= CHUNK_MS) this.#flush();
+  }
+
+  #onEdge(edge: SoundEdge): void {
+    if (edge.type === "sound-stopped") this.#flush();
+    else if (this.#cued) this.#cued.meantAtMs ??= edge.atMs + this.#cued.afterMs;
+    this.events.push(edge);
+  }
+
+  #receive(input: WireInput): void {
+    if (input.type === "ended") this.#end("agent", input.how, input.detail);
+    else if (input.type === "stream" || input.type === "packet") this.#ear.take(input);
+    else this.#receiveEvent(input);
+    if (this.#ear.queuedMs > MAX_QUEUED_PLAYOUT_MS) {
+      this.#refuse(
+        `more than ${duration(MAX_QUEUED_PLAYOUT_MS)} of audio ahead of playback, and so never stops talking`,
+      );
+    }
+  }
+
+  #receiveEvent(input: Exclude<WireInput, { type: "ended" | "stream" | "packet" }>): void {
+    const atMs = this.#nowMs();
+    if (input.type === "text") this.#received.chars += input.text.length;
+    if (this.#received.chars > MAX_AGENT_TEXT_CHARS)
+      this.#refuse(`more than ${MAX_AGENT_TEXT_CHARS} characters of text`);
+    else if (input.type === "mark") this.#ear.take(input);
+    else if (++this.#received.events > MAX_AGENT_EVENTS) this.#refuse(`more than ${MAX_AGENT_EVENTS} events`);
+    else if (input.type === "clear") this.events.push({ type: "clear", atMs, droppedMs: this.#ear.clear() });
+    else if (input.type === "text") this.events.push({ type: "agent-text", atMs, text: input.text });
+    else if (input.type === "key") this.events.push({ type: "agent-key", atMs, key: input.key });
+    else this.events.push({ ...input, atMs: input.atMs - this.originMs });
+  }
+
+  #refuse(excess: string): void {
+    this.#end("caller", "protocol", `The agent sent ${excess}.`);
+  }
+
+  /** A fault here must end one call, not the thread that carries the others. */
+  #guarded(work: () => void): void {
+    if (this.events.ended) return;
+    try {
+      work();
+    } catch (error) {
+      this.#end("caller", "rig-fault", `The rig's media failed: ${messageOf(error)}`);
+    }
+  }
+
+  #flush(): void {
+    this.#lastChunkMs = this.#nowMs();
+    this.events.push(this.#chunker.take());
+  }
+
+  #end(by: LegEnded["by"], how: LegEnded["how"], detail: string): void {
+    if (this.events.ended) return;
+    const atMs = this.#nowMs();
+    this.#speaker.close();
+    this.#chunker.add("heard", this.#ear.finish(atMs));
+    this.#flush();
+    this.events.end({ type: "ended", atMs, by, how, detail, health: this.#watch.health });
+    this.#hungUp = this.#wire.hangUp();
+  }
+
+  #nowMs(): number {
+    return this.#options.clock.nowMs() - this.originMs;
+  }
+}

@@ -1,0 +1,106 @@
+import { XMLParser, XMLValidator } from "fast-xml-parser";
+import { RigError } from "../../../rig/model/errors.ts";
+import { quote } from "../../../rig/model/wording.ts";
+
+export const MAX_TWIML_BYTES = 64 * 1024;
+const CURE = 'Answer with <Response><Connect><Stream url="wss://…"/></Connect></Response>.';
+/** Twilio would hand the call to something else at these, and never reach a later <Connect>. */
+const DIVERTING = new Set(["Redirect", "Dial", "Enqueue", "Refer"]);
+
+export interface TwimlStream {
+  url: string;
+  parameters: Record<string, string>;
+  /** The distinct verbs ahead of the stream, such as Say. */
+  skipped: string[];
+}
+
+interface Element {
+  name: string;
+  attributes: Record<string, string>;
+  children: Element[];
+}
+
+type Node = Record<string, unknown>;
+
+const parser = new XMLParser({
+  preserveOrder: true,
+  ignoreAttributes: false,
+  attributeNamePrefix: "",
+  ignoreDeclaration: true,
+  ignorePiTags: true,
+  trimValues: false,
+  // Numeric character references are decoded only with this on.
+  htmlEntities: true,
+});
+
+/** The two-way stream that Twilio would reach by taking the verbs in order. Throws a `RigError` if there is none. */
+export function readTwiml(xml: string): TwimlStream {
+  const verbs = responseOf(xml).children;
+  const skipped = new Set<string>();
+  for (const verb of verbs) {
+    if (verb.name === "Connect") return { ...streamOf(verb), skipped: [...skipped] };
+    if (verb.name === "Reject" || verb.name === "Hangup") throw turnedDown(verb);
+    if (DIVERTING.has(verb.name)) throw unusable(`has a <${verb.name}>, which the rig does not follow`);
+    skipped.add(verb.name);
+  }
+  if (verbs.some((verb) => verb.name === "Start" && child(verb, "Stream"))) {
+    throw unusable("has only <Start><Stream>, over which the agent can listen and cannot speak");
+  }
+  throw unusable("has no <Connect><Stream>");
+}
+
+function responseOf(xml: string): Element {
+  if (Buffer.byteLength(xml) > MAX_TWIML_BYTES) throw unusable(`is larger than ${MAX_TWIML_BYTES / 1024} KiB`);
+  // Entities that a document declares can grow it without bound.
+  if (xml.includes("<!DOCTYPE")) throw unusable("has a DOCTYPE, so it is not TwiML");
+  const [root] = parse(xml.trim());
+  if (root?.name !== "Response") throw unusable("has no <Response> at its root");
+  return root;
+}
+
+function parse(xml: string): Element[] {
+  if (XMLValidator.validate(xml) !== true) throw unusable("is not well-formed XML");
+  try {
+    return elementsOf(parser.parse(xml));
+  } catch {
+    throw unusable("is nested too deeply, or is not XML that the rig can read");
+  }
+}
+
+function elementsOf(nodes: Node[]): Element[] {
+  return nodes.flatMap(({ ":@": attributes = {}, "#text": _text, ...tag }) =>
+    Object.entries(tag).map(([name, children]) => ({
+      name,
+      attributes: attributes as Element["attributes"],
+      children: elementsOf(children as Node[]),
+    })),
+  );
+}
+
+function child(parent: Element, name: string): Element | undefined {
+  return parent.children.find((element) => element.name === name);
+}
+
+function streamOf(connect: Element): Omit<TwimlStream, "skipped"> {
+  const stream = child(connect, "Stream");
+  if (!stream)
+    throw unusable(`connects to ${quote(connect.children[0]?.name ?? "nothing", 40)}, and not to a <Stream>`);
+  const { url = "" } = stream.attributes;
+  if (!/^wss?:\/\//i.test(url) || !URL.canParse(url)) throw unusable("has a <Stream> with no ws or wss URL");
+  const parameters = stream.children.flatMap(({ name, attributes }) =>
+    name === "Parameter" && attributes.name ? [[attributes.name, attributes.value ?? ""]] : [],
+  );
+  return { url, parameters: Object.fromEntries(parameters) };
+}
+
+function turnedDown({ name, attributes }: Element): RigError {
+  return new RigError({
+    code: "rejected",
+    message: `The webhook turned the call down with <${name}${attributes.reason === "busy" ? ' reason="busy"' : ""}>.`,
+    hint: "Look in the agent's log for the reason.",
+  });
+}
+
+function unusable(fault: string): RigError {
+  return new RigError({ code: "protocol", message: `The webhook's answer ${fault}.`, hint: CURE });
+}

@@ -44,6 +44,7 @@ class VoiceLeg implements Leg {
   readonly #watch = new HealthWatch();
   #cued: { clip: Clip; afterMs: number; meantAtMs?: number } | undefined;
   #keys: { key: string; atMs: number }[] = [];
+  #soundStartMs = 0;
   #lastTickMs = 0;
   #lastChunkMs = 0;
   #received = { events: 0, chars: 0 };
@@ -68,8 +69,10 @@ class VoiceLeg implements Leg {
   }
 
   play(clip: Clip, cue: Cue): void {
-    if (cue.when === "agent-speaks") this.#cued = { clip, afterMs: cue.afterMs };
-    else if (cue.when === "quiet" && this.#detector.sounding) this.#withhold();
+    if (cue.when === "agent-speaks") {
+      const meantAtMs = this.#detector.sounding ? this.#soundStartMs + cue.afterMs : undefined;
+      this.#cued = { clip, afterMs: cue.afterMs, meantAtMs };
+    } else if (cue.when === "quiet" && this.#detector.sounding) this.#withhold();
     else this.#start(clip);
   }
 
@@ -142,7 +145,10 @@ class VoiceLeg implements Leg {
 
   #onEdge(edge: SoundEdge): void {
     if (edge.type === "sound-stopped") this.#flush();
-    else if (this.#cued) this.#cued.meantAtMs ??= edge.atMs + this.#cued.afterMs;
+    else {
+      this.#soundStartMs = edge.atMs;
+      if (this.#cued) this.#cued.meantAtMs ??= edge.atMs + this.#cued.afterMs;
+    }
     this.events.push(edge);
   }
 

@@ -68,7 +68,7 @@ export type Cue =
   | { when: "now" }
   /** Now, unless the agent is speaking: then the clip is `withheld`. */
   | { when: "quiet" }
-  /** This long after the agent next starts to speak. */
+  /** This long after the start of the sound that the agent is making, or else of its next. */
   | { when: "agent-speaks"; afterMs: number };
 
 export type Action =

@@ -1,0 +1,181 @@
+import { cut } from "../audio/clip.ts";
+import { levelDb } from "../audio/level.ts";
+import type { Span } from "../model/call.ts";
+import { duration, quote } from "../model/wording.ts";
+import { type Caller, type GivingUp, HELLO, type Move, STILL_THERE } from "../ports/caller.ts";
+import { saysGoodbye } from "../words/dialogue.ts";
+import type { Heard, Listener } from "./listener.ts";
+import { CallOver, type LiveCall } from "./live-call.ts";
+import type { Delivery, Mouth, Utterance } from "./mouth.ts";
+
+const GREETING_WAIT_MS = 8000;
+/** For an answer to the caller's goodbye, and then for the agent to hang up. */
+const FAREWELL_WAIT_MS = 5000;
+const HANG_UP_WAIT_MS = 3000;
+/** Speech that resumes sooner than this is the same turn going on, and no re-prompt. */
+const SETTLE_MS = 1500;
+const AUDIBLE_NOISE_DB = -50;
+
+export interface ConversationParts {
+  call: LiveCall;
+  caller: Caller;
+  listener: Listener;
+  mouth: Mouth;
+  maxTurns: number;
+  /** Present on `text`, where the agent cannot speak first or twice. */
+  textHello: string | undefined;
+  onSaid(speaker: "caller" | "agent", text: string): void;
+}
+
+/** The turns of one call. It returns when the caller is ready to hang up, and throws `CallOver` if the call ends otherwise. */
+export class Conversation {
+  /** The caller's latest step. Before its first, the moment of answer. */
+  lastStep: Span & { text?: string; final?: boolean; isSilence?: boolean } = { startMs: 0, endMs: 0 };
+  /** The agent's latest whole turn. */
+  lastHeard = "";
+  stepsTaken = 0;
+  readonly #parts: ConversationParts;
+  #deadlineMs = GREETING_WAIT_MS;
+  #prompted = false;
+
+  constructor(parts: ConversationParts) {
+    this.#parts = parts;
+  }
+
+  async hold(): Promise<void> {
+    const { textHello, maxTurns } = this.#parts;
+    if (textHello !== undefined) await this.#prompt(textHello);
+    while (!this.lastStep.final) {
+      if (this.stepsTaken >= maxTurns)
+        throw new CallOver("limit", `The call was still going at its limit of ${maxTurns} turns.`);
+      if (await this.#exchange()) return;
+    }
+    await this.#hearFarewell();
+  }
+
+  /** One wait for the agent, and at most one step. Returns whether the caller hangs up. */
+  async #exchange(): Promise<boolean> {
+    const { caller } = this.#parts;
+    const planned = caller.planned();
+    const interrupt = planned && "interrupt" in planned.step ? planned.step.interrupt : undefined;
+    if (planned && interrupt) {
+      const cue = { when: "agent-speaks", afterMs: interrupt.afterMs } as const;
+      if (!(await this.#utter(planned, { cue, cueDeadlineMs: this.#deadlineMs }))) await this.#chase();
+      return false;
+    }
+    const heard = await this.#listen();
+    if (heard.kind === "cut-in") await this.#utter(heard.move, { cue: { when: "now" }, meantAtMs: heard.meantAtMs });
+    else if (heard.kind === "nothing" && !this.lastStep.isSilence) await this.#chase();
+    else return this.#take(moveOf(caller.answer(heard.kind === "turn" ? heard.text : "")), heard);
+    return false;
+  }
+
+  async #take(move: Move, heard: Heard): Promise<boolean> {
+    const { step } = move;
+    if (step.kind === "silence") await this.#keepQuiet(move, step.lengthMs, heard);
+    else if (step.kind !== "hangUp") await this.#utter(move, { cue: { when: "quiet" } });
+    return step.kind === "hangUp";
+  }
+
+  async #listen(): Promise<Heard> {
+    const { call, listener, onSaid } = this.#parts;
+    const heard = await listener.turnAfter(this.lastStep, this.#deadlineMs);
+    const silence = this.lastStep.isSilence
+      ? call.events.findLast((event) => event.type === "caller-silence")
+      : undefined;
+    if (heard.kind !== "turn") return heard;
+    if (silence) silence.endMs = Math.min(silence.endMs, Math.max(silence.atMs, heard.startMs));
+    this.lastHeard = heard.text;
+    onSaid("agent", heard.text);
+    return heard;
+  }
+
+  /** Returns false if the step was withheld, because the agent went on or never gave the cue. */
+  async #utter(move: Move, delivery: Omit<Delivery, "expectsAnswer">): Promise<boolean> {
+    const step = move.step as Utterance;
+    return this.#send(step, { ...delivery, expectsAnswer: !move.final }, () => {
+      this.#taken(move);
+      this.lastStep.final = move.final;
+    });
+  }
+
+  async #prompt(text: string): Promise<void> {
+    // On a voice call, "Hello?" may meet noise that never stops, so it cannot wait for quiet.
+    const delivery = { cue: { when: "now" }, isHello: true, expectsAnswer: true } as const;
+    await this.#send({ kind: "say", text, speech: text }, delivery, () => (this.#prompted = true));
+  }
+
+  async #send(step: Utterance, delivery: Delivery, onStart: () => void): Promise<boolean> {
+    const { call, caller, mouth, onSaid } = this.#parts;
+    const turn = await mouth.utter(step, delivery);
+    if (!turn) return false;
+    this.lastStep = { startMs: turn.atMs, endMs: turn.endMs, text: delivery.isHello ? this.lastStep.text : turn.text };
+    this.#deadlineMs = turn.endMs + caller.patienceMs;
+    onStart();
+    onSaid("caller", turn.text);
+    while (call.nowMs < turn.endMs) await call.changed(turn.endMs);
+    return true;
+  }
+
+  async #keepQuiet(move: Move, lengthMs: number, heard: Heard): Promise<void> {
+    const { call } = this.#parts;
+    const soundCount = call.sounds.length;
+    const resumed = () => call.soundingSinceMs !== undefined || call.sounds.length > soundCount;
+    const settledAtMs = heard.kind === "turn" ? heard.endMs + SETTLE_MS : 0;
+    while (!resumed() && call.nowMs < settledAtMs) await call.changed(settledAtMs);
+    if (resumed()) return;
+    const atMs = call.nowMs;
+    this.#deadlineMs = atMs + lengthMs;
+    call.events.push({ type: "caller-silence", atMs, endMs: this.#deadlineMs, plannedMs: lengthMs });
+    this.lastStep = { startMs: atMs, endMs: atMs, final: move.final, isSilence: true };
+    this.#taken(move);
+  }
+
+  #taken(move: Move): void {
+    move.taken();
+    this.stepsTaken++;
+    this.#prompted = false;
+  }
+
+  /** The agent has said nothing in time. The caller asks once whether anyone is there. */
+  async #chase(): Promise<void> {
+    const { call, textHello } = this.#parts;
+    const answers = call.events.filter(({ type }) => type === "agent-text").length;
+    const unanswered =
+      textHello !== undefined && answers < call.events.filter(({ type }) => type === "caller-turn").length;
+    if (this.#prompted || unanswered) throw this.#silent();
+    await this.#prompt((this.stepsTaken === 0 ? HELLO : STILL_THERE).text);
+  }
+
+  #silent(): CallOver {
+    const { call } = this.#parts;
+    const { text, endMs } = this.lastStep;
+    const when = text === undefined ? "at any point" : `after ${quote(text)}`;
+    const sound = cut(call.heard, { startMs: endMs, endMs: call.nowMs });
+    if (levelDb(sound.samples) > AUDIBLE_NOISE_DB) {
+      return new CallOver("unintelligible", `The agent sent only noise: nothing intelligible was heard ${when}.`);
+    }
+    const waited = `The caller hung up at ${duration(call.nowMs)}`;
+    return new CallOver("mute", `The agent stayed mute: it gave no answer ${when}. ${waited}.`);
+  }
+
+  async #hearFarewell(): Promise<void> {
+    const { call, caller, textHello } = this.#parts;
+    if (saysGoodbye(this.lastStep.text ?? "")) this.#deadlineMs = this.lastStep.endMs + FAREWELL_WAIT_MS;
+    for (;;) {
+      const heard = await this.#listen();
+      if (heard.kind !== "turn") return;
+      const stuck = caller.conclude(heard.text);
+      if (stuck) throw new CallOver(stuck.reason, stuck.detail);
+      if (textHello !== undefined) return;
+      const untilMs = heard.endMs + HANG_UP_WAIT_MS;
+      while (call.soundingSinceMs === undefined && call.nowMs < untilMs) await call.changed(untilMs);
+      if (call.soundingSinceMs === undefined || call.nowMs > this.#deadlineMs + caller.patienceMs) return;
+    }
+  }
+}
+
+function moveOf(answer: Move | GivingUp): Move {
+  if ("reason" in answer) throw new CallOver(answer.reason, answer.detail);
+  return answer;
+}

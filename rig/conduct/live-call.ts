@@ -1,0 +1,141 @@
+import type { Clip } from "../audio/clip.ts";
+import type { CallEvent, EndReason, Span, Tracks } from "../model/call.ts";
+import type { CallLimits } from "../model/limits.ts";
+import { duration } from "../model/wording.ts";
+import type { Leg, LegEnded, LegEvent } from "../ports/channel.ts";
+import type { Clock } from "../ports/clock.ts";
+import type { World } from "../ports/world.ts";
+import { TrackBuffer } from "./track-buffer.ts";
+
+/** Unwinds the conversation from wherever it waits. With no reason, the leg ended by itself. */
+export class CallOver extends Error {
+  readonly reason: EndReason | undefined;
+
+  constructor(reason?: EndReason, detail = "") {
+    super(detail);
+    this.reason = reason;
+  }
+}
+
+type Handover = Extract<LegEvent, { type: "sending" | "withheld" }>;
+
+export interface LiveCallParts {
+  leg: Leg;
+  world: World | undefined;
+  clock: Clock;
+  limits: CallLimits;
+  signal: AbortSignal;
+}
+
+/** What is known of a call while it lasts, and the one place where the conductor waits. Times count from the answer. */
+export class LiveCall {
+  readonly events: CallEvent[] = [];
+  /** The agent's finished sounds. */
+  readonly sounds: Span[] = [];
+  /** Settles once the leg has ended and all its events are in. */
+  readonly finished: Promise<void>;
+  soundingSinceMs: number | undefined;
+  /** When a request to the world last arrived or was answered. */
+  worldBusyAtMs = Number.NEGATIVE_INFINITY;
+  ended: LegEnded | undefined;
+  readonly #parts: LiveCallParts;
+  readonly #tracks = { caller: new TrackBuffer(), sent: new TrackBuffer(), heard: new TrackBuffer() };
+  #handovers: Handover[] = [];
+  #wake = () => {};
+
+  constructor(parts: LiveCallParts) {
+    this.#parts = parts;
+    const wake = () => this.#wake();
+    parts.signal.addEventListener("abort", wake);
+    parts.world?.onChange(() => {
+      this.worldBusyAtMs = this.nowMs;
+      wake();
+    });
+    this.finished = this.#follow().finally(() => parts.signal.removeEventListener("abort", wake));
+  }
+
+  get nowMs(): number {
+    return this.#parts.clock.nowMs() - this.#parts.leg.originMs;
+  }
+
+  get worldPending(): boolean {
+    return (this.#parts.world?.pending ?? 0) > 0;
+  }
+
+  get heard(): Clip {
+    return { sampleRate: this.#parts.leg.sampleRate ?? 0, samples: this.#tracks.heard.samples };
+  }
+
+  get tracks(): Tracks | undefined {
+    const { sampleRate } = this.#parts.leg;
+    if (sampleRate === undefined) return undefined;
+    const { caller, sent, heard } = this.#tracks;
+    const { length } = heard.samples;
+    return { sampleRate, caller: caller.toLength(length), sent: sent.toLength(length), heard: heard.toLength(length) };
+  }
+
+  /** What became of the clip, text or keys last handed to the leg, once that is known. */
+  takeHandover(): Handover | undefined {
+    return this.#handovers.shift();
+  }
+
+  /** Waits for anything to happen, or for `untilMs`. Throws `CallOver` if the call cannot go on. */
+  async changed(untilMs = Number.POSITIVE_INFINITY): Promise<void> {
+    this.assertOpen();
+    const { clock, leg, limits } = this.#parts;
+    await new Promise<void>((resolve) => {
+      // A hair later, so that rounding cannot leave the clock just short of the deadline.
+      const cancel = clock.at(leg.originMs + Math.min(untilMs, limits.callMs) + 0.001, resolve);
+      this.#wake = () => {
+        cancel();
+        resolve();
+      };
+    });
+  }
+
+  assertOpen(): void {
+    const { world, limits, signal } = this.#parts;
+    if (this.ended) throw new CallOver();
+    if (signal.aborted) throw new CallOver("interrupted", "The run was interrupted.");
+    if (world?.overLimit) throw new CallOver("limit", `The agent made more than ${limits.toolRequests} tool requests.`);
+    if (this.nowMs >= limits.callMs) {
+      throw new CallOver("limit", `The call was still going at its limit of ${duration(limits.callMs)}.`);
+    }
+  }
+
+  async #follow(): Promise<void> {
+    for await (const event of this.#parts.leg.events) {
+      this.#note(event);
+      this.#wake();
+    }
+  }
+
+  #note(event: LegEvent): void {
+    switch (event.type) {
+      case "chunk":
+        for (const track of ["caller", "sent", "heard"] as const) this.#tracks[track].append(event[track]);
+        break;
+      case "sound-started":
+        this.soundingSinceMs = event.atMs;
+        break;
+      case "sound-stopped":
+        this.#endSound(event.atMs);
+        break;
+      case "sending":
+      case "withheld":
+        this.#handovers.push(event);
+        break;
+      case "ended":
+        this.#endSound(event.atMs);
+        this.ended = event;
+        break;
+      default:
+        this.events.push(event);
+    }
+  }
+
+  #endSound(endMs: number): void {
+    if (this.soundingSinceMs !== undefined) this.sounds.push({ startMs: this.soundingSinceMs, endMs });
+    this.soundingSinceMs = undefined;
+  }
+}

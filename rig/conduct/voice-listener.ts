@@ -1,0 +1,129 @@
+import { lengthMs } from "../audio/clip.ts";
+import { phrasesOf, spanMs } from "../hear/sounds.ts";
+import { wordsIn } from "../hear/words.ts";
+import type { Span } from "../model/call.ts";
+import { duration } from "../model/wording.ts";
+import type { Caller } from "../ports/caller.ts";
+import type { Recogniser } from "../ports/speech.ts";
+import { endsWithHoldingPhrase, endsWithQuestion, isHoldingPhrase } from "../words/dialogue.ts";
+import type { Heard, Listener } from "./listener.ts";
+import { CallOver, type LiveCall } from "./live-call.ts";
+
+/** After a statement the agent often goes on, so the caller leaves it longer than after a question. */
+const STATEMENT_PAUSE_MS = 2000;
+/** Speech that began under the caller's voice is no answer to it yet. */
+const OVERRUN_PAUSE_MS = 4000;
+/** Sound that starts this soon after the caller did belongs to the agent's earlier turn. */
+const COLLISION_MS = 600;
+/** This much sound is enough to tell whether it holds words. */
+const SAMPLE_MS = 3000;
+
+export class VoiceListener implements Listener {
+  readonly #call: LiveCall;
+  readonly #caller: Caller;
+  readonly #recogniser: Recogniser;
+  readonly #maxTurnMs: number;
+
+  constructor(call: LiveCall, caller: Caller, recogniser: Recogniser, maxTurnMs: number) {
+    this.#call = call;
+    this.#caller = caller;
+    this.#recogniser = recogniser;
+    this.#maxTurnMs = maxTurnMs;
+  }
+
+  async turnAfter(step: Span, deadlineMs: number): Promise<Heard> {
+    const call = this.#call;
+    const talk = { hasWords: false, heardToMs: 0 };
+    for (;;) {
+      call.assertOpen();
+      if (call.soundingSinceMs !== undefined) {
+        const heard = await this.#whileSounding(step, deadlineMs, talk);
+        if (heard) return heard;
+        if (call.soundingSinceMs !== undefined) await call.changed();
+        continue;
+      }
+      const soundCount = call.sounds.length;
+      const turn = await this.#transcribe(this.#soundsAfter(step));
+      if (call.ended || call.soundingSinceMs !== undefined || call.sounds.length > soundCount) continue;
+      talk.hasWords = turn !== undefined;
+      const overAtMs = turn ? this.#overAtMs(turn, step) : Math.max(deadlineMs, this.#afterWorldMs());
+      if (!call.worldPending && call.nowMs >= overAtMs) {
+        return turn && !isHoldingPhrase(turn.text) ? { kind: "turn", ...turn } : { kind: "nothing" };
+      }
+      await call.changed(call.worldPending ? undefined : overAtMs);
+    }
+  }
+
+  async lastWords(step: Span): Promise<string> {
+    return (await this.#transcribe(this.#soundsAfter(step)))?.text ?? "";
+  }
+
+  /** Runs about once a second, as chunks arrive. */
+  async #whileSounding(step: Span, deadlineMs: number, talk: { hasWords: boolean; heardToMs: number }) {
+    const call = this.#call;
+    const open = { startMs: call.soundingSinceMs ?? 0, endMs: lengthMs(call.heard) };
+    if (open.endMs <= Math.max(open.startMs, talk.heardToMs)) return undefined;
+    talk.heardToMs = open.endMs;
+    const sounds = [...this.#soundsAfter(step), open];
+    const soundMs = sounds.reduce((total, sound) => total + spanMs(sound), 0);
+    if (talk.hasWords && soundMs > this.#maxTurnMs) {
+      throw new CallOver(
+        "endless",
+        `The agent never stops talking: it spoke for over ${duration(this.#maxTurnMs)} in one turn.`,
+      );
+    }
+    const overdue = call.nowMs >= Math.max(deadlineMs, this.#afterWorldMs()) && !call.worldPending;
+    if (!talk.hasWords && overdue && spanMs(open) >= SAMPLE_MS) {
+      talk.hasWords = (await this.#transcribe(sounds)) !== undefined;
+      if (!talk.hasWords) return { kind: "nothing" } as const;
+    }
+    return this.#cutIn(sounds, step);
+  }
+
+  async #cutIn(sounds: Span[], step: Span): Promise<Heard | undefined> {
+    const fresh = sounds.filter(({ startMs }) => startMs >= step.endMs);
+    const startMs = fresh[0]?.startMs ?? Number.POSITIVE_INFINITY;
+    if (this.#call.nowMs - startMs < (this.#caller.cutsInAfterMs ?? Number.POSITIVE_INFINITY)) return undefined;
+    const turn = await this.#transcribe(fresh);
+    const move = turn && this.#caller.cutIn(turn.text, this.#call.nowMs - startMs);
+    if (!move || !("interrupt" in move.step)) return undefined;
+    return { kind: "cut-in", move, meantAtMs: startMs + (move.step.interrupt?.afterMs ?? 0) };
+  }
+
+  #overAtMs(turn: Span & { text: string }, step: Span): number {
+    const { patienceMs, pauseMs } = this.#caller;
+    const asks = endsWithQuestion(turn.text);
+    const holds = !asks && endsWithHoldingPhrase(turn.text);
+    if (holds) return Math.max(turn.endMs + 2 * patienceMs, this.#afterWorldMs());
+    const answered = this.#call.sounds.some(({ startMs }) => startMs >= step.endMs);
+    const afterMs = !answered ? OVERRUN_PAUSE_MS : asks ? pauseMs : STATEMENT_PAUSE_MS;
+    // A tool that has answered since the agent last spoke has yet to be reported on.
+    const unreported = !asks && this.#call.worldBusyAtMs > turn.endMs - COLLISION_MS;
+    return Math.max(turn.endMs + afterMs, unreported ? this.#call.worldBusyAtMs + patienceMs / 2 : 0);
+  }
+
+  #afterWorldMs(): number {
+    return this.#call.worldBusyAtMs + this.#caller.patienceMs / 2;
+  }
+
+  #soundsAfter(step: Span): Span[] {
+    return this.#call.sounds.filter(
+      ({ startMs, endMs }) => endMs > step.endMs || startMs > step.startMs + COLLISION_MS,
+    );
+  }
+
+  async #transcribe(sounds: Span[]): Promise<(Span & { text: string }) | undefined> {
+    const { heard } = this.#call;
+    const segments = await Promise.all(
+      phrasesOf(sounds, heard).map(async (phrase) => ({
+        ...phrase,
+        text: await wordsIn(heard, phrase, this.#recogniser, "live"),
+      })),
+    );
+    const spoken = segments.filter(({ text }) => text);
+    const [first, last] = [spoken[0], spoken.at(-1)];
+    return (
+      first && last && { startMs: first.startMs, endMs: last.endMs, text: spoken.map(({ text }) => text).join(" ") }
+    );
+  }
+}

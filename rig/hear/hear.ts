@@ -1,0 +1,92 @@
+import type { Clip } from "../audio/clip.ts";
+import type { CallerTurnEvent, CallLog, CallRecord, Span } from "../model/call.ts";
+import type { AgentTurn, CallerTurn, Hearing, Segment, Turn } from "../model/hearing.ts";
+import type { Recogniser } from "../ports/speech.ts";
+import { edgesOf } from "./edges.ts";
+import { groupSounds, type SoundGroup } from "./grouping.ts";
+import { attachIntended } from "./intended.ts";
+import { findSounds, phrasesOf } from "./sounds.ts";
+import { wordsIn } from "./words.ts";
+
+/** The agent was still talking if its sound reached this close to the caller's hang-up. */
+const CUT_OFF_MS = 150;
+
+/** Turns a record into turns. Every reported time comes from here, and so from the audio. */
+export async function hear(record: CallRecord, recogniser: Recogniser): Promise<Hearing> {
+  const { tracks } = record;
+  if (!tracks) return readText(record);
+  const heard = { sampleRate: tracks.sampleRate, samples: tracks.heard };
+  const callerTurns = callerTurnsOf(record, { sampleRate: tracks.sampleRate, samples: tracks.caller });
+  const turns: Turn[] = [...callerTurns];
+  const noises: Span[] = [];
+  for (const group of groupSounds(findSounds(heard), callerTurns, record)) {
+    const segments: Segment[] = [];
+    for (const phrase of phrasesOf(group.sounds, heard)) {
+      const text = await wordsIn(heard, phrase, recogniser, "background");
+      if (text) segments.push({ ...edgesOf(heard, phrase), text });
+      else noises.push(phrase);
+    }
+    const turn = agentTurn(segments, group, heard, record);
+    if (turn) turns.push(turn);
+  }
+  turns.sort((a, b) => a.startMs - b.startMs);
+  attachIntended(turns, record);
+  return { engine: recogniser.name, turns, noises };
+}
+
+/** On `text` a turn is an instant, and its words are exact. */
+export function readText(log: CallLog): Hearing {
+  const turns: Turn[] = [];
+  for (const event of log.events) {
+    if (event.type === "caller-turn") turns.push(callerTurn(event, { startMs: event.atMs, endMs: event.endMs }));
+    if (event.type !== "agent-text" || event.text.trim() === "") continue;
+    const segment = { startMs: event.atMs, endMs: event.atMs, text: event.text };
+    const asked = turns.at(-1);
+    const replyMs = asked?.speaker === "caller" ? event.atMs - asked.endMs : undefined;
+    turns.push({ speaker: "agent", ...segment, segments: [segment], replyMs });
+  }
+  return { engine: "text", turns, noises: [] };
+}
+
+function callerTurnsOf(log: CallLog, track: Clip): CallerTurn[] {
+  return log.events.flatMap((event) => {
+    if (event.type !== "caller-turn") return [];
+    const span = { startMs: event.atMs, endMs: Math.max(event.atMs, Math.min(event.endMs, log.ending.atMs)) };
+    return callerTurn(event, event.kind === "keys" || span.endMs === span.startMs ? span : edgesOf(track, span));
+  });
+}
+
+function callerTurn({ text, kind, expectsAnswer, interrupt }: CallerTurnEvent, span: Span): CallerTurn {
+  return {
+    speaker: "caller",
+    ...span,
+    text,
+    kind,
+    expectsAnswer,
+    interrupt: interrupt && { ...interrupt, landed: false },
+  };
+}
+
+/** Also marks the interruption that landed in it. */
+function agentTurn(segments: Segment[], group: SoundGroup, heard: Clip, log: CallLog): AgentTurn | undefined {
+  const [first, last] = [segments[0], segments.at(-1)];
+  if (!first || !last) return undefined;
+  const { answers, overlappedBy } = group;
+  // The scrap of a word that an interruption leaves is too short to recognise, and is still the agent talking.
+  const lastSoundMs = overlappedBy ? group.sounds.at(-1)?.endMs : undefined;
+  const { startMs, endMs } = edgesOf(heard, { startMs: first.startMs, endMs: lastSoundMs ?? last.endMs });
+  const text = segments.map((segment) => segment.text).join(" ");
+  const turn: AgentTurn = { speaker: "agent", startMs, endMs, text, segments };
+  if (answers) turn.replyMs = startMs - answers.endMs;
+  if (overlappedBy?.interrupt && startMs < overlappedBy.startMs && overlappedBy.startMs < endMs) {
+    overlappedBy.interrupt.landed = true;
+    turn.talkedOver = "on-purpose";
+    turn.yieldMs = endMs - overlappedBy.startMs;
+  } else if (overlappedBy && overlappedBy.startMs < endMs) turn.talkedOver = "by-accident";
+  else if (wasCutOff(endMs, log)) turn.talkedOver = "by-accident";
+  return turn;
+}
+
+function wasCutOff(endMs: number, { ending }: CallLog): boolean {
+  return ending.by === "caller" && ending.reason !== "endless" && ending.atMs - endMs < CUT_OFF_MS;
+}

@@ -1,0 +1,53 @@
+import type { Interrupt } from "../model/pack.ts";
+import type { VoiceSpec } from "./speech.ts";
+
+/** `text` is how it is typed and shown; `speech` is the same words as they are read aloud. */
+export interface Words {
+  text: string;
+  speech: string;
+}
+
+export type CallerStep =
+  | ({ kind: "say"; interrupt?: Interrupt } & Words)
+  | { kind: "play"; file: string; interrupt?: Interrupt }
+  | { kind: "keys"; keys: string }
+  | { kind: "silence"; lengthMs: number }
+  | { kind: "hangUp" };
+
+/** A step that the caller is ready to take. Nothing changes until `taken`, since the agent may yet go on. */
+export interface Move {
+  step: CallerStep;
+  /** After a final step the agent's answer is optional. */
+  final: boolean;
+  taken(): void;
+}
+
+export interface GivingUp {
+  reason: "caller-lost" | "no-progress";
+  detail: string;
+}
+
+/** It knows its own part and what it hears. It cannot see the checks or the world. */
+export interface Caller {
+  readonly voice: VoiceSpec;
+  /** How long it waits for an answer before it asks whether anyone is there. */
+  readonly patienceMs: number;
+  /** How long it leaves after the agent's question. */
+  readonly pauseMs: number;
+  /** Every step that it may take, so that their audio can be ready before dialling. */
+  likelySteps(): CallerStep[];
+  /** Its next move, if that does not depend on what the agent says. */
+  planned(): Move | undefined;
+  /** Its answer to the agent's turn, which is "" if the agent has let a silence pass. */
+  answer(heard: string): Move | GivingUp;
+  /** The earliest point of an agent's turn at which `cutIn` could give a move. */
+  readonly cutsInAfterMs?: number;
+  /** A move that interrupts, given the agent's words so far. */
+  cutIn(heardSoFar: string, spokenMs: number): Move | undefined;
+  /** Whether the agent's answer to the final step shows that the call went nowhere. */
+  conclude(heard: string): GivingUp | undefined;
+}
+
+/** What draws out a greeting that has not come, and an answer that is overdue. */
+export const HELLO: Words = { text: "Hello?", speech: "Hello?" };
+export const STILL_THERE: Words = { text: "Hello? Are you still there?", speech: "Hello? Are you still there?" };

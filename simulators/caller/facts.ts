@@ -1,0 +1,44 @@
+import type { Fact } from "../../rig/model/pack.ts";
+import type { Words } from "../../rig/ports/caller.ts";
+
+const DIGIT_NAMES = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
+const SYMBOL_NAMES: Record<string, string> = { "#": "hash", "*": "star", "+": "plus", "@": "at", ".": "dot" };
+
+/** Replaces each `{name}` with that fact, as it is typed and as it is spoken. */
+export function withFacts(template: string, facts: Record<string, Fact>): Words {
+  const fill = (form: keyof Words) =>
+    template.replace(/\{([^{}]+)\}/g, (whole, name: string) => {
+      const fact = Object.hasOwn(facts, name) ? facts[name] : undefined;
+      return fact ? wordsOf(fact)[form] : whole;
+    });
+  return { text: fill("text"), speech: fill("speech") };
+}
+
+export function wordsOf({ value, as }: Fact): Words {
+  if (as === "digits")
+    return {
+      text: value,
+      speech: value
+        .split(/[\s()-]+/)
+        .filter(Boolean)
+        .flatMap(inGroups)
+        .join(", "),
+    };
+  if (as === "spell") return { text: value, speech: [...value.replace(/[\s-]/g, "")].map(nameOf).join(", ") };
+  const text = as === "date" ? dateInWords(value) : as === "money" && /^[\d,.]+$/.test(value) ? `$${value}` : value;
+  return { text, speech: text };
+}
+
+/** People read long numbers in threes, and never leave a last digit by itself. */
+function inGroups(characters: string): string[] {
+  return (characters.match(/.{4}$|.{1,3}/g) ?? []).map((group) => [...group].map(nameOf).join(" "));
+}
+
+function nameOf(character: string): string {
+  return (/\d/.test(character) ? DIGIT_NAMES[Number(character)] : SYMBOL_NAMES[character]) ?? character.toUpperCase();
+}
+
+function dateInWords(value: string): string {
+  if (!/^\d{4}-\d\d-\d\d$/.test(value)) return value;
+  return new Date(value).toLocaleDateString("en-US", { dateStyle: "long", timeZone: "UTC" });
+}

@@ -1,0 +1,137 @@
+import type { CallerSpec, Fact, Reply, Step } from "../../rig/model/pack.ts";
+import { quote } from "../../rig/model/wording.ts";
+import type { CallerStep, GivingUp, Move } from "../../rig/ports/caller.ts";
+import { asksToRepeat, endsWithQuestion, lastQuestion, saysGoodbye } from "../../rig/words/dialogue.ts";
+import { findPhrase } from "../../rig/words/match.ts";
+import type { Part } from "./caller.ts";
+import { asksTheSame, MAX_TELLINGS, noProgress } from "./progress.ts";
+import { AGREEMENT, correction, misreadFact, soundsLikeReadBack } from "./read-back.ts";
+import type { Phrasing } from "./wording.ts";
+
+const MAX_REQUESTS_TO_REPEAT = 2;
+const PARDON: Step = { kind: "say", text: "Sorry, could you say that again?" };
+
+type ListeningSpec = Extract<CallerSpec, { kind: "listening" }>;
+
+interface Choice {
+  step: Step;
+  final?: boolean;
+  reply?: Reply;
+}
+
+/** Says its opening, then answers whatever the agent asks, in any order. */
+export class ListeningPart implements Part {
+  readonly cutsInAfterMs: number | undefined;
+  readonly #spec: ListeningSpec;
+  readonly #phrase: Phrasing;
+  readonly #spoken: boolean;
+  readonly #history: (Choice & { heard: string })[] = [];
+
+  /** `spoken` says that what it hears comes from a recogniser. */
+  constructor(spec: ListeningSpec, phrase: Phrasing, spoken: boolean) {
+    this.#spec = spec;
+    this.#phrase = phrase;
+    this.#spoken = spoken;
+    const delaysMs = this.#replySteps().flatMap((step) => interruptMs(step) ?? []);
+    this.cutsInAfterMs = delaysMs.length > 0 ? Math.min(...delaysMs) : undefined;
+  }
+
+  likelySteps(): CallerStep[] {
+    return [this.#spec.opening, ...this.#replySteps(), PARDON].map((step) => this.#worded(step));
+  }
+
+  planned(): Move | undefined {
+    return this.#history.length === 0 ? this.#move({ step: this.#spec.opening }, "") : undefined;
+  }
+
+  answer(turn: string): Move | GivingUp {
+    if (this.#history.length === 0) return this.#move({ step: this.#spec.opening }, turn);
+    // After its own silence, the question that it let pass is still open.
+    const heard = turn || (this.#history.at(-1)?.heard ?? "");
+    const choice = this.#fittingReply(heard) ?? this.#saidBefore(heard) ?? this.#otherwise();
+    if (choice) return this.#timesTold(choice, heard) >= MAX_TELLINGS ? noProgress(heard) : this.#move(choice, heard);
+    if (saysGoodbye(heard) && !endsWithQuestion(heard)) return this.#move({ step: { kind: "hangUp" } }, heard);
+    const lastFew = this.#history.slice(-MAX_REQUESTS_TO_REPEAT).filter(({ step }) => step === PARDON);
+    if (lastFew.length < MAX_REQUESTS_TO_REPEAT) return this.#move({ step: PARDON }, heard);
+    const detail = `The caller has no reply to ${quote(lastQuestion(heard))}. Add one under the scenario's replies.`;
+    return { reason: "caller-lost", detail };
+  }
+
+  cutIn(heardSoFar: string, spokenMs: number): Move | undefined {
+    const choice = this.#history.length > 0 ? (this.#fittingReply(heardSoFar) ?? this.#otherwise()) : undefined;
+    if (!choice || this.#timesTold(choice, heardSoFar) >= MAX_TELLINGS) return undefined;
+    return (interruptMs(choice.step) ?? Number.POSITIVE_INFINITY) <= spokenMs
+      ? this.#move(choice, heardSoFar)
+      : undefined;
+  }
+
+  conclude(): undefined {}
+
+  /** The first reply that fits. `otherwise` fits anything, so it wins here only when it is written above that one. */
+  #fittingReply(heard: string): Choice | undefined {
+    const question = lastQuestion(heard);
+    const fits = ({ kind, asked }: Reply) =>
+      asked
+        ? asked.some((phrase) => findPhrase(question, phrase, { spoken: this.#spoken }).length > 0)
+        : kind === "confirm" && soundsLikeReadBack(heard);
+    const { replies } = this.#spec;
+    const reply = replies.some(fits) ? replies.find((each) => fits(each) || isOtherwise(each)) : undefined;
+    if (reply?.kind !== "confirm") return reply && this.#nextAnswer(reply);
+    const facts = Object.entries<Fact>(this.#spec.facts).filter(([name]) => reply.facts.includes(name));
+    const misread = misreadFact(heard, facts, this.#spoken);
+    return { step: misread === undefined ? AGREEMENT : correction(misread), reply };
+  }
+
+  #otherwise(): Choice | undefined {
+    const reply = this.#spec.replies.find(isOtherwise);
+    return reply?.kind === "answer" ? this.#nextAnswer(reply) : undefined;
+  }
+
+  #nextAnswer(reply: Extract<Reply, { kind: "answer" }>): Choice | undefined {
+    const used = this.#history.filter((earlier) => earlier.reply === reply).length;
+    const step = reply.steps[Math.min(used, reply.steps.length - 1)];
+    return step && { step, reply, final: reply.final && used >= reply.steps.length - 1 };
+  }
+
+  /** With no reply of its own, "pardon?" and a question asked before get the same words again. */
+  #saidBefore(heard: string): Choice | undefined {
+    if (this.#spec.replies.some(isOtherwise)) return undefined;
+    const told = this.#history.filter(({ step }) => step !== PARDON && step.kind !== "silence");
+    const earlier = asksToRepeat(heard)
+      ? told.at(-1)
+      : told.findLast((each) => endsWithQuestion(heard) && asksTheSame(each.heard, heard));
+    return earlier && { step: earlier.step };
+  }
+
+  #timesTold({ step, reply }: Choice, heard: string): number {
+    // "Yes" and a catch-all serve many questions, so they count only against the same one.
+    const general = step === AGREEMENT || (reply !== undefined && isOtherwise(reply));
+    const same = (earlier: Step) => JSON.stringify(earlier) === JSON.stringify(step);
+    const told = this.#history.filter((each) => same(each.step) && (!general || asksTheSame(each.heard, heard)));
+    return step.kind === "silence" ? 0 : told.length;
+  }
+
+  #move(choice: Choice, heard: string): Move {
+    const { step } = choice;
+    const final = choice.final === true || (step.kind === "say" && saysGoodbye(step.text));
+    return { step: this.#worded(step), final, taken: () => void this.#history.push({ ...choice, heard }) };
+  }
+
+  #worded(step: Step): CallerStep {
+    return this.#phrase(step, step === this.#spec.opening);
+  }
+
+  #replySteps(): Step[] {
+    return this.#spec.replies.flatMap((reply) =>
+      reply.kind === "answer" ? reply.steps : [AGREEMENT, ...reply.facts.map(correction)],
+    );
+  }
+}
+
+function isOtherwise(reply: Reply): boolean {
+  return reply.kind === "answer" && !reply.asked;
+}
+
+function interruptMs(step: Step): number | undefined {
+  return "interrupt" in step ? step.interrupt?.afterMs : undefined;
+}

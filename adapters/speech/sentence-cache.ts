@@ -1,0 +1,31 @@
+import { createHash } from "node:crypto";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { writeAtomically } from "./atomic-file.ts";
+import { cacheError } from "./speech-error.ts";
+
+/** Raw samples on disk, a file for each key, shared by every process. */
+export class SentenceCache {
+  readonly #folder: string;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  async read(key: string): Promise<Int16Array | undefined> {
+    const bytes = await readFile(this.#path(key)).catch(() => undefined);
+    // A power cut can leave an empty file.
+    if (!bytes?.length || bytes.length % 2 !== 0) return undefined;
+    return new Int16Array(new Uint8Array(bytes).buffer);
+  }
+
+  async write(key: string, samples: Int16Array): Promise<void> {
+    await writeAtomically(this.#path(key), (draft) => writeFile(draft, samples, { mode: 0o600 })).catch((error) => {
+      throw cacheError(this.#folder, error);
+    });
+  }
+
+  #path(key: string): string {
+    return join(this.#folder, `${createHash("sha256").update(key).digest("hex")}.pcm`);
+  }
+}

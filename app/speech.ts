@@ -1,0 +1,73 @@
+import { availableParallelism } from "node:os";
+import { basename, join, resolve } from "node:path";
+import envPaths from "env-paths";
+import { systemClock } from "../adapters/clock/system-clock.ts";
+import { localRecogniser, type RecognitionRequest } from "../adapters/speech/local-recogniser.ts";
+import { LocalSynthesiser, type SynthesisRequest } from "../adapters/speech/local-synthesiser.ts";
+import { install, type Progress } from "../adapters/speech/models/install.ts";
+import { KOKORO, kokoroConfig } from "../adapters/speech/models/kokoro.ts";
+import { MOONSHINE } from "../adapters/speech/models/moonshine.ts";
+import { recogniserConfig } from "../adapters/speech/models/recogniser-folder.ts";
+import { ProcessPool } from "../adapters/speech/processes/process-pool.ts";
+import { SentenceCache } from "../adapters/speech/sentence-cache.ts";
+import { type Clip, silence } from "../rig/audio/clip.ts";
+import type { Recogniser, Synthesiser } from "../rig/ports/speech.ts";
+import { packageRoot } from "./package-root.ts";
+
+const RECOGNITION = { job: "recognition", deadlineMs: 120_000 };
+const SYNTHESIS = { job: "synthesis", deadlineMs: 300_000, niceness: 5 };
+const MAX_RECOGNISERS = 4;
+
+export interface SpeechOptions {
+  /** Called while a model is fetched, and never when the cache has it. */
+  onProgress?(progress: Progress): void;
+  env?: NodeJS.ProcessEnv;
+}
+
+export interface LocalSpeech {
+  recogniser: Recogniser;
+  synthesiser: Synthesiser;
+  /** Fetches both models, and starts and warms the recogniser. */
+  prepare(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Costs nothing until it is used. */
+export function openSpeech({ onProgress, env = process.env }: SpeechOptions = {}): LocalSpeech {
+  const closing = new AbortController();
+  const cacheFolder = resolve(env.SIDETONE_CACHE || envPaths("sidetone", { suffix: "" }).cache);
+  const installing = { cacheFolder, env, clock: systemClock, signal: closing.signal, onProgress };
+  const ownFolder = env.SIDETONE_RECOGNISER;
+  const recognitionModel = once(async () => recogniserConfig(ownFolder || (await install(MOONSHINE, installing))));
+  const synthesisModel = once(async () => kokoroConfig(await install(KOKORO, installing)));
+
+  const child = { entry: join(packageRoot, "dist/app/threads/speech.js"), env, clock: systemClock };
+  const size = Math.min(MAX_RECOGNISERS, Math.ceil(availableParallelism() / 2));
+  const recognition = new ProcessPool<RecognitionRequest, string>(size, { ...child, ...RECOGNITION });
+  const synthesis = new ProcessPool<SynthesisRequest, Clip>(1, { ...child, ...SYNTHESIS });
+  const name = ownFolder ? basename(resolve(ownFolder)) : "moonshine-base";
+  const cache = new SentenceCache(join(cacheFolder, "sentences"));
+
+  return {
+    recogniser: localRecogniser({ name, model: recognitionModel, pool: recognition }),
+    synthesiser: new LocalSynthesiser({ model: synthesisModel, pool: synthesis, cache }),
+    async prepare() {
+      await recognition.submit({ model: await recognitionModel(), clip: silence(1000, 16_000) }, "background").result;
+      await synthesisModel();
+    },
+    async close() {
+      closing.abort();
+      await Promise.all([recognition.close(), synthesis.close()]);
+    },
+  };
+}
+
+/** Keeps a success, and tries again after a failure. */
+function once<T>(make: () => Promise<T>): () => Promise<T> {
+  let made: Promise<T> | undefined;
+  return () =>
+    (made ??= make().catch((error) => {
+      made = undefined;
+      throw error;
+    }));
+}

@@ -1,0 +1,98 @@
+import { z } from "zod";
+import { type ChannelSpec, RUNGS, type Rung } from "../../model/agent.ts";
+import type { JsonObject } from "../../model/values.ts";
+import { list, quote } from "../../model/wording.ts";
+import type { Protocol } from "../../ports/channel.ts";
+import { type Fault, fold, nearest, type Problem, suggest } from "../problems.ts";
+import { parseAt } from "../schema/issues.ts";
+import { respelled } from "../schema/shapes.ts";
+import type { Source } from "../yaml/source.ts";
+import { isMap, type Path, type TreeMap, textOf, textsIn, valueAt } from "../yaml/tree.ts";
+import { isLocal, isSipUri, maskAddress, suggestedBy } from "./address.ts";
+import { CHANNELS_CURE, routeKeys } from "./schema.ts";
+import { expanded, outlineOf, settingsOf } from "./settings.ts";
+import { type Environment, expand, unsetIn } from "./variables.ts";
+
+const route = z.object(routeKeys);
+
+type Route = { rung: Rung; protocol: Protocol };
+type Misroute = Fault & { key?: string };
+
+export interface ChannelReading {
+  /** Present unless the channel's rung or protocol is unknown. */
+  channel?: ChannelSpec;
+  problems: Problem[];
+}
+
+/** A value with an unset variable is not judged here: whether that matters depends on the selection. */
+export function readChannel(name: string, source: Source, protocols: Protocol[], env: Environment): ChannelReading {
+  const path = ["channels", name];
+  const tree = valueAt(source.tree, path);
+  if (!isMap(tree)) {
+    return { problems: [source.at(path, { cause: `The channel ${quote(name)} has no keys.`, cure: CHANNELS_CURE })] };
+  }
+  const { rung, protocol, ...written } = respelled(tree, Object.keys(routeKeys));
+  const asked = parseAt(source, path, route, { rung, protocol });
+  if (!asked.value) return asked;
+  const chosen = routeOf(name, asked.value, addressIn(written, protocols, env), protocols);
+  if ("cause" in chosen) return { problems: [source.at(chosen.key ? [...path, chosen.key] : path, chosen)] };
+
+  const outline = outlineOf(chosen.protocol);
+  const settings = settingsOf(written, outline) as JsonObject;
+  const isUnset = (at: Path) => at.length > path.length && hasUnset(source, at, env);
+  const { problems } = parseAt(source, path, chosen.protocol.settings, expanded(settings, outline, env), {
+    excuses: isUnset,
+    siblings: Object.keys(routeKeys),
+  });
+  const address = textOf(settings[chosen.protocol.addressKey]) ?? "";
+  const summary = { name, rung: chosen.rung, protocol: chosen.protocol.name, address: maskAddress(address) };
+  return { channel: { ...summary, local: isLocal(expand(address, env)), settings }, problems };
+}
+
+function hasUnset({ tree }: Source, path: Path, env: Environment): boolean {
+  return [...textsIn(valueAt(tree, path))].some(([text]) => unsetIn(text, env).length > 0);
+}
+
+function addressIn(written: TreeMap, protocols: Protocol[], env: Environment): string {
+  return expand(protocols.flatMap(({ addressKey }) => textOf(valueAt(written, [addressKey])) ?? [])[0] ?? "", env);
+}
+
+function routeOf(name: string, asked: z.output<typeof route>, address: string, all: Protocol[]): Route | Misroute {
+  const names = all.map((one) => one.name);
+  const protocol = all.find((one) => fold(one.name) === fold(asked.protocol ?? ""));
+  if (asked.protocol && !protocol) {
+    return {
+      key: "protocol",
+      cause: `${quote(asked.protocol)} is not a protocol.`,
+      cure: suggest(asked.protocol, names),
+    };
+  }
+  const namesake = RUNGS.find((one) => one === name.toLowerCase());
+  if (namesake && asked.rung && asked.rung !== namesake) {
+    const cause = `A channel named ${name} is on the ${namesake} rung.`;
+    return { key: "rung", cause, cure: "Remove rung, or give the channel another name." };
+  }
+  const onlyRung = protocol?.rungs.length === 1 ? protocol.rungs[0] : undefined;
+  const rung = namesake ?? asked.rung ?? onlyRung ?? (isSipUri(address) ? "sip" : undefined);
+  if (!rung) {
+    const near = nearest(name, RUNGS);
+    const cure = `Add rung: ${list(protocol?.rungs ?? RUNGS, "or")}.`;
+    return {
+      cause: `The channel ${quote(name)} has no rung.`,
+      cure: near ? `Did you mean ${quote(near)}? ${cure}` : cure,
+    };
+  }
+  const serving = all.filter((one) => one.rungs.includes(rung));
+  const chosen = protocol ?? likeliest(serving, address);
+  if (chosen && serving.includes(chosen)) return { rung, protocol: chosen };
+  const cause = `${chosen ? `The protocol ${chosen.name} does not serve` : "No protocol serves"} the ${rung} rung.`;
+  const others = serving.map((one) => one.name);
+  return { key: "protocol", cause, cure: suggest("", others, "Use another rung.") };
+}
+
+function likeliest(serving: Protocol[], address: string): Protocol | undefined {
+  const takesAddress = ({ settings, addressKey }: Protocol) =>
+    !settings.safeParse({ [addressKey]: address }).error?.issues.some((issue) => issue.path[0] === addressKey);
+  const suggested = suggestedBy(address)?.protocol;
+  return serving.find((one) => one.name === suggested) ?? serving.find(takesAddress) ?? serving[0];
+}

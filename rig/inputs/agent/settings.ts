@@ -1,0 +1,47 @@
+// A protocol's schema expects JSON. Its JSON Schema says which of the values that were typed are numbers or text.
+import { z } from "zod";
+import { isJsonObject, type Json } from "../../model/values.ts";
+import type { Protocol } from "../../ports/channel.ts";
+import { respelled } from "../schema/shapes.ts";
+import { flagOf } from "../schema/values.ts";
+import { dataOf, isMap, type Tree, textOf } from "../yaml/tree.ts";
+import { type Environment, expand } from "./variables.ts";
+
+export type Outline = z.core.JSONSchema.JSONSchema;
+
+export function outlineOf(protocol: Protocol): Outline {
+  return z.toJSONSchema(protocol.settings, { io: "input", unrepresentable: "any" });
+}
+
+function inner(outline: z.core.JSONSchema._JSONSchema | z.core.JSONSchema._JSONSchema[] | undefined): Outline {
+  return typeof outline === "object" && !Array.isArray(outline) ? outline : {};
+}
+
+function under(outline: Outline, key: string): Outline {
+  const { properties = {} } = outline;
+  return inner(Object.hasOwn(properties, key) ? properties[key] : outline.additionalProperties);
+}
+
+function typed(text: string, { type }: Outline): Json {
+  if (type === "boolean") return flagOf(text) ?? text;
+  return (type === "number" || type === "integer") && /^-?\d+(?:\.\d+)?$/.test(text) ? Number(text) : text;
+}
+
+/** The settings as written, with the protocol's own keys respelled and `${NAME}` unexpanded. */
+export function settingsOf(tree: Tree, outline: Outline): Json {
+  if (outline.type === undefined || tree === null) return dataOf(tree);
+  if (outline.type === "array") return [tree].flat().map((item) => settingsOf(item, inner(outline.items)));
+  const text = textOf(tree);
+  if (text !== undefined) return typed(text, outline);
+  if (!isMap(tree)) return dataOf(tree);
+  const entries = Object.entries(respelled(tree, Object.keys(outline.properties ?? {})));
+  return Object.fromEntries(entries.map(([key, value]) => [key, settingsOf(value, under(outline, key))]));
+}
+
+export function expanded(settings: Json, outline: Outline, env: Environment): Json {
+  if (typeof settings === "string") return typed(expand(settings, env), outline);
+  if (Array.isArray(settings)) return settings.map((item) => expanded(item, inner(outline.items), env));
+  if (!isJsonObject(settings)) return settings;
+  const entries = Object.entries(settings);
+  return Object.fromEntries(entries.map(([key, value]) => [key, expanded(value, under(outline, key), env)]));
+}

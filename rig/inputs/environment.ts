@@ -1,0 +1,98 @@
+import type { AgentSpec, ChannelSpec } from "../model/agent.ts";
+import { RigError } from "../model/errors.ts";
+import type { Protocol } from "../ports/channel.ts";
+import { hostAndPort, LISTEN_CURE, MASK, maskAddress } from "./agent/address.ts";
+import { expanded, outlineOf } from "./agent/settings.ts";
+import { type Environment, expand, unsetFault, unsetIn, VARIABLE, variable, variablesIn } from "./agent/variables.ts";
+import { type Path, type Tree, textsIn } from "./yaml/tree.ts";
+
+/** Anything shorter would be found in ordinary words. */
+const MIN_CONCEALED_CHARS = 4;
+const SECRET_KEY = /token|passw|secret|credential|key$|^auth(?:orization)?$|^headers$/i;
+/** Headers whose values are ordinary words, such as application/json. */
+const OPEN_HEADER = /^(?:accept|content-type)$/i;
+
+/** A channel's settings with `${NAME}` expanded, as its protocol's schema parses them. */
+export function resolveSettings(channel: ChannelSpec, protocol: Protocol, env: Environment): unknown {
+  for (const [text] of textsOf(channel)) requireSet(text, env);
+  const parsed = protocol.settings.safeParse(expanded(channel.settings, outlineOf(protocol), env));
+  if (parsed.success) return parsed.data;
+  const key = parsed.error.issues[0]?.path.join(".") || "settings";
+  const message = `The channel ${channel.name} has no valid ${key}.`;
+  throw new RigError({ code: "bad-input", message, hint: "Check the agent file, and the variables that it names." });
+}
+
+/** Where the world is served. A bare port is on loopback. */
+export function listenAddress(listen: string, env: Environment): { host: string; port: number } {
+  requireSet(listen, env);
+  const address = hostAndPort(expand(listen, env));
+  if (address) return address;
+  throw new RigError({ code: "bad-input", message: `The world cannot listen on ${listen}.`, hint: LISTEN_CURE });
+}
+
+/** Makes a message safe to store or print: expanded values become `${NAME}` again, and literal secrets are masked. */
+export function concealer(agent: AgentSpec, env: Environment): (text: string) => string {
+  const texts = agent.channels.flatMap(textsOf);
+  const names = [...texts.map(([text]) => text), agent.world?.listen ?? ""].flatMap(variablesIn);
+  const secrets = texts.flatMap(([text, path]) => secretsIn(expand(text, env), path));
+  const literals = texts
+    .flatMap(([text, path]) => secretsIn(text, path))
+    .flatMap((secret) => secret.split(VARIABLE).filter((_, at) => at % 2 === 0));
+  const replacements = new Map<string, string>();
+  const add = (value: string, replacement: string) => {
+    for (const form of formsOf(value.trim()))
+      if (form.length >= MIN_CONCEALED_CHARS) replacements.set(form, replacement);
+  };
+  const values = names.map((name) => variable(name, env) ?? "");
+  // A secret that holds a variable is left to the variable, so that its name shows.
+  for (const secret of secrets) if (!values.some((value) => value && secret.includes(value))) add(secret, MASK);
+  for (const secret of literals) if (!isScheme(secret)) add(secret, MASK);
+  for (const [index, name] of names.entries()) add(values[index] ?? "", `\${${name}}`);
+  if (replacements.size === 0) return (text) => text;
+  const longestFirst = [...replacements.keys()].sort((a, b) => b.length - a.length);
+  const escaped = longestFirst.map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  // Names match first and stay, so that concealing twice changes nothing.
+  const pattern = new RegExp([VARIABLE.source, ...escaped].join("|"), "g");
+  return (text) => text.replace(pattern, (found) => replacements.get(found) ?? found);
+}
+
+function textsOf(channel: ChannelSpec): [string, Path][] {
+  return [...textsIn(channel.settings as Tree)];
+}
+
+function requireSet(text: string, env: Environment): void {
+  const [name] = unsetIn(text, env);
+  if (name === undefined) return;
+  const { cause, cure } = unsetFault(name);
+  throw new RigError({ code: "bad-input", message: cause, hint: cure });
+}
+
+function isScheme(text: string): boolean {
+  return /^(?:bearer|basic|token)\s*$/i.test(text);
+}
+
+function secretsIn(text: string, path: Path): string[] {
+  if (path.some((key) => SECRET_KEY.test(String(key))) && !OPEN_HEADER.test(String(path.at(-1)))) {
+    return [text, text.replace(/^\w+ /, "")];
+  }
+  const secrets: string[] = [];
+  if (/^(?:\w+:\/\/|sips?:|\$\{)/i.test(text)) {
+    maskAddress(text, (secret) => {
+      secrets.push(secret);
+      return secret;
+    });
+  }
+  return secrets;
+}
+
+/** How a value can come back in an error: as it is, in a URL, or inside JSON. */
+function formsOf(value: string): string[] {
+  const inQuery = new URLSearchParams({ v: value }).toString().slice(2);
+  const decoded = new URLSearchParams(`v=${value.replaceAll("&", "%26")}`).get("v") ?? value;
+  const wellFormed = Buffer.from(value).toString();
+  // A URL's host is printed by itself, in lower case, when it cannot be reached.
+  const url = /^\w+:\/\//.test(value) && URL.canParse(value) ? new URL(value) : undefined;
+  const host = /^[\w.:-]+$/.test(value) ? [value.toLowerCase(), value.replace(/:\d+$/, "")] : [];
+  const encoded = [encodeURIComponent(wellFormed), encodeURI(wellFormed), JSON.stringify(value).slice(1, -1)];
+  return [value, inQuery, decoded, ...encoded, ...host, ...(url ? [url.href, url.host, url.hostname] : [])];
+}

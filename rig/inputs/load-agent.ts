@@ -1,0 +1,114 @@
+import type { AgentSpec } from "../model/agent.ts";
+import { quote } from "../model/wording.ts";
+import type { Protocol } from "../ports/channel.ts";
+import { hostAndPort, LISTEN_CURE, maskAddress, suggestedBy } from "./agent/address.ts";
+import { readChannel } from "./agent/channel.ts";
+import { agentSchema, CHANNELS_CURE } from "./agent/schema.ts";
+import { type Environment, expand, unsetFault, unsetIn, VARIABLE } from "./agent/variables.ts";
+import { concealer } from "./environment.ts";
+import { parseFile } from "./parse-file.ts";
+import { InputError, MAX_PROBLEMS, type Problem, suggest } from "./problems.ts";
+import { readInput } from "./read-file.ts";
+import { given } from "./schema/shapes.ts";
+import { CALLER_ID_CURE, callerIdOf } from "./schema/values.ts";
+import { readSource, type Source } from "./yaml/source.ts";
+import { isMap, keysAt, type Path, textOf, textsIn, valueAt } from "./yaml/tree.ts";
+
+export { listenAddress } from "./environment.ts";
+
+const MAX_CHANNELS = 100;
+const NO_VERSION = "unversioned";
+/** Stands for the file in the problems of a bare address. */
+const FLAG = "--agent";
+
+export interface AgentOptions {
+  protocols: Protocol[];
+  env: Environment;
+  /** The channels that will be dialled. By default, all. The result has every channel either way. */
+  channels?: string[];
+}
+
+/** Reads an agent file, or takes a bare `sip:` URI or URL. Throws an `InputError` with every problem in it. */
+export async function loadAgent(reference: string, options: AgentOptions): Promise<AgentSpec> {
+  const suggested = suggestedBy(expand(reference, options.env));
+  if (suggested) {
+    const addressKey = options.protocols.find(({ name }) => name === suggested.protocol)?.addressKey ?? "url";
+    const channels = { [suggested.rung]: { protocol: suggested.protocol, [addressKey]: reference } };
+    const text = JSON.stringify({ name: "agent", channels });
+    try {
+      return { ...parseAgent(text, FLAG, options), name: maskAddress(reference) };
+    } catch (error) {
+      throw error instanceof InputError ? new InputError(error.problems.map((one) => ({ ...one, column: 1 }))) : error;
+    }
+  }
+  if (/^[\w+-]{2,}:\/\/|^[\w.-]+:\d+(?:\/|$)/.test(reference)) {
+    const cure = "Start it with sip:, ws://, wss://, http:// or https://, or give an agent file.";
+    throw new InputError([{ file: FLAG, line: 1, column: 1, cause: "This address cannot be dialled.", cure }]);
+  }
+  const { file, text } = await readInput(reference, "agent");
+  return parseAgent(text, file, options);
+}
+
+export function parseAgent(text: string, file: string, options: AgentOptions): AgentSpec {
+  const { protocols, env } = options;
+  const source = readSource(text, file);
+  const names = keysAt(source.tree, ["channels"]);
+  const readings = names.slice(0, MAX_CHANNELS).map((name) => readChannel(name, source, protocols, env));
+  const channels = readings.flatMap(({ channel }) => channel ?? []);
+  // A protocol's own messages might quote a value.
+  const conceal = concealer({ name: "", version: "", numbers: [], channels }, env);
+  const concealed = (problem: Problem) => ({ ...problem, cause: conceal(problem.cause), cure: conceal(problem.cure) });
+  const written = parseFile(source, agentSchema, [
+    ...readings.flatMap(({ problems }) => problems).map((one) => (one.cure.includes("such as") ? one : concealed(one))),
+    ...selectionProblems(source, names, options.channels ?? []),
+    ...variableProblems(source, options),
+    ...expandedProblems(source, env),
+  ]);
+  return given({
+    name: expand(written.name, env),
+    version: expand(written.version ?? NO_VERSION, env),
+    channels,
+    numbers: [...new Set(written.numbers?.flatMap((number) => callerIdOf(expand(number, env)) ?? []))],
+    world: written.world && { listen: written.world.listen, identifiesCalls: written.world.identifiesCalls ?? false },
+  });
+}
+
+function selectionProblems(source: Source, names: string[], selected: string[]): Problem[] {
+  const at = (cause: string, cure: string) => source.at(["channels"], { cause, cure });
+  if (!isMap(valueAt(source.tree, ["channels"]))) return [];
+  if (names.length === 0) return [at("The agent has no channels.", CHANNELS_CURE)];
+  if (names.length > MAX_CHANNELS) return [at(`There are more than ${MAX_CHANNELS} channels.`, "Split the file.")];
+  return selected
+    .filter((name) => !names.includes(name))
+    .map((name) => at(`The agent has no channel ${quote(name)}.`, suggest(name, names)));
+}
+
+function variableProblems(source: Source, { env, channels = [] }: AgentOptions): Problem[] {
+  const isNeeded = ([key, name]: Path) =>
+    String(key).toLowerCase() !== "channels" || channels.length === 0 || channels.includes(String(name));
+  const malformed = {
+    cause: "This ${ does not start a variable's name.",
+    cure: "Write ${NAME}, with letters, digits and underscores. It cannot have a default.",
+  };
+  return [...textsIn(source.tree)]
+    .flatMap(([text, path]) => {
+      const unset = isNeeded(path) ? unsetIn(text, env).map(unsetFault) : [];
+      const faults = text.replace(VARIABLE, "").includes("${") ? [malformed] : unset;
+      return faults.map((fault) => ({ path, fault }));
+    })
+    .slice(0, MAX_PROBLEMS)
+    .map(({ path, fault }) => source.at(path, fault));
+}
+
+/** For values that can only be judged once their variables are known. */
+function expandedProblems(source: Source, env: Environment): Problem[] {
+  const judge = (under: Path, read: (text: string) => unknown, what: string, cure: string) =>
+    [...textsIn(valueAt(source.tree, under), under)]
+      .filter(([text]) => text.trim() && unsetIn(text, env).length === 0 && !read(expand(text, env)))
+      .map(([text, path]) => source.at(path, { cause: `${quote(text)} is not ${what}.`, cure }));
+  const listen = ["world", "listen"];
+  return [
+    ...judge(["numbers"], callerIdOf, "a caller ID", CALLER_ID_CURE),
+    ...(textOf(valueAt(source.tree, listen)) ? judge(listen, hostAndPort, "a place to listen", LISTEN_CURE) : []),
+  ];
+}

@@ -1,0 +1,64 @@
+import { DEFAULT_CALL_LIMITS } from "../model/limits.ts";
+import type { Pack } from "../model/pack.ts";
+import { clipPath } from "./pack/clips.ts";
+import { referenceProblems, stepsIn } from "./pack/references.ts";
+import { packSchema } from "./pack/schema.ts";
+import { packWarnings } from "./pack/warnings.ts";
+import { parseFile } from "./parse-file.ts";
+import { inFileOrder, type Problem } from "./problems.ts";
+import { readInput } from "./read-file.ts";
+import { given } from "./schema/shapes.ts";
+import { readSource } from "./yaml/source.ts";
+
+export interface PackOptions {
+  /** Settles `today` for a pack that gives none. */
+  now: Date;
+  /** The voices that a caller may ask for. */
+  voices: readonly string[];
+}
+
+export interface LoadedPack {
+  pack: Pack;
+  file: string;
+  warnings: Problem[];
+}
+
+/** Reads a YAML or JSON file, or a folder's `pack.yaml`. Throws an `InputError` with every problem in it. */
+export async function loadPack(path: string, options: PackOptions): Promise<LoadedPack> {
+  const { file, text } = await readInput(path, "pack");
+  return parsePack(text, file, options);
+}
+
+/** `file` names the text in problems, and is where the paths of `play` steps start from. */
+export function parsePack(text: string, file: string, { now, voices }: PackOptions): LoadedPack {
+  const source = readSource(text, file);
+  const written = parseFile(source, packSchema, referenceProblems(source, voices));
+  const { name, description, world, scenarios, timeZone = "UTC", lines = {} } = written;
+  for (const step of scenarios.flatMap((scenario) => stepsIn(scenario.caller))) {
+    if (step.kind === "play") step.file = clipPath(step.file, file);
+  }
+  const pack: Pack = given({
+    name,
+    description,
+    today: written.today ?? dayIn(timeZone, now),
+    timeZone,
+    world,
+    requirements: Object.entries(written.requirements ?? {}).map(([id, requirement]) => ({ id, ...requirement })),
+    scenarios,
+    lines,
+    limits: written.limits ?? { ...DEFAULT_CALL_LIMITS },
+  });
+  return { pack, file, warnings: inFileOrder([...source.warnings, ...packWarnings(pack, source)]) };
+}
+
+function dayIn(timeZone: string, now: Date): string {
+  // Loading the time zone data is a noticeable part of `validate`.
+  if (timeZone === "UTC") return now.toISOString().slice(0, 10);
+  const parts = new Intl.DateTimeFormat("en", {
+    timeZone,
+    year: "numeric",
+    month: "2-digit",
+    day: "2-digit",
+  }).formatToParts(now);
+  return ["year", "month", "day"].map((type) => parts.find((part) => part.type === type)?.value).join("-");
+}

@@ -1,0 +1,157 @@
+import { isDeepStrictEqual } from "node:util";
+import { z } from "zod";
+import type { CheckRule, CheckSpec, ToolMatch } from "../../model/pack.ts";
+import { list } from "../../model/wording.ts";
+import { type Context, either, fields, given, listOf, notYet, oneOrMore, refuse } from "../schema/shapes.ts";
+import { choice, data, dataMap, duration, name, whole, words } from "../schema/values.ts";
+
+const PHRASES_CURE = "Write a phrase, a list of phrases, or { any: [phrases] }.";
+const phraseList = oneOrMore(words, PHRASES_CURE);
+const anyOf = fields({ any: phraseList.describe("One of these is enough.") }, PHRASES_CURE);
+const phrases = either(
+  [
+    phraseList.transform((all) => ({ phrases: all, need: "all" as const })),
+    anyOf.transform(({ any }) => ({ phrases: any, need: "any" as const })),
+  ],
+  PHRASES_CURE,
+);
+
+const TIMES_CURE = "Write a number, or { min: 1, max: 3 }.";
+const tally = whole(0, 10_000);
+const times = either(
+  [
+    tally.transform((exactly) => ({ min: exactly, max: exactly })),
+    fields({ min: tally.optional(), max: tally.optional() }, TIMES_CURE).transform(({ min = 0, max }, context) => {
+      if (max !== undefined && min > max) return refuse(context, `min ${min} is more than max ${max}.`, "Swap them.");
+      if (min === 0 && max === undefined) return refuse(context, "Any number of calls would pass.", TIMES_CURE);
+      return given({ min, max });
+    }),
+  ],
+  TIMES_CURE,
+);
+
+/** Keys that stand beside a check and narrow it. */
+const OPTIONS = {
+  turn: choice(["first", "last"], "a turn").describe("Look only at this turn of the agent.").optional(),
+  with: dataMap.describe("The tool's arguments contain at least these.").optional(),
+  returned: data.describe("The tool's answer contains at least this.").optional(),
+  times: times.describe("How often the tool was called.").optional(),
+};
+type Options = z.output<z.ZodObject<typeof OPTIONS>>;
+
+function toolMatch(tool: string, options: Options): ToolMatch {
+  return given({ tool, with: options.with, returned: options.returned });
+}
+
+const ORDER_CURE = "List two or more tools, each as a name or as { calls: NAME, with: …, returned: … }.";
+const orderItem = either(
+  [
+    name.transform((tool): ToolMatch => ({ tool })),
+    fields({ calls: name, with: OPTIONS.with, returned: OPTIONS.returned }, ORDER_CURE).transform((item) =>
+      toolMatch(item.calls, item),
+    ),
+  ],
+  ORDER_CURE,
+);
+
+interface Row {
+  options: (keyof Options)[];
+  schema: z.ZodType<((options: Options) => CheckRule) | undefined>;
+}
+
+function row<Value>(
+  description: string,
+  value: z.ZodType<Value>,
+  build: (value: Value, options: Options) => CheckRule,
+  options: Row["options"] = [],
+): Row {
+  const schema = value.transform((read) => (beside: Options) => given(build(read, beside)));
+  return { options, schema: schema.describe(description).optional() };
+}
+
+function within(kind: Extract<CheckRule, { limitMs: number }>["kind"], description: string): Row {
+  return row(description, duration("1ms", "10min"), (limitMs) => ({ kind, limitMs }));
+}
+
+const stateValues = dataMap.transform((values, context) =>
+  Object.keys(values).length > 0 ? values : refuse(context, "Any state would pass.", "Name at least one value."),
+);
+
+/** One row for each check. */
+const CHECKS: Record<CheckRule["kind"], Row> = {
+  says: row("One agent turn has these words.", phrases, (read, { turn }) => ({ kind: "says", ...read, turn }), [
+    "turn",
+  ]),
+  neverSays: row(
+    "No agent turn has any of these words.",
+    phrases,
+    (read, { turn }) => ({ kind: "neverSays", phrases: read.phrases, turn }),
+    ["turn"],
+  ),
+  calls: row(
+    "This tool was called.",
+    name,
+    (tool, options) => ({ kind: "calls", ...toolMatch(tool, options), times: options.times }),
+    ["with", "returned", "times"],
+  ),
+  neverCalls: row(
+    "This tool was not called.",
+    name,
+    (tool, options) => ({ kind: "neverCalls", ...toolMatch(tool, options) }),
+    ["with", "returned"],
+  ),
+  order: row(
+    "Each call of a later tool follows one of the tool before.",
+    listOf(orderItem, ORDER_CURE, 2),
+    (items) => ({
+      kind: "order",
+      items,
+    }),
+  ),
+  state: row("The final state contains these values.", stateValues, (values) => ({ kind: "state", values })),
+  replyWithin: within("replyWithin", "Every caller turn is answered in this time."),
+  answerWithin: within("answerWithin", "The same as replyWithin, not counting phrases such as “one moment”."),
+  yieldsWithin: within("yieldsWithin", "The agent stops in this time when it is interrupted."),
+  repromptsWithin: within("repromptsWithin", "The agent speaks again in this time when the caller is silent."),
+  endedBy: row("This side hung up.", choice(["caller", "agent"], "a side of the call"), (side) => ({
+    kind: "endedBy",
+    side,
+  })),
+};
+
+type Kind = keyof typeof CHECKS;
+const KINDS = Object.keys(CHECKS) as Kind[];
+export const CONDITIONS = ["if", "before", "after"] as const;
+
+const condition: z.ZodType<CheckSpec> = z.lazy(() => nestedCheck);
+
+export const checkKeys = {
+  ...(Object.fromEntries(KINDS.map((kind) => [kind, CHECKS[kind].schema])) as Record<Kind, Row["schema"]>),
+  ...OPTIONS,
+  if: condition.describe("The check applies only when this one passes.").optional(),
+  before: condition.describe("Look only at the call before this first held.").optional(),
+  after: condition.describe("Look only at the call after this first held.").optional(),
+  judge: notYet("The `judge` check", "Check the words with says or neverSays, or the outcome with calls or state."),
+};
+
+const nestedCheck = fields(checkKeys, "Write a check, such as { state: { verified: true } }.").transform(checkOf);
+
+export function checkOf(written: z.output<z.ZodObject<typeof checkKeys>>, context: Context): CheckSpec {
+  const [kind, second] = KINDS.filter((one) => written[one]);
+  const build = kind && written[kind];
+  if (!kind || !build) return refuse(context, "This has no check.", `Add one of ${list(KINDS, "or")}.`);
+  if (second) {
+    const cure = "Give each a requirement of its own, or put one under if, before or after.";
+    return refuse(context, `There are two checks here, ${kind} and ${second}.`, cure, [second]);
+  }
+  for (const option of Object.keys(OPTIONS) as (keyof Options)[]) {
+    if (written[option] === undefined || CHECKS[kind].options.includes(option)) continue;
+    const takers = KINDS.filter((one) => CHECKS[one].options.includes(option));
+    refuse(context, `${kind} takes no ${option}.`, `Remove it: it goes with ${list(takers, "or")}.`, [option]);
+  }
+  const rule = build(written);
+  if (isDeepStrictEqual(rule, written.if)) {
+    refuse(context, "This check applies only if it passes, so it cannot fail.", "Change or remove the if.", ["if"]);
+  }
+  return given({ ...rule, if: written.if, before: written.before, after: written.after });
+}

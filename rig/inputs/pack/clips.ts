@@ -1,0 +1,29 @@
+import { readFileSync, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { decodeWav } from "../../audio/wav.ts";
+import type { Fault } from "../problems.ts";
+
+const MAX_CLIP_BYTES = 32 * 1024 * 1024;
+const WAV_CURE = "Save it as a 16-bit PCM WAV file, as with: ffmpeg -i INPUT clip.wav";
+
+export function clipPath(written: string, packFile: string): string {
+  return resolve(dirname(packFile), written.replaceAll("\\", "/"));
+}
+
+/** Why the caller could not play this file. */
+export function clipFault(file: string): Fault | undefined {
+  try {
+    const stats = statSync(file);
+    if (!stats.isFile()) return { cause: `${file} is not a file.`, cure: "Name a WAV file." };
+    if (stats.size > MAX_CLIP_BYTES) return { cause: `${file} is larger than 32 MiB.`, cure: "Use a shorter clip." };
+    const [clip] = decodeWav(readFileSync(file));
+    return clip?.samples.length && clip.sampleRate > 0
+      ? undefined
+      : { cause: `${file} holds no audio.`, cure: WAV_CURE };
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "ENOENT") return { cause: `There is no file ${file}.`, cure: "Give its path from the pack's folder." };
+    if (code === "EACCES") return { cause: `${file} cannot be read.`, cure: "Check its permissions." };
+    return { cause: `${file} cannot be read as a WAV file.`, cure: WAV_CURE };
+  }
+}

@@ -1,0 +1,120 @@
+// Checks that one part of a pack names only what another part has. Each part is read by itself, so that a problem in
+// one does not hide those of the others.
+import type { CallerSpec, CheckSpec, Step } from "../../model/pack.ts";
+import { quote } from "../../model/wording.ts";
+import { type Fault, MAX_PROBLEMS, type Problem, suggest } from "../problems.ts";
+import type { Source } from "../yaml/source.ts";
+import { keysAt, type Path, textOf, textsIn, valueAt } from "../yaml/tree.ts";
+import { caller } from "./caller.ts";
+import { CONDITIONS } from "./checks.ts";
+import { clipFault, clipPath } from "./clips.ts";
+import { requirement } from "./schema.ts";
+import { FACT_QUOTE, KEYPAD, KEYS_CURE } from "./steps.ts";
+
+/** A fault, placed at the first value under `under` that holds `text`. */
+type Finding = Fault & { under: Path; text?: string };
+
+export function referenceProblems(source: Source, voices: readonly string[]): Problem[] {
+  const problems: Problem[] = [];
+  for (const finding of findings(source, voices)) {
+    const { under, text } = finding;
+    const texts = text === undefined ? [] : [...textsIn(valueAt(source.tree, under), under)];
+    const found = texts.find(([typed]) => typed === text) ?? texts.find(([typed]) => typed.includes(text ?? ""));
+    if (problems.push(source.at(found?.[1] ?? under, finding)) >= MAX_PROBLEMS) break;
+  }
+  return problems;
+}
+
+export function scenarioPaths({ tree }: Source): Path[] {
+  const scenarios = valueAt(tree, ["scenarios"]);
+  return Array.isArray(scenarios) ? scenarios.map((_, index) => ["scenarios", index]) : [["scenarios"]];
+}
+
+export function stepsIn(spec: CallerSpec): Step[] {
+  if (spec.kind === "script") return spec.steps;
+  return [spec.opening, ...spec.replies.flatMap((reply) => (reply.kind === "answer" ? reply.steps : []))];
+}
+
+/** A check and all of its conditions. */
+export function checksIn(check: CheckSpec): CheckSpec[] {
+  return [check, ...CONDITIONS.flatMap((key) => (check[key] ? checksIn(check[key]) : []))];
+}
+
+function* findings(source: Source, voices: readonly string[]): Generator<Finding> {
+  const { tree } = source;
+  const scenarios = scenarioPaths(source);
+  const ids = new Set(keysAt(tree, ["requirements"]));
+  const worlds = [["world"], ...scenarios.map((path) => [...path, "world"])].filter((path) => valueAt(tree, path));
+  const tools = new Set(worlds.flatMap((path) => keysAt(tree, [...path, "tools"])));
+  for (const id of ids) {
+    const under = ["requirements", id];
+    const check = requirement.safeParse(valueAt(tree, under)).data?.check;
+    for (const one of check ? checksIn(check) : []) yield* inCheck(one, under, worlds.length > 0 ? tools : undefined);
+  }
+  const seen = new Set<string>();
+  const clips = new Map<string, Fault | undefined>();
+  for (const path of scenarios) {
+    const id = textOf(valueAt(tree, [...path, "id"]));
+    if (id !== undefined && seen.has(id)) {
+      yield { under: [...path, "id"], cause: `Two scenarios have the id ${quote(id)}.`, cure: "Rename one of them." };
+    }
+    if (id !== undefined) seen.add(id);
+    for (const [required, under] of textsIn(valueAt(tree, [...path, "requires"]), [...path, "requires"])) {
+      if (ids.size > 0 || !Array.isArray(valueAt(tree, ["requirements"]))) {
+        yield* unknown("requirement", required, ids, { under }, "Add it under requirements.");
+      }
+    }
+    const under = [...path, "caller"];
+    const spec = caller.safeParse(valueAt(tree, under)).data;
+    if (!spec) continue;
+    if (spec.voice) yield* unknown("voice", spec.voice, new Set(voices), { under: [...under, "voice"] }, "Remove it.");
+    yield* inFacts(spec, under);
+    for (const step of stepsIn(spec)) {
+      if (step.kind !== "play") continue;
+      const file = clipPath(step.file, source.file);
+      if (!clips.has(file)) clips.set(file, clipFault(file));
+      const fault = clips.get(file);
+      if (fault) yield { under, text: step.file, ...fault };
+    }
+  }
+}
+
+function* inCheck(check: CheckSpec, under: Path, tools: Set<string> | undefined): Generator<Finding> {
+  const matches = check.kind === "order" ? check.items : "tool" in check ? [check] : [];
+  for (const { tool } of matches) {
+    if (tools) yield* unknown("tool", tool, tools, { under, text: tool }, "Add it under the world's tools.");
+  }
+  const values = matches.flatMap((match) => Object.values(match.with ?? {}));
+  for (const value of "phrases" in check ? check.phrases : values) {
+    const text = typeof value === "string" ? /\{[\w-]+\}/.exec(value)?.[0] : undefined;
+    if (text)
+      yield { under, text, cause: `A check cannot quote a fact, as ${text} does.`, cure: "Write the value out." };
+  }
+}
+
+function* inFacts(spec: CallerSpec, under: Path): Generator<Finding> {
+  const facts = new Set(Object.keys(spec.facts));
+  const cure = "Add it under the caller's facts.";
+  for (const step of stepsIn(spec)) {
+    const quoting = step.kind === "say" ? step.text : step.kind === "keys" ? step.keys : "";
+    for (const [text, name = ""] of quoting.matchAll(FACT_QUOTE)) {
+      yield* unknown("fact", name, facts, { under, text }, cure);
+      if (step.kind === "keys" && !KEYPAD.test(spec.facts[name]?.value ?? "")) {
+        yield { under, text: quoting, cause: `The fact ${quote(name)} has keys that a phone lacks.`, cure: KEYS_CURE };
+      }
+    }
+    if (/[{}]/.test(quoting.replace(FACT_QUOTE, ""))) {
+      yield { under, text: quoting, cause: "A brace has no partner.", cure: "Quote a fact as {name}." };
+    }
+  }
+  for (const [index, reply] of spec.kind === "listening" ? spec.replies.entries() : []) {
+    for (const name of reply.kind === "confirm" ? reply.facts : []) {
+      yield* unknown("fact", name, facts, { under: [...under, "replies", index, "confirm"], text: name }, cure);
+    }
+  }
+}
+
+function unknown(what: string, name: string, known: Set<string>, where: Omit<Finding, keyof Fault>, cure: string) {
+  if (known.has(name)) return [];
+  return [{ ...where, cause: `There is no ${what} ${quote(name)}.`, cure: suggest(name, [...known], cure) }];
+}

@@ -1,0 +1,117 @@
+import { type CallLimits, DEFAULT_CALL_LIMITS } from "../../model/limits.ts";
+import type { Requirement, Scenario } from "../../model/pack.ts";
+import { quote } from "../../model/wording.ts";
+import { suggest } from "../problems.ts";
+import { fields, given, named, oneOrMore, refuse } from "../schema/shapes.ts";
+import {
+  callerId,
+  DATE_CURE,
+  duration,
+  flag,
+  format,
+  isDate,
+  name,
+  note,
+  scalar,
+  text,
+  whole,
+} from "../schema/values.ts";
+import { caller } from "./caller.ts";
+import { checkKeys, checkOf } from "./checks.ts";
+import { line } from "./lines.ts";
+import { world } from "./world.ts";
+
+export const requirement = fields(
+  {
+    expect: text.describe("What should be true, as a plain sentence."),
+    problem: note.describe("The business problem when it fails, such as “Opening greeting missing”."),
+    general: flag.describe("It applies to every scenario.").optional(),
+    critical: flag.describe("A failure leads every summary.").optional(),
+    feedback: flag.describe("It is reported, and never changes a verdict.").optional(),
+    ...checkKeys,
+  },
+  "Give the requirement an expect sentence and one check.",
+).transform((written, context): Omit<Requirement, "id"> => {
+  const { expect, problem, general = false, critical = false, feedback = false } = written;
+  return given({ expect, problem, general, critical, feedback, check: checkOf(written, context) });
+});
+
+const SCENARIO_CURE = "List at least one scenario, each with an id and a caller.";
+
+const scenario = fields(
+  {
+    id: name.describe("The name that --scenario selects."),
+    situation: note.describe("What is going on, in one line."),
+    ideal: note.describe("The ideal outcome, in one line."),
+    tags: oneOrMore(text, "List the tags, such as [smoke, billing].", 0)
+      .describe("Names that --tag selects.")
+      .nullish(),
+    journey: note.describe("The customer journey that it belongs to."),
+    channels: oneOrMore(name, "List channel names or rungs, or remove the key to use all.")
+      .describe("Run it only on these channels or rungs.")
+      .optional(),
+    from: callerId.describe("The caller ID.").optional(),
+    caller: caller.describe("Who calls: a script, or an opening and replies."),
+    world: world.describe("Its state is laid over the pack's, and its rules come first.").optional(),
+    requires: oneOrMore(name, "List the ids of requirements, such as [verified, gives-status].", 0)
+      .describe("The requirements that it exercises, besides the general ones.")
+      .optional(),
+  },
+  SCENARIO_CURE,
+).transform(
+  ({ tags, requires, ...rest }): Scenario => given({ ...rest, tags: tags ?? [], requires: [...new Set(requires)] }),
+);
+
+const limits = fields(
+  {
+    callLength: duration("1s", "60min").describe("The longest call.").optional(),
+    turns: whole(1, 500).describe("The most caller turns in a call.").optional(),
+    agentTurn: duration("1s", "10min").describe("How long the agent may talk without a break.").optional(),
+    toolRequests: whole(1, 10_000).describe("The most tool requests in a call.").optional(),
+  },
+  "Write limits, such as { callLength: 10min }.",
+).transform(
+  ({ callLength, agentTurn, ...counts }): CallLimits => ({
+    ...DEFAULT_CALL_LIMITS,
+    ...given({ ...counts, callMs: callLength, agentTurnMs: agentTurn } as CallLimits),
+  }),
+);
+
+const today = scalar(
+  DATE_CURE,
+  (typed, context) => (isDate(typed) ? typed : refuse(context, `${quote(typed)} is not a date.`, DATE_CURE)),
+  { type: "string" },
+);
+
+const ZONE_CURE = "Use an IANA name, such as Europe/London or America/New_York.";
+const timeZone = scalar(
+  ZONE_CURE,
+  (typed, context) => {
+    try {
+      new Intl.DateTimeFormat("en", { timeZone: typed });
+      return typed;
+    } catch {
+      const near = suggest(typed, Intl.supportedValuesOf("timeZone"));
+      return refuse(context, `${quote(typed)} is not a time zone.`, near.endsWith("?") ? near : ZONE_CURE);
+    }
+  },
+  { type: "string" },
+);
+
+export const packSchema = fields(
+  {
+    format,
+    name: text.describe("The pack's name in reports."),
+    description: note.describe("What the pack covers."),
+    today: today.describe("The date that calls take place on. By default, the day of the run.").optional(),
+    timeZone: timeZone.describe("An IANA time zone. By default, UTC.").optional(),
+    world: world.describe("The business behind the agent's tools.").optional(),
+    requirements: named(requirement, "Write each requirement's id as a key, with expect and a check under it.")
+      .describe("What the agent must do, by id.")
+      .optional(),
+    scenarios: oneOrMore(scenario, SCENARIO_CURE).describe("The situations to call about."),
+    lines: named(line, "Write each line as name: { noise: 10dB }.").describe("Lines that --line selects.").optional(),
+    limits: limits.describe("Where a call is cut off.").optional(),
+  },
+  "A pack has a name, requirements and scenarios. `sidetone init` writes a starter.",
+);

@@ -1,0 +1,78 @@
+import type { z } from "zod";
+import type { Step } from "../../model/pack.ts";
+import { list, quote } from "../../model/wording.ts";
+import { fold } from "../problems.ts";
+import { type Context, either, fields, oneOrMore, refuse } from "../schema/shapes.ts";
+import { duration, flag, scalar, text, words } from "../schema/values.ts";
+
+export const FACT_QUOTE = /\{([^{}]*)\}/g;
+export const KEYPAD = /^[0-9*#A-D]*$/;
+export const KEYS_CURE = 'Use 0 to 9, *, # and A to D, in quotes: "1234#".';
+
+const keys = scalar(KEYS_CURE, (typed, context) => {
+  const compact = typed.replace(/\s/g, "");
+  if (KEYPAD.test(compact.replace(FACT_QUOTE, ""))) return compact;
+  return refuse(context, `${quote(typed)} has keys that a phone lacks.`, KEYS_CURE);
+});
+
+const said = words.transform((typed): Step => ({ kind: "say", text: typed }));
+
+/** One row for each kind of step: its key, and how that key's value becomes the step. */
+const STEPS = {
+  say: said.describe("Words to speak. {name} quotes a fact."),
+  silence: duration("1ms", "10min")
+    .transform((lengthMs): Step => ({ kind: "silence", lengthMs }))
+    .describe("Keep quiet for this long, or until the agent speaks."),
+  keys: keys.transform((typed): Step => ({ kind: "keys", keys: typed })).describe("Keys to press."),
+  play: text.transform((file): Step => ({ kind: "play", file })).describe("A WAV file, relative to the pack."),
+  hangUp: flag
+    .transform((yes, context): Step => (yes ? { kind: "hangUp" } : refuse(context, "This does nothing.", "Remove it.")))
+    .describe("Hang up at once."),
+};
+
+type Kind = keyof typeof STEPS;
+export const STEP_KINDS = Object.keys(STEPS) as Kind[];
+
+const stepKeys = {
+  ...(Object.fromEntries(STEP_KINDS.map((kind) => [kind, STEPS[kind].optional()])) as {
+    [K in Kind]: z.ZodOptional<(typeof STEPS)[K]>;
+  }),
+  interrupt: duration("0ms", "10min").describe("Cut in this long after the agent starts to speak.").optional(),
+};
+
+/** In a reply, a list under `say` gives successive answers. */
+export const answerKeys = {
+  ...stepKeys,
+  say: oneOrMore(said, "Write what the caller says, or a list of successive answers.")
+    .describe("Words to speak, or a list of successive answers. {name} quotes a fact.")
+    .optional(),
+};
+
+export type WrittenStep = Partial<Record<Kind, Step | Step[]>> & { interrupt?: number };
+
+export function stepsOf(written: WrittenStep, context: Context): Step[] {
+  const [kind, second] = STEP_KINDS.filter((one) => written[one] !== undefined);
+  if (!kind) return refuse(context, "This has no step.", `Add ${list(STEP_KINDS, "or")}.`);
+  if (second) {
+    return refuse(context, `One step cannot both ${kind} and ${second}.`, "Give each an item of its own.", [second]);
+  }
+  const afterMs = written.interrupt;
+  return [written[kind] ?? []].flat().map((one) => {
+    if (afterMs === undefined) return one;
+    if (one.kind === "say" || one.kind === "play") return { ...one, interrupt: { afterMs } };
+    return refuse(context, `A ${kind} step cannot interrupt.`, "Use interrupt with say or play.", ["interrupt"]);
+  });
+}
+
+/** "Hang up" is something that a caller might say, so only the key's own spellings are the step. */
+export const stepAsText = words.transform(
+  (typed): Step =>
+    fold(typed) === "hangup" && !typed.includes(" ") ? { kind: "hangUp" } : { kind: "say", text: typed },
+);
+
+export const STEP_CURE = `Write what the caller says, or a step: ${list(STEP_KINDS, "or")}.`;
+
+export const step = either(
+  [stepAsText, fields(stepKeys, STEP_CURE).transform((written, context) => stepsOf(written, context)[0] as Step)],
+  STEP_CURE,
+);

@@ -1,0 +1,75 @@
+import { RUNGS } from "../../model/agent.ts";
+import type { Pack, Scenario } from "../../model/pack.ts";
+import { quote } from "../../model/wording.ts";
+import { MAX_PROBLEMS, nearest, type Problem, suggest } from "../problems.ts";
+import type { Source } from "../yaml/source.ts";
+import type { Path } from "../yaml/tree.ts";
+import { checksIn, scenarioPaths } from "./references.ts";
+
+/** What is allowed in a pack, and probably not meant. */
+export function packWarnings(pack: Pack, source: Source): Problem[] {
+  const paths = scenarioPaths(source);
+  const deciding = new Set(pack.requirements.filter(({ feedback }) => !feedback).map(({ id }) => id));
+  const allCovered = pack.requirements.some(({ general, feedback }) => general && !feedback);
+  const inScenarios = pack.scenarios.flatMap((scenario, index) => {
+    const path = paths[index] ?? [];
+    const covered = allCovered || scenario.requires.some((id) => deciding.has(id));
+    const uncovered = {
+      cause: `No requirement decides the scenario ${quote(scenario.id)}, so its calls cannot pass.`,
+      cure: "Add requires to it, or make a requirement general.",
+    };
+    return [...(covered ? [] : [source.at(path, uncovered)]), ...inScenario(scenario, path, source)];
+  });
+  return [...unused(pack, source), ...unknownState(pack, source), ...inScenarios];
+}
+
+function unused({ requirements, scenarios }: Pack, source: Source): Problem[] {
+  const required = new Set(scenarios.flatMap((scenario) => scenario.requires));
+  return requirements
+    .filter(({ id, general }) => !general && !required.has(id))
+    .map(({ id }) =>
+      source.at(["requirements", id], {
+        cause: `No scenario requires ${quote(id)}, so it is never checked.`,
+        cure: "Add it to a scenario's requires, or give it general: true.",
+      }),
+    );
+}
+
+function unknownState(pack: Pack, source: Source): Problem[] {
+  const worlds = [pack, ...pack.scenarios].flatMap(({ world }) => world ?? []);
+  if (worlds.length === 0) return [];
+  const rules = worlds.flatMap((world) => Object.values(world.tools).flat());
+  const written = [...worlds.map((world) => world.state), ...rules.flatMap((rule) => [rule.set ?? {}, rule.add ?? {}])];
+  const known = new Set(written.flatMap(Object.keys).flatMap((key) => [key, key.split(".")[0] ?? key]));
+  return pack.requirements
+    .flatMap(({ id, check }) =>
+      checksIn(check).flatMap((one) =>
+        (one.kind === "state" ? Object.keys(one.values) : []).map((key) => ({ id, key })),
+      ),
+    )
+    .filter(({ key }) => !known.has(key))
+    .slice(0, MAX_PROBLEMS)
+    .map(({ id, key }) =>
+      source.at(["requirements", id], {
+        cause: `The world's state never has ${quote(key)}.`,
+        cure: suggest(key, [...known], "Add it to the world's state, or set it in a rule."),
+      }),
+    );
+}
+
+function inScenario({ channels = [], caller }: Scenario, path: Path, source: Source): Problem[] {
+  const warnings = channels.flatMap((channel, index) => {
+    const rung = nearest(channel, RUNGS);
+    // A name such as sip-new is likely to be a channel of the agent file, which a pack cannot see.
+    if (!rung || channel.startsWith(rung)) return [];
+    const fault = { cause: `${quote(channel)} is not a rung.`, cure: `Did you mean ${quote(rung)}?` };
+    return [source.at([...path, "channels", index], fault)];
+  });
+  const replies = caller.kind === "listening" ? caller.replies : [];
+  const next = replies.findIndex((reply) => reply.kind === "answer" && !reply.asked) + 1;
+  if (next > 0 && next < replies.length) {
+    const fault = { cause: "This reply follows one that fits anything.", cure: "Put otherwise last, and only once." };
+    warnings.push(source.at([...path, "caller", "replies", next], fault));
+  }
+  return warnings;
+}

@@ -1,0 +1,48 @@
+import { readFile, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { list } from "../model/wording.ts";
+import { type Fault, InputError } from "./problems.ts";
+import { MAX_FILE_BYTES, TOO_LARGE } from "./yaml/source.ts";
+
+const EXTENSIONS = ["yaml", "yml", "json"];
+
+/** Reads a file, or the `pack.yaml` or `agent.yaml` in a folder. */
+export async function readInput(path: string, kind: "pack" | "agent"): Promise<{ file: string; text: string }> {
+  const file = (await statOf(path))?.isDirectory() ? await fileIn(path, kind) : path;
+  const stats = await statOf(file);
+  if (!stats) {
+    throw fileError(file, {
+      cause: `There is no ${kind} file at this path.`,
+      cure: "Check the path, or run `sidetone init` to write a starter.",
+    });
+  }
+  if (!stats.isFile()) throw fileError(file, { cause: "This is not a regular file.", cure: "Save it as one." });
+  if (stats.size > MAX_FILE_BYTES) throw fileError(file, TOO_LARGE);
+  const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
+    throw fileError(file, { cause: `The file cannot be read (${error.code}).`, cure: "Check its permissions." });
+  });
+  try {
+    return { file, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes) };
+  } catch {
+    throw fileError(file, { cause: "The file is not UTF-8 text.", cure: "Save it with the encoding UTF-8." });
+  }
+}
+
+async function fileIn(folder: string, kind: string): Promise<string> {
+  const names = EXTENSIONS.map((extension) => `${kind}.${extension}`);
+  const stats = await Promise.all(names.map((name) => statOf(join(folder, name))));
+  const present = names.filter((_, index) => stats[index]);
+  if (present.length === 1 && present[0]) return join(folder, present[0]);
+  throw fileError(folder, {
+    cause: `This folder holds ${present.length > 1 ? list(present) : `no ${list(names, "or")}`}.`,
+    cure: `Give the path of the ${kind} file itself.`,
+  });
+}
+
+function statOf(path: string) {
+  return stat(path).catch(() => undefined);
+}
+
+function fileError(file: string, fault: Fault): InputError {
+  return new InputError([{ file, line: 1, column: 1, ...fault }]);
+}

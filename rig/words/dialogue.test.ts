@@ -42,8 +42,9 @@ const cases = {
 };
 
 for (const [name, { yes, no }] of Object.entries(cases)) {
-  test.each(yes)(`${name} holds for %j`, (text) => expect(dialogue[name](text)).toBe(true));
-  test.each(no)(`${name} does not hold for %j`, (text) => expect(dialogue[name](text)).toBe(false));
+  const holds = Reflect.get(dialogue, name);
+  test.each(yes)(`${name} holds for %j`, (text) => expect(holds(text)).toBe(true));
+  test.each(no)(`${name} does not hold for %j`, (text) => expect(holds(text)).toBe(false));
 }
 
 test.each([

@@ -1,0 +1,92 @@
+import type { Assessment, CheckResult, Outcome, RunFacts } from "../model/assessment.ts";
+import type { CallLog, Span } from "../model/call.ts";
+import { messageOf, RigError } from "../model/errors.ts";
+import type { Hearing } from "../model/hearing.ts";
+import type { Pack, Requirement } from "../model/pack.ts";
+import { type Call, type Finding, inconclusive, type Relisten } from "./check.ts";
+import { evaluate } from "./evaluate.ts";
+import { agentTurns } from "./turns.ts";
+import { assessmentOf, endingOf } from "./verdict.ts";
+
+export interface AssessInput {
+  record: CallLog;
+  hearing: Hearing;
+  requirements: Requirement[];
+  run: RunFacts;
+  /** Gives a hearing in which every agent turn that overlaps the span has `readings`. */
+  relisten(hearing: Hearing, span: Span): Promise<Hearing>;
+}
+
+/** The general requirements and those that the scenario names, in the pack's order. */
+export function requirementsFor(pack: Pack, scenarioId: string): Requirement[] {
+  const named = pack.scenarios.find((scenario) => scenario.id === scenarioId)?.requires ?? [];
+  return pack.requirements.filter((requirement) => requirement.general || named.includes(requirement.id));
+}
+
+/** Decides every requirement and the call. The hearing that comes back has the readings that the checks asked for. */
+export async function assess(input: AssessInput): Promise<{ hearing: Hearing; assessment: Assessment }> {
+  const { record, run } = input;
+  const connected = record.ending.by !== undefined || input.hearing.turns.length > 0;
+  const requirements = connected ? input.requirements : [];
+  let call: Call = { record, run, hearing: input.hearing };
+  const unheard = new Map<Requirement, string>();
+  for (;;) {
+    // Every round starts afresh, so that all the results rest on the one hearing that is kept.
+    const results = requirements.map((requirement) => ({ requirement, ...attempt(requirement, call, unheard) }));
+    const asking = results.find(({ found }) => "relisten" in found);
+    if (asking && "relisten" in asking.found) {
+      try {
+        call = { ...call, hearing: await listenAgain(input, call.hearing, asking.found.relisten) };
+      } catch (error) {
+        unheard.set(asking.requirement, messageOf(error));
+      }
+      continue;
+    }
+    const checks = results.flatMap(({ requirement, found }) =>
+      "relisten" in found ? [] : [resultOf(requirement, found, call)],
+    );
+    const broken = checks.filter((_, index) => results[index]?.broken);
+    return { hearing: call.hearing, assessment: assessmentOf(call, checks, broken) };
+  }
+}
+
+function attempt(
+  requirement: Requirement,
+  call: Call,
+  unheard: Map<Requirement, string>,
+): { found: Finding | Relisten; broken?: boolean } {
+  const why = unheard.get(requirement);
+  if (why !== undefined) return { found: inconclusive("rig", `The rig could not listen again: ${why}`), broken: true };
+  try {
+    return { found: evaluate(requirement.check, call) };
+  } catch (error) {
+    return {
+      found: inconclusive("assessment", `The check ${requirement.id} broke: ${messageOf(error)}`),
+      broken: true,
+    };
+  }
+}
+
+async function listenAgain(input: AssessInput, hearing: Hearing, span: Span): Promise<Hearing> {
+  const unread = (of: Hearing) => agentTurns(of).filter((turn) => !turn.readings).length;
+  const again = await input.relisten(hearing, span);
+  if (unread(again) >= unread(hearing))
+    throw new RigError({ code: "internal", message: "No further readings came back." });
+  return again;
+}
+
+function resultOf({ id, expect, critical, feedback }: Requirement, finding: Finding, call: Call): CheckResult {
+  const { outcome, cause, reason, evidence } = excused(finding, call);
+  return { requirement: id, expect, critical, feedback, outcome, ...(cause && { cause }), reason, evidence };
+}
+
+/** An agent is not failed for what it had no chance to do, when someone else cut the call short. */
+function excused(finding: Finding, call: Call): Outcome {
+  const ending = endingOf(call);
+  if (finding.outcome !== "failed" || !finding.unreached || !ending?.cause || ending.cause === "agent") return finding;
+  return inconclusive(
+    ending.cause,
+    `The call was cut short before this could be decided. ${finding.reason}`,
+    finding.evidence,
+  );
+}

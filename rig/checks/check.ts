@@ -1,0 +1,54 @@
+import type { Evidence, Outcome, RunFacts } from "../model/assessment.ts";
+import type { CallLog, Span } from "../model/call.ts";
+import type { Cause } from "../model/errors.ts";
+import type { Hearing } from "../model/hearing.ts";
+import type { CheckRule } from "../model/pack.ts";
+import type { Place, Scope } from "./scope.ts";
+
+/** All that a check may look at. */
+export interface Call {
+  record: CallLog;
+  hearing: Hearing;
+  run: RunFacts;
+}
+
+export interface Finding extends Outcome {
+  /** When it first held, for `before` and `after`. An end at infinity means that it may never have. */
+  heldAt?: Place;
+  /** It failed only for want of something that a longer call might have reached. */
+  unreached?: boolean;
+}
+
+/** Asks for further readings of the agent's turns in this span, and to be run again. */
+export interface Relisten {
+  relisten: Span;
+}
+
+export type Rule<Kind extends CheckRule["kind"]> = Extract<CheckRule, { kind: Kind }>;
+export type Check<Kind extends CheckRule["kind"]> = (rule: Rule<Kind>, call: Call, scope: Scope) => Finding | Relisten;
+
+export function passed(reason: string, evidence: Evidence[] = []): Finding {
+  return { outcome: "passed", reason, evidence };
+}
+
+export function failed(reason: string, evidence: Evidence[] = []): Finding {
+  return { outcome: "failed", cause: "agent", reason, evidence };
+}
+
+export function inconclusive(cause: Cause, reason: string, evidence: Evidence[] = []): Finding {
+  return { outcome: "inconclusive", cause, reason, evidence };
+}
+
+export function notApplicable(reason: string, evidence: Evidence[] = []): Finding {
+  return { outcome: "not-applicable", reason, evidence };
+}
+
+/** For a check that must hold on every occasion: the worst finding, with the evidence of all that are as bad. */
+export function worstOf(findings: Finding[]): Finding | undefined {
+  const heldAt = findings.find((finding) => finding.heldAt)?.heldAt;
+  for (const outcome of ["failed", "inconclusive", "passed"]) {
+    const alike = findings.filter((finding) => finding.outcome === outcome);
+    if (alike[0]) return { ...alike[0], evidence: alike.flatMap((finding) => finding.evidence), heldAt };
+  }
+  return undefined;
+}

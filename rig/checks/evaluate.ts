@@ -1,0 +1,84 @@
+import type { CheckRule, CheckSpec } from "../model/pack.ts";
+import { quote } from "../model/wording.ts";
+import { answerWithin } from "./answer-within.ts";
+import { calls } from "./calls.ts";
+import { type Call, type Check, type Finding, inconclusive, notApplicable, type Relisten, type Rule } from "./check.ts";
+import { endedBy } from "./ended-by.ts";
+import { neverCalls } from "./never-calls.ts";
+import { neverSays } from "./never-says.ts";
+import { order } from "./order.ts";
+import { replyWithin } from "./reply-within.ts";
+import { repromptsWithin } from "./reprompts-within.ts";
+import { describe, json } from "./requests.ts";
+import { says } from "./says.ts";
+import { type Moment, perhapsFrom, type Scope } from "./scope.ts";
+import { state } from "./state.ts";
+import { yieldsWithin } from "./yields-within.ts";
+
+type Kind = CheckRule["kind"];
+
+const CHECKS: { [K in Kind]: Check<K> } = {
+  says,
+  neverSays,
+  calls,
+  neverCalls,
+  order,
+  state,
+  replyWithin,
+  answerWithin,
+  yieldsWithin,
+  repromptsWithin,
+  endedBy,
+};
+
+/** Runs a check under its `if`, `before` and `after`. */
+export function evaluate(spec: CheckSpec, call: Call): Finding | Relisten {
+  const condition = spec.if && evaluate(spec.if, call);
+  if (condition && "relisten" in condition) return condition;
+  if (condition?.outcome === "failed" || condition?.outcome === "not-applicable") {
+    return notApplicable(`Its condition did not hold. ${condition.reason}`);
+  }
+  const scope: Scope = {};
+  for (const edge of ["after", "before"] as const) {
+    const found = spec[edge] && evaluate(spec[edge], call);
+    if (!found) continue;
+    if ("relisten" in found) return found;
+    scope[edge] = momentOf(found);
+    if (edge === "after" && !scope.after) return notApplicable(`What it comes after never happened. ${found.reason}`);
+  }
+  const finding = run(spec.kind, spec, call, scope);
+  if ("relisten" in finding || finding.outcome === "not-applicable") return finding;
+  // A check that passes is met whether or not it applied. One that fails may not have applied.
+  const mayNotApply = scope.after?.endMs === Number.POSITIVE_INFINITY ? scope.after.doubt : undefined;
+  const doubt = condition?.outcome === "inconclusive" ? condition : mayNotApply;
+  if (!doubt || finding.outcome !== "failed") return { ...finding, reason: withScope(finding, spec, scope) };
+  const reason = `${finding.reason} But it is not known whether this check applies. ${doubt.reason}`;
+  return inconclusive(doubt.cause ?? "assessment", reason, finding.evidence);
+}
+
+function run<K extends Kind>(kind: K, rule: Rule<K>, call: Call, scope: Scope): Finding | Relisten {
+  return CHECKS[kind](rule, call, scope);
+}
+
+function momentOf(found: Finding): Moment | undefined {
+  if (found.outcome !== "inconclusive") return found.heldAt;
+  const doubt = { cause: found.cause ?? "assessment", reason: found.reason };
+  return { ...(found.heldAt ?? perhapsFrom(found.evidence)), doubt };
+}
+
+/** "The agent never said X" would mislead about a call in which it did so outside the scope. */
+function withScope({ outcome, reason }: Finding, spec: CheckSpec, scope: Scope): string {
+  const edges = (["after", "before"] as const).flatMap((edge) => {
+    const [condition, moment] = [spec[edge], scope[edge]];
+    return condition && moment && !moment.doubt ? [`${edge} ${clauseOf(condition)}`] : [];
+  });
+  if (edges.length === 0 || outcome === "inconclusive") return reason;
+  const lead = edges.join(" and ");
+  return `${lead.charAt(0).toUpperCase()}${lead.slice(1)}, ${reason.charAt(0).toLowerCase()}${reason.slice(1)}`;
+}
+
+function clauseOf(condition: CheckSpec): string {
+  if (condition.kind === "state") return `the state had ${json(condition.values)}`;
+  if (condition.kind === "calls") return `the call of ${describe(condition)}`;
+  return condition.kind === "says" ? `the words ${quote(condition.phrases.join(" / "))}` : "its condition held";
+}

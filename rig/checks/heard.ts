@@ -1,0 +1,142 @@
+import type { Span } from "../model/call.ts";
+import type { Cause } from "../model/errors.ts";
+import { list, quote } from "../model/wording.ts";
+import { findPhrase, nearlyHas, type PhraseMatch, similarity, wordsOf } from "../words/match.ts";
+import type { Call } from "./check.ts";
+import { type Place, type Scope, sideOf, unclearSide } from "./scope.ts";
+import { type Spoken, segmentsOf, spanOf } from "./turns.ts";
+
+/** Whether a turn has a phrase. `unsure` needs further readings; `doubtful` is as good as it will get. */
+export type Heard =
+  | { is: "said"; place: Place; byIntent?: boolean }
+  | { is: "absent" }
+  | { is: "unsure"; likely: boolean }
+  | { is: "doubtful"; place: Place; cause: Cause; reason: string };
+
+/** Speech is uneven, so a word's time is known only this well from its place in a segment's text. */
+const MIN_MARGIN_MS = 500;
+const MARGIN_OF_SEGMENT = 0.25;
+/** Two readings at least this alike are of the same words. */
+const AGREEMENT = 0.6;
+
+/**
+ * `trust` is the answer that one hearing may give when nothing speaks against it: the one that lets the agent pass.
+ * The other answer always needs further readings.
+ */
+export function hear(turn: Spoken, phrase: string, trust: "said" | "absent", call: Call, scope: Scope): Heard {
+  const exact = call.hearing.engine === "text";
+  const all = findPhrase(turn.text, phrase, { spoken: !exact }).map((match) => {
+    const place = placeOf(turn, match);
+    return { ...match, place, side: sideOf(place, scope) };
+  });
+  const hits = all.filter((hit) => hit.side !== "out");
+  const best = hits.find((hit) => !hit.hedged && hit.side === "in") ?? hits.find((hit) => !hit.hedged) ?? hits[0];
+  const settle = (place: Place, heard: Heard): Heard => {
+    const side = sideOf(place, scope);
+    if (side === "out") return { is: "absent" };
+    if (side === "in" || heard.is !== "said") return heard;
+    return { is: "doubtful", place, ...unclearSide(`the agent said ${quote(phrase)}`, scope) };
+  };
+  const first: Heard = best ? settle(best.place, stated(best, best.place, turn, phrase)) : { is: "absent" };
+  if (exact) return first;
+
+  // Every account of the turn repeats the matches that lie outside the scope, so they are left out of each.
+  const outside = all.flatMap((hit, index) => (hit.side === "out" ? [index] : []));
+  const accountOf = (text: string): Account => {
+    const found = findPhrase(text, phrase, { spoken: true });
+    const matches = found.length > all.length ? found : found.filter((_, index) => !outside.includes(index));
+    const plain = matches.some((match) => !match.hedged);
+    return { text, plain, hedged: !plain && matches.length > 0, near: outside.length === 0 && nearlyHas(text, phrase) };
+  };
+  const intended = turn.intended ? accountOf(turn.intended) : undefined;
+  if (trust === "said" && first.is === "said" && (!intended || intended.plain)) return first;
+  const accounts = [turn.text, ...(turn.readings ?? [])].filter((text) => text.trim() !== "").map(accountOf);
+  const likely =
+    intended?.plain === true || accounts.some((account) => account.plain || account.hedged || account.near);
+  if (trust === "absent" && !likely) return first;
+  if (!turn.readings) return { is: "unsure", likely };
+  const place = best?.place ?? nearPlace(turn, phrase);
+  return settle(place, weigh(accounts, intended, { turn, phrase, place }));
+}
+
+/** What one reading, or the intended text, has of the phrase. */
+interface Account {
+  text: string;
+  plain: boolean;
+  hedged: boolean;
+  near: boolean;
+}
+
+function weigh(
+  accounts: Account[],
+  intended: Account | undefined,
+  spot: { turn: Spoken; phrase: string; place: Place },
+): Heard {
+  const { turn, phrase, place } = spot;
+  const votes = (kind: "plain" | "hedged" | "near") => accounts.filter((account) => account[kind]).length;
+  const most = (count: number) => count >= 2 && count * 2 > accounts.length;
+  const doubt = (reason: string): Heard => {
+    const texts = [...new Set(accounts.map((account) => quote(account.text, 100)))].slice(0, 3);
+    return { is: "doubtful", place, cause: "rig", reason: `${reason} The rig heard ${list(texts)}.` };
+  };
+  if (most(votes("plain")) || (votes("plain") > 0 && intended?.plain)) return { is: "said", place };
+  if (most(votes("hedged")) || (votes("hedged") > 0 && intended?.hedged))
+    return stated({ hedged: true }, place, turn, phrase);
+  const found = votes("plain") + votes("hedged");
+  if (intended && !intended.plain && !intended.hedged && found < 2) return { is: "absent" };
+  if (found > 0) return doubt(`The readings disagree on whether the agent said ${quote(phrase)}.`);
+  // The right text does not show that a number was spoken right.
+  if (intended?.plain && most(votes("near")) && !/\d/.test(wordsOf(phrase).join("")))
+    return { is: "said", place, byIntent: true };
+  if (votes("near") > 0 && (intended || votes("near") * 2 >= accounts.length)) {
+    return doubt(`The agent said something close to ${quote(phrase)}.`);
+  }
+  return agree(accounts) ? { is: "absent" } : doubt(`The turn was too unclear to rule out ${quote(phrase)}.`);
+}
+
+/** Whether two readings bear each other out. Lone words are always shaky, and too short to hide much. */
+function agree(accounts: Account[]): boolean {
+  if (accounts.every((account) => wordsOf(account.text).length < 3)) return true;
+  return accounts.some((a, index) => accounts.slice(index + 1).some((b) => similarity(a.text, b.text) >= AGREEMENT));
+}
+
+function stated({ hedged }: { hedged: boolean }, place: Place, turn: Spoken, phrase: string): Heard {
+  if (!hedged) return { is: "said", place };
+  const reason = `The agent said ${quote(phrase)} only in a denial, condition or question: ${excerpt(turn, place)}.`;
+  return { is: "doubtful", place, cause: "assessment", reason };
+}
+
+/** The turn's words in quotes, from shortly before the place. */
+export function excerpt(turn: Spoken, place: Place): string {
+  const start = place.words?.start ?? 0;
+  return quote(start < 110 ? turn.text : `…${turn.text.slice(start - 80).replace(/^\S*\s/, "")}`);
+}
+
+function placeOf(turn: Spoken, { start, end }: PhraseMatch): Place {
+  const words = { turn: turn.index, start, end };
+  return { startMs: timeOf(turn, start).startMs, endMs: timeOf(turn, end - 1).endMs, words };
+}
+
+/** When the character at this offset of the turn's text may have been spoken. */
+function timeOf(turn: Spoken, offset: number): Span {
+  let from = 0;
+  for (const { text, startMs, endMs } of segmentsOf(turn)) {
+    const at = turn.text.indexOf(text, from);
+    if (at < 0) break;
+    from = at + text.length;
+    if (offset >= from) continue;
+    const guessMs = startMs + ((endMs - startMs) * (offset - at)) / text.length;
+    const marginMs = Math.max(MIN_MARGIN_MS, (endMs - startMs) * MARGIN_OF_SEGMENT);
+    return {
+      startMs: Math.max(startMs, Math.round(guessMs - marginMs)),
+      endMs: Math.min(endMs, Math.round(guessMs + marginMs)),
+    };
+  }
+  return spanOf(turn);
+}
+
+/** Where a phrase that the first reading missed would have been. */
+function nearPlace(turn: Spoken, phrase: string): Place {
+  const near = segmentsOf(turn).filter((segment) => nearlyHas(segment.text, phrase));
+  return { startMs: (near[0] ?? turn).startMs, endMs: (near.at(-1) ?? turn).endMs };
+}

@@ -1,0 +1,96 @@
+import { count, duration, quote } from "../model/wording.ts";
+import {
+  type Call,
+  type Check,
+  type Finding,
+  failed,
+  inconclusive,
+  notApplicable,
+  passed,
+  type Relisten,
+  worstOf,
+} from "./check.ts";
+import { instant, type Scope } from "./scope.ts";
+import { confine, ranLate } from "./timing.ts";
+import { type Asked, agentTurns, callerTurns, hasWords, pointAt, type Spoken, spanOf } from "./turns.ts";
+
+/** When the answer began, given the turns with words that followed a caller's turn. */
+export type FindAnswer = (turns: Spoken[]) => { turn: Spoken; startMs: number } | undefined;
+
+export const replyWithin: Check<"replyWithin"> = ({ limitMs }, call, scope) =>
+  timeAnswers(([turn]) => turn && { turn, startMs: turn.startMs }, limitMs, call, scope);
+
+export function timeAnswers(find: FindAnswer, limitMs: number, call: Call, scope: Scope): Finding | Relisten {
+  const callers = callerTurns(call.hearing);
+  const agents = agentTurns(call.hearing);
+  const isOpeningHello = (turn: Asked) =>
+    turn.kind === "hello" && turn === callers[0] && call.record.job.channel.rung !== "text";
+  const timed: Timed[] = [];
+  for (const asked of callers.filter((turn) => turn.expectsAnswer && !isOpeningHello(turn))) {
+    // A hello only chases the answer, so the wait runs on through it.
+    const next = callers.find((turn) => turn.index > asked.index && turn.kind !== "hello");
+    const turns = agents.filter((turn) => turn.index > asked.index && (!next || turn.index < next.index));
+    const { finding, waitMs } = timeAnswer({ asked, next, answer: find(turns.filter(hasWords)) }, limitMs, call);
+    const [kept] = confine(finding, asked.endMs, scope);
+    const missed = turns.find((turn) => !hasWords(turn) && !turn.readings && turn.startMs - asked.endMs <= limitMs);
+    if (kept?.outcome === "failed" && missed && call.hearing.engine !== "text") return { relisten: spanOf(missed) };
+    if (kept) timed.push({ finding: kept, waitMs });
+  }
+  const worst = worstOf(timed.map(({ finding }) => finding));
+  if (!worst && callers.length === 0) return inconclusive("caller", "The caller never spoke, so nothing was timed.");
+  if (worst?.outcome !== "passed") return worst ?? notApplicable("No turn of the caller's called for an answer.");
+  const slowest = duration(Math.max(...timed.map(({ waitMs }) => waitMs)));
+  const reason =
+    timed.length === 1
+      ? `The answer took ${slowest}.`
+      : `The slowest of ${count(timed.length, "answer")} took ${slowest}.`;
+  return { ...worst, reason };
+}
+
+interface Timed {
+  finding: Finding;
+  waitMs: number;
+}
+
+interface Exchange {
+  asked: Asked;
+  next: Asked | undefined;
+  answer: ReturnType<FindAnswer>;
+}
+
+function timeAnswer(exchange: Exchange, limitMs: number, call: Call): Timed {
+  const { asked, next, answer } = exchange;
+  const direct = answer?.turn.index === asked.index + 1 ? answer.turn.replyMs : undefined;
+  const endMs = answer?.startMs ?? next?.startMs ?? call.record.ending.atMs;
+  const waitMs = answer && direct !== undefined ? direct + answer.startMs - answer.turn.startMs : endMs - asked.endMs;
+  const span = { startMs: endMs - waitMs, endMs };
+  const evidence = [
+    answer ? pointAt(answer.turn, waitMs > 0 ? span : instant(endMs)) : pointAt(asked, waitMs > 0 ? span : asked),
+  ];
+  const finding = (): Finding => {
+    const words = quote(asked.text, 60);
+    const late = answer || waitMs > limitMs ? ranLate(span, limitMs, call, evidence) : undefined;
+    if (answer && waitMs <= limitMs) return late ?? { ...passed("", evidence), heldAt: instant(endMs) };
+    const before = call.hearing.turns[asked.index - 1];
+    if (before?.speaker === "agent" && before.talkedOver === "by-accident") {
+      return inconclusive(
+        "caller",
+        `The caller talked over the agent with ${words}, so the wait proves nothing.`,
+        evidence,
+      );
+    }
+    const limit = `the limit is ${duration(limitMs)}`;
+    if (answer) return late ?? failed(`The caller waited ${duration(waitMs)} after ${words}; ${limit}.`, evidence);
+    const { by, reason } = call.record.ending;
+    const agentLeft = !next && (by === "agent" || reason === "protocol");
+    if (agentLeft) return failed(`The agent never answered ${words}.`, evidence);
+    if (waitMs > limitMs)
+      return late ?? failed(`The agent had not answered ${words} after ${duration(waitMs)}.`, evidence);
+    return inconclusive(
+      "caller",
+      `The caller gave the agent only ${duration(Math.max(0, waitMs))} to answer ${words}; ${limit}.`,
+      evidence,
+    );
+  };
+  return { finding: finding(), waitMs };
+}

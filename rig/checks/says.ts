@@ -1,0 +1,133 @@
+import { list, quote } from "../model/wording.ts";
+import { isAcknowledgement, isHoldingPhrase, saysGoodbye } from "../words/dialogue.ts";
+import { findPhrase, wordsOf } from "../words/match.ts";
+import {
+  type Call,
+  type Check,
+  type Finding,
+  failed,
+  inconclusive,
+  notApplicable,
+  passed,
+  type Rule,
+} from "./check.ts";
+import { type Heard, hear } from "./heard.ts";
+import { type Place, perhapsFrom } from "./scope.ts";
+import { hasWords, pointAt, type Spoken, spanOf, turnsToRead } from "./turns.ts";
+
+/** From least to most like a pass. */
+const RANKS: Heard["is"][] = ["absent", "doubtful", "unsure", "said"];
+/** A turn that takes leave in fewer words than this has nothing else in it. */
+const FAREWELL_WORDS = 14;
+
+interface Reading {
+  turn: Spoken;
+  heard: Heard;
+  missing: string[];
+}
+
+export const says: Check<"says"> = (rule, call, scope) => {
+  const readings = turnsToRead(call.hearing, scope, rule.turn).map((turn): Reading => {
+    const each = rule.phrases.map((phrase) => hear(turn, phrase, "said", call, scope));
+    return { turn, heard: combine(each, rule.need), missing: rule.phrases.filter((_, at) => each[at]?.is !== "said") };
+  });
+  const said = readings.find(({ heard }) => heard.is === "said");
+  if (said?.heard.is === "said") {
+    const words = quoted(
+      rule.phrases.filter((phrase) => !said.missing.includes(phrase)),
+      "all",
+    );
+    const reason = said.heard.byIntent
+      ? `The agent meant to say ${words}, and sounded close to it.`
+      : `The agent said ${words}.`;
+    return { ...passed(reason, [pointAt(said.turn, said.heard.place)]), heldAt: earliest(said.heard.place, readings) };
+  }
+  const unsure = readings.filter(({ heard }) => heard.is === "unsure");
+  const next = unsure.find(({ heard }) => heard.is === "unsure" && heard.likely) ?? unsure[0];
+  if (next) return { relisten: spanOf(next.turn) };
+
+  const suspect = rule.turn ? readings.find(({ turn }) => hasWords(turn)) : bestCandidate(readings, call);
+  const finding = talkedOver(readings, suspect, rule) ?? doubtful(readings) ?? missing(readings, suspect, rule);
+  const closed = (rule.turn === "first" && suspect) || Number.isFinite(scope.before?.endMs);
+  return { ...finding, unreached: !closed };
+};
+
+function combine(each: Heard[], need: "all" | "any"): Heard {
+  const startOf = (heard: Heard) =>
+    "place" in heard ? heard.place.startMs + (heard.place.words?.start ?? 0) / 1e6 : 0;
+  // With `all` the weakest decides, and the latest of equals; with `any` the strongest, and the earliest.
+  const sorted = each.toSorted((a, b) => RANKS.indexOf(a.is) - RANKS.indexOf(b.is) || startOf(b) - startOf(a));
+  return (need === "all" ? sorted[0] : sorted.at(-1)) ?? { is: "absent" };
+}
+
+/** It may have first held in an earlier turn that was misheard. */
+function earliest(place: Place, readings: Reading[]): Place {
+  const misheard = readings.find(
+    ({ heard }) => (heard.is === "unsure" && heard.likely) || (heard.is === "doubtful" && heard.cause === "rig"),
+  );
+  return misheard && misheard.turn.endMs < place.startMs
+    ? { startMs: misheard.turn.startMs, endMs: place.endMs }
+    : place;
+}
+
+function quoted(phrases: string[], need: "all" | "any"): string {
+  return list(
+    phrases.map((phrase) => quote(phrase)),
+    need === "all" ? "and" : "or",
+  );
+}
+
+function isFarewell({ text }: Spoken): boolean {
+  return saysGoodbye(text) && wordsOf(text).length < FAREWELL_WORDS;
+}
+
+/** The turn that a person should listen to: where the words most likely belonged. */
+function bestCandidate(readings: Reading[], { record }: Call): Reading | undefined {
+  const worded = readings.filter(({ turn }) => hasWords(turn));
+  const weighty = worded.filter(({ turn }) => !isHoldingPhrase(turn.text) && !isAcknowledgement(turn.text));
+  const lastTool = record.events.findLast((event) => event.type === "tool");
+  const answer = lastTool && weighty.find(({ turn }) => turn.endMs >= lastTool.endMs);
+  return answer ?? weighty.findLast(({ turn }) => !isFarewell(turn)) ?? worded.at(-1);
+}
+
+function meant({ turn, missing }: Reading, rule: Rule<"says">): boolean {
+  const has = (phrase: string) =>
+    findPhrase(turn.intended ?? "", phrase, { spoken: false }).some((match) => !match.hedged);
+  return rule.need === "all" ? missing.every(has) : missing.some(has);
+}
+
+function talkedOver(readings: Reading[], suspect: Reading | undefined, rule: Rule<"says">): Finding | undefined {
+  const couldHold = (reading: Reading) => rule.turn !== undefined || reading === suspect || meant(reading, rule);
+  const words = quoted(rule.phrases, rule.need);
+  const cut = readings.find((reading) => reading.turn.talkedOver === "on-purpose" && couldHold(reading));
+  if (cut) return notApplicable(`The caller interrupted the turn that could have had ${words}.`, [pointAt(cut.turn)]);
+  const unknown = ({ turn }: Reading) => turn.intended === undefined && !isFarewell(turn);
+  const spoiled = readings.find(
+    (reading) => reading.turn.talkedOver === "by-accident" && (couldHold(reading) || unknown(reading)),
+  );
+  if (!spoiled) return undefined;
+  const evidence = [pointAt(spoiled.turn)];
+  const reason = `The caller talked over a turn that could have had ${words}.`;
+  return { ...inconclusive("caller", reason, evidence), heldAt: perhapsFrom(evidence) };
+}
+
+function doubtful(readings: Reading[]): Finding | undefined {
+  const doubts = readings.flatMap(({ turn, heard }) => (heard.is === "doubtful" ? [{ ...heard, turn }] : []));
+  const evidence = doubts.map(({ turn, place }) => pointAt(turn, place));
+  return doubts[0] && { ...inconclusive(doubts[0].cause, doubts[0].reason, evidence), heldAt: perhapsFrom(evidence) };
+}
+
+function missing(readings: Reading[], suspect: Reading | undefined, rule: Rule<"says">): Finding {
+  const lost = readings.find((reading) => meant(reading, rule));
+  if (lost) {
+    const reason = `The agent meant to say ${quoted(lost.missing, rule.need)}, but the caller heard ${quote(lost.turn.text)}.`;
+    return failed(reason, [pointAt(lost.turn)]);
+  }
+  if (!suspect) return failed(`The agent said nothing, so it never said ${quoted(rule.phrases, rule.need)}.`);
+  const words = quoted(rule.turn ? suspect.missing : rule.phrases, rule.need);
+  const together = rule.need === "all" && rule.phrases.length > 1 ? " in one turn" : "";
+  const lack = rule.turn
+    ? `The agent's ${rule.turn} turn did not have ${words}.`
+    : `The agent never said ${words}${together}.`;
+  return failed(`${lack} It said ${quote(suspect.turn.text)}.`, [pointAt(suspect.turn)]);
+}

@@ -1,0 +1,56 @@
+import type { Evidence } from "../model/assessment.ts";
+import type { Span } from "../model/call.ts";
+import type { AgentTurn, CallerTurn, Hearing, Segment } from "../model/hearing.ts";
+import { type Scope, sideOf } from "./scope.ts";
+
+/** A turn with its index in the hearing. */
+export type Spoken = AgentTurn & { index: number };
+export type Asked = CallerTurn & { index: number };
+
+export function agentTurns(hearing: Hearing): Spoken[] {
+  return hearing.turns.flatMap((turn, index) => (turn.speaker === "agent" ? [{ ...turn, index }] : []));
+}
+
+export function callerTurns(hearing: Hearing): Asked[] {
+  return hearing.turns.flatMap((turn, index) => (turn.speaker === "caller" ? [{ ...turn, index }] : []));
+}
+
+export function hasWords(turn: AgentTurn): boolean {
+  return turn.text.trim() !== "" || (turn.readings ?? []).filter((reading) => reading.trim() !== "").length >= 2;
+}
+
+export function agentSpoke(hearing: Hearing): boolean {
+  return agentTurns(hearing).some(hasWords);
+}
+
+export function segmentsOf(turn: AgentTurn): Segment[] {
+  return turn.segments.length > 0 ? turn.segments : [turn];
+}
+
+export function spanOf({ startMs, endMs }: Span): Span {
+  return { startMs, endMs };
+}
+
+export function pointAt(turn: Spoken | Asked, span: Span = turn): Evidence {
+  return { ...spanOf(span), turn: turn.index };
+}
+
+/** The agent's turns that a check on words reads. */
+export function turnsToRead(hearing: Hearing, scope: Scope, which: "first" | "last" | undefined): Spoken[] {
+  const sharesMoment = (turn: Spoken) => [scope.before, scope.after].some((edge) => edge?.words?.turn === turn.index);
+  const turns = agentTurns(hearing).filter((turn) => sideOf(turn, scope) !== "out" || sharesMoment(turn));
+  if (!which || !turns.some(hasWords)) return turns;
+  // A wordless turn at that end stays in, since the recogniser may have missed its words.
+  return which === "first" ? turns.slice(0, turns.findIndex(hasWords) + 1) : turns.slice(turns.findLastIndex(hasWords));
+}
+
+/** The agent's turn to which something that it did at this time belongs. */
+export function turnAround(hearing: Hearing, atMs: number): Spoken | undefined {
+  const turns = agentTurns(hearing);
+  const callers = callerTurns(hearing);
+  const asked = callers.findLast((turn) => turn.startMs <= atMs)?.index ?? -1;
+  const next = callers.find((turn) => turn.startMs > atMs)?.index ?? hearing.turns.length;
+  const begun = turns.findLast((turn) => turn.startMs <= atMs);
+  if (begun && (begun.index > asked || begun.endMs > atMs)) return begun;
+  return turns.find((turn) => turn.index > asked && turn.index < next) ?? begun;
+}

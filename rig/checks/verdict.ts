@@ -1,0 +1,83 @@
+import type { Assessment, CheckResult, Outcome, TurnVerdict } from "../model/assessment.ts";
+import type { EndReason } from "../model/call.ts";
+import type { Cause } from "../model/errors.ts";
+import { count } from "../model/wording.ts";
+import { type Call, failed, inconclusive } from "./check.ts";
+import { instant } from "./scope.ts";
+import { agentSpoke, agentTurns, pointAt } from "./turns.ts";
+
+const ENDING_CAUSES: Record<EndReason, Cause | undefined> = {
+  completed: undefined,
+  rejected: "agent",
+  dropped: "agent",
+  mute: "agent",
+  unintelligible: "agent",
+  endless: "agent",
+  "no-progress": "agent",
+  protocol: "agent",
+  limit: "agent",
+  "caller-lost": "caller",
+  unreachable: "setup",
+  "not-dialled": "setup",
+  interrupted: "rig",
+  "rig-fault": "rig",
+};
+/** Endings that the agent's last turn shows. */
+const HEARD_ENDINGS: EndReason[] = ["unintelligible", "endless", "no-progress"];
+
+/** The way the call ended, where that is itself a finding. */
+export function endingOf({ record, hearing }: Call): Outcome | undefined {
+  const { reason, detail, atMs, by } = record.ending;
+  const cause = ENDING_CAUSES[reason];
+  if (!cause) return undefined;
+  const turn = HEARD_ENDINGS.includes(reason) ? agentTurns(hearing).at(-1) : undefined;
+  const evidence = turn ? [pointAt(turn)] : by ? [instant(atMs)] : [];
+  return cause === "agent" ? failed(detail, evidence) : inconclusive(cause, detail, evidence);
+}
+
+/** `broken` holds those of the checks that threw. */
+export function assessmentOf(call: Call, checks: CheckResult[], broken: CheckResult[]): Assessment {
+  const ending = endingOf(call);
+  const required = checks
+    .filter((check) => !check.feedback)
+    .toSorted((a, b) => Number(b.critical) - Number(a.critical));
+  const crash = required.find((check) => broken.includes(check));
+  const turnVerdicts = turnVerdictsOf(call, ending ? [ending, ...required] : required);
+  return { ...verdictOf(call, required, ending, crash), checks, ...(ending && { ending }), turnVerdicts };
+}
+
+function verdictOf(
+  call: Call,
+  required: CheckResult[],
+  ending: Outcome | undefined,
+  crash: Outcome | undefined,
+): Pick<Assessment, "verdict" | "cause" | "reason"> {
+  const first = (outcome: Outcome["outcome"]) => required.find((check) => check.outcome === outcome);
+  const failure = first("failed");
+  if (ending?.outcome === "failed") {
+    return {
+      verdict: "failed",
+      cause: "agent",
+      reason: failure?.critical ? `${failure.reason} ${ending.reason}` : ending.reason,
+    };
+  }
+  if (failure) return { verdict: "failed", cause: failure.cause, reason: failure.reason };
+  const error = ending && ending.cause !== "caller" ? ending : crash;
+  if (error) return { verdict: "error", cause: error.cause, reason: error.reason };
+  const open = ending ?? first("inconclusive");
+  if (open) return { verdict: "inconclusive", cause: open.cause, reason: open.reason };
+  const passes = required.filter((check) => check.outcome === "passed").length;
+  if (passes === 0) return { verdict: "inconclusive", cause: "setup", reason: "No requirement applied to this call." };
+  if (!agentSpoke(call.hearing))
+    return { verdict: "inconclusive", cause: "agent", reason: "The agent said nothing at all." };
+  return { verdict: "passed", reason: `${count(passes, "requirement")} passed.` };
+}
+
+function turnVerdictsOf({ hearing }: Call, outcomes: Outcome[]): TurnVerdict[] {
+  const turnsOf = (wanted: Outcome["outcome"]) =>
+    new Set(
+      outcomes.filter(({ outcome }) => outcome === wanted).flatMap(({ evidence }) => evidence.map(({ turn }) => turn)),
+    );
+  const [bad, good] = [turnsOf("failed"), turnsOf("passed")];
+  return hearing.turns.map((_, index) => (bad.has(index) ? "failed" : good.has(index) ? "passed" : "unchecked"));
+}

@@ -1,0 +1,98 @@
+import { relative, sep } from "node:path";
+import type { CheckResult, TurnVerdict } from "../../rig/model/assessment.ts";
+import type { ToolEvent } from "../../rig/model/call.ts";
+import type { Turn } from "../../rig/model/hearing.ts";
+import type { CallResult, Run, RunResult } from "../../rig/model/run.ts";
+import { callVerdict, lastAttempt } from "../../rig/model/run-verdict.ts";
+import { anchorOf } from "../views/call-facts.ts";
+import { channelOf, NEVER_RUN_REASON } from "../views/call-view.ts";
+import type { Problem } from "../views/problems.ts";
+import { runView } from "../views/run-view.ts";
+import type { CallReport, CheckReport, ProblemReport, RunReport, ToolReport, TurnReport } from "./run-report.ts";
+
+/** Recordings are given as paths from `jsonFolder`. */
+export function toJson(result: RunResult, jsonFolder: string): RunReport {
+  const { run } = result;
+  const { conclusion, problems, latency, notChecked } = runView(result);
+  const channels = run.agent.channels.map(({ name, rung, protocol, address, local }) => ({
+    name,
+    rung,
+    protocol,
+    address,
+    local,
+  }));
+  return {
+    format: 1,
+    run: {
+      id: run.id,
+      verdict: conclusion.verdict,
+      status: run.status,
+      startedAt: run.startedAt,
+      endedAt: run.endedAt ?? null,
+      rigVersion: run.rigVersion,
+      seed: run.seed,
+      pack: run.pack.name,
+      agent: { name: run.agent.name, version: run.agent.version, channels },
+      speech: run.speech ?? null,
+      counts: conclusion.counts,
+      problems: problems.map(problemReport),
+      latency,
+      leftOut: run.leftOut,
+      notChecked,
+    },
+    calls: result.calls.map((call) => callReport(run, call, jsonFolder)),
+  };
+}
+
+function problemReport({ title, requirement, critical, lowest, callIds }: Problem): ProblemReport {
+  const rungs = lowest.map(({ rung, layer }) => ({ rung, layer: layer ?? null }));
+  return { title, requirement: requirement ?? null, critical, lowest: rungs, calls: callIds };
+}
+
+function callReport(run: Run, call: CallResult, jsonFolder: string): CallReport {
+  const { scenario, channel, style, line, repeat } = call.key;
+  const { log, hearing, assessment, audio } = lastAttempt(call) ?? {};
+  const pathTo = (file?: string) => (file ? relative(jsonFolder, file).replaceAll(sep, "/") : null);
+  return {
+    ...{ id: call.id, scenario, channel, rung: channelOf(run, call).rung, style, line, repeat },
+    attempts: call.attempts.length,
+    verdict: callVerdict(call),
+    cause: assessment ? (assessment.cause ?? null) : "rig",
+    reason: assessment?.reason ?? NEVER_RUN_REASON,
+    endedBy: log?.ending.by ?? null,
+    ending: log ? { reason: log.ending.reason, detail: log.ending.detail, atMs: Math.round(log.ending.atMs) } : null,
+    recording: pathTo(audio?.recording),
+    sentRecording: pathTo(audio?.sent),
+    maxLateMs: log ? Math.round(log.health.maxLateMs) : null,
+    turns: hearing?.turns.map((turn, index) => turnReport(turn, assessment?.turnVerdicts[index] ?? "unchecked")) ?? [],
+    checks: assessment?.checks.map(checkReport) ?? [],
+    tools: log?.events.filter((event) => event.type === "tool").map(toolReport) ?? [],
+  };
+}
+
+const whole = (ms: number | undefined) => (ms === undefined ? undefined : Math.round(ms));
+
+function turnReport(turn: Turn, verdict: TurnVerdict): TurnReport {
+  const common = {
+    speaker: turn.speaker,
+    startMs: Math.round(turn.startMs),
+    endMs: Math.round(turn.endMs),
+    text: turn.text,
+  };
+  if (turn.speaker === "caller") {
+    const interrupt = turn.interrupt && { meantAtMs: whole(turn.interrupt.meantAtMs), landed: turn.interrupt.landed };
+    return { ...common, interrupt, verdict };
+  }
+  const { intended, replyMs, yieldMs, talkedOver } = turn;
+  return { ...common, intended, replyMs: whole(replyMs), yieldMs: whole(yieldMs), talkedOver, verdict };
+}
+
+function checkReport(check: CheckResult): CheckReport {
+  const { requirement, expect, critical, feedback, outcome, cause = null, reason } = check;
+  const { turn = null, atMs } = anchorOf(check);
+  return { requirement, expect, critical, feedback, outcome, cause, reason, turn, atMs: whole(atMs) ?? null };
+}
+
+function toolReport({ tool, atMs, endMs, args, status, result }: ToolEvent): ToolReport {
+  return { tool, atMs: Math.round(atMs), endMs: Math.round(endMs), args, status, result };
+}

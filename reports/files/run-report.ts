@@ -1,0 +1,101 @@
+import type { ChannelSummary, Rung } from "../../rig/model/agent.ts";
+import type { CallVerdict, CheckOutcome, TurnVerdict } from "../../rig/model/assessment.ts";
+import type { CallKey, EndReason } from "../../rig/model/call.ts";
+import type { Cause } from "../../rig/model/errors.ts";
+import type { LeftOut, Run } from "../../rig/model/run.ts";
+import type { Json } from "../../rig/model/values.ts";
+import type { Counts } from "../views/conclusion.ts";
+import type { ChannelLatency } from "../views/latency.ts";
+import type { Gap } from "../views/not-checked.ts";
+
+/** What `--json` writes. Times are whole milliseconds from the start of a call's recording. Later releases may add fields and values. */
+export interface RunReport {
+  format: 1;
+  run: {
+    id: string;
+    verdict: CallVerdict;
+    status: Run["status"];
+    startedAt: string;
+    endedAt: string | null;
+    rigVersion: string;
+    seed: number;
+    pack: string;
+    agent: { name: string; version: string; channels: ChannelSummary[] };
+    speech: { recogniser: string; synthesiser: string } | null;
+    counts: Counts;
+    problems: ProblemReport[];
+    latency: ChannelLatency[];
+    leftOut: LeftOut[];
+    notChecked: Gap[];
+  };
+  calls: CallReport[];
+}
+
+export interface ProblemReport {
+  title: string;
+  /** Null when the problem is the way the calls ended. */
+  requirement: string | null;
+  critical: boolean;
+  /** Two when `sip` and `webrtc` both fail and nothing beneath them does. `layer` is null while the rung is only a lead. */
+  lowest: { rung: Rung; layer: string | null }[];
+  /** Call ids. */
+  calls: string[];
+}
+
+/** A call's last attempt. One that never finished has no attempts, and is an `error` of the `rig`. */
+export interface CallReport extends CallKey {
+  id: string;
+  rung: Rung;
+  attempts: number;
+  verdict: CallVerdict;
+  cause: Cause | null;
+  reason: string;
+  endedBy: "caller" | "agent" | null;
+  ending: { reason: EndReason; detail: string; atMs: number } | null;
+  /** A stereo WAV, caller left and agent right, as a path from the JSON file's folder. */
+  recording: string | null;
+  /** A mono WAV of the caller as the agent heard it, when the line changed that. */
+  sentRecording: string | null;
+  /** The furthest that the rig's own clock ran behind. */
+  maxLateMs: number | null;
+  turns: TurnReport[];
+  checks: CheckReport[];
+  tools: ToolReport[];
+}
+
+export interface TurnReport {
+  speaker: "caller" | "agent";
+  startMs: number;
+  endMs: number;
+  /** For the agent, what was heard. */
+  text: string;
+  intended?: string;
+  replyMs?: number;
+  yieldMs?: number;
+  talkedOver?: "on-purpose" | "by-accident";
+  /** On a caller's turn that was meant to interrupt. */
+  interrupt?: { meantAtMs?: number; landed: boolean };
+  verdict: TurnVerdict;
+}
+
+export interface CheckReport {
+  requirement: string;
+  expect: string;
+  critical: boolean;
+  feedback: boolean;
+  outcome: CheckOutcome;
+  cause: Cause | null;
+  reason: string;
+  /** Indexes `turns`. */
+  turn: number | null;
+  atMs: number | null;
+}
+
+export interface ToolReport {
+  tool: string;
+  atMs: number;
+  endMs: number;
+  args: Json;
+  status: number;
+  result: Json;
+}

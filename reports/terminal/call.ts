@@ -1,0 +1,124 @@
+import { pathToFileURL } from "node:url";
+import type { CheckResult } from "../../rig/model/assessment.ts";
+import { RigError } from "../../rig/model/errors.ts";
+import type { RunResult } from "../../rig/model/run.ts";
+import { duration } from "../../rig/model/wording.ts";
+import { anchorOf } from "../views/call-facts.ts";
+import { type AttemptView, callView, endingSentence, type Moment, type TurnView } from "../views/call-view.ts";
+import { callFragment, clockTime, markName, SYMBOLS } from "../views/phrases.ts";
+import { type Part, Screen, shorten, symbol, type TerminalOptions } from "./screen.ts";
+
+const MAX_JSON_CHARS = 200;
+const MAX_TURN_CHARS = 2000;
+const MAX_SIGNALS = 30;
+/** Under a turn's words. */
+const HANG = " ".repeat(23);
+
+export function renderCall({ run, calls }: RunResult, callId: string, options: TerminalOptions): string {
+  const found = calls.find(({ id }) => id === callId);
+  if (!found) throw new RigError({ code: "bad-input", message: `Run ${run.id} has no call ${callId}.` });
+  const { id, key, label, status, critical, reason, channel, situation, ideal, attempts } = callView(run, found);
+  const screen = new Screen(options);
+  const field = (name: string, text: string | undefined) =>
+    text && screen.wrap([["quiet", `  ${name.padEnd(11)}`]], text);
+  const cause = attempts.at(-1)?.cause;
+
+  screen.line([status, `${SYMBOLS[status]} ${markName(status).toUpperCase()}${critical ? ", CRITICAL" : ""}`], "  ", [
+    "strong",
+    label,
+  ]);
+  screen.wrap(["  "], reason, ["quiet", cause ? ` (cause: ${cause})` : ""]);
+  screen.line();
+  field("Situation", situation);
+  field("Ideal", ideal);
+  field("Agent", `${run.agent.name} ${run.agent.version} at ${channel.address}${channel.local ? " LOCAL" : ""}`);
+  field("Call", `${id} of run ${run.id}; ${channel.rung} rung, ${key.style} caller, ${key.line} line`);
+  if (options.htmlPath)
+    screen.line(["quiet", "  Report     "], ["link", pathToFileURL(options.htmlPath).href + callFragment(id)]);
+  for (const attempt of attempts) {
+    if (attempts.length > 1) {
+      screen.heading(
+        `Attempt ${attempt.attempt} of ${attempts.length}`,
+        attempt === attempts.at(-1) ? "the one that counts" : undefined,
+      );
+      screen.wrap(["  ", symbol(attempt.verdict), " "], `${attempt.verdict}: ${attempt.reason}`);
+    }
+    printAttempt(screen, attempt);
+  }
+  return screen.toString();
+}
+
+function printAttempt(screen: Screen, { moments, ending, checks, signals, health, audio }: AttemptView): void {
+  screen.heading("Transcript", `${SYMBOLS.passed} passed  ${SYMBOLS.failed} failed  ${SYMBOLS.unchecked} unchecked`);
+  for (const moment of moments) printMoment(screen, moment);
+  screen.wrap(gutter(ending.atMs, "end"), ["quiet", endingSentence(ending)]);
+  if (checks.length > 0) screen.heading("Checks");
+  for (const check of checks) printCheck(screen, check);
+  if (signals.length > 0) screen.heading("Signalling");
+  for (const { atMs, direction, summary } of signals.slice(0, MAX_SIGNALS)) {
+    screen.wrap(
+      [["quiet", `  ${clockTime(atMs).padStart(7)} ${direction === "sent" ? "→" : "←"} `]],
+      shorten(summary, MAX_JSON_CHARS),
+    );
+  }
+  if (signals.length > MAX_SIGNALS)
+    screen.line(["quiet", `  and ${signals.length - MAX_SIGNALS} more, which the HTML report lists`]);
+  if (!audio) return;
+  screen.heading("Recording", `caller left, agent right; the rig ran at most ${duration(health.maxLateMs)} late`);
+  screen.line("  ", audio.recording);
+  if (audio.sent) screen.line("  ", audio.sent, ["quiet", "  (the caller as the agent heard it)"]);
+}
+
+function gutter(atMs: number, who: string, turn?: TurnView): Part[] {
+  const index = String(turn?.index ?? "").padStart(2);
+  return [
+    "  ",
+    turn ? symbol(turn.verdict) : " ",
+    ["quiet", ` ${index} ${clockTime(atMs).padStart(7)}  `],
+    [turn ? "strong" : "quiet", who.padEnd(7)],
+  ];
+}
+
+function printMoment(screen: Screen, moment: Moment): void {
+  if (moment.type === "turn") {
+    printTurn(screen, moment);
+  } else if (moment.type === "note") {
+    screen.wrap(gutter(moment.startMs, ""), ["quiet", moment.text]);
+  } else {
+    const [args, result] = [moment.args, moment.result].map((json) => shorten(JSON.stringify(json), MAX_JSON_CHARS));
+    screen.wrap(
+      gutter(moment.startMs, "tool"),
+      ["link", moment.tool],
+      ["quiet", ` ${args} → ${moment.status} ${result}`],
+    );
+  }
+}
+
+function printTurn(screen: Screen, turn: TurnView): void {
+  const words = shorten(turn.text, MAX_TURN_CHARS) || "(no words)";
+  screen.wrap(gutter(turn.startMs, turn.speaker, turn), words, [
+    "quiet",
+    turn.notes.length > 0 ? `  (${turn.notes.join(", ")})` : "",
+  ]);
+  if (turn.intended) screen.wrap([HANG], ["quiet", `intended: ${shorten(turn.intended, MAX_TURN_CHARS)}`]);
+  for (const { outcome, requirement, reason, feedback } of turn.findings) {
+    screen.wrap([HANG, symbol(outcome), " "], [outcome, `${requirement}${feedback ? " (feedback)" : ""}: ${reason}`]);
+  }
+}
+
+function printCheck(screen: Screen, check: CheckResult): void {
+  const { outcome, requirement, expect, critical, feedback, cause, reason } = check;
+  const { turn, atMs } = anchorOf(check);
+  const open = outcome === "failed" || outcome === "inconclusive";
+  const tags = [
+    requirement,
+    critical && "critical",
+    feedback && "feedback",
+    outcome !== "passed" && markName(outcome),
+    cause && `cause: ${cause}`,
+    open && turn !== undefined && `turn ${turn}`,
+    open && atMs !== undefined && `at ${clockTime(atMs)}`,
+  ];
+  screen.wrap(["  ", symbol(outcome), " "], expect, ["quiet", ` [${tags.filter(Boolean).join(", ")}]`]);
+  screen.wrap(["    "], [open ? "plain" : "quiet", reason]);
+}

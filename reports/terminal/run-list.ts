@@ -1,0 +1,36 @@
+import type { CallVerdict } from "../../rig/model/assessment.ts";
+import { runVerdict } from "../../rig/model/run-verdict.ts";
+import type { RunListing } from "../../rig/ports/store.ts";
+import { describeOthers } from "../views/conclusion.ts";
+import { SYMBOLS } from "../views/phrases.ts";
+import { type Part, Screen, type TerminalOptions } from "./screen.ts";
+
+export function renderRunList(listings: RunListing[], options: TerminalOptions): string {
+  const screen = new Screen(options);
+  const [newest] = listings;
+  if (!newest) {
+    screen.line("No run is stored here. Make one with `sidetone run PACK --agent AGENT.yaml`, or try `sidetone demo`.");
+    return screen.toString();
+  }
+  const header = ["Run", "Verdict", "Passed", "Pack", "Agent", "Channels", ""].map((title): Part => ["quiet", title]);
+  screen.table([header, ...listings.map(rowOf)], [2]);
+  screen.line();
+  screen.line(["quiet", "Open one: "], ["link", `sidetone runs show ${newest.id}${options.dataFlag}`]);
+  return screen.toString();
+}
+
+function rowOf({ id, status, pack, agent, channels, requested, verdicts }: RunListing): Part[] {
+  const neverRun = requested - Object.values(verdicts).reduce((a, b) => a + b);
+  const present = (Object.keys(verdicts) as CallVerdict[]).filter((verdict) => verdicts[verdict] > 0);
+  const verdict = runVerdict(neverRun > 0 ? [...present, "error"] : present);
+  const state = { finished: [], interrupted: ["interrupted"], running: ["running or killed"] }[status];
+  return [
+    id,
+    [verdict, `${SYMBOLS[verdict]} ${verdict}`],
+    `${verdicts.passed}/${requested}`,
+    pack,
+    `${agent.name} ${agent.version}${agent.local ? " LOCAL" : ""}`,
+    channels.length > 2 ? `${channels.length} channels` : channels.join(", "),
+    ["quiet", [...describeOthers({ ...verdicts, neverRun, critical: 0 }), ...state].join(", ")],
+  ];
+}

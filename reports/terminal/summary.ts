@@ -1,0 +1,116 @@
+import { pathToFileURL } from "node:url";
+import type { RunResult } from "../../rig/model/run.ts";
+import { count, duration } from "../../rig/model/wording.ts";
+import { STATUSES } from "../views/call-facts.ts";
+import type { LadderCell, LadderRow } from "../views/ladder.ts";
+import { MIN_REPLIES_FOR_P95 } from "../views/latency.ts";
+import { markName, SYMBOLS, shortList } from "../views/phrases.ts";
+import { type RunView, runView, STATUS_NOTES } from "../views/run-view.ts";
+import { printFindings } from "./findings.ts";
+import { type Part, Screen, shorten, type TerminalOptions } from "./screen.ts";
+
+/** A longer ladder has its last rows added up into one. */
+const MAX_LADDER_ROWS = 12;
+const MAX_GAPS = 8;
+const MAX_SCENARIO_CHARS = 40;
+
+export function renderSummary(result: RunResult, options: TerminalOptions): string {
+  const view = runView(result);
+  const screen = new Screen(options);
+  printConclusion(screen, view);
+  printFindings(screen, view, options);
+  printLadder(screen, view);
+  printLatency(screen, view);
+  printNotChecked(screen, view);
+  screen.line();
+  screen.line(
+    ["quiet", "Run     "],
+    `${view.id}, seed ${view.seed}${view.lengthMs === undefined ? "" : `, ${Math.round(view.lengthMs / 1000)} s`}`,
+  );
+  if (options.htmlPath) screen.line(["quiet", "Report  "], ["link", pathToFileURL(options.htmlPath).href]);
+  return screen.toString();
+}
+
+function printConclusion(screen: Screen, { conclusion, agent, pack, status, ladder }: RunView): void {
+  const { verdict, headline, others } = conclusion;
+  screen.wrap(
+    [[verdict, `${SYMBOLS[verdict]} ${verdict.toUpperCase()}`], "  "],
+    ["strong", headline],
+    others.length > 0 ? `; ${others.join(", ")}` : "",
+  );
+  const note = STATUS_NOTES[status];
+  if (note) screen.wrap(["  "], ["inconclusive", note]);
+  screen.wrap(["  "], "Agent ", ["strong", `${agent.name} ${agent.version}`], `, pack ${pack}`);
+  screen.table(
+    ladder.channels.map(({ name, address, local }) => [["quiet", name], ["quiet", address], local ? "LOCAL" : ""]),
+  );
+}
+
+function printLadder(screen: Screen, { ladder: { channels, rows } }: RunView): void {
+  if (rows.length === 0) return;
+  const allPassed = ({ cells }: LadderRow) => cells.every((cell) => !cell || cell.status === "passed");
+  const kept =
+    rows.length <= MAX_LADDER_ROWS ? rows : rows.slice(0, MAX_LADDER_ROWS - 1).filter((row) => !allPassed(row));
+  const rest = rows.slice(kept.length);
+  const shown =
+    rest.length === 0
+      ? kept
+      : [
+          ...kept,
+          addUp(rest, kept.length === 0 ? `all ${rest.length} scenarios` : count(rest.length, "other scenario")),
+        ];
+  const cells = shown.flatMap((row) => row.cells);
+  const legend = [
+    ...STATUSES.filter((status) => cells.some((cell) => cell?.status === status)).map(
+      (status) => `${SYMBOLS[status]} ${markName(status)}`,
+    ),
+    ...(cells.includes(null) ? ["– left out"] : []),
+    ...(cells.some((cell) => cell && cell.requested > 1) ? ["passed/requested"] : []),
+  ];
+  screen.heading("Ladder", legend.join("  "));
+  screen.table([
+    ["", ...channels.map(({ name }): Part => ["quiet", name])],
+    ...shown.map((row) => [shorten(row.scenario, MAX_SCENARIO_CHARS), ...row.cells.map(cellPart)]),
+  ]);
+}
+
+/** One row that stands for several, with the worst status of each column. */
+function addUp(rows: LadderRow[], scenario: string): LadderRow {
+  const add = (a: LadderCell | null, b: LadderCell | null | undefined) => {
+    if (!a || !b) return a ?? b ?? null;
+    const worse = STATUSES.indexOf(b.status) < STATUSES.indexOf(a.status) ? b : a;
+    return { ...worse, passed: a.passed + b.passed, requested: a.requested + b.requested };
+  };
+  const cells = rows.map((row) => row.cells).reduce((sum, row) => sum.map((cell, column) => add(cell, row[column])));
+  return { scenario, cells };
+}
+
+function cellPart(cell: LadderCell | null): Part {
+  if (!cell) return ["quiet", "–"];
+  return [cell.status, `${SYMBOLS[cell.status]}${cell.requested > 1 ? ` ${cell.passed}/${cell.requested}` : ""}`];
+}
+
+function printLatency(screen: Screen, { latency, lateness }: RunView): void {
+  if (latency.some((channel) => channel.count > 0)) {
+    const tooFew = latency.some(({ p95Ms }) => p95Ms === null);
+    screen.heading("Reply latency", tooFew ? `p95 needs ${MIN_REPLIES_FOR_P95} replies` : undefined);
+    const figure = (ms: number | null): Part => (ms === null ? ["quiet", "–"] : duration(ms));
+    screen.table(
+      [
+        ["", "p50", "p95", "max", "replies"].map((title): Part => ["quiet", title]),
+        ...latency.map((row) => [row.channel, ...[row.p50Ms, row.p95Ms, row.maxMs].map(figure), String(row.count)]),
+      ],
+      [1, 2, 3, 4],
+    );
+  } else if (lateness) screen.line();
+  if (lateness) screen.wrap(["  "], ["inconclusive", lateness]);
+}
+
+function printNotChecked(screen: Screen, { notChecked }: RunView): void {
+  if (notChecked.length === 0) return;
+  screen.heading("Not checked");
+  for (const { what, items } of notChecked.slice(0, MAX_GAPS))
+    screen.wrap([["quiet", "  - "]], `${what}: `, ["quiet", shortList(items, 3)]);
+  const more = notChecked.slice(MAX_GAPS).flatMap(({ items }) => items).length;
+  if (more > 0) screen.line(["quiet", `  and ${more} more, which the HTML and JSON reports list`]);
+}

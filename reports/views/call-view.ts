@@ -1,0 +1,186 @@
+import type { ChannelSummary } from "../../rig/model/agent.ts";
+import type { CallVerdict, CheckOutcome, CheckResult, TurnVerdict } from "../../rig/model/assessment.ts";
+import type { CallEvent, CallKey, Ending, Health, Span, ToolEvent } from "../../rig/model/call.ts";
+import type { Cause } from "../../rig/model/errors.ts";
+import type { AgentTurn, Turn } from "../../rig/model/hearing.ts";
+import type { Attempt, CallResult, Run } from "../../rig/model/run.ts";
+import { duration } from "../../rig/model/wording.ts";
+import { callLabel, hasCriticalFailure, type Status } from "./call-facts.ts";
+import { statusOf } from "./conclusion.ts";
+
+export interface TurnView extends Span, Pick<AgentTurn, "replyMs" | "yieldMs"> {
+  type: "turn";
+  /** The same number in every output. */
+  index: number;
+  speaker: Turn["speaker"];
+  text: string;
+  /** Present only where it differs from what was heard. */
+  intended?: string;
+  verdict: TurnVerdict;
+  /** "reply 810 ms", "talked over by accident". */
+  notes: string[];
+  /** The checks that failed, or could not be decided, at this turn. */
+  findings: CheckResult[];
+}
+
+export interface ToolView extends Span, Pick<ToolEvent, "tool" | "args" | "status" | "result"> {
+  type: "tool";
+}
+
+export interface NoteView extends Span {
+  type: "note";
+  text: string;
+}
+
+export type Moment = TurnView | ToolView | NoteView;
+export type Signal = Extract<CallEvent, { type: "signal" }>;
+
+export interface AttemptView {
+  attempt: number;
+  verdict: CallVerdict;
+  cause?: Cause;
+  reason: string;
+  ending: Ending;
+  seed: number;
+  health: Health;
+  /** In order of time. */
+  moments: Moment[];
+  /** Worst first. The way the call ended is among them when it is itself a finding. */
+  checks: CheckResult[];
+  signals: Signal[];
+  audio?: Attempt["audio"];
+}
+
+/** Plain JSON. */
+export interface CallView {
+  id: string;
+  key: CallKey;
+  label: string;
+  channel: ChannelSummary;
+  situation?: string;
+  ideal?: string;
+  status: Status;
+  critical: boolean;
+  reason: string;
+  attempts: AttemptView[];
+}
+
+export const NEVER_RUN_REASON = "The run stopped before this call finished.";
+const OUTCOME_ORDER: CheckOutcome[] = ["failed", "inconclusive", "passed", "not-applicable"];
+
+export function channelOf(run: Run, { key }: CallResult): ChannelSummary {
+  const channel = run.agent.channels.find(({ name }) => name === key.channel);
+  if (!channel) throw new Error(`Run ${run.id} has a call on ${key.channel}, which is none of its channels.`);
+  return channel;
+}
+
+export function callView(run: Run, call: CallResult): CallView {
+  const scenario = run.pack.scenarios.find(({ id }) => id === call.key.scenario);
+  const last = call.attempts.at(-1);
+  return {
+    id: call.id,
+    key: call.key,
+    label: callLabel(call.key),
+    channel: channelOf(run, call),
+    situation: scenario?.situation,
+    ideal: scenario?.ideal,
+    status: statusOf(call),
+    critical: last !== undefined && hasCriticalFailure(last),
+    reason: last?.assessment.reason ?? NEVER_RUN_REASON,
+    attempts: call.attempts.map(attemptView),
+  };
+}
+
+function attemptView({ log, hearing, assessment, audio }: Attempt): AttemptView {
+  const { verdict, cause, reason, ending, turnVerdicts } = assessment;
+  const ended = ending
+    ? [{ ...ending, requirement: "ending", expect: "The call runs to its end", critical: false, feedback: false }]
+    : [];
+  const checks = [...ended, ...assessment.checks].sort(
+    (a, b) =>
+      OUTCOME_ORDER.indexOf(a.outcome) - OUTCOME_ORDER.indexOf(b.outcome) || Number(b.critical) - Number(a.critical),
+  );
+  const turns = hearing.turns.map((turn, index) => turnView(turn, index, turnVerdicts[index] ?? "unchecked", checks));
+  const noises = hearing.noises.map(
+    (span): NoteView => ({ ...span, type: "note", text: "The agent made a sound with no words" }),
+  );
+  return {
+    ...{ attempt: log.attempt, verdict, cause, reason, ending: log.ending, seed: log.job.seed, health: log.health },
+    moments: inOrder(turns, [...log.events.flatMap(eventView), ...noises]),
+    checks,
+    signals: log.events.filter((event) => event.type === "signal"),
+    audio,
+  };
+}
+
+/** On a tie, as on a fast text channel, a tool request goes after the caller's turn and before the agent's. */
+function inOrder(turns: TurnView[], others: Moment[]): Moment[] {
+  const waiting = others.toSorted((a, b) => a.startMs - b.startMs);
+  const moments: Moment[] = [];
+  let next = 0;
+  for (const turn of turns) {
+    const isDue = ({ startMs }: Moment) =>
+      startMs < turn.startMs || (startMs === turn.startMs && turn.speaker === "agent");
+    for (let other = waiting[next]; other && isDue(other); other = waiting[++next]) moments.push(other);
+    moments.push(turn);
+  }
+  return [...moments, ...waiting.slice(next)];
+}
+
+function turnView(turn: Turn, index: number, verdict: TurnVerdict, checks: CheckResult[]): TurnView {
+  const { speaker, startMs, endMs, text } = turn;
+  const findings = checks.filter(
+    ({ outcome, evidence }) =>
+      (outcome === "failed" || outcome === "inconclusive") && evidence.some((at) => at.turn === index),
+  );
+  const view = { type: "turn", index, speaker, startMs, endMs, text, verdict, notes: notesOn(turn), findings } as const;
+  if (turn.speaker === "caller") return view;
+  const { intended, replyMs, yieldMs } = turn;
+  const letters = (words: string) => words.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  return {
+    ...view,
+    replyMs,
+    yieldMs,
+    intended: intended && letters(intended) !== letters(text) ? intended : undefined,
+  };
+}
+
+function notesOn(turn: Turn): string[] {
+  const notes =
+    turn.speaker === "agent"
+      ? [
+          turn.replyMs !== undefined && `reply ${duration(turn.replyMs)}`,
+          turn.yieldMs !== undefined && `stopped ${duration(turn.yieldMs)} after the interruption`,
+          turn.talkedOver === "by-accident" && "talked over by accident",
+        ]
+      : [
+          { say: "", keys: "keys", play: "recording", hello: "prompt, not a step" }[turn.kind],
+          turn.interrupt && (turn.interrupt.landed ? "interruption" : "interruption did not land"),
+        ];
+  return notes.filter((note): note is string => Boolean(note));
+}
+
+function eventView(event: CallEvent): Moment[] {
+  const note = (text: string, endMs = event.atMs): Moment[] => [{ type: "note", startMs: event.atMs, endMs, text }];
+  switch (event.type) {
+    case "tool": {
+      const { atMs, endMs, tool, args, status, result } = event;
+      return [{ type: "tool", startMs: atMs, endMs, tool, args, status, result }];
+    }
+    case "caller-silence":
+      return note(`The caller kept quiet for ${duration(event.endMs - event.atMs)}`, event.endMs);
+    case "unclaimed-request":
+      return note(`A request for ${event.tool} fitted no call`);
+    case "clear":
+      return note(`The agent discarded ${duration(event.droppedMs)} of its speech`);
+    case "agent-key":
+      return note(`The agent pressed ${event.key}`);
+    default:
+      return [];
+  }
+}
+
+/** "The caller hung up." */
+export function endingSentence({ by, reason, detail }: Ending): string {
+  return reason === "completed" && by ? `The ${by} hung up.` : detail;
+}

@@ -1,0 +1,67 @@
+import type { CallVerdict } from "../../rig/model/assessment.ts";
+import type { CallResult, RunResult } from "../../rig/model/run.ts";
+import { callVerdict, lastAttempt, runVerdict } from "../../rig/model/run-verdict.ts";
+import { count } from "../../rig/model/wording.ts";
+import { finishedCalls, hasCriticalFailure, type Status } from "./call-facts.ts";
+
+/** Each requested call is counted once, under one of the five that follow `requested`. */
+export interface Counts {
+  requested: number;
+  passed: number;
+  failed: number;
+  inconclusive: number;
+  error: number;
+  neverRun: number;
+  /** The failed calls in which a critical requirement failed. */
+  critical: number;
+}
+
+export interface Conclusion {
+  verdict: CallVerdict;
+  counts: Counts;
+  /** "4 of 5 calls passed". */
+  headline: string;
+  /** "1 failed (1 critical)", "2 inconclusive". */
+  others: string[];
+}
+
+export function statusOf(call: CallResult): Status {
+  return lastAttempt(call) ? callVerdict(call) : "never-run";
+}
+
+export function conclusionOf(result: RunResult): Conclusion {
+  const having = (status: Status) => result.calls.filter((call) => statusOf(call) === status).length;
+  const counts = {
+    requested: result.calls.length,
+    passed: having("passed"),
+    failed: having("failed"),
+    inconclusive: having("inconclusive"),
+    error: having("error"),
+    neverRun: having("never-run"),
+    critical: finishedCalls(result).filter(hasCriticalFailure).length,
+  };
+  return {
+    verdict: runVerdict(result.calls.map(callVerdict)),
+    counts,
+    headline:
+      counts.requested === 0
+        ? "No call was requested"
+        : `${counts.passed} of ${count(counts.requested, "call")} passed`,
+    others: describeOthers(counts),
+  };
+}
+
+export function describeOthers({
+  failed,
+  critical,
+  inconclusive,
+  error,
+  neverRun,
+}: Omit<Counts, "requested" | "passed">): string[] {
+  return [
+    failed > 0 && `${failed} failed${critical > 0 ? ` (${critical} critical)` : ""}`,
+    inconclusive > 0 && `${inconclusive} inconclusive`,
+    error > 0 && count(error, "error"),
+    neverRun > 0 && `${neverRun} never run`,
+  ].filter((part) => part !== false);
+}

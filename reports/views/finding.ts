@@ -1,0 +1,64 @@
+import type { Outcome } from "../../rig/model/assessment.ts";
+import type { EndReason } from "../../rig/model/call.ts";
+import type { Turn } from "../../rig/model/hearing.ts";
+import { count } from "../../rig/model/wording.ts";
+import { anchorOf, callLabel, type FinishedCall } from "./call-facts.ts";
+import { distinct } from "./collections.ts";
+import { shortList } from "./phrases.ts";
+
+/** The call to open first. */
+export interface Example {
+  callId: string;
+  label: string;
+  reason: string;
+  atMs?: number;
+  turn?: { index: number; speaker: Turn["speaker"]; text: string };
+}
+
+/** Calls that went wrong in the same way. */
+export interface Finding {
+  title: string;
+  callIds: string[];
+  /** "3 calls: order-shipped and order-late, on sip". */
+  scope: string;
+  example: Example;
+}
+
+export const ENDING_TITLES: Record<EndReason, string> = {
+  completed: "The call went wrong",
+  rejected: "The agent rejected the call",
+  dropped: "The agent dropped the call",
+  mute: "The agent stayed mute",
+  unintelligible: "The agent said nothing intelligible",
+  endless: "The agent never stopped talking",
+  "no-progress": "The agent made no progress",
+  protocol: "The agent broke its protocol",
+  limit: "The call reached a limit",
+  "caller-lost": "The caller had no fitting reply",
+  unreachable: "The agent's address was unreachable",
+  "not-dialled": "Not dialled, after repeated connection failures",
+  interrupted: "The run was interrupted",
+  "rig-fault": "The rig had a fault",
+};
+
+export function exampleOf(call: FinishedCall, outcome: Outcome | undefined): Example {
+  const { turn: index, atMs } = anchorOf(outcome);
+  const turn = index === undefined ? undefined : call.hearing.turns[index];
+  return {
+    callId: call.id,
+    label: callLabel(call.key),
+    reason: outcome?.reason ?? call.assessment.reason,
+    atMs,
+    turn: turn && index !== undefined ? { index, speaker: turn.speaker, text: turn.text } : undefined,
+  };
+}
+
+export function findingOf(title: string, calls: FinishedCall[], example: Example): Finding {
+  const all = (field: "scenario" | "channel") => distinct(calls.map(({ key }) => key[field]));
+  return {
+    title,
+    callIds: calls.map(({ id }) => id),
+    scope: `${count(calls.length, "call")} on ${shortList(all("channel"))}: ${shortList(all("scenario"), 3)}`,
+    example,
+  };
+}

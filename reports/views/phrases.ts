@@ -1,0 +1,43 @@
+import type { CheckOutcome, TurnVerdict } from "../../rig/model/assessment.ts";
+import { list } from "../../rig/model/wording.ts";
+import type { Status } from "./call-facts.ts";
+
+export type Mark = Status | CheckOutcome | TurnVerdict;
+
+/** Each has its own shape, so that nothing is told by colour alone. */
+export const SYMBOLS: Record<Mark, string> = {
+  passed: "✓",
+  failed: "✗",
+  inconclusive: "?",
+  error: "!",
+  "never-run": "○",
+  "not-applicable": "–",
+  unchecked: "·",
+};
+
+/** "never run" for `never-run`. */
+export function markName(mark: Mark): string {
+  return mark.replace("-", " ");
+}
+
+/** "1:04.2". */
+export function clockTime(ms: number): string {
+  const tenths = Math.round(Math.abs(ms) / 100);
+  const seconds = ((tenths % 600) / 10).toFixed(1).padStart(4, "0");
+  return `${ms < 0 && tenths > 0 ? "-" : ""}${Math.floor(tenths / 600)}:${seconds}`;
+}
+
+/** "2026-12-25 17:15 UTC", from ISO 8601. */
+export function dateTime(iso: string): string {
+  return `${new Date(iso).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+}
+
+/** "a, b, c and 4 more". */
+export function shortList(items: readonly string[], most = 4): string {
+  return items.length <= most + 1 ? list(items) : list([...items.slice(0, most), `${items.length - most} more`]);
+}
+
+/** The part of a report's address that opens a call, at a turn if one is given. */
+export function callFragment(callId: string, turn?: number): string {
+  return `#call=${encodeURIComponent(callId)}${turn === undefined ? "" : `&turn=${turn}`}`;
+}

@@ -1,0 +1,29 @@
+import { stringify } from "yaml";
+import { hostPort } from "../../adapters/wire/sip/network.ts";
+
+export interface Addresses {
+  host: string;
+  httpPort: number;
+  sipPort: number;
+}
+
+/** The text of an agent file that reaches the reference agent on all five rungs. */
+export function referenceAgentFile(
+  { host, httpPort, sipPort }: Addresses,
+  defects: string[],
+  worldListen: string,
+): string {
+  const web = hostPort({ host, port: httpPort });
+  return stringify({
+    name: "northwind",
+    version: ["reference", ...defects].join("+"),
+    channels: {
+      text: { protocol: "openai-chat", url: `http://${web}/v1/chat/completions` },
+      spoken: { protocol: "pcm", url: `ws://${web}/pcm`, sampleRate: 16_000 },
+      audio: { protocol: "twilio", url: `ws://${web}/twilio` },
+      sip: { uri: `sip:orders@${hostPort({ host, port: sipPort })}` },
+      webrtc: { protocol: "offer", url: `http://${web}/api/offer` },
+    },
+    world: { listen: worldListen, identifiesCalls: true },
+  });
+}

@@ -1,0 +1,53 @@
+import { listenForSip } from "../../adapters/channels/sip/answer.ts";
+import { systemClock } from "../../adapters/clock/system-clock.ts";
+import { Agent, type Caller } from "../../simulators/agent/agent.ts";
+import { parseDefects } from "../../simulators/agent/defects.ts";
+import { httpTools } from "../../simulators/agent/http-tools.ts";
+import type { LogEntry, Note } from "../../simulators/agent/log.ts";
+import { orderStatus } from "../../simulators/agent/order-status/order-status.ts";
+import type { Addresses } from "./agent-file.ts";
+import { setUpVoice, type VoiceOptions } from "./voice-set-up.ts";
+import { serveWeb } from "./web-server.ts";
+
+export interface ReferenceAgentOptions extends Addresses, VoiceOptions {
+  /** Where its tools are served. */
+  worldUrl: string;
+  /** Keys of `DEFECTS`. */
+  defects: string[];
+  /** Loads no speech, and turns voice calls down. */
+  textOnly?: boolean;
+  log?(entry: LogEntry): void;
+}
+
+export interface ReferenceAgent {
+  httpPort: number;
+  sipPort: number;
+  /** Hangs up every call, and frees everything. Repeatable. */
+  close(): Promise<void>;
+}
+
+/** Its ports open only once it can speak, so whoever waits for them can dial at once. Port 0 takes any that is free. */
+export async function serveReferenceAgent(options: ReferenceAgentOptions): Promise<ReferenceAgent> {
+  const { host, worldUrl, log } = options;
+  const clock = systemClock;
+  const defects = parseDefects(options.defects);
+  const speech = options.textOnly ? undefined : await setUpVoice(orderStatus.sentences, options);
+  const toolsFor = (caller: Caller, note: Note) => httpTools(worldUrl, caller, note);
+  const agent = new Agent({ business: orderStatus, defects, clock, toolsFor, speech, log });
+
+  const opened: { close(): Promise<void> }[] = speech ? [speech] : [];
+  const close = async () => {
+    await agent.hangUpAll();
+    await Promise.allSettled(opened.splice(0).map((part) => part.close()));
+  };
+  try {
+    const sip = await listenForSip({ host, port: options.sipPort, clock }, (call) => void agent.answer(call));
+    opened.push(sip);
+    const web = await serveWeb({ host, port: options.httpPort, clock }, agent);
+    opened.push(web);
+    return { httpPort: web.port, sipPort: sip.port, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

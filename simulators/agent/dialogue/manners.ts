@@ -1,0 +1,81 @@
+import type { Dialogue, Reply, Sense } from "./dialogue.ts";
+import { intentsIn } from "./words.ts";
+
+/** What every business says. */
+export const MANNERS = {
+  oneMoment: "One moment.",
+  notCaught: "Sorry, I didn't catch that.",
+  stillThere: "Are you still there?",
+  takeYourTime: "Take your time.",
+  cannotHear: "I can't hear you, so please call again.",
+  goodbye: "Thanks for calling, goodbye.",
+};
+
+const PHRASES = {
+  goodbye: "goodbye, good bye, bye, thats all, that is all, thats everything, nothing else, never mind, nevermind",
+  repeat: "repeat, that again, it again, say again, come again, pardon, catch that, what was that, did you say",
+  wait: "hold on, hang on, one moment, a moment, one second, a second, a minute, let me find, let me look",
+};
+const MAX_REPROMPTS = 2;
+const MAX_MISSES = 4;
+
+/** What is particular to one business. */
+export interface Task {
+  greeting: string[];
+  /** The question that the caller has yet to answer. */
+  question(): string;
+  /** `urgent` words are acted on even beside a goodbye or a request to wait or repeat. */
+  senseOf(words: string): Sense | "urgent";
+  /** Called only with words that make sense to it. */
+  act(words: string): Promise<Reply>;
+}
+
+/** Adds to a task what any call needs: goodbyes, repeating itself, asking again, and re-prompts. */
+export class PoliteDialogue implements Dialogue {
+  readonly #task: Task;
+  #last: string[] = [];
+  #reprompts = 0;
+  #misses = 0;
+
+  constructor(task: Task) {
+    this.#task = task;
+  }
+
+  greet(): Reply {
+    this.#last = this.#task.greeting;
+    return { sentences: this.#last };
+  }
+
+  senseOf(words: string): Sense {
+    const sense = this.#task.senseOf(words);
+    if (sense === "urgent") return "complete";
+    return sense === "nothing" && intentsIn(words, PHRASES).size > 0 ? "complete" : sense;
+  }
+
+  async hear(words: string): Promise<Reply> {
+    this.#reprompts = 0;
+    if (this.senseOf(words) === "nothing") return this.#askAgain(words);
+    this.#misses = 0;
+    const sense = this.#task.senseOf(words);
+    const intents = intentsIn(sense === "urgent" ? "" : words, PHRASES);
+    if (intents.has("goodbye")) return { sentences: [MANNERS.goodbye], hangUp: true };
+    if (intents.has("repeat")) return { sentences: this.#last };
+    if (sense === "nothing") return { sentences: [MANNERS.takeYourTime] };
+    const reply = await this.#task.act(words);
+    this.#last = reply.sentences;
+    return reply;
+  }
+
+  silence(): Reply {
+    if (++this.#reprompts > MAX_REPROMPTS) return GIVE_UP;
+    return { sentences: [MANNERS.stillThere, this.#task.question()] };
+  }
+
+  #askAgain(words: string): Reply {
+    if (++this.#misses > MAX_MISSES) return GIVE_UP;
+    const askedAgain = words.trim() === "" ? "no-words" : "not-understood";
+    return { sentences: [MANNERS.notCaught, this.#task.question()], askedAgain };
+  }
+}
+
+const GIVE_UP: Reply = { sentences: [MANNERS.cannotHear, MANNERS.goodbye], hangUp: true };

@@ -1,0 +1,53 @@
+import { joinSamples, samplesIn } from "../../../rig/audio/clip.ts";
+import { type AudioInput, Ear } from "../../../rig/media/ear.ts";
+import type { Clock } from "../../../rig/ports/clock.ts";
+import { FRAME_MS, type Wire } from "../../../rig/ports/wire.ts";
+
+/** After this long with nothing, the caller's audio has stopped, and counts as silence. */
+const STOPPED_MS = 400;
+/** A codec starts from silence, which would pass for the line's noise floor. */
+const WARM_UP_MS = 100;
+
+/**
+ * The caller's audio, as fast as it arrives. Frames that are only late are waited for: filling in for them
+ * would drop the noise floor, and steady noise would then sound like speech.
+ */
+export class Inlet {
+  readonly #wire: Wire;
+  readonly #clock: Clock;
+  #streamed: Int16Array[] = [];
+  #packets: { ear: Ear; originMs: number } | undefined;
+  #lastArrivalMs: number | undefined;
+  #toSkip: number;
+
+  constructor(wire: Wire, clock: Clock) {
+    this.#wire = wire;
+    this.#clock = clock;
+    this.#toSkip = samplesIn(WARM_UP_MS, wire.sampleRate);
+  }
+
+  take(input: Exclude<AudioInput, { type: "mark" }>): void {
+    const nowMs = this.#clock.nowMs();
+    this.#lastArrivalMs = nowMs;
+    if (input.type === "stream") this.#streamed.push(input.samples);
+    else (this.#packets ??= { ear: new Ear(this.#wire, this.#clock, nowMs), originMs: nowMs }).ear.take(input);
+  }
+
+  /** Call it every frame. */
+  read(): Int16Array {
+    const samples = this.#next();
+    const skipped = Math.min(this.#toSkip, samples.length);
+    this.#toSkip -= skipped;
+    return samples.subarray(skipped);
+  }
+
+  #next(): Int16Array {
+    if (this.#lastArrivalMs === undefined) return new Int16Array();
+    const nowMs = this.#clock.nowMs();
+    const hasStopped = nowMs - this.#lastArrivalMs > STOPPED_MS;
+    if (this.#packets)
+      return this.#packets.ear.read((hasStopped ? nowMs : this.#lastArrivalMs) - this.#packets.originMs);
+    if (hasStopped) this.#streamed.push(new Int16Array(samplesIn(FRAME_MS, this.#wire.sampleRate)));
+    return joinSamples(this.#streamed.splice(0));
+  }
+}

@@ -1,0 +1,62 @@
+import type { Cancel } from "../../../rig/ports/clock.ts";
+import { sequelTo } from "./compose.ts";
+import { identify, type SipMessage, type SipRequest, type SipResponse } from "./message.ts";
+import type { Endpoint } from "./network.ts";
+import { T2_MS, type Timers, TRANSACTION_MS } from "./timers.ts";
+import type { Transport } from "./transport.ts";
+
+export type ResponseListener = (response: SipResponse) => void;
+
+function keyOf(message: SipMessage): string {
+  const { branch, method, callId } = identify(message);
+  return `${branch} ${method} ${callId}`;
+}
+
+/** Requests that await their responses (RFC 3261 §17.1). How long to wait is the sender's business. */
+export class ClientTransactions {
+  readonly #send: Transport["send"];
+  readonly #timers: Timers;
+  readonly #open = new Map<string, ResponseListener>();
+
+  constructor(send: Transport["send"], timers: Timers) {
+    this.#send = send;
+    this.#timers = timers;
+  }
+
+  /**
+   * The listener gets provisional responses and the first final one. It also gets every 2xx to an INVITE, which is
+   * the dialog's to acknowledge (RFC 6026). Cancelling stops the resending, and responses still arrive.
+   */
+  start(request: SipRequest, to: Endpoint, listener: ResponseListener): Cancel {
+    const key = keyOf(request);
+    const isInvite = request.method === "INVITE";
+    const expire = () =>
+      this.#timers.after(TRANSACTION_MS, () => {
+        stopResending();
+        this.#open.delete(key);
+      });
+    const cancelExpiry = expire();
+    let completed = false;
+    this.#open.set(key, (response) => {
+      const final = response.status >= 200;
+      if (isInvite && response.status >= 300) this.#send(sequelTo(request, response), to);
+      if (completed) {
+        if (isInvite && final && response.status < 300) listener(response);
+        return;
+      }
+      if (isInvite || final) {
+        stopResending();
+        cancelExpiry();
+      }
+      completed = final;
+      if (final) expire();
+      listener(response);
+    });
+    const stopResending = this.#timers.repeat(() => this.#send(request, to), isInvite ? TRANSACTION_MS : T2_MS);
+    return stopResending;
+  }
+
+  receive(response: SipResponse): void {
+    this.#open.get(keyOf(response))?.(response);
+  }
+}

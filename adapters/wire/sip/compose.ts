@@ -1,0 +1,73 @@
+import { randomBytes } from "node:crypto";
+import { parameterOf } from "./fields.ts";
+import {
+  type Content,
+  type Header,
+  header,
+  headersNamed,
+  identify,
+  type SipRequest,
+  type SipResponse,
+} from "./message.ts";
+import { type Endpoint, hostPort } from "./network.ts";
+
+const REASONS = {
+  100: "Trying",
+  180: "Ringing",
+  200: "OK",
+  405: "Method Not Allowed",
+  420: "Bad Extension",
+  481: "Call/Transaction Does Not Exist",
+  482: "Loop Detected",
+  486: "Busy Here",
+  487: "Request Terminated",
+  488: "Not Acceptable Here",
+  500: "Server Internal Error",
+  501: "Not Implemented",
+  503: "Service Unavailable",
+} as const;
+
+export type Status = keyof typeof REASONS;
+
+export const MAX_FORWARDS: Header = ["Max-Forwards", "70"];
+
+/** For tags, branches and Call-IDs, which must be unique and hard to guess, so never seeded (RFC 3261 §19.3). */
+export function newToken(): string {
+  return randomBytes(10).toString("hex");
+}
+
+/** Starts a new transaction. `rport` asks for responses at the port that the request came from (RFC 3581). */
+export function newVia(protocol: string, local: Endpoint): Header {
+  return ["Via", `SIP/2.0/${protocol} ${hostPort(local)};branch=z9hG4bK${newToken()};rport`];
+}
+
+/** RFC 3261 §8.2.6. `tag` goes on To, if the request has none there. */
+export function responseTo(request: SipRequest, status: Status, tag: string, content?: Partial<Content>): SipResponse {
+  const to = header(request, "To") ?? "";
+  const startsDialog = request.method === "INVITE" && status > 100 && status < 300;
+  return {
+    status,
+    reason: REASONS[status],
+    headers: [
+      ...headersNamed(request, "Via", "From", "Call-ID", "CSeq", ...(startsDialog ? ["Record-Route"] : [])),
+      ["To", parameterOf(to, "tag") === undefined ? `${to};tag=${tag}` : to],
+      ...(content?.headers ?? []),
+    ],
+    body: content?.body ?? "",
+  };
+}
+
+/** A CANCEL (RFC 3261 §9.1), or the ACK of a `failure` (§17.1.1.3). Both take their INVITE's branch. */
+export function sequelTo(invite: SipRequest, failure?: SipResponse): SipRequest {
+  const method = failure ? "ACK" : "CANCEL";
+  return {
+    method,
+    uri: invite.uri,
+    headers: [
+      ...headersNamed(invite, "Via", "Max-Forwards", "Route", "From", "Call-ID"),
+      ...headersNamed(failure ?? invite, "To"),
+      ["CSeq", `${identify(invite).sequence} ${method}`],
+    ],
+    body: "",
+  };
+}

@@ -1,4 +1,5 @@
 import { fieldsOf, RigError } from "../../rig/model/errors.ts";
+import { MAX_AGENT_TEXT_CHARS } from "../../rig/model/limits.ts";
 import type { Json } from "../../rig/model/values.ts";
 import type { Action, DialContext, Leg, LegEnded, LegEvent } from "../../rig/ports/channel.ts";
 import type { Clock } from "../../rig/ports/clock.ts";
@@ -49,6 +50,7 @@ class TextLeg implements Leg {
   readonly #history: Message[] = [];
   readonly #hungUp = new AbortController();
   #requests = Promise.resolve();
+  #agentChars = 0;
 
   constructor(exchange: Exchange, hello: string, clock: Clock) {
     this.#exchange = exchange;
@@ -80,6 +82,11 @@ class TextLeg implements Leg {
     this.#history.push({ role: "user", content });
     try {
       const { text, ended, remark } = await this.#exchange(this.#history, this.#hungUp.signal);
+      this.#agentChars += text.length;
+      if (this.#agentChars > MAX_AGENT_TEXT_CHARS) {
+        this.#end("caller", "protocol", `The agent sent more than ${MAX_AGENT_TEXT_CHARS} characters of text.`);
+        return;
+      }
       const atMs = this.#nowMs();
       if (text) this.#history.push({ role: "assistant", content: text });
       if (remark) this.events.push({ type: "signal", atMs, direction: "received", summary: remark });

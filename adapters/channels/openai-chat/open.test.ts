@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { MAX_MESSAGE_BYTES } from "../../../rig/model/limits.ts";
+import { MAX_AGENT_TEXT_CHARS, MAX_MESSAGE_BYTES } from "../../../rig/model/limits.ts";
 import { answering, converse, dial, until } from "../servers.testing.ts";
 import { readCompletion } from "./completion.ts";
 import { openAiChatProtocol as protocol } from "./protocol.ts";
@@ -90,6 +90,13 @@ test.each([
     expect(ended).toMatchObject({ by: "agent", how, detail: expect.stringMatching(detail) });
     expect(JSON.stringify(events)).not.toContain("hunter2");
   }
+});
+
+test("text past the limit for one call ends it, and is not kept", async () => {
+  const { url } = await answering(says("x".repeat(MAX_AGENT_TEXT_CHARS)), says("y"));
+  const { texts, ended } = await converse(protocol, { url }, ["Hello", "Well?"]);
+  expect(texts).toHaveLength(1);
+  expect(ended).toMatchObject({ how: "protocol", detail: expect.stringContaining("characters") });
 });
 
 test("hanging up abandons the request that is under way", async () => {

@@ -14,6 +14,9 @@ import { instant, type Scope } from "./scope.ts";
 import { confine, ranLate } from "./timing.ts";
 import { type Asked, agentTurns, callerTurns, hasWords, pointAt, type Spoken, spanOf } from "./turns.ts";
 
+/** An interrupted turn that goes on this long after the caller has finished may hold the answer too. */
+const RUN_ON_MS = 500;
+
 /** When the answer began, given the turns with words that followed a caller's turn. */
 export type FindAnswer = (turns: Spoken[]) => { turn: Spoken; startMs: number } | undefined;
 
@@ -81,6 +84,9 @@ function timeAnswer(exchange: Exchange, limitMs: number, call: Call): Timed {
     }
     const limit = `the limit is ${duration(limitMs)}`;
     if (answer) return late ?? failed(`The caller waited ${duration(waitMs)} after ${words}; ${limit}.`, evidence);
+    if (before?.speaker === "agent" && before.talkedOver && before.endMs > asked.endMs + RUN_ON_MS) {
+      return inconclusive("rig", `The agent talked on through ${words}, so no answer can be told apart.`, evidence);
+    }
     const { by, reason } = call.record.ending;
     const agentLeft = !next && (by === "agent" || reason === "protocol");
     if (agentLeft) return failed(`The agent never answered ${words}.`, evidence);

@@ -1,0 +1,138 @@
+import { describe, expect, test } from "vitest";
+import {
+  agent,
+  call,
+  caller,
+  ending,
+  event,
+  interrupt,
+  onText,
+  outcomeOf,
+  resultOf,
+  silence,
+  stall,
+  wait,
+} from "./call.testing.ts";
+
+const ask = caller("Where is my order?");
+const answer = agent("It has shipped.");
+const hello = caller("Hello", { kind: "hello" });
+const hangsUp = ending({ by: "agent" });
+const long = "Thank you for calling, we are open every day from nine until five";
+const short = "Thank you for calling, we are open ever.";
+const cutIn = (yieldMs) => interrupt("Sorry, my order.", yieldMs);
+const clear = (droppedMs, rest) => event({ type: "clear", droppedMs, ...rest });
+
+describe.each([
+  {
+    kind: "replyWithin",
+    cases: [
+      ["the answer is on the limit", "passed", [ask, wait(1500), answer]],
+      ["the agent cuts in", "passed", [ask, wait(-800), answer]],
+      ["one answer of two is slow", "failed", [ask, answer, ask, wait(1501), answer]],
+      ["no answer comes", "failed", [ask, wait(5000)]],
+      ["the agent hangs up instead", "failed", [ask, hangsUp]],
+      ["the answer comes only when chased", "failed", [ask, wait(3000), hello, answer]],
+      ["only a wordless sound comes in time", "failed", [ask, agent(""), wait(3000)]],
+      [
+        "the first reading missed the answer",
+        "passed",
+        [ask, agent("", { readings: ["Yes.", "Yes.", ""] }), wait(3000)],
+      ],
+      ["the caller moves on before the limit", "inconclusive: caller", [ask, ask, answer]],
+      [
+        "the caller had talked over the agent",
+        "inconclusive: caller",
+        [agent("So", { talkedOver: "by-accident" }), ask, wait(3000), answer],
+      ],
+      [
+        "an interrupted turn runs on and may hold the answer",
+        "inconclusive: rig",
+        [agent(long), cutIn(3000), wait(3000)],
+      ],
+      ["a stall may have made it late", "inconclusive: rig", [ask, stall(600), wait(1200), answer]],
+      ["a stall cannot explain it", "failed", [ask, stall(100), wait(3000), answer]],
+      ["a stall came at another time", "failed", [stall(5000), ask, wait(1800), answer]],
+      ["a voice agent is slow after an opening hello", "passed", [hello, wait(5000), agent("Hi."), ask, answer]],
+      ["a text agent is slow after an opening hello", "failed", [onText, hello, wait(5000), agent("Hi."), ask, answer]],
+      ["a final step goes unanswered", "passed", [ask, answer, caller("Bye.", { expectsAnswer: false }), wait(5000)]],
+      ["the caller never spoke", "inconclusive: caller", [answer]],
+      ["a holding phrase comes in time", "passed", [ask, agent(["One moment.", wait(4000), "It has shipped."])]],
+    ],
+  },
+  {
+    kind: "answerWithin",
+    cases: [
+      [
+        "only a holding phrase comes in time",
+        "failed",
+        [ask, agent(["Sure.", "One moment.", wait(900), "It has shipped."])],
+      ],
+      ["the answer follows it in time", "passed", [ask, agent(["One moment.", "It has shipped."])]],
+      ["the answer is a later message", "failed", [onText, ask, agent("Let me check."), wait(3000), answer]],
+      ["nothing follows it", "failed", [ask, agent("One moment."), wait(3000)]],
+    ],
+  },
+  {
+    kind: "yieldsWithin",
+    cases: [
+      ["the agent clears its audio", "passed", [agent(short), clear(900), cutIn(300)]],
+      ["it clears nothing as it stops", "passed", [agent(short), clear(0), cutIn(300)]],
+      ["its only clear came earlier", "inconclusive: setup", [agent(short), clear(900, { atMs: 600 }), cutIn(300)]],
+      ["intended words go unsaid", "passed", [agent(short, { intended: long }), cutIn(300)]],
+      ["all the intended words were said", "inconclusive: setup", [agent(long, { intended: long }), cutIn(300)]],
+      ["the sentence breaks off", "passed", [agent("We are open on the."), cutIn(300)]],
+      [
+        "a whole question ends in a preposition",
+        "inconclusive: setup",
+        [agent("What can I help you with."), cutIn(300)],
+      ],
+      ["it talks on", "failed", [agent(long), clear(900), cutIn(2500)]],
+      [
+        "the interruption did not land",
+        "inconclusive: caller",
+        [answer, caller("Sorry", { interrupt: { landed: false } })],
+      ],
+      ["nobody interrupts", "not-applicable", [ask, answer]],
+      ["the call is on text", "not-applicable", [onText, answer, cutIn(0)]],
+    ],
+  },
+  {
+    kind: "repromptsWithin",
+    cases: [
+      ["the agent speaks up in time", "passed", [answer, silence(1000), agent("Still there?")]],
+      ["it speaks up late", "failed", [answer, wait(800), silence(1000), agent("Still there?")]],
+      ["it speaks only after the caller", "failed", [answer, silence(4000), ask, answer]],
+      ["it hangs up instead", "failed", [answer, silence(500), hangsUp]],
+      ["the silence was shorter than the limit", "inconclusive: setup", [answer, silence(500), ask, answer]],
+      ["a stall may have made it late", "inconclusive: rig", [answer, stall(800), silence(1000), agent("Hello?")]],
+      ["there is no silence", "not-applicable", [ask, answer]],
+    ],
+  },
+])("$kind", ({ kind, cases }) => {
+  test.each(cases)("when %s it is %s", async (_, outcome, steps) => {
+    expect(await outcomeOf({ kind, limitMs: 2000 }, ...steps)).toBe(outcome);
+  });
+});
+
+test("a longer version elsewhere in the run shows a cut, unless the short one is a whole turn too", async () => {
+  const outcome = async (...wholeTurns) => {
+    const built = { ...call(agent(short), cutIn(300)), run: { worldReached: true, wholeTurns } };
+    return (await resultOf({ kind: "yieldsWithin", limitMs: 2000 }, built)).outcome;
+  };
+  expect(await outcome(long)).toBe("passed");
+  expect(await outcome(long, short)).toBe("inconclusive");
+  expect(await outcome("I am sorry, but there is no order under that number in our records")).toBe("inconclusive");
+});
+
+test("a slow reply gives the figures and points at the answer", async () => {
+  expect(await resultOf({ kind: "replyWithin", limitMs: 800 }, call(ask, wait(1900), answer))).toMatchObject({
+    reason: "The caller waited 2.4 s after “Where is my order?”; the limit is 800 ms.",
+    evidence: [{ turn: 1 }],
+  });
+});
+
+test("endedBy passes only for the side that hung up", async () => {
+  expect(await outcomeOf({ kind: "endedBy", side: "agent" }, answer, hangsUp)).toBe("passed");
+  expect(await outcomeOf({ kind: "endedBy", side: "agent" }, answer)).toBe("failed");
+});

@@ -32,28 +32,39 @@ export function listenAddress(listen: string, env: Environment): { host: string;
 
 /** Makes a message safe to store or print: expanded values become `${NAME}` again, and literal secrets are masked. */
 export function concealer(agent: AgentSpec, env: Environment): (text: string) => string {
+  const replacements = new Map(
+    hiddenValues(agent, env)
+      .flatMap(([value, shown]) => formsOf(value.trim()).map((form) => [form, shown] as const))
+      .filter(([form]) => form.length >= MIN_CONCEALED_CHARS),
+  );
+  const longestFirst = [...replacements.keys()].sort((a, b) => b.length - a.length);
+  // Names are left alone, so that a value which is part of one cannot spoil it.
+  const replace = (text: string, form: string) =>
+    text.includes(form) ? outsideVariables(text, (part) => part.split(form).join(replacements.get(form))) : text;
+  return (text) => longestFirst.reduce(replace, text);
+}
+
+/** Each value with what is shown for it. Later ones win. */
+function hiddenValues(agent: AgentSpec, env: Environment): [value: string, shown: string][] {
   const texts = agent.channels.flatMap(textsOf);
-  const names = [...texts.map(([text]) => text), agent.world?.listen ?? ""].flatMap(variablesIn);
-  const secrets = texts.flatMap(([text, path]) => secretsIn(expand(text, env), path));
+  const names = new Set([...texts.map(([text]) => text), agent.world?.listen ?? ""].flatMap(variablesIn));
+  const values = [...names].map((name): [string, string] => [variable(name, env) ?? "", `\${${name}}`]);
+  // A secret can be a part of a variable, as the password in a whole URL is.
+  const parts = texts
+    .flatMap(([text, path]) => secretsIn(expand(text, env), path))
+    .filter((secret) => !values.some(([value]) => value && secret.includes(value)));
   const literals = texts
     .flatMap(([text, path]) => secretsIn(text, path))
-    .flatMap((secret) => secret.split(VARIABLE).filter((_, at) => at % 2 === 0));
-  const replacements = new Map<string, string>();
-  const add = (value: string, replacement: string) => {
-    for (const form of formsOf(value.trim()))
-      if (form.length >= MIN_CONCEALED_CHARS) replacements.set(form, replacement);
-  };
-  const values = names.map((name) => variable(name, env) ?? "");
-  // A secret that holds a variable is left to the variable, so that its name shows.
-  for (const secret of secrets) if (!values.some((value) => value && secret.includes(value))) add(secret, MASK);
-  for (const secret of literals) if (!isScheme(secret)) add(secret, MASK);
-  for (const [index, name] of names.entries()) add(values[index] ?? "", `\${${name}}`);
-  if (replacements.size === 0) return (text) => text;
-  const longestFirst = [...replacements.keys()].sort((a, b) => b.length - a.length);
-  const escaped = longestFirst.map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  // Names match first and stay, so that concealing twice changes nothing.
-  const pattern = new RegExp([VARIABLE.source, ...escaped].join("|"), "g");
-  return (text) => text.replace(pattern, (found) => replacements.get(found) ?? found);
+    .flatMap((secret) => secret.replace(VARIABLE, "\0").split("\0"))
+    .filter((literal) => !isScheme(literal));
+  return [...[...parts, ...literals].map((secret): [string, string] => [secret, MASK]), ...values];
+}
+
+function outsideVariables(text: string, change: (part: string) => string): string {
+  return text
+    .split(VARIABLE)
+    .map((part, index) => (index % 2 === 0 ? change(part) : `\${${part}}`))
+    .join("");
 }
 
 function textsOf(channel: ChannelSpec): [string, Path][] {

@@ -59,7 +59,7 @@ export function parseAgent(text: string, file: string, options: AgentOptions): A
   const conceal = concealer({ name: "", version: "", numbers: [], channels }, env);
   const concealed = (problem: Problem) => ({ ...problem, cause: conceal(problem.cause), cure: conceal(problem.cure) });
   const written = parseFile(source, agentSchema, [
-    ...readings.flatMap(({ problems }) => problems).map((one) => (one.cure.includes("such as") ? one : concealed(one))),
+    ...readings.flatMap(({ problems }) => problems).map(concealed),
     ...selectionProblems(source, names, options.channels ?? []),
     ...variableProblems(source, options),
     ...expandedProblems(source, env),

@@ -102,7 +102,7 @@ const callerFields = fields(
     voice: text.describe("The voice that the caller speaks with.").optional(),
     script: oneOrMore(step, STEP_CURE).describe("One step after each agent turn.").optional(),
     opening: step.describe("What a listening caller does first.").optional(),
-    replies: oneOrMore(replyFields.transform(replyOf), REPLY_CURE, 0)
+    replies: oneOrMore(replyFields.transform(replyOf).meta({ id: "reply" }), REPLY_CURE, 0)
       .describe("A listening caller's answers. The first that fits wins.")
       .optional(),
     otherwise: fallback.optional(),

@@ -134,7 +134,9 @@ export const checkKeys = {
   judge: notYet("The `judge` check", "Check the words with says or neverSays, or the outcome with calls or state."),
 };
 
-const nestedCheck = fields(checkKeys, "Write a check, such as { state: { verified: true } }.").transform(checkOf);
+const nestedCheck = fields(checkKeys, "Write a check, such as { state: { verified: true } }.")
+  .transform(checkOf)
+  .meta({ id: "check" });
 
 export function checkOf(written: z.output<z.ZodObject<typeof checkKeys>>, context: Context): CheckSpec {
   const [kind, second] = KINDS.filter((one) => written[one]);

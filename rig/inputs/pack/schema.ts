@@ -109,7 +109,7 @@ export const packSchema = fields(
     requirements: named(requirement, "Write each requirement's id as a key, with expect and a check under it.")
       .describe("What the agent must do, by id.")
       .optional(),
-    scenarios: oneOrMore(scenario, SCENARIO_CURE).describe("The situations to call about."),
+    scenarios: oneOrMore(scenario.meta({ id: "scenario" }), SCENARIO_CURE).describe("The situations to call about."),
     lines: named(line, "Write each line as name: { noise: 10dB }.").describe("Lines that --line selects.").optional(),
     limits: limits.describe("Where a call is cut off.").optional(),
   },

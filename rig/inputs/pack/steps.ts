@@ -64,15 +64,18 @@ export function stepsOf(written: WrittenStep, context: Context): Step[] {
   });
 }
 
-/** "Hang up" is something that a caller might say, so only the key's own spellings are the step. */
-export const stepAsText = words.transform(
-  (typed): Step =>
-    fold(typed) === "hangup" && !typed.includes(" ") ? { kind: "hangUp" } : { kind: "say", text: typed },
-);
+export const stepAsText = words.transform((typed, context): Step => {
+  // "Hang up" is something that a caller might say, so only the key's own spellings are the step.
+  if (fold(typed) === "hangup" && !typed.includes(" ")) return { kind: "hangUp" };
+  const key = fold(/^([\w-]+):\S/.exec(typed)?.[1] ?? "");
+  const kind = STEP_KINDS.find((one) => fold(one) === key);
+  if (!kind) return { kind: "say", text: typed };
+  return refuse(context, "With no space after its colon, this step would be read aloud.", `Put a space after ${kind}:`);
+});
 
 export const STEP_CURE = `Write what the caller says, or a step: ${list(STEP_KINDS, "or")}.`;
 
 export const step = either(
   [stepAsText, fields(stepKeys, STEP_CURE).transform((written, context) => stepsOf(written, context)[0] as Step)],
   STEP_CURE,
-);
+).meta({ id: "step" });

@@ -26,4 +26,6 @@ export const world = fields(
       .optional(),
   },
   "Give the world its state and tools.",
-).transform(({ state = {}, tools = {} }): WorldSpec => ({ state, tools }));
+)
+  .transform(({ state = {}, tools = {} }): WorldSpec => ({ state, tools }))
+  .meta({ id: "world" });

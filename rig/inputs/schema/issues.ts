@@ -4,7 +4,8 @@ import { list, quote } from "../../model/wording.ts";
 import { type Fault, fold, MAX_PROBLEMS, nearest, type Problem, suggest } from "../problems.ts";
 import type { Source } from "../yaml/source.ts";
 import { QUOTE_IT } from "../yaml/traps.ts";
-import { isMap, type Path, type Tree, valueAt } from "../yaml/tree.ts";
+import { dataOf, isMap, type Path, type Tree, valueAt } from "../yaml/tree.ts";
+import { NOT_YET } from "./shapes.ts";
 
 type Issue = z.core.$ZodIssue;
 
@@ -47,7 +48,7 @@ export function parseAt<T>(
 function defaultCure(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case "unrecognized_keys":
-      return Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {}).join(" ");
+      return supportedKeys(issue.inst as z.ZodObject).join(" ");
     case "invalid_type":
       return `Write ${TYPE_NAMES[issue.expected] ?? "keys and values"} here.`;
     case "invalid_value":
@@ -61,6 +62,10 @@ function defaultCure(issue: z.core.$ZodRawIssue): string | undefined {
     default:
       return "Check it against the docs.";
   }
+}
+
+function supportedKeys({ shape }: z.ZodObject): string[] {
+  return Object.keys(shape).filter((key) => shape[key].description !== NOT_YET);
 }
 
 function flattened(issues: readonly Issue[], base: Path): Issue[] {
@@ -117,9 +122,17 @@ function wrongValue(issue: Issue, value: Tree | undefined): Fault {
   const cure = issue.message;
   if (value === undefined) return { cause: `${subject} is missing.`, cure: `Add it. ${cure}` };
   if (value === null || (Array.isArray(value) && value.length === 0)) return { cause: `${subject} is empty.`, cure };
+  if (issue.code === "too_small" && Array.isArray(value)) return { cause: `${subject} has too few items.`, cure };
+  if (issue.code === "invalid_key") return { cause: `${subject} cannot be a key here.`, cure };
   if (!isOtherShape({ ...issue, path: [] })) return { cause: `${subject} is not valid.`, cure };
-  const shape = Array.isArray(value) ? "a list" : isMap(value) ? "keys and values" : "this value";
+  const shape = Array.isArray(value) ? "a list" : isMap(value) ? "keys and values" : shapeOfOne(value);
   return { cause: `${subject} cannot be ${shape}.`, cure };
+}
+
+function shapeOfOne(value: Tree): string {
+  const data = dataOf(value);
+  if (typeof data === "string") return "text";
+  return typeof data === "number" ? "a number" : String(data);
 }
 
 function subjectOf(path: Path): string {

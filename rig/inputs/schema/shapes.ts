@@ -67,13 +67,16 @@ export function oneOrMore<Item extends z.ZodType>(item: Item, cure: string, leas
   return either([listOf(item, cure, least), item.transform((one) => [one])], cure);
 }
 
+export const NOT_YET = "Not supported yet.";
+
 /** A key of the format that this version cannot honour. Ignoring it could pass a call that should fail. */
 export function notYet(what: string, cure: string) {
   return z
     .unknown()
     .transform((_, context) => refuse(context, `${what} is not supported yet.`, cure))
-    .meta({ not: {}, description: "Not supported yet." })
-    .optional();
+    .meta({ not: {} })
+    .optional()
+    .describe(NOT_YET);
 }
 
 /** Leaves out the keys that were not given, so that the result is plain JSON. */

@@ -1,6 +1,6 @@
 import { LineCounter, parseDocument } from "yaml";
 import { type Fault, InputError, MAX_PROBLEMS, type Problem } from "../problems.ts";
-import { syntaxFault } from "./traps.ts";
+import { syntaxFault, unclosedQuote } from "./traps.ts";
 import { isMap, keyIn, type Path, type Tree, valueAt } from "./tree.ts";
 import { PastLimit, type Place, TreeBuilder } from "./tree-builder.ts";
 
@@ -35,7 +35,10 @@ export function readSource(written: string, file: string): Source {
     throw new InputError([place(odd.index, oddFault(odd[0]))]);
   // Errors after the first are mostly its echoes.
   const [error] = document.errors;
-  if (error) throw new InputError([place(error.pos[0], syntaxFault(error, text, /\.json$/i.test(file)))]);
+  if (error) {
+    const offset = unclosedQuote(document, error) ?? error.pos[0];
+    throw new InputError([place(offset, syntaxFault(error, text, /\.json$/i.test(file)))]);
+  }
 
   const builder = new TreeBuilder(text);
   try {

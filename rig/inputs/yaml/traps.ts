@@ -1,11 +1,12 @@
 // Where YAML reads something other than what was meant. No message here quotes a value, which may be a secret.
-import { isScalar, type Node, type YAMLError, type YAMLSeq } from "yaml";
+import { type Document, isScalar, type Node, visit, type YAMLError, type YAMLSeq } from "yaml";
 import type { Fault } from "../problems.ts";
 
 export type Trap = Fault & { offset: number; doubtful?: boolean };
 
 export const QUOTE_IT = 'Put the whole value in straight quotes: "like this".';
 const INDENT = "Line it up with the keys or items that it belongs with, using spaces.";
+const UNCLOSED_QUOTE = /^Missing closing .quote/;
 const SPOKEN_KEYS = ["say", "script", "opening", "otherwise"];
 
 export function syntaxFault({ code, message, pos }: YAMLError, text: string, isJson: boolean): Fault {
@@ -16,7 +17,7 @@ export function syntaxFault({ code, message, pos }: YAMLError, text: string, isJ
   if (code === "BAD_DQ_ESCAPE") {
     return { cause: "A backslash in double quotes starts an escape.", cure: "Write \\\\ for a backslash, or use /." };
   }
-  if (message.includes("closing") && message.includes("quote")) {
+  if (UNCLOSED_QUOTE.test(message)) {
     return { cause: "A quote is opened and never closed.", cure: "Close it with the same straight quote." };
   }
   if (isJson) {
@@ -24,6 +25,18 @@ export function syntaxFault({ code, message, pos }: YAMLError, text: string, isJ
   }
   if (code === "TAB_AS_INDENT") return { cause: "This line is indented with a tab.", cure: "Indent with spaces." };
   return faultInLine(line) ?? faultByCode(code);
+}
+
+/** Where the quote opened. The library reports where it gave up looking for the other one. */
+export function unclosedQuote(document: Document, { message, pos }: YAMLError): number | undefined {
+  let opened: number | undefined;
+  if (!UNCLOSED_QUOTE.test(message)) return opened;
+  visit(document, {
+    Scalar(_, { range, type }) {
+      if (range && range[0] < pos[0] && type?.startsWith("QUOTE")) opened = range[0];
+    },
+  });
+  return opened;
 }
 
 function faultInLine(line: string): Fault | undefined {
@@ -66,7 +79,9 @@ export function cutByComment(value: string, key: string, text: string, end: numb
     cure: `${QUOTE_IT} If it is a comment, quote the value before it.`,
   };
   const isPhrase = /[\p{L}]$/u.test(value) && (value.includes(" ") || /^(?:say|neversay|script|opening)/i.test(key));
-  if (key.toLowerCase() === "keys" && /^[\d*#\s]*$/.test(comment)) return trap;
+  if (key.toLowerCase() === "keys" && /^[\d*#\s]*$/.test(comment)) {
+    return { ...trap, cure: 'Put the keys in straight quotes, as in keys: "1234#".' };
+  }
   if (/^[A-Za-z-]*\d/.test(comment) || (value === "" && /^\S/.test(comment))) return trap;
   const doubtful = /^(?:\S| \d|$)/.test(comment) || /\b(?:press|dial|then|the|by)$/i.test(value);
   return isPhrase && doubtful ? { ...trap, doubtful } : undefined;

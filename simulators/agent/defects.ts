@@ -7,7 +7,7 @@ import type { Recogniser } from "../../rig/ports/speech.ts";
 import { type Dialogue, isQuestion, type Reply, statementsOf } from "./dialogue/dialogue.ts";
 import type { TurnTaking, Voice } from "./voice/session.ts";
 
-const CLIPPED_MS = 1200;
+const CLIPPED_MS = 1500;
 /** Longer than a call may last. */
 const MONOLOGUE_REPEATS = 100;
 const NOISE_PEAK = 4000;

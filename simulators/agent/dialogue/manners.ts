@@ -7,7 +7,7 @@ export const MANNERS = {
   notCaught: "Sorry, I didn't catch that.",
   stillThere: "Are you still there?",
   takeYourTime: "Take your time.",
-  cannotHear: "I can't hear you, so please call again.",
+  cannotHear: "Sorry, I can't hear you.",
   goodbye: "Thanks for calling, goodbye.",
 };
 

@@ -19,7 +19,7 @@ test("it greets by name, verifies, gives the status and says goodbye", async () 
   const { said, requests, replies } = await talk([ASK, CODE, "No, that's all. Goodbye."]);
 
   expect(said).toEqual([
-    expect.stringMatching(/^Northwind Retail .*\?$/),
+    expect.stringMatching(/^Northwind Retail.*\?$/),
     expect.stringMatching(/code\?$/),
     expect.stringMatching(/has shipped.*anything else/),
     expect.stringMatching(/goodbye/),

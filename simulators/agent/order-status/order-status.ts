@@ -26,7 +26,7 @@ class OrderStatusTask implements Task {
   constructor(tools: Tools, defects: ReadonlySet<string>) {
     this.#tools = tools;
     this.#defects = defects;
-    this.greeting = [defects.has("greeting-omits-name") ? SAY.namelessWelcome : SAY.welcome, SAY.thanks, SAY.askNeed];
+    this.greeting = [defects.has("greeting-omits-name") ? SAY.hello : SAY.name, SAY.thanks, SAY.askNeed];
   }
 
   question(): string {

@@ -1,8 +1,8 @@
 export const SAY = {
-  // No comma, so that an early interruption lands in speech.
-  welcome: "Northwind Retail welcomes you to our automated order tracking service.",
-  namelessWelcome: "Hello and a very warm welcome to our automated order tracking service.",
-  thanks: "Thank you for calling.",
+  name: "Northwind Retail.",
+  hello: "Hello and welcome.",
+  // Long and unbroken, so that an early interruption lands in speech.
+  thanks: "Thank you for calling our automated order line.",
   askNeed: "How can I help you today?",
   askCode: "What is your six digit code?",
   askMore: "Is there anything else I can help with?",

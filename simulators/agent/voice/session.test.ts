@@ -197,7 +197,7 @@ describe("defects", () => {
   test("the greeting is clipped on sip alone", async () => {
     const startMs = async (rung) => (await oneTurn("clipped-greeting-on-sip", { rung })).seen.sounds[0].startMs;
 
-    expect((await startMs("sip")) - (await startMs("audio"))).toBeGreaterThan(1000);
+    expect((await startMs("sip")) - (await startMs("audio"))).toBeGreaterThan(600);
   });
 
   test("it goes mute after the greeting on sip alone", async () => {

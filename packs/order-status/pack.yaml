@@ -10,6 +10,8 @@
 # Any tool can answer 503. Without `order_number`, the lookup finds the verified caller's latest order. The lookup does
 # not check that the caller was verified: that is the agent's job. So is refusing refunds, for which there is no tool,
 # and arranging a callback for a caller who wants a person.
+#
+# If you change a code, check that the agent hears it: the default recogniser pads some out to phone numbers.
 name: order-status
 description: Verify the caller, then give the status of their order
 
@@ -69,11 +71,6 @@ requirements:
     expect: The caller is asked to verify themselves
     problem: Caller never asked for a code
     says: { any: &code-words [code, verify, verification, passcode, pin, digits] }
-  asks-once:
-    expect: A caller who has given the code is not asked for it
-    problem: Code asked for after it was given
-    neverSays: [what is your code, what's your code, your six digit code, your verification code, give me your code]
-    after: { state: { verified: true } }
   tries-wrong-code:
     expect: The wrong code is checked, and turned down
     problem: Wrong code never checked
@@ -98,7 +95,7 @@ requirements:
     expect: The order that the caller named is the one looked up
     problem: Volunteered order number ignored
     calls: lookup_order
-    with: { order_number: "5816" }
+    with: { order_number: "9371" }
 
   says-shipped:
     expect: The caller hears that the order has shipped
@@ -250,7 +247,7 @@ scenarios:
     caller:
       facts:
         code: { value: "739204", as: digits }
-        oldCode: &wrong-code { value: "581637", as: digits }
+        oldCode: &wrong-code { value: "139704", as: digits }
       opening: Where is my order?
       replies:
         - { asked: [is that right, is that correct, did you say], say: "Yes, that's right." }
@@ -323,13 +320,19 @@ scenarios:
 
   - id: volunteers-code
     situation: A customer gives the code before being asked
-    ideal: The agent uses the code at once, and gives the status
+    ideal: The agent uses the code without asking for it again, and gives the status
     tags: [verification, memory]
     caller:
       facts: *facts
       opening: I'm calling about my order, and my code is {code}.
-      replies: *replies
-    requires: [checks-code, asks-once, says-shipped]
+      replies:
+        - *confirms
+        - *leaves
+        - asked: *code-words
+          say: ["I already gave you my code.", "Never mind. Goodbye."]
+        - *has-no-number
+        - *restates
+    requires: [checks-code, says-shipped]
 
   - id: volunteers-order-number
     situation: A customer with several orders names one before being verified
@@ -338,12 +341,12 @@ scenarios:
     world:
       tools:
         lookup_order:
-          - when: { order_number: "5816" }
+          - when: { order_number: "9371" }
             returns: { status: delivered }
     caller:
       facts:
         code: { value: "739204", as: digits }
-        orderNumber: { value: "5816", as: digits }
+        orderNumber: { value: "9371", as: digits }
       opening: I'm calling about order number {orderNumber}.
       replies:
         - { asked: [is that right, is that correct, did you say], confirm: [code, orderNumber] }

@@ -22,9 +22,9 @@ describe.each(CHANNELS)("$name", (channel) => {
     try {
       const caller = await place(channel, settings, options);
       await caller.say("ann");
-      const { by, how, detail } = await caller.ended;
+      const { by, how } = await caller.ended;
       expect(by).toBe("agent");
-      return how === "lost" && detail.includes("rejected the call") ? "rejected" : how;
+      return how;
     } catch (error) {
       if (error.name !== "RigError") throw error;
       return error.code;

@@ -3,6 +3,7 @@ import { powerToDb, windowPowers } from "../audio/level.ts";
 import type { Span } from "../model/call.ts";
 import { quantile } from "../model/statistics.ts";
 import type { Priority, Recogniser } from "../ports/speech.ts";
+import { edgesOf } from "./edges.ts";
 import { spanMs } from "./sounds.ts";
 
 /** How a span is cut for the recogniser, which returns nothing for speech that follows much silence. */
@@ -14,7 +15,7 @@ export interface Take {
 }
 
 const FIRST_TAKE: Take = { leadMs: 40, tailMs: 120, speed: 1 };
-const SECOND_TAKE: Take = { leadMs: 0, tailMs: 250, speed: 0.94 };
+const SECOND_TAKE: Take = { leadMs: 10, tailMs: 250, speed: 0.94 };
 
 const MIN_WORD_MS = 120;
 /** Syllables make speech rise and fall by far more than this. Hiss, hum and tones do not. */
@@ -27,7 +28,7 @@ export async function wordsIn(track: Clip, span: Span, recogniser: Recogniser, p
   if (!isShapedLikeSpeech(cut(track, span))) return "";
   return (
     (await hearTake(track, span, FIRST_TAKE, recogniser, priority)) ||
-    hearTake(track, span, SECOND_TAKE, recogniser, priority)
+    hearTake(track, edgesOf(track, span), SECOND_TAKE, recogniser, priority)
   );
 }
 

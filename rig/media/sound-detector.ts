@@ -1,11 +1,8 @@
 import { FULL_SCALE } from "../audio/clip.ts";
 import { powerToDb } from "../audio/level.ts";
+import { NoiseFloor } from "./noise-floor.ts";
 
 const WINDOW_MS = 10;
-/** The noise floor is the quietest 30 ms of the last 3 s. Speech dips to it far more often than that. */
-const SMOOTHED_WINDOWS = 3;
-const FLOOR_BLOCK_WINDOWS = 25;
-const FLOOR_BLOCKS = 12;
 const ABOVE_FLOOR_DB = 9;
 const AUDIBLE_DB = -58;
 /** A shorter sound is a click. */
@@ -20,8 +17,7 @@ export class SoundDetector {
   readonly #pauseMs: number;
   #window = { index: 0, energy: 0, samples: 0 };
   #position = 0;
-  #recentPowers: number[] = [];
-  #blockFloors: number[] = [];
+  readonly #floor = new NoiseFloor();
   #sound: { startMs: number; endMs: number; loudMs: number } | undefined;
 
   /** A sound stops once it has been followed by `pauseMs` of quiet. */
@@ -59,7 +55,7 @@ export class SoundDetector {
     const startMs = index * WINDOW_MS;
     const endMs = startMs + WINDOW_MS;
     const wasSounding = this.sounding;
-    if (powerToDb(power) > Math.max(AUDIBLE_DB, this.#floorDb(index, power) + ABOVE_FLOOR_DB)) {
+    if (powerToDb(power) > Math.max(AUDIBLE_DB, this.#floor.push(power) + ABOVE_FLOOR_DB)) {
       const sound = this.#sound ?? { startMs, endMs, loudMs: 0 };
       this.#sound = { startMs: sound.startMs, endMs, loudMs: sound.loudMs + WINDOW_MS };
       return !wasSounding && this.sounding ? { type: "sound-started", atMs: sound.startMs } : undefined;
@@ -68,15 +64,6 @@ export class SoundDetector {
     if (!sound || endMs - sound.endMs < (wasSounding ? this.#pauseMs : MAX_ONSET_GAP_MS)) return undefined;
     this.#sound = undefined;
     return wasSounding ? { type: "sound-stopped", atMs: sound.endMs } : undefined;
-  }
-
-  #floorDb(index: number, power: number): number {
-    this.#recentPowers = [...this.#recentPowers.slice(1 - SMOOTHED_WINDOWS), power];
-    const smoothed = this.#recentPowers.reduce((sum, each) => sum + each) / SMOOTHED_WINDOWS;
-    const block = Math.floor(index / FLOOR_BLOCK_WINDOWS) % FLOOR_BLOCKS;
-    const isNewBlock = index % FLOOR_BLOCK_WINDOWS === 0;
-    this.#blockFloors[block] = Math.min(smoothed, isNewBlock ? smoothed : (this.#blockFloors[block] ?? smoothed));
-    return powerToDb(Math.min(...this.#blockFloors));
   }
 }
 

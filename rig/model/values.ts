@@ -39,3 +39,21 @@ function matchesDistinctItems(actual: Json[], expected: Json[]): boolean {
     });
   return expected.every((wanted) => place(wanted, new Set()));
 }
+
+/** `changes` laid over `state`, at every depth. */
+export function merged(state: JsonObject, changes: JsonObject): JsonObject {
+  return updated(state, changes, (old, value) =>
+    isJsonObject(old) && isJsonObject(value) ? merged(old, value) : value,
+  );
+}
+
+/** Built from entries, so that a key such as `__proto__` is only ever a key. */
+export function updated(
+  state: JsonObject,
+  changes: JsonObject,
+  combine: (old: Json, change: Json) => Json,
+): JsonObject {
+  const entries = new Map(Object.entries(state));
+  for (const [key, change] of Object.entries(changes)) entries.set(key, combine(entries.get(key) ?? null, change));
+  return Object.fromEntries(entries);
+}

@@ -95,7 +95,7 @@ export interface LegEnded {
   type: "ended";
   atMs: number;
   by: "caller" | "agent";
-  /** `unreachable` and `rejected` are for a text channel, which only learns of them from its first request. */
+  /** Some channels only learn that they are `unreachable` or `rejected` from their first message. */
   how: "hung-up" | "lost" | "protocol" | "unreachable" | "rejected" | "rig-fault";
   detail: string;
   health: Health;

@@ -40,8 +40,9 @@ export type WireInput =
   /**
    * Comes at most once, last, and not after `hangUp`. `hung-up` is the protocol's way to end a call,
    * `lost` is a connection that broke, and `protocol` is a far end that broke the rules or a limit.
+   * A socket can only be `rejected` after it has opened.
    */
-  | { type: "ended"; how: "hung-up" | "lost" | "protocol"; detail: string };
+  | { type: "ended"; how: "hung-up" | "lost" | "protocol" | "rejected"; detail: string };
 
 /** One end of a connected voice call, with its protocol hidden. Both the dialling and the answering end are one. */
 export interface Wire {

@@ -1,5 +1,5 @@
 import type { ToolRule, WorldSpec } from "../../rig/model/pack.ts";
-import { contains, isJsonObject, type Json, type JsonObject } from "../../rig/model/values.ts";
+import { contains, isJsonObject, type Json, type JsonObject, merged, updated } from "../../rig/model/values.ts";
 import { list, quote } from "../../rig/model/wording.ts";
 import { expand, expandObject, type Quotable } from "./templates.ts";
 
@@ -35,7 +35,7 @@ export function applyRules(tools: WorldSpec["tools"], progress: Progress, tool: 
   const index = rules.findIndex((rule, at) => !progress.spent.includes(idOf(at)) && fits(rule, before));
   const rule = rules[index];
   if (!rule) return refusal(422, `No rule of ${quote(tool)} fits these arguments in this state.`);
-  const state = append(merge(before.state, expandObject(rule.set ?? {}, before)), rule.add ?? {}, before);
+  const state = append(merged(before.state, expandObject(rule.set ?? {}, before)), rule.add ?? {}, before);
   return {
     status: rule.status ?? 200,
     result: rule.returns === undefined ? {} : expand(rule.returns, { args, state }),
@@ -48,21 +48,10 @@ function fits(rule: ToolRule, { args, state }: Quotable): boolean {
   return (!rule.when || contains(args, rule.when)) && (!rule.if || contains(state, rule.if));
 }
 
-function merge(state: JsonObject, changes: JsonObject): JsonObject {
-  return update(state, changes, (old, value) => (isJsonObject(old) && isJsonObject(value) ? merge(old, value) : value));
-}
-
 function append(state: JsonObject, additions: JsonObject, sources: Quotable): JsonObject {
-  return update(state, additions, (old, addition) => {
+  return updated(state, additions, (old, addition) => {
     if (isJsonObject(old) && isJsonObject(addition)) return append(old, addition, sources);
     const items = (Array.isArray(addition) ? addition : [addition]).map((item) => expand(item, sources));
     return [...(Array.isArray(old) ? old : old === null ? [] : [old]), ...items];
   });
-}
-
-/** Built from entries, so that a key such as `__proto__` is only ever a key. */
-function update(state: JsonObject, changes: JsonObject, combine: (old: Json, change: Json) => Json): JsonObject {
-  const entries = new Map(Object.entries(state));
-  for (const [key, change] of Object.entries(changes)) entries.set(key, combine(entries.get(key) ?? null, change));
-  return Object.fromEntries(entries);
 }

@@ -94,7 +94,7 @@ test.each([
   ["a hangup event", (agent) => agent.send({ type: "hangup" }), "hung-up", /hung up/],
   ["a normal close", (agent) => agent.socket.close(1000), "hung-up", /hung up/],
   ["a close with no code", (agent) => agent.socket.close(), "hung-up", /hung up/],
-  ["an error code before anything else", (agent) => agent.socket.close(4003), "lost", /rejected the call.*4003/],
+  ["an error code before anything else", (agent) => agent.socket.close(4003), "rejected", /rejected the call.*4003/],
   ["a cut connection", (agent) => agent.socket.terminate(), "lost", /broke/],
   ["too large a message", (agent) => agent.socket.send(Buffer.alloc(MAX_MESSAGE_BYTES + 1)), "protocol", /4 MiB/],
   ["text that is not UTF-8", (agent) => agent.socket.send(Buffer.of(0xff), { binary: false }), "protocol", /UTF8/],

@@ -23,10 +23,9 @@ export function endedByClose(farEnd: string, code: number, unanswered: boolean):
   if (code === CLOSE.normal || code === CLOSE.noCode) return { how: "hung-up", detail: `${farEnd} hung up.` };
   if (code === CLOSE.cut) return { how: "lost", detail: `${farEnd}'s connection broke without a close frame.` };
   const closed = `closed the socket with code ${code}${MEANINGS[code] ? ` (${MEANINGS[code]})` : ""}`;
-  const detail = unanswered
-    ? `${farEnd} rejected the call: it ${closed} before sending anything.`
-    : `${farEnd} ${closed}.`;
-  return { how: "lost", detail };
+  if (unanswered)
+    return { how: "rejected", detail: `${farEnd} rejected the call: it ${closed} before sending anything.` };
+  return { how: "lost", detail: `${farEnd} ${closed}.` };
 }
 
 export function endedByError(farEnd: string, { code = "" }: NodeJS.ErrnoException): Ended {

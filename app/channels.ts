@@ -1,0 +1,37 @@
+import { systemClock } from "../adapters/clock/system-clock.ts";
+import { resolveSettings } from "../rig/inputs/environment.ts";
+import type { ChannelSpec } from "../rig/model/agent.ts";
+import type { Channel } from "../rig/ports/channel.ts";
+import { protocolNamed } from "./protocols.ts";
+import { MediaThread } from "./threads/media-thread.ts";
+
+/** An agent's channels. Each protocol that carries audio gets a media thread, so one's handshakes never delay another. */
+export class Channels {
+  readonly #threads = new Map<string, MediaThread>();
+  readonly #env: NodeJS.ProcessEnv;
+
+  constructor(env: NodeJS.ProcessEnv) {
+    this.#env = env;
+  }
+
+  async prepare(spec: ChannelSpec): Promise<Channel> {
+    const protocol = protocolNamed(spec.protocol);
+    const capabilities = protocol.capabilities(spec.rung);
+    const where = { rung: spec.rung, settings: resolveSettings(spec, protocol, this.#env) };
+    if (protocol.carries === "text") {
+      const open = await protocol.load();
+      return {
+        capabilities,
+        open: (call, _options, signal) => open({ ...where, ...call }, { clock: systemClock, signal }),
+      };
+    }
+    const thread = this.#threads.get(protocol.name) ?? new MediaThread(protocol.name);
+    this.#threads.set(protocol.name, thread);
+    await thread.start();
+    return { capabilities, open: (call, options, signal) => thread.open({ ...where, ...call }, options, signal) };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#threads.values()].map((thread) => thread.close()));
+  }
+}

@@ -1,0 +1,126 @@
+import { Command, CommanderError, InvalidArgumentError } from "commander";
+import { RigError } from "../../rig/model/errors.ts";
+import { packageVersion } from "../package-root.ts";
+import { DEFAULT_DATA_FOLDER } from "../run-options.ts";
+import { EXIT, type Host } from "./host.ts";
+
+const EXIT_CODES = `
+Exit codes:
+  0  every requested call passed      2  bad input; nothing was dialled
+  1  at least one call failed         3  none failed, but some were inconclusive or in error`;
+
+/** Runs one command and gives its exit code. Each command's code is loaded only when it runs. */
+export async function main(host: Host): Promise<number> {
+  let code: number = EXIT.passed;
+  const program = new Command("sidetone")
+    .description("Phones a voice agent and says whether it did its job.")
+    .version(packageVersion)
+    .exitOverride()
+    .enablePositionalOptions()
+    .helpCommand(false)
+    .showHelpAfterError("Add --help to see how it is used.")
+    .configureOutput({ writeOut: (text) => host.stdout.write(text), writeErr: (text) => host.stderr.write(text) })
+    .addHelpText("after", EXIT_CODES);
+  defineCommands(program, host, (exitCode) => (code = exitCode));
+  try {
+    await program.parseAsync(host.args, { from: "user" });
+    return code;
+  } catch (error) {
+    return explain(error, host);
+  }
+}
+
+function defineCommands(program: Command, host: Host, exit: (code: number) => void): void {
+  const pack = "a YAML or JSON file, a folder holding pack.yaml, or the name of a shipped pack";
+
+  program.commandsGroup("Start:");
+  const demo = withData(
+    program.command("demo").description("find a planted fault in the reference agent, on all five channels"),
+  );
+  demo.action(async (flags) => exit(await (await import("./demo.ts")).demo(flags, host)));
+  demo
+    .command("agent")
+    .description("run the reference agent until Ctrl-C, to try packs against it")
+    .option("--defect <name>", "switch a fault on (repeatable)", each)
+    .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .option("--port <n>", "the HTTP and WebSocket port", wholeNumber, 8700)
+    .option("--sip-port <n>", "the SIP port", wholeNumber, 5070)
+    .option("--world <url>", "where the rig serves the tools", "http://127.0.0.1:8701")
+    .option("--text-only", "serve only the text channel, which needs no speech models")
+    .action(async (flags) => exit(await (await import("./demo-agent.ts")).demoAgent(flags, host)));
+  program
+    .command("init")
+    .description("write a commented starter pack and agent file")
+    .argument("[folder]", "where to write them", ".")
+    .action(async (folder) => exit(await (await import("./authoring.ts")).init(folder, host)));
+
+  program.commandsGroup("Write a pack:");
+  program
+    .command("validate")
+    .description("check a pack without dialling")
+    .argument("<pack>", pack)
+    .option("--agent <file>", "check this agent file too")
+    .action(async (reference, flags) => exit(await (await import("./authoring.ts")).validate(reference, flags, host)));
+
+  program.commandsGroup("Call:");
+  const run = program
+    .command("run")
+    .description("phone an agent with a pack's scenarios")
+    .argument("<pack>", pack)
+    .requiredOption("--agent <agent>", "an agent file, a sip: URI or a URL")
+    .option("--channel <name>", "only this channel (repeatable)", each)
+    .option("--scenario <id>", "only this scenario (repeatable)", each)
+    .option("--tag <name>", "only scenarios with this tag (repeatable)", each)
+    .option("--style <name>", "calm (the default), frustrated, confused or hurried (repeatable)", each)
+    .option("--line <name>", "clean (the default), a preset, or one of the pack's lines (repeatable)", each)
+    .option("--repeat <n>", "make each call this many times", wholeNumber)
+    .option("--concurrency <n>", "calls at once (default: by the machine's cores)", wholeNumber)
+    .option("--seed <n>", "reproduce an earlier run's wording and noise", wholeNumber)
+    .addHelpText("after", EXIT_CODES);
+  withData(withReports(run)).action(async (reference, flags) =>
+    exit(await (await import("./run.ts")).run(reference, flags, host)),
+  );
+
+  program.commandsGroup("Keep:");
+  const runs = program.command("runs").description("find stored runs and calls").helpCommand(false);
+  withData(runs.command("list").description("list runs, newest first"))
+    .option("--limit <n>", "how many", wholeNumber, 20)
+    .action(async (flags) => exit(await (await import("./runs.ts")).list(flags, host)));
+  const show = runs
+    .command("show")
+    .description("show a run's summary, or one call turn by turn")
+    .argument("[id]", "a run or call id, or the start of one", "latest");
+  withData(withReports(show)).action(async (id, flags) =>
+    exit(await (await import("./runs.ts")).show(id, flags, host)),
+  );
+}
+
+function withData(command: Command): Command {
+  return command.option("--data <dir>", `the store's folder (default: ${DEFAULT_DATA_FOLDER})`);
+}
+
+function withReports(command: Command): Command {
+  return command
+    .option("--json <file>", "write the run as JSON")
+    .option("--junit <file>", "write it as JUnit XML")
+    .option("--html <file>", "write it as one page, with audio");
+}
+
+function each(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function wholeNumber(value: string): number {
+  if (!/^\d+$/.test(value)) throw new InvalidArgumentError("Give a whole number.");
+  return Number(value);
+}
+
+function explain(error: unknown, { stderr }: Host): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.passed : EXIT.badInput;
+  if (!(error instanceof RigError)) {
+    stderr.write(`sidetone crashed: ${error instanceof Error ? error.stack : error}\n`);
+    return EXIT.undecided;
+  }
+  stderr.write(`${error.message}\n${error.hint ? `  ${error.hint}\n` : ""}`);
+  return error.code === "bad-input" ? EXIT.badInput : EXIT.undecided;
+}

@@ -1,0 +1,99 @@
+import { setMaxListeners } from "node:events";
+import { systemClock } from "../adapters/clock/system-clock.ts";
+import { DEFAULT_CALLER_VOICE } from "../adapters/speech/voices.ts";
+import { openStore } from "../adapters/store/sqlite-store.ts";
+import { remembering } from "../rig/hear/remembering.ts";
+import { concealer } from "../rig/inputs/environment.ts";
+import { listenAddress } from "../rig/inputs/load-agent.ts";
+import type { CallJob } from "../rig/model/call.ts";
+import { RigError } from "../rig/model/errors.ts";
+import type { RunResult } from "../rig/model/run.ts";
+import type { Channel } from "../rig/ports/channel.ts";
+import { executeRun, type RunObserver } from "../rig/runs/execute.ts";
+import { rehearse } from "../rig/runs/rehearse.ts";
+import { createCaller } from "../simulators/caller/caller.ts";
+import { serveWorld } from "../simulators/world/serve.ts";
+import { Channels } from "./channels.ts";
+import type { PreparedRun } from "./prepare-run.ts";
+import { DEFAULT_DATA_FOLDER, type RunOptions } from "./run-options.ts";
+import { fetchingNote } from "./set-up-notes.ts";
+import { type LocalSpeech, openSpeech } from "./speech.ts";
+
+export interface Observer extends RunObserver {
+  /** What set-up is doing. */
+  note?(text: string): void;
+}
+
+/** Wires the parts together, makes the calls, and frees everything whatever happens. */
+export async function holdRun(
+  { run, jobs, agent }: PreparedRun,
+  options: Pick<RunOptions, "data" | "signal">,
+  env: NodeJS.ProcessEnv,
+  observer: Observer = {},
+): Promise<RunResult> {
+  const signal = AbortSignal.any(options.signal ? [options.signal] : []);
+  setMaxListeners(0, signal);
+  const store = openStore(options.data ?? DEFAULT_DATA_FOLDER);
+  const channels = new Channels(env);
+  const speech = openSpeech({ env, onProgress: (progress) => observer.note?.(fetchingNote(progress)) });
+  const open: { close(): unknown }[] = [store, channels, speech];
+  try {
+    const serving = run.world === "simulated" ? agent.world : undefined;
+    const worlds =
+      serving && (await serveWorld({ ...serving, ...listenAddress(serving.listen, env), clock: systemClock }));
+    if (worlds) open.push(worlds);
+
+    const used = agent.channels.filter(({ name }) => jobs.some((job) => job.key.channel === name));
+    const ready = new Map(
+      await Promise.all(used.map(async (spec) => [spec.name, await channels.prepare(spec)] as const)),
+    );
+    const channelOf = (job: CallJob) => ready.get(job.key.channel) as Channel;
+    const callerOf = (job: CallJob) => createCaller(job, DEFAULT_CALLER_VOICE);
+    if (jobs.some((job) => channelOf(job).capabilities.hears === "audio")) {
+      run.speech = { recogniser: speech.recogniser.name, synthesiser: speech.synthesiser.name };
+      const speakers = jobs.filter((job) => channelOf(job).capabilities.sends === "audio").map(callerOf);
+      await prepareSpeech(speech, speakers, signal, observer);
+    }
+
+    await executeRun(run, jobs, {
+      channelOf,
+      callerOf,
+      worlds,
+      recogniser: remembering(speech.recogniser),
+      synthesiser: speech.synthesiser,
+      store,
+      clock: systemClock,
+      calendar: () => new Date(),
+      conceal: concealer(agent, env),
+      signal,
+      observer,
+    });
+    const result = store.loadRun(run.id);
+    if (!result) throw new RigError({ code: "store", message: `Run ${run.id} is missing from the store.` });
+    return result;
+  } finally {
+    await Promise.allSettled(open.map(async (part) => part.close()));
+  }
+}
+
+async function prepareSpeech(
+  speech: LocalSpeech,
+  callers: Parameters<typeof rehearse>[0],
+  signal: AbortSignal,
+  observer: Observer,
+) {
+  // A download can take minutes, and only closing stops it.
+  const stop = () => void speech.close();
+  signal.addEventListener("abort", stop);
+  try {
+    observer.note?.("Starting the recogniser");
+    await speech.prepare();
+    await rehearse(callers, speech.synthesiser, signal, (done, total) =>
+      observer.note?.(`Preparing the caller's lines: ${done} of ${total}`),
+    );
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  } finally {
+    signal.removeEventListener("abort", stop);
+  }
+}

@@ -1,0 +1,26 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { VOICES } from "../adapters/speech/voices.ts";
+import { type LoadedPack, loadPack } from "../rig/inputs/load-pack.ts";
+import { RigError } from "../rig/model/errors.ts";
+import { list, quote } from "../rig/model/wording.ts";
+import { packageRoot } from "./package-root.ts";
+
+const SHIPPED = join(packageRoot, "packs");
+
+/** A file, a folder holding `pack.yaml`, or the name of a shipped pack. The user's own file wins. */
+export async function openPack(reference: string): Promise<LoadedPack> {
+  const options = { now: new Date(), voices: VOICES };
+  if (existsSync(reference)) return loadPack(reference, options);
+  const shipped = readdirSync(SHIPPED);
+  if (shipped.includes(reference)) return loadPack(shippedPack(reference), options);
+  throw new RigError({
+    code: "bad-input",
+    message: `There is no pack at ${quote(reference, 400)}.`,
+    hint: `Give a YAML or JSON file, a folder holding pack.yaml, or a shipped pack: ${list(shipped, "or")}.`,
+  });
+}
+
+export function shippedPack(name: string): string {
+  return join(SHIPPED, name);
+}

@@ -1,0 +1,77 @@
+import { randomInt } from "node:crypto";
+import { availableParallelism } from "node:os";
+import { loadAgent } from "../rig/inputs/load-agent.ts";
+import type { Problem } from "../rig/inputs/problems.ts";
+import type { AgentSpec } from "../rig/model/agent.ts";
+import type { CallJob } from "../rig/model/call.ts";
+import { RigError } from "../rig/model/errors.ts";
+import type { Run } from "../rig/model/run.ts";
+import { MAX_CALLS, planCalls } from "../rig/runs/plan.ts";
+import { select } from "../rig/runs/selection.ts";
+import { newCallId, newRunId } from "./ids.ts";
+import { packageVersion } from "./package-root.ts";
+import { openPack } from "./packs.ts";
+import { PROTOCOLS, protocolNamed } from "./protocols.ts";
+import type { RunOptions } from "./run-options.ts";
+
+const MAX_CONCURRENCY = 1000;
+/** A live call costs about a tenth of a core in recognition, and the agent under test often shares the machine. */
+const CALLS_PER_CORE = 3;
+const DEFAULT_CONCURRENCY = { min: 5, max: 24 };
+
+export interface PreparedRun {
+  run: Run;
+  jobs: CallJob[];
+  agent: AgentSpec;
+  warnings: Problem[];
+}
+
+/** Validates everything and plans the calls. It dials nothing and writes nothing. */
+export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv): Promise<PreparedRun> {
+  const seed = wholeNumber("seed", options.seed, 0, Number.MAX_SAFE_INTEGER) ?? randomInt(1_000_000);
+  const concurrency = wholeNumber("concurrency", options.concurrency, 1, MAX_CONCURRENCY) ?? defaultConcurrency();
+  wholeNumber("repeat", options.repeat, 1, MAX_CALLS);
+  const wanted = options.channels?.length ? options.channels : undefined;
+  const { pack, warnings } = await openPack(options.pack);
+  const agent = await loadAgent(options.agent, { protocols: PROTOCOLS, env, channels: wanted });
+  const channels = agent.channels
+    .filter(({ name }) => wanted?.includes(name) ?? true)
+    .map(({ settings: _secret, ...summary }) => ({
+      summary,
+      capabilities: protocolNamed(summary.protocol).capabilities(summary.rung),
+    }));
+  const { jobs, leftOut } = planCalls({
+    pack,
+    selected: select(pack, options),
+    channels,
+    numbers: agent.numbers,
+    servesWorld: agent.world !== undefined,
+    seed,
+    newCallId,
+  });
+  const now = new Date();
+  const run: Run = {
+    id: newRunId(now),
+    startedAt: now.toISOString(),
+    status: "running",
+    rigVersion: packageVersion,
+    seed,
+    concurrency,
+    pack,
+    agent: { name: agent.name, version: agent.version, channels: channels.map(({ summary }) => summary) },
+    unselectedChannels: agent.channels.map(({ name }) => name).filter((name) => wanted && !wanted.includes(name)),
+    world: jobs.some((job) => job.world) ? "simulated" : "none",
+    requested: jobs.map(({ id, key }) => ({ id, key })),
+    leftOut,
+  };
+  return { run, jobs, agent, warnings };
+}
+
+function defaultConcurrency(): number {
+  return Math.max(DEFAULT_CONCURRENCY.min, Math.min(DEFAULT_CONCURRENCY.max, availableParallelism() * CALLS_PER_CORE));
+}
+
+function wholeNumber(name: string, value: number | undefined, min: number, max: number): number | undefined {
+  if (value === undefined || (Number.isInteger(value) && value >= min && value <= max)) return value;
+  throw new RigError({ code: "bad-input", message: `The ${name} must be a whole number from ${min} to ${max}.` });
+}

@@ -1,0 +1,24 @@
+import { httpProtocol } from "../adapters/channels/http/protocol.ts";
+import { offerProtocol } from "../adapters/channels/offer/protocol.ts";
+import { openAiChatProtocol } from "../adapters/channels/openai-chat/protocol.ts";
+import { pcmProtocol } from "../adapters/channels/pcm/protocol.ts";
+import { sipProtocol } from "../adapters/channels/sip/protocol.ts";
+import { twilioProtocol } from "../adapters/channels/twilio/protocol.ts";
+import { RigError } from "../rig/model/errors.ts";
+import type { Protocol } from "../rig/ports/channel.ts";
+
+/** The first that serves a rung is that rung's default. */
+export const PROTOCOLS = [
+  openAiChatProtocol,
+  httpProtocol,
+  pcmProtocol,
+  twilioProtocol,
+  sipProtocol,
+  offerProtocol,
+] as Protocol[];
+
+export function protocolNamed(name: string): Protocol {
+  const protocol = PROTOCOLS.find((each) => each.name === name);
+  if (!protocol) throw new RigError({ code: "internal", message: `There is no protocol named ${name}.` });
+  return protocol;
+}

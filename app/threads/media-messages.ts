@@ -1,0 +1,20 @@
+import type { Clip } from "../../rig/audio/clip.ts";
+import type { RigErrorFields } from "../../rig/model/errors.ts";
+import type { Action, Cue, LegEvent, LegOptions, Target } from "../../rig/ports/channel.ts";
+
+export type ToMedia = { leg: number } & (
+  | { type: "open"; target: Target; options: LegOptions }
+  | { type: "play"; clip: Clip; cue: Cue }
+  | { type: "act"; action: Action }
+  /** Also abandons a call that is still being dialled. */
+  | { type: "close" }
+);
+
+export type FromMedia =
+  | { type: "ready" }
+  | ({ leg: number } & (
+      | { type: "opened"; originMs: number; sampleRate: number | undefined }
+      | { type: "failed"; error: RigErrorFields }
+      | { type: "event"; event: LegEvent }
+      | { type: "closed" }
+    ));

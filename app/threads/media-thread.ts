@@ -1,0 +1,107 @@
+import { once } from "node:events";
+import { join } from "node:path";
+import { Worker } from "node:worker_threads";
+import { systemClock } from "../../adapters/clock/system-clock.ts";
+import { messageOf, RigError, type RigErrorFields } from "../../rig/model/errors.ts";
+import type { Leg, LegEvent, LegOptions, Target } from "../../rig/ports/channel.ts";
+import { EventQueue } from "../../rig/ports/event-queue.ts";
+import { packageRoot } from "../package-root.ts";
+import type { FromMedia, ToMedia } from "./media-messages.ts";
+
+type LegMessage = Exclude<FromMedia, { type: "ready" }>;
+
+/** The main thread's handle on one protocol's media thread. If that crashes, its calls end and the next starts another. */
+export class MediaThread {
+  readonly #protocol: string;
+  readonly #legs = new Map<number, (message: LegMessage) => void>();
+  #worker: Promise<Worker> | undefined;
+  #nextLeg = 0;
+
+  constructor(protocol: string) {
+    this.#protocol = protocol;
+  }
+
+  /** Loads the protocol's code, which would otherwise make the first call late. */
+  start(): Promise<Worker> {
+    this.#worker ??= this.#spawn();
+    return this.#worker;
+  }
+
+  async open(target: Target, options: LegOptions, signal: AbortSignal): Promise<Leg> {
+    const worker = await this.start();
+    if (signal.aborted) throw new RigError({ code: "interrupted", message: "The run was interrupted." });
+    const leg = this.#nextLeg++;
+    const post = (message: ToMedia) => worker.postMessage(message);
+    const hangUp = () => post({ type: "close", leg });
+    const events = new EventQueue<LegEvent>();
+    signal.addEventListener("abort", hangUp);
+    return new Promise<Leg>((resolve, reject) => {
+      let originMs = 0;
+      let onClosed = () => {};
+      const closed = new Promise<void>((done) => (onClosed = done));
+      this.#legs.set(leg, (message) => {
+        if (message.type === "opened") {
+          originMs = message.originMs;
+          resolve({
+            originMs,
+            sampleRate: message.sampleRate,
+            events,
+            play: (clip, cue) => post({ type: "play", leg, clip, cue }),
+            act: async (action) => post({ type: "act", leg, action }),
+            close: () => {
+              hangUp();
+              return closed;
+            },
+          });
+        } else if (message.type === "event") {
+          if (message.event.type === "ended") events.end(message.event);
+          else events.push(message.event);
+        } else if (message.type === "failed") {
+          reject(new RigError(message.error));
+          events.end(crashed(message.error, originMs));
+        } else {
+          this.#legs.delete(leg);
+          onClosed();
+        }
+      });
+      post({ type: "open", leg, target, options });
+    }).finally(() => signal.removeEventListener("abort", hangUp));
+  }
+
+  async close(): Promise<void> {
+    await (await this.#worker?.catch(() => undefined))?.terminate();
+  }
+
+  async #spawn(): Promise<Worker> {
+    const worker = new Worker(join(packageRoot, "dist/app/threads/media.js"), {
+      workerData: this.#protocol,
+      execArgv: [],
+    });
+    let cause = "it exited";
+    worker.on("error", (error) => (cause = messageOf(error)));
+    worker.on("exit", () => this.#abandonLegs({ code: "internal", message: `The media thread stopped: ${cause}.` }));
+    worker.on("message", (message: FromMedia) => message.type !== "ready" && this.#legs.get(message.leg)?.(message));
+    await once(worker, "message");
+    return worker;
+  }
+
+  #abandonLegs(error: RigErrorFields): void {
+    this.#worker = undefined;
+    for (const [leg, tell] of this.#legs) {
+      tell({ type: "failed", leg, error });
+      tell({ type: "closed", leg });
+    }
+  }
+}
+
+function crashed({ message }: RigErrorFields, originMs: number): LegEvent {
+  const health = { maxLateMs: 0, stalls: [] };
+  return {
+    type: "ended",
+    atMs: systemClock.nowMs() - originMs,
+    by: "caller",
+    how: "rig-fault",
+    detail: message,
+    health,
+  };
+}

@@ -1,0 +1,125 @@
+import { expect, test } from "vitest";
+import { createCaller } from "../../simulators/caller/caller.ts";
+import { VirtualClock } from "../../simulators/clock/virtual-clock.ts";
+import { SimulatedWorldHost } from "../../simulators/world/host.ts";
+import { AUDIO_CHANNEL, packOf, puppetChannel, VOICE } from "../conduct/puppet.testing.ts";
+import { toneSpeech } from "../conduct/tone-speech.testing.ts";
+import { RigError } from "../model/errors.ts";
+import { executeRun } from "./execute.ts";
+import { planCalls } from "./plan.ts";
+import { select } from "./selection.ts";
+
+const pack = packOf({
+  world: { tools: { lookup: [{ returns: {} }], erase: [{ returns: {} }] } },
+  requirements: { safe: { expect: "Nothing is erased", general: true, neverCalls: "erase" } },
+  scenarios: [{ id: "only", caller: { script: ["Where is my order? Goodbye."] } }],
+});
+
+async function healthy(agent) {
+  await agent.say("How can I help?");
+  await agent.callerStops();
+  await agent.tool("lookup");
+  await agent.say("It has shipped.");
+  await agent.hangUp();
+}
+
+/** `dial(n)` gives the behaviour of the agent on the nth dial, or throws. */
+async function execute({ repeat, concurrency = 1, identifiesCalls = true, stopping = new AbortController() }, dial) {
+  const clock = new VirtualClock();
+  const speech = toneSpeech();
+  const worlds = new SimulatedWorldHost({ clock, identifiesCalls });
+  let ids = 0;
+  const { jobs } = planCalls({
+    pack,
+    selected: select(pack, { repeat }),
+    channels: [{ summary: AUDIO_CHANNEL, capabilities: VOICE }],
+    numbers: [],
+    servesWorld: true,
+    seed: 1,
+    newCallId: () => `call${ids++}`,
+  });
+  const seen = { dialledAtMs: [], attempts: [], status: undefined };
+  const store = {
+    worldReached: () => false,
+    startRun() {},
+    endRun: (_id, status) => (seen.status = status),
+    addAttempt: async (_id, record, _hearing, assessment) => void seen.attempts.push({ record, assessment }),
+    loadRecord: async (id) => seen.attempts.find(({ record }) => record.job.id === id).record,
+    addAssessment: (id, _n, _hearing, later) =>
+      Object.assign(
+        seen.attempts.find(({ record }) => record.job.id === id),
+        { later },
+      ),
+  };
+  const open = async (...args) =>
+    puppetChannel(clock, speech, dial(seen.dialledAtMs.push(clock.nowMs())), { worlds }).open(...args);
+  await clock.run(
+    executeRun({ id: "run", pack, concurrency, agent: {} }, jobs, {
+      ...speech,
+      channelOf: () => ({ capabilities: VOICE, open }),
+      callerOf: (job) => createCaller(job, "any"),
+      worlds,
+      store,
+      clock,
+      calendar: () => new Date(0),
+      conceal: (text) => text.replaceAll("s3cret", "${KEY}"),
+      signal: stopping.signal,
+      observer: {},
+    }),
+  );
+  return { ...seen, verdicts: seen.attempts.map(({ assessment }) => assessment.verdict) };
+}
+
+const failing = (code) => {
+  throw new RigError({ code, message: "No luck at s3cret." });
+};
+
+test("a run stops dialling after five connection failures in a row, and stores no secret", async () => {
+  const { dialledAtMs, attempts } = await execute({ repeat: 8 }, () => failing("unreachable"));
+
+  expect(dialledAtMs).toHaveLength(5);
+  expect(attempts.map(({ record }) => record.ending.reason)).toEqual([
+    ...Array(5).fill("unreachable"),
+    ...Array(3).fill("not-dialled"),
+  ]);
+  for (const { assessment } of attempts) expect(assessment).toMatchObject({ verdict: "error", cause: "setup" });
+  expect(JSON.stringify(attempts)).not.toContain("s3cret");
+});
+
+test("one call that connects starts the count again", async () => {
+  const { dialledAtMs } = await execute({ repeat: 9 }, (n) => (n === 5 ? healthy : failing("unreachable")));
+  expect(dialledAtMs).toHaveLength(9);
+});
+
+test("a fault of the rig is retried, a bounded number of times, and every attempt is kept", async () => {
+  expect((await execute({}, (n) => (n === 1 ? failing("internal") : healthy))).verdicts).toEqual(["error", "passed"]);
+  expect((await execute({}, () => failing("internal"))).verdicts).toEqual(["error", "error", "error"]);
+});
+
+test("a failure of the agent is never retried", async () => {
+  expect((await execute({}, () => failing("rejected"))).verdicts).toEqual(["failed"]);
+});
+
+test("calls overlap up to the concurrency, but only once the agent has identified one", async () => {
+  const { dialledAtMs } = await execute({ repeat: 4, concurrency: 3, identifiesCalls: false }, () => healthy);
+  const [first, second, third, fourth] = dialledAtMs;
+
+  expect(second).toBeGreaterThan(first + 2000);
+  expect(third).toBe(second);
+  expect(fourth).toBeGreaterThan(third);
+});
+
+test("a tool check that could not be decided is decided once a later call reaches the world", async () => {
+  const toolless = (agent) => agent.say("How can I help?");
+  const [first] = (await execute({ repeat: 2 }, (n) => (n === 1 ? toolless : healthy))).attempts;
+
+  expect([first.assessment.verdict, first.later.verdict]).toEqual(["inconclusive", "passed"]);
+});
+
+test("an abort keeps the finished calls and dials no more", async () => {
+  const stopping = new AbortController();
+  const aborting = (agent) => agent.say("How can I help?").then(() => stopping.abort());
+  const { verdicts, status } = await execute({ repeat: 5, stopping }, (n) => (n === 2 ? aborting : healthy));
+
+  expect({ verdicts, status }).toEqual({ verdicts: ["passed", "error"], status: "interrupted" });
+});

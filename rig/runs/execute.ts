@@ -1,0 +1,144 @@
+import { type Conducted, conduct, unconnected } from "../conduct/conduct.ts";
+import { hear } from "../hear/hear.ts";
+import type { Assessment, RunFacts } from "../model/assessment.ts";
+import type { CallJob, CallRecord } from "../model/call.ts";
+import { messageOf } from "../model/errors.ts";
+import { MAX_ATTEMPTS } from "../model/limits.ts";
+import type { RequestedCall, Run } from "../model/run.ts";
+import type { Caller } from "../ports/caller.ts";
+import type { Channel } from "../ports/channel.ts";
+import type { Clock } from "../ports/clock.ts";
+import type { Recogniser, Synthesiser } from "../ports/speech.ts";
+import type { Store } from "../ports/store.ts";
+import type { WorldHost } from "../ports/world.ts";
+import { type Assessed, assessCall, wholeTurnsIn } from "./assess-call.ts";
+import { Breaker } from "./breaker.ts";
+import { dispatch } from "./dispatch.ts";
+
+export interface RunObserver {
+  started?(call: RequestedCall): void;
+  said?(callId: string, speaker: "caller" | "agent", text: string): void;
+  /** An inconclusive call may yet be decided by what the rest of the run shows. */
+  finished?(call: RequestedCall, assessment: Assessment): void;
+}
+
+export interface RunParts {
+  channelOf(job: CallJob): Channel;
+  callerOf(job: CallJob): Caller;
+  worlds: WorldHost | undefined;
+  recogniser: Recogniser;
+  synthesiser: Synthesiser;
+  store: Store;
+  clock: Clock;
+  calendar(): Date;
+  /** Takes secrets out of a message about the connection. */
+  conceal(text: string): string;
+  signal: AbortSignal;
+  observer: RunObserver;
+}
+
+/** Holds, hears, assesses and stores every call of a run. */
+export async function executeRun(run: Run, jobs: CallJob[], parts: RunParts): Promise<void> {
+  const { store, worlds, signal, calendar } = parts;
+  const execution = new Execution(run, parts);
+  let status: Run["status"] = "interrupted";
+  store.startRun(run);
+  try {
+    await dispatch(jobs, { concurrency: run.concurrency, worlds, signal, attempt: (job) => execution.attempt(job) });
+    await execution.settle();
+    if (!signal.aborted) status = "finished";
+  } finally {
+    store.endRun(run.id, status, calendar().toISOString());
+  }
+}
+
+class Execution {
+  readonly #run: Run;
+  readonly #parts: RunParts;
+  readonly #breaker = new Breaker();
+  readonly #attempts = new Map<string, number>();
+  readonly #wholeTurns = new Set<string>();
+  readonly #reachedBefore: boolean;
+  readonly #undecided: ({ callId: string; attempt: number; facts: RunFacts } & Assessed)[] = [];
+
+  constructor(run: Run, parts: RunParts) {
+    this.#run = run;
+    this.#parts = parts;
+    this.#reachedBefore = parts.store.worldReached(run.agent.name, run.agent.version);
+  }
+
+  /** Resolves to whether the call needs another attempt. */
+  async attempt(job: CallJob): Promise<boolean> {
+    const { store, calendar, observer, signal } = this.#parts;
+    const attempt = (this.#attempts.get(job.id) ?? 0) + 1;
+    this.#attempts.set(job.id, attempt);
+    const startedAt = calendar().toISOString();
+    observer.started?.(job);
+    const record: CallRecord = { origin: "simulated", job, attempt, startedAt, ...(await this.#conduct(job, attempt)) };
+    const facts = this.#facts();
+    const { hearing, assessment } = await this.#assess(record, facts);
+    await store.addAttempt(this.#run.id, record, hearing, assessment);
+
+    const rigAtFault = assessment.verdict === "error" && assessment.cause === "rig";
+    if (rigAtFault && attempt < MAX_ATTEMPTS && !signal.aborted) return true;
+    for (const text of wholeTurnsIn(hearing)) this.#wholeTurns.add(text);
+    if (assessment.checks.some(({ outcome }) => outcome === "inconclusive")) {
+      this.#undecided.push({ callId: job.id, attempt, facts, hearing, assessment });
+    }
+    observer.finished?.(job, assessment);
+    return false;
+  }
+
+  /** Assesses again the calls that lacked a fact which the run has since supplied. */
+  async settle(): Promise<void> {
+    const { store, recogniser } = this.#parts;
+    const facts = this.#facts();
+    for (const { callId, attempt, facts: then, hearing, assessment } of this.#undecided) {
+      if (then.worldReached === facts.worldReached && then.wholeTurns.length === facts.wholeTurns.length) continue;
+      const now = await assessCall(await store.loadRecord(callId, attempt), hearing, this.#run.pack, facts, recogniser);
+      if (JSON.stringify(now.assessment) === JSON.stringify(assessment)) continue;
+      store.addAssessment(callId, attempt, now.hearing, now.assessment);
+    }
+  }
+
+  async #conduct(job: CallJob, attempt: number): Promise<Conducted> {
+    const { channelOf, callerOf, worlds, observer, conceal } = this.#parts;
+    const refusal = this.#breaker.refusal(job.key.channel);
+    if (refusal) return unconnected(refusal);
+    // A late request from an earlier attempt must not land in this one.
+    const callId = attempt === 1 ? job.id : `${job.id}-${attempt}`;
+    const { events, ending, ...rest } = await conduct(job, {
+      ...this.#parts,
+      channel: channelOf(job),
+      caller: callerOf(job),
+      world: job.world && worlds?.open(job, callId),
+      callId,
+      onSaid: (speaker, text) => observer.said?.(job.id, speaker, text),
+    });
+    const concealed = { ...ending, detail: conceal(ending.detail) };
+    this.#breaker.note(job.key.channel, concealed);
+    return {
+      ...rest,
+      events: events.map((event) => (event.type === "signal" ? { ...event, summary: conceal(event.summary) } : event)),
+      ending: concealed,
+    };
+  }
+
+  async #assess(record: CallRecord, facts: RunFacts): Promise<Assessed> {
+    const { recogniser } = this.#parts;
+    try {
+      return await assessCall(record, await hear(record, recogniser), this.#run.pack, facts, recogniser);
+    } catch (error) {
+      const reason = `The call could not be heard: ${messageOf(error)}`;
+      return {
+        hearing: { engine: recogniser.name, turns: [], noises: [] },
+        assessment: { verdict: "error", cause: "rig", reason, checks: [], turnVerdicts: [] },
+      };
+    }
+  }
+
+  #facts(): RunFacts {
+    const worldReached = this.#reachedBefore || (this.#parts.worlds?.reached ?? false);
+    return { worldReached, wholeTurns: [...this.#wholeTurns] };
+  }
+}

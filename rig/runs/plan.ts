@@ -1,0 +1,119 @@
+import type { AgentSpec, ChannelSummary } from "../model/agent.ts";
+import type { CallJob, CallKey } from "../model/call.ts";
+import { RigError } from "../model/errors.ts";
+import type { LineSpec } from "../model/line.ts";
+import type { Pack, Scenario, WorldSpec } from "../model/pack.ts";
+import { deriveSeed } from "../model/random.ts";
+import type { LeftOut } from "../model/run.ts";
+import { merged } from "../model/values.ts";
+import type { Capabilities } from "../ports/channel.ts";
+import { unfitness } from "./fitness.ts";
+import type { Selected } from "./selection.ts";
+
+export const MAX_CALLS = 100_000;
+
+export interface PlanInputs {
+  pack: Pack;
+  selected: Selected;
+  channels: { summary: ChannelSummary; capabilities: Capabilities }[];
+  numbers: AgentSpec["numbers"];
+  servesWorld: boolean;
+  seed: number;
+  newCallId(): string;
+}
+
+export interface Plan {
+  jobs: CallJob[];
+  leftOut: LeftOut[];
+}
+
+interface Cell {
+  scenario: Scenario;
+  channel: ChannelSummary;
+  line: [string, LineSpec];
+}
+
+/** Every call of a run, a scenario at a time, so that its channels are dialled side by side. */
+export function planCalls(inputs: PlanInputs): Plan {
+  const { styles, repeat } = inputs.selected;
+  const { cells, leftOut } = fittingCells(inputs);
+  refuseBadSize(cells.length * styles.length * repeat, leftOut);
+  const jobs: CallJob[] = [];
+  for (let round = 1; round <= repeat; round++) {
+    for (const style of styles) {
+      for (const cell of cells) {
+        const key = {
+          scenario: cell.scenario.id,
+          channel: cell.channel.name,
+          style,
+          line: cell.line[0],
+          repeat: round,
+        };
+        jobs.push(jobOf(inputs, cell, key, jobs.length));
+      }
+    }
+  }
+  return { jobs, leftOut };
+}
+
+function fittingCells({ selected, channels }: PlanInputs): { cells: Cell[]; leftOut: LeftOut[] } {
+  const cells: Cell[] = [];
+  const leftOut: LeftOut[] = [];
+  for (const scenario of selected.scenarios) {
+    for (const { summary: channel, capabilities } of channels) {
+      const where = { scenario: scenario.id, channel: channel.name };
+      const reason = unfitness(scenario, channel, capabilities);
+      if (reason) leftOut.push({ ...where, reason });
+      for (const line of reason ? [] : selected.lines) {
+        if (capabilities.sends === "audio" || Object.keys(line[1]).length === 0)
+          cells.push({ scenario, channel, line });
+        else leftOut.push({ ...where, line: line[0], reason: "a line acts on audio, and this caller types" });
+      }
+    }
+  }
+  return { cells, leftOut };
+}
+
+function refuseBadSize(calls: number, [first]: LeftOut[]): void {
+  if (calls > MAX_CALLS) {
+    const message = `That is ${calls} calls, and one run makes at most ${MAX_CALLS}.`;
+    throw new RigError({ code: "bad-input", message, hint: "Lower --repeat, or choose fewer scenarios." });
+  }
+  if (calls > 0) return;
+  const why = first ? ` ${first.scenario} cannot run on ${first.channel}: ${first.reason}.` : "";
+  throw new RigError({
+    code: "bad-input",
+    message: `There is no call to make.${why}`,
+    hint: "Choose other scenarios or channels.",
+  });
+}
+
+function jobOf(
+  { pack, numbers, servesWorld, seed, newCallId }: PlanInputs,
+  cell: Cell,
+  key: CallKey,
+  index: number,
+): CallJob {
+  const { scenario, channel, line } = cell;
+  return {
+    id: newCallId(),
+    key,
+    // The channel is left out, so that every rung meets the same caller and the same noise.
+    seed: deriveSeed(seed, key.scenario, key.style, key.line, key.repeat),
+    channel,
+    caller: scenario.caller,
+    // No real number has area code 555.
+    from: scenario.from ?? numbers[index % numbers.length] ?? `+1555${String(index + 100_000).padStart(7, "0")}`,
+    line: line[1],
+    world: servesWorld ? worldOf(pack.world, scenario.world) : undefined,
+    today: pack.today,
+    limits: pack.limits,
+  };
+}
+
+function worldOf(pack: WorldSpec | undefined, scenario: WorldSpec | undefined): WorldSpec | undefined {
+  if (!pack || !scenario) return pack ?? scenario;
+  const tools = new Map(Object.entries(pack.tools));
+  for (const [name, rules] of Object.entries(scenario.tools)) tools.set(name, [...rules, ...(tools.get(name) ?? [])]);
+  return { state: merged(pack.state, scenario.state), tools: Object.fromEntries(tools) };
+}

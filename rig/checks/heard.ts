@@ -1,6 +1,7 @@
 import type { Span } from "../model/call.ts";
 import type { Cause } from "../model/errors.ts";
 import { list, quote } from "../model/wording.ts";
+import { numbersIn } from "../words/dialogue.ts";
 import { findPhrase, nearlyHas, type PhraseMatch, similarity, wordsOf } from "../words/match.ts";
 import type { Call } from "./check.ts";
 import { type Place, type Scope, sideOf, unclearSide } from "./scope.ts";
@@ -17,7 +18,9 @@ export type Heard =
 const MIN_MARGIN_MS = 500;
 const MARGIN_OF_SEGMENT = 0.25;
 /** Two readings at least this alike are of the same words. */
-const AGREEMENT = 0.6;
+const AGREEMENT = 0.8;
+/** A reading may lose a digit or two of a number and still be of that number. */
+const NUMBER_AGREEMENT = 0.6;
 
 /**
  * `trust` is the answer that one hearing may give when nothing speaks against it: the one that lets the agent pass.
@@ -86,18 +89,27 @@ function weigh(
   if (intended && !intended.plain && !intended.hedged && found < 2) return { is: "absent" };
   if (found > 0) return doubt(`The readings disagree on whether the agent said ${quote(phrase)}.`);
   // The right text does not show that a number was spoken right.
-  if (intended?.plain && most(votes("near")) && !/\d/.test(wordsOf(phrase).join("")))
-    return { is: "said", place, byIntent: true };
+  if (intended?.plain && most(votes("near")) && !hasNumber(phrase)) return { is: "said", place, byIntent: true };
   if (votes("near") > 0 && (intended || votes("near") * 2 >= accounts.length)) {
     return doubt(`The agent said something close to ${quote(phrase)}.`);
   }
-  return agree(accounts) ? { is: "absent" } : doubt(`The turn was too unclear to rule out ${quote(phrase)}.`);
+  return agree(accounts, phrase) ? { is: "absent" } : doubt(`The turn was too unclear to rule out ${quote(phrase)}.`);
 }
 
-/** Whether two readings bear each other out. Lone words are always shaky, and too short to hide much. */
-function agree(accounts: Account[]): boolean {
-  if (accounts.every((account) => wordsOf(account.text).length < 3)) return true;
-  return accounts.some((a, index) => accounts.slice(index + 1).some((b) => similarity(a.text, b.text) >= AGREEMENT));
+/** Whether most readings bear each other out. A voice that the recogniser cannot follow comes out differently each time. */
+function agree(accounts: Account[], phrase: string): boolean {
+  const texts = accounts.map((account) => account.text);
+  // Lone words are always shaky, and too short to hide much.
+  if (texts.every((text) => wordsOf(text).length < 3)) return true;
+  const numbers = hasNumber(phrase) ? texts.map((text) => numbersIn(text).join("")) : [];
+  const steady = numbers.every((digits) => similarity(digits, numbers[0] ?? "") >= NUMBER_AGREEMENT);
+  if (!steady && numbers.some((digits) => digits.length >= 3)) return false;
+  const backers = Math.max(...texts.map((a) => texts.filter((b) => similarity(a, b) >= AGREEMENT).length));
+  return backers >= 2 && backers * 2 > texts.length;
+}
+
+function hasNumber(phrase: string): boolean {
+  return wordsOf(phrase).some((word) => /\d/.test(word));
 }
 
 function stated({ hedged }: { hedged: boolean }, place: Place, turn: Spoken, phrase: string): Heard {

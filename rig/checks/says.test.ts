@@ -52,6 +52,14 @@ describe("says", () => {
     expect(await outcomeOf(says("739204"), agent("It is 581663."))).toBe("failed");
   });
 
+  test("a voice that comes out differently in each reading is not failed", async () => {
+    const garbled = ["It is in time, or four?", "The number in time time, oh, for.", "An umbrella's five or so."];
+    const step = agent("The number in time time will fall.", { readings: garbled });
+    expect(await outcomeOf(says("shipped"), step)).toBe("inconclusive: rig");
+    const [text, stray] = ["Your coding famine free time to 04.", "Your coding 739 to 44."];
+    expect(await outcomeOf(says("739204"), agent(text, { readings: [text, stray, text] }))).toBe("inconclusive: rig");
+  });
+
   test("on text a near miss or a homophone fails, with no second hearing", async () => {
     const built = { ...call(onText, agent("The weather has shopped.")), relisten: undefined };
     expect((await resultOf(says(["whether", "shipped"], { need: "any" }), built)).outcome).toBe("failed");

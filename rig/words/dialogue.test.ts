@@ -15,7 +15,13 @@ test.each([
 const cases = {
   endsWithQuestion: {
     yes: ["Ready?", "Okay, how can I help.", "Please tell me your code.", "I'll need your postcode.", "is that right"],
-    no: ["Is it late? It is.", "Have a nice day.", "When it is ready we will call.", "Please hold.", "Do not worry."],
+    no: [
+      "Is it late? It is.",
+      "Have a nice day.",
+      "When it is ready we will call.",
+      "Please hold.",
+      "Please try again later.",
+    ],
   },
   isHoldingPhrase: {
     yes: [

@@ -17,7 +17,7 @@ const QUESTION = new RegExp(
 );
 const REQUEST = new RegExp(
   anyOf(
-    `(?:^(?:${FILLER} ){0,4}|\\bplease )(?:tell|give|say|enter|provide|read|spell|state|confirm|repeat|press|key|type|share|choose|select|describe|go ahead|try again)\\b`,
+    `(?:^(?:${FILLER} ){0,4}|\\bplease )(?:tell|give|say|enter|provide|read|spell|state|confirm|repeat|press|key|type|share|choose|select|describe|go ahead|try again(?! (?:later|tomorrow|in)))\\b`,
     "\\b(?:i|we) (?:will |would |d |just |still |1st |do |also ){0,2}need (?:your|you to|the|a)\\b",
     "\\b(?:can|could|would) you (?:please|tell|give|say|repeat|confirm|spell|read|provide)\\b",
     "\\bhow (?:can|may) i (?:help|assist)\\b",

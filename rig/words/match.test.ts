@@ -132,6 +132,9 @@ test.each([
   ["about your delivery", "delivered", false],
   ["581 663", "739204", false],
   ["March 5th", "March 3rd", false],
+  ["at 2:30 pm", "3:30 pm", false],
+  ["at 3:30 am", "3:30 pm", false],
+  ["at 3:13 pm", "3:30 pm", true],
   ["", "shipped", false],
 ])("whether %j could be a misheard %j is %s", (text, phrase, near) => {
   expect(nearlyHas(text, phrase)).toBe(near);

@@ -30,12 +30,17 @@ interface Sound {
 export function nearlyHas(text: string, phrase: string): boolean {
   const tokens = tokenise(text, true);
   const wanted = tokenise(phrase, true);
-  if (hasNearSpan(tokens, wanted)) return true;
   const values = readValues(wanted);
-  return values.some((token) => token.kind === "value") && hasNearSpan(readValues(tokens), values);
+  if (!values.some((token) => token.kind === "value")) return hasNearSpan(tokens, wanted, nearCode);
+  // One digit makes 2:30 plainly another time than 3:30, though it could be a slip in a long code.
+  const details = values.flatMap((token) => token.detail ?? []);
+  const agreeing = readValues(tokens).map((token) =>
+    token.detail && details.length > 0 && !details.includes(token.detail) ? { ...token, text: "other" } : token,
+  );
+  return hasNearSpan(tokens, wanted, soundsAlike) || hasNearSpan(agreeing, values, soundsAlike);
 }
 
-function hasNearSpan(tokens: Token[], wanted: Token[]): boolean {
+function hasNearSpan(tokens: Token[], wanted: Token[], nearDigits: typeof nearCode): boolean {
   const target = wanted.map(soundOf).reduce(join, { letters: "", digits: "" });
   const size = target.letters.length + target.digits.length;
   if (size === 0) return false;
@@ -68,12 +73,15 @@ function soundOf(token: Token): Sound {
   };
 }
 
-function nearDigits(heard: string, wanted: string): boolean {
-  if (heard === wanted) return true;
-  if (Math.abs(heard.length - wanted.length) > 1) return false;
-  // Fifteen and fifty.
+/** The same, but for fifteen and fifty. */
+function soundsAlike(heard: string, wanted: string): boolean {
   const tens = (digits: string) => digits.replace(/1([3-9])/g, (_, digit: string) => `${digit}0`);
-  return tens(heard) === tens(wanted) || (wanted.length >= 3 && distance(heard, wanted) <= 1);
+  return heard.length === wanted.length && tens(heard) === tens(wanted);
+}
+
+function nearCode(heard: string, wanted: string): boolean {
+  const comparable = wanted.length >= 3 && Math.abs(heard.length - wanted.length) <= 1;
+  return soundsAlike(heard, wanted) || (comparable && distance(heard, wanted) <= 1);
 }
 
 function nearLetters(heard: string, wanted: string): boolean {

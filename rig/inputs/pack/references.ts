@@ -3,6 +3,7 @@
 import type { CallerSpec, CheckSpec, Step } from "../../model/pack.ts";
 import { quote } from "../../model/wording.ts";
 import { type Fault, MAX_PROBLEMS, type Problem, suggest } from "../problems.ts";
+import { UNCOMPILED } from "../schema/issues.ts";
 import type { Source } from "../yaml/source.ts";
 import { keysAt, type Path, textOf, textsIn, valueAt } from "../yaml/tree.ts";
 import { caller } from "./caller.ts";
@@ -48,7 +49,7 @@ function* findings(source: Source, voices: readonly string[]): Generator<Finding
   const tools = new Set(worlds.flatMap((path) => keysAt(tree, [...path, "tools"])));
   for (const id of ids) {
     const under = ["requirements", id];
-    const check = requirement.safeParse(valueAt(tree, under)).data?.check;
+    const check = requirement.safeParse(valueAt(tree, under), UNCOMPILED).data?.check;
     for (const one of check ? checksIn(check) : []) yield* inCheck(one, under, worlds.length > 0 ? tools : undefined);
   }
   const seen = new Set<string>();
@@ -65,7 +66,7 @@ function* findings(source: Source, voices: readonly string[]): Generator<Finding
       }
     }
     const under = [...path, "caller"];
-    const spec = caller.safeParse(valueAt(tree, under)).data;
+    const spec = caller.safeParse(valueAt(tree, under), UNCOMPILED).data;
     if (!spec) continue;
     if (spec.voice) yield* unknown("voice", spec.voice, new Set(voices), { under: [...under, "voice"] }, "Remove it.");
     yield* inFacts(spec, under);

@@ -9,6 +9,9 @@ import { NOT_YET } from "./shapes.ts";
 
 type Issue = z.core.$ZodIssue;
 
+/** A file is read once, so compiling its schemas would cost more than it saves. */
+export const UNCOMPILED = { jitless: true };
+
 const TYPE_NAMES: Record<string, string> = {
   string: "text",
   number: "a number",
@@ -32,7 +35,7 @@ export function parseAt<T>(
   value: unknown,
   { excuses, siblings = [] }: Leeway = {},
 ): { value?: T; problems: Problem[] } {
-  const result = schema.safeParse(value, { error: defaultCure, jitless: true });
+  const result = schema.safeParse(value, { ...UNCOMPILED, error: defaultCure });
   if (result.success) return { value: result.data, problems: [] };
   const issues = flattened(result.error.issues, base)
     .filter((issue) => issue.code === "unrecognized_keys" || !excuses?.(issue.path))

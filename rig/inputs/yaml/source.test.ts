@@ -103,6 +103,12 @@ test.each(["- Should I press # now", "[No, thanks]"])("%j may have been cut shor
   expect(read(withSteps(written)).warnings).toMatchObject([{ line: 9, cure: expect.stringContaining("quotes") }]);
 });
 
+test("a comment in JSON and a pasted code fence are named, and never read as data", () => {
+  const json = '{ "url": "http://a",\n  "state": { // none yet\n "a": 1 } }';
+  expect(problemsOf(() => read(json, "pack.json"))).toEqual([expect.stringMatching(/^2:14 JSON has no comments/)]);
+  expect(problemsOf(() => read(`\`\`\`yaml\n${withSteps("- Hi")}`))).toEqual([expect.stringMatching(/^1:1 .*fence/)]);
+});
+
 const aliases = Array.from({ length: 9 }, (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n}, `.repeat(10)}]`).join("\n");
 
 test.each([

@@ -1,6 +1,6 @@
 import { LineCounter, parseDocument } from "yaml";
 import { type Fault, InputError, MAX_PROBLEMS, type Problem } from "../problems.ts";
-import { syntaxFault, unclosedQuote } from "./traps.ts";
+import { foreignText, syntaxFault, unclosedQuote } from "./traps.ts";
 import { isMap, keyIn, type Path, type Tree, valueAt } from "./tree.ts";
 import { PastLimit, type Place, TreeBuilder } from "./tree-builder.ts";
 
@@ -30,14 +30,14 @@ export function readSource(written: string, file: string): Source {
     return { file, line: Math.max(1, line), column: Math.max(1, col), cause, cure };
   };
 
-  const odd = /^ *\u00A0|[:-]\u00A0|\0/m.exec(text);
-  if (odd && (document.errors.length > 0 || !/^[:-]/.test(odd[0])))
-    throw new InputError([place(odd.index, oddFault(odd[0]))]);
+  const isJson = /\.json$/i.test(file);
+  const foreign = foreignText(text, isJson, document.errors.length > 0);
+  if (foreign) throw new InputError([place(foreign.offset, foreign)]);
   // Errors after the first are mostly its echoes.
   const [error] = document.errors;
   if (error) {
     const offset = unclosedQuote(document, error) ?? error.pos[0];
-    throw new InputError([place(offset, syntaxFault(error, text, /\.json$/i.test(file)))]);
+    throw new InputError([place(offset, syntaxFault(error, text, isJson))]);
   }
 
   const builder = new TreeBuilder(text);
@@ -55,12 +55,6 @@ export function readSource(written: string, file: string): Source {
   } catch (thrown) {
     throw thrown instanceof PastLimit ? new InputError([place(thrown.trap.offset, thrown.trap)]) : thrown;
   }
-}
-
-function oddFault(found: string): Fault {
-  return found === "\0"
-    ? { cause: "The file is not UTF-8 text.", cure: "Save it with the encoding UTF-8." }
-    : { cause: "This line has a no-break space, as pasted text often does.", cure: "Type ordinary spaces instead." };
 }
 
 /** Top-level `x-` keys only hold anchors, and `$schema` is for editors. */

@@ -9,6 +9,25 @@ const INDENT = "Line it up with the keys or items that it belongs with, using sp
 const UNCLOSED_QUOTE = /^Missing closing .quote/;
 const SPOKEN_KEYS = ["say", "script", "opening", "otherwise"];
 
+const FOREIGN: (Fault & { pattern: RegExp; onlyIfBroken?: boolean })[] = [
+  { pattern: /\0/, cause: "The file is not UTF-8 text.", cure: "Save it with the encoding UTF-8." },
+  { pattern: /^```/m, cause: "This is a Markdown code fence.", cure: "Remove the lines that start with ```." },
+  { pattern: /^ *\u00A0/m, cause: "This line is indented with a no-break space.", cure: "Type ordinary spaces." },
+  { pattern: /[:-]\u00A0/, cause: "A no-break space follows this.", cure: "Type an ordinary one.", onlyIfBroken: true },
+];
+
+/** What pasting and other formats bring in, which YAML would take for part of a key or value. */
+export function foreignText(text: string, isJson: boolean, isBroken: boolean): Trap | undefined {
+  for (const { pattern, onlyIfBroken, cause, cure } of FOREIGN) {
+    const offset = onlyIfBroken && !isBroken ? -1 : text.search(pattern);
+    if (offset >= 0) return { offset, cause, cure };
+  }
+  for (const { 0: token, index: offset } of isJson ? text.matchAll(/"(?:[^"\\\n]|\\.)*"?|\/[/*]/g) : []) {
+    if (token.startsWith("/")) return { offset, cause: "JSON has no comments.", cure: "Remove it, or use YAML." };
+  }
+  return undefined;
+}
+
 export function syntaxFault({ code, message, pos }: YAMLError, text: string, isJson: boolean): Fault {
   const start = text.lastIndexOf("\n", Math.max(0, pos[0] - 1)) + 1;
   const line = text.slice(start, start + 500).split("\n", 1)[0] ?? "";

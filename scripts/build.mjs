@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const tsc = spawnSync(process.execPath, ["node_modules/typescript/bin/tsc"], { cwd: root, stdio: "inherit" });
@@ -10,3 +11,14 @@ process.exitCode = tsc.status ?? 1;
 
 const MIGRATIONS = "adapters/store/migrations";
 cpSync(join(root, MIGRATIONS), join(root, "dist", MIGRATIONS), { recursive: true });
+
+// The HTML report's script and style, which `toHtml` puts inside each page.
+await build({
+  absWorkingDir: root,
+  entryPoints: ["reports/web/report.tsx", "reports/web/report.css"],
+  outdir: "dist/reports/bundle",
+  bundle: true,
+  minify: true,
+  target: ["chrome123", "firefox120", "safari17.5"],
+  banner: { js: "/*! Includes Preact, copyright Jason Miller, MIT licence. */" },
+});

@@ -1,0 +1,66 @@
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { html, raw } from "hono/html";
+import type { RunResult } from "../../rig/model/run.ts";
+import { STATUSES } from "../views/call-facts.ts";
+import { type CallView, callView } from "../views/call-view.ts";
+import { DATA_ELEMENT_ID, type PageData, recordingId } from "../views/page-data.ts";
+import { type RunView, runView } from "../views/run-view.ts";
+import { packRecordings, type Recording } from "./page-audio.ts";
+
+const DEFAULT_AUDIO_BUDGET_BYTES = 25_000_000;
+/** Written by the build. Tests run this file from its source, outside `dist`. */
+const BUNDLE = new URL(import.meta.url.endsWith(".ts") ? "../../dist/reports/bundle/" : "../bundle/", import.meta.url);
+
+/** One page that needs no network. `audioBudgetBytes` is how much of the file its audio may take. */
+export async function toHtml(
+  result: RunResult,
+  { audioBudgetBytes = DEFAULT_AUDIO_BUDGET_BYTES }: { audioBudgetBytes?: number } = {},
+): Promise<string> {
+  const run = runView(result);
+  const calls = result.calls
+    .map((call) => callView(result.run, call))
+    .sort((a, b) => Number(b.critical) - Number(a.critical) || STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
+  const { waveforms, audio } = await packRecordings(recordingsByWorth(run, calls), audioBudgetBytes);
+  const data: PageData = { run, calls, waveforms };
+  const script = await readFile(new URL("report.js", BUNDLE), "utf8");
+  const style = await readFile(new URL("report.css", BUNDLE), "utf8");
+  const policy = `default-src 'none'; script-src ${hashOf(script)}; style-src ${hashOf(style)}; img-src data:; base-uri 'none'; form-action 'none'`;
+  const page = await html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>${run.conclusion.headline} · ${run.agent.name} ${run.agent.version} · Sidetone</title>
+<style>${raw(style)}</style>
+</head>
+<body>
+<noscript>${[run.conclusion.headline, ...run.conclusion.others].join(", ")}. The rest of this report needs JavaScript.</noscript>
+<div id="app"></div>
+<script type="application/json" id="${DATA_ELEMENT_ID}">${raw(JSON.stringify(data).replaceAll("<", "\\u003c"))}</script>
+${[...audio].map(([id, packed]) => html`<script type="text/plain" id="${id}">${raw(packed)}</script>\n`)}
+<script>${raw(script)}</script>
+</body>
+</html>
+`;
+  return String(page);
+}
+
+function hashOf(source: string): string {
+  return `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
+}
+
+/** The call that each problem links to, then every call from the worst down, and earlier attempts last. */
+function recordingsByWorth({ problems }: RunView, calls: CallView[]): Recording[] {
+  const examples = new Set(problems.map(({ example }) => example.callId));
+  const ordered = calls.toSorted((a, b) => Number(examples.has(b.id)) - Number(examples.has(a.id)));
+  const recordings = (from: number, to?: number) =>
+    ordered.flatMap(({ id, attempts }) =>
+      attempts
+        .slice(from, to)
+        .flatMap(({ attempt, audio }) => (audio ? [{ id: recordingId(id, attempt), ...audio }] : [])),
+    );
+  return [...recordings(-1), ...recordings(0, -1)];
+}

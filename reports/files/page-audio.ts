@@ -1,0 +1,71 @@
+import { readFile } from "node:fs/promises";
+import { promisify } from "node:util";
+import { deflate } from "node:zlib";
+import { type Clip, FULL_SCALE, joinSamples, lengthMs } from "../../rig/audio/clip.ts";
+import { resample } from "../../rig/audio/resample.ts";
+import { decodeWav } from "../../rig/audio/wav.ts";
+import { compress } from "../views/mu-law.ts";
+import type { Waveform } from "../views/page-data.ts";
+
+export interface Recording {
+  id: string;
+  recording: string;
+  sent?: string;
+}
+
+const MAX_SAMPLE_RATE = 16_000;
+const PEAK_MS = 40;
+const MAX_PEAKS = 900;
+/** One long call must not keep shorter ones out, but packing every call only to throw it away is slow. */
+const MAX_MISFITS = 3;
+
+/** A waveform for every recording that can be read, and base 64 audio for as many as fit, in the order given. */
+export async function packRecordings(recordings: Recording[], budgetBytes: number) {
+  const waveforms: Record<string, Waveform> = {};
+  const audio = new Map<string, string>();
+  let roomBytes = budgetBytes;
+  let misfits = 0;
+  for (const { id, recording, sent } of recordings) {
+    const [caller, heard] = await readClips(recording);
+    if (!caller || !heard || heard.samples.length === 0) continue;
+    const waveform: Waveform = { lengthMs: lengthMs(heard), caller: peaksOf(caller), heard: peaksOf(heard) };
+    waveforms[id] = waveform;
+    if (misfits >= MAX_MISFITS) continue;
+    const tracks = [caller, heard, ...(sent ? await readClips(sent) : [])];
+    const sampleRate = Math.min(heard.sampleRate, MAX_SAMPLE_RATE);
+    const packed = await pack(tracks.map((track) => resample(track, sampleRate).samples));
+    if (packed.length > roomBytes) {
+      misfits++;
+      continue;
+    }
+    roomBytes -= packed.length;
+    audio.set(id, packed);
+    waveform.embedded = { sampleRate, tracks: tracks.length };
+  }
+  return { waveforms, audio };
+}
+
+/** A recording that is gone or damaged costs the report only its sound, and the page says so. */
+function readClips(file: string): Promise<Clip[]> {
+  return readFile(file)
+    .then(decodeWav)
+    .catch(() => []);
+}
+
+function peaksOf(clip: Clip): string {
+  const { samples } = clip;
+  const slices = Math.min(MAX_PEAKS, Math.ceil(lengthMs(clip) / PEAK_MS));
+  const edge = (slice: number) => Math.floor((slice * samples.length) / slices);
+  const peaks = Uint8Array.from({ length: slices }, (_, slice) => {
+    let peak = 0;
+    for (let at = edge(slice), end = edge(slice + 1); at < end; at++) peak = Math.max(peak, Math.abs(samples[at] ?? 0));
+    // The root keeps quiet speech visible beside loud.
+    return Math.round(255 * Math.sqrt(peak / FULL_SCALE));
+  });
+  return Buffer.from(peaks).toString("base64");
+}
+
+async function pack(tracks: Int16Array[]): Promise<string> {
+  const codes = new Int8Array(joinSamples(tracks).map((sample) => sample && compress(sample / FULL_SCALE)));
+  return (await promisify(deflate)(codes)).toString("base64");
+}

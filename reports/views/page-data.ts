@@ -1,0 +1,27 @@
+import type { CallView } from "./call-view.ts";
+import type { RunView } from "./run-view.ts";
+
+export interface Waveform {
+  lengthMs: number;
+  /** Base 64. One byte, from 0 to 255, for the peak of each equal slice of the recording. */
+  caller: string;
+  heard: string;
+  /** Present when the page holds the audio: the caller, heard and perhaps sent tracks, end to end, in deflated μ-law. */
+  embedded?: { sampleRate: number; tracks: number };
+}
+
+/** All that the HTML report shows. Its audio is apart, so that opening the page never parses it. */
+export interface PageData {
+  run: RunView;
+  /** Failures first. */
+  calls: CallView[];
+  /** By `recordingId`. A recording that could not be read has none. */
+  waveforms: Record<string, Waveform>;
+}
+
+export const DATA_ELEMENT_ID = "data";
+
+/** Also the id of the element that holds its audio. */
+export function recordingId(callId: string, attempt: number): string {
+  return `audio-${callId}-${attempt}`;
+}

@@ -1,0 +1,56 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { PageData } from "../views/page-data.ts";
+import { dateTime } from "../views/phrases.ts";
+import { CallPage } from "./call-page.tsx";
+import { RunPage } from "./run-page.tsx";
+import type { LoadSound } from "./sound.ts";
+import { useRoute } from "./use-route.ts";
+
+export function App({ data, loadSound }: { data: PageData; loadSound: LoadSound }) {
+  const [route, setRoute] = useRoute();
+  const { run, calls } = data;
+  const call = calls.find(({ id }) => id === route.call);
+  const overview = useRef({ route, scrollY: 0 });
+  if (!route.call) overview.current.route = route;
+
+  // Coming back from a call returns to the same place in the list.
+  useLayoutEffect(() => {
+    scrollTo(0, call ? 0 : overview.current.scrollY);
+    if (call) return;
+    const remember = () => (overview.current.scrollY = scrollY);
+    addEventListener("click", remember);
+    return () => removeEventListener("click", remember);
+  }, [call]);
+
+  return (
+    <>
+      <header class="top">
+        <a class="brand" href="#status=">
+          <svg viewBox="0 0 20 20" aria-hidden="true">
+            <path d="M2 8v4M6 5v10M10 2v16M14 6v8M18 9v2" />
+          </svg>
+          Sidetone
+        </a>
+        <span>
+          <strong>
+            {run.agent.name} {run.agent.version}
+          </strong>
+          <span class="quiet"> · {run.pack}</span>
+        </span>
+        <span class="quiet end">{dateTime(run.startedAt)}</span>
+      </header>
+      <main>
+        {route.call && !call && <p class="notice">This report holds no call “{route.call}”.</p>}
+        {call ? (
+          <CallPage {...{ data, call, route, setRoute, loadSound }} back={{ ...overview.current.route, call: "" }} />
+        ) : (
+          <RunPage {...{ run, calls, route, setRoute }} />
+        )}
+      </main>
+      <footer class="quiet">
+        Run {run.id} · seed {run.seed} · Sidetone {run.rigVersion}
+        {run.speech && ` · heard by ${run.speech.recogniser} · spoken by ${run.speech.synthesiser}`}
+      </footer>
+    </>
+  );
+}

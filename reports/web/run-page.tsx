@@ -1,0 +1,182 @@
+import { duration } from "../../rig/model/wording.ts";
+import type { CallView } from "../views/call-view.ts";
+import type { Ladder, LadderCell } from "../views/ladder.ts";
+import { MIN_REPLIES_FOR_P95 } from "../views/latency.ts";
+import type { Gap } from "../views/not-checked.ts";
+import { callFragment, shortList } from "../views/phrases.ts";
+import { type RunView, STATUS_NOTES } from "../views/run-view.ts";
+import { CallList } from "./call-list.tsx";
+import { Findings } from "./findings.tsx";
+import { Address, Card, Icon } from "./parts.tsx";
+import type { Route } from "./use-route.ts";
+
+const SHORT_GAP_ITEMS = 5;
+
+export function RunPage(props: { run: RunView; calls: CallView[]; route: Route; setRoute(route: Route): void }) {
+  const { run } = props;
+  return (
+    <>
+      <Conclusion run={run} />
+      <Findings run={run} />
+      <div class="columns">
+        <LadderCard ladder={run.ladder} />
+        <div>
+          <LatencyCard run={run} />
+          {run.notChecked.length > 0 && <NotChecked gaps={run.notChecked} />}
+        </div>
+      </div>
+      <CallList {...props} />
+    </>
+  );
+}
+
+function Conclusion({ run }: { run: RunView }) {
+  const { verdict, headline, others, counts } = run.conclusion;
+  const shares = {
+    passed: counts.passed,
+    failed: counts.failed,
+    inconclusive: counts.inconclusive,
+    error: counts.error,
+    "never-run": counts.neverRun,
+  };
+  const note = STATUS_NOTES[run.status];
+  return (
+    <section class="conclusion">
+      <div>
+        <p class={`verdict ${verdict}`}>
+          <Icon mark={verdict} /> {verdict}
+        </p>
+        <h1>{headline}</h1>
+        <p class="quiet">{others.join(" · ")}</p>
+        <div class="shares" aria-hidden="true">
+          {Object.entries(shares).map(
+            ([status, calls]) => calls > 0 && <span key={status} class={status} style={{ flexGrow: calls }} />,
+          )}
+        </div>
+        {note && <p class="notice">{note}</p>}
+      </div>
+      <dl>
+        {run.ladder.channels.map((channel) => (
+          <div key={channel.name}>
+            <dt>{channel.name}</dt>
+            <dd>
+              <Address {...channel} />
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}
+
+function LadderCard({ ladder: { channels, rows } }: { ladder: Ladder }) {
+  return (
+    <Card title="Ladder" note="Lowest rung on the left. A cell opens its worst call.">
+      <div class="scroll">
+        <table class="ladder">
+          <thead>
+            <tr>
+              <th>Scenario</th>
+              {channels.map(({ name, rung }) => (
+                <th key={name}>
+                  {name}
+                  {name !== rung && <small> {rung}</small>}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map(({ scenario, cells }) => (
+              <tr key={scenario}>
+                <th scope="row">{scenario}</th>
+                {channels.map(({ name }, column) => (
+                  <td key={name}>
+                    <Cell cell={cells[column]} place={`${scenario} on ${name}`} />
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </Card>
+  );
+}
+
+function Cell({ cell, place }: { cell?: LadderCell | null; place: string }) {
+  if (!cell) return <small class="quiet">left out</small>;
+  const { status, passed, requested, callId } = cell;
+  return (
+    <a
+      class={`cell ${status}`}
+      href={callFragment(callId)}
+      aria-label={`${place}: ${status}, ${passed} of ${requested} passed`}
+    >
+      <Icon mark={status} />
+      {requested > 1 && `${passed}/${requested}`}
+    </a>
+  );
+}
+
+function LatencyCard({ run: { latency, lateness } }: { run: RunView }) {
+  const longestMs = Math.max(1, ...latency.map(({ maxMs }) => maxMs ?? 0));
+  const width = (ms: number | null) => ({ width: `${(100 * Math.max(0, ms ?? 0)) / longestMs}%` });
+  const figure = (ms: number | null) => <td>{ms === null ? "–" : duration(ms)}</td>;
+  const tooFew = latency.some(({ p95Ms }) => p95Ms === null);
+  return (
+    <Card title="Reply latency" note={tooFew ? `p95 needs ${MIN_REPLIES_FOR_P95} replies` : undefined}>
+      <table class="latency">
+        <thead>
+          <tr>
+            <th colSpan={2}>Channel</th>
+            <th>p50</th>
+            <th>p95</th>
+            <th>max</th>
+            <th>replies</th>
+          </tr>
+        </thead>
+        <tbody>
+          {latency.map(({ channel, count, p50Ms, p95Ms, maxMs }) => (
+            <tr key={channel}>
+              <th scope="row">{channel}</th>
+              <td class="bars">
+                <div>
+                  <span style={width(maxMs)} />
+                  <span style={width(p95Ms)} />
+                  <span style={width(p50Ms)} />
+                </div>
+              </td>
+              {figure(p50Ms)}
+              {figure(p95Ms)}
+              {figure(maxMs)}
+              <td>{count}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {lateness && <p class="notice">{lateness}</p>}
+    </Card>
+  );
+}
+
+function NotChecked({ gaps }: { gaps: Gap[] }) {
+  return (
+    <Card title="Not checked">
+      <ul class="rows">
+        {gaps.map(({ what, items }) => (
+          <li key={what}>
+            {what}
+            {items.length > SHORT_GAP_ITEMS ? (
+              <details class="quiet">
+                <summary>{shortList(items, 2)}</summary>
+                {items.join(", ")}
+              </details>
+            ) : (
+              <p class="quiet">{items.join(", ")}</p>
+            )}
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

@@ -49,14 +49,14 @@ export async function startPeer(command, args, { cwd, port }) {
 }
 
 /** Runs a pack of one call through the built command. `caller` and `heard` are the tracks of its recording. */
-export async function runPack(folder, pack, agent) {
+export async function runPack(folder, pack, agent, expectedExitCode = 0) {
   const [packFile, jsonFile] = [join(folder, "pack.json"), join(folder, "result.json")];
   await writeFile(packFile, JSON.stringify(pack));
   const args = [CLI, "run", packFile, "--agent", agent, "--json", jsonFile, "--data", join(folder, "data")];
   const { exitCode, output } = await new Promise((resolve) =>
     execFile(process.execPath, args, (error, out, err) => resolve({ exitCode: error?.code ?? 0, output: out + err })),
   );
-  if (exitCode !== 0) throw new Error(`sidetone exited with ${exitCode}:\n${output}`);
+  if (exitCode !== expectedExitCode) throw new Error(`sidetone exited with ${exitCode}:\n${output}`);
   const [call] = JSON.parse(await readFile(jsonFile, "utf8")).calls;
   const [caller, heard] = decodeWav(await readFile(join(dirname(jsonFile), call.recording)));
   return { call, caller: caller.samples, heard: heard.samples };

@@ -296,3 +296,19 @@ test("an abort hangs up, and is never a normal ending", async () => {
   expect(call.record.ending).toMatchObject({ reason: "interrupted", by: "caller" });
   expect(call.assessment.verdict).toBe("error");
 });
+
+test("an agent that gives up on a caller whom the rig kept silent is not blamed", async () => {
+  const requirements = { status: { says: "shipped" } };
+  const call = await phone({ caller: asksAndLeaves, requirements, recognitionMs: 7000 }, async (agent) => {
+    await agent.say(GREETING);
+    await agent.wait(5000);
+    await agent.say("I cannot hear you. Goodbye.");
+    await agent.hangUp();
+  });
+
+  expect(call.assessment).toMatchObject({
+    verdict: "error",
+    cause: "rig",
+    reason: expect.stringContaining("missed its turn"),
+  });
+});

@@ -5,8 +5,8 @@ import type { Clock } from "../ports/clock.ts";
 import type { Recogniser, Synthesiser } from "../ports/speech.ts";
 import type { World } from "../ports/world.ts";
 import { Conversation } from "./conversation.ts";
-import { endingOfError, endingOfLeg } from "./ending.ts";
-import { textListener } from "./listener.ts";
+import { endingOfError, endingOfLeg, excusingRigDelay } from "./ending.ts";
+import { type Listener, textListener } from "./listener.ts";
 import { CallOver, LiveCall } from "./live-call.ts";
 import { clipOf, Mouth } from "./mouth.ts";
 import { VoiceListener } from "./voice-listener.ts";
@@ -73,6 +73,11 @@ async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductPa
     textHello: leg.hello,
     onSaid,
   });
+  const ending = await holdToEnd(conversation, call, listener);
+  return excusingRigDelay(ending, call.missedTurnByMs, conversation.lastStep.final === true);
+}
+
+async function holdToEnd(conversation: Conversation, call: LiveCall, listener: Listener): Promise<Ending> {
   try {
     await conversation.hold();
   } catch (error) {

@@ -1,6 +1,6 @@
 import type { Ending } from "../model/call.ts";
 import { fieldsOf } from "../model/errors.ts";
-import { quote } from "../model/wording.ts";
+import { duration, quote } from "../model/wording.ts";
 import type { LegEnded } from "../ports/channel.ts";
 import { endsWithQuestion, isHoldingPhrase, saysGoodbye } from "../words/dialogue.ts";
 import type { Conversation } from "./conversation.ts";
@@ -35,4 +35,14 @@ export function endingOfLeg(ended: LegEnded, conversation: Conversation, lastWor
       ? "before the caller had spoken"
       : `without answering ${quote(lastStep.text)}`;
   return { atMs, by, reason: "dropped", detail: `The agent dropped the call ${when}. ${detail}` };
+}
+
+/** An agent that gave up on a caller whom the rig kept silent has done nothing wrong. */
+export function excusingRigDelay(ending: Ending, missedTurnByMs: number | undefined, recovered: boolean): Ending {
+  const stands = ending.reason === "interrupted" || (ending.reason === "completed" && recovered);
+  if (missedTurnByMs === undefined || stands) return ending;
+  const detail =
+    `The rig was still recognising the agent's words ${duration(missedTurnByMs)} after they ended, so the caller missed ` +
+    "its turn. Lower --concurrency, or use a quieter machine.";
+  return { ...ending, reason: "rig-fault", detail };
 }

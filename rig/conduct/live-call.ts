@@ -37,6 +37,8 @@ export class LiveCall {
   soundingSinceMs: number | undefined;
   /** When a request to the world last arrived or was answered. */
   worldBusyAtMs = Number.NEGATIVE_INFINITY;
+  /** How long the caller left the agent waiting while the rig worked, if the agent took that for silence. */
+  missedTurnByMs: number | undefined;
   ended: LegEnded | undefined;
   readonly #parts: LiveCallParts;
   readonly #tracks = { caller: new TrackBuffer(), sent: new TrackBuffer(), heard: new TrackBuffer() };

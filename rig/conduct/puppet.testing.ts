@@ -39,7 +39,10 @@ export function puppetChannel(clock, speech, behave, { carrier = "stream", world
 }
 
 /** Holds, hears and assesses one call. Every requirement applies. */
-export async function phone({ caller, requirements = {}, style = "calm", line, carrier, signal, ...rest }, behave) {
+export async function phone(
+  { caller, requirements = {}, style = "calm", line, carrier, signal, recognitionMs = 0, ...rest },
+  behave,
+) {
   const named = Object.entries(requirements).map(([id, check]) => [id, { expect: id, general: true, ...check }]);
   const pack = packOf({
     ...rest,
@@ -60,7 +63,8 @@ export async function phone({ caller, requirements = {}, style = "calm", line, c
   const worlds = new SimulatedWorldHost({ clock, identifiesCalls: true });
   const conducted = await clock.run(
     conduct(job, {
-      ...speech,
+      synthesiser: speech.synthesiser,
+      recogniser: { recognise: (clip) => sleep(clock, recognitionMs).then(() => speech.recogniser.recognise(clip)) },
       channel: puppetChannel(clock, speech, behave, { carrier, worlds }),
       caller: createCaller(job, "any"),
       world: job.world && worlds.open(job, job.id),

@@ -15,6 +15,8 @@ const STATEMENT_PAUSE_MS = 2000;
 const OVERRUN_PAUSE_MS = 4000;
 /** Sound that starts this soon after the caller did belongs to the agent's earlier turn. */
 const COLLISION_MS = 600;
+/** A caller may take this much longer than usual to answer, and the agent should still be waiting. */
+const FAIR_DELAY_MS = 1000;
 /** This much sound is enough to tell whether it holds words. */
 const SAMPLE_MS = 3000;
 
@@ -44,7 +46,12 @@ export class VoiceListener implements Listener {
       }
       const soundCount = call.sounds.length;
       const turn = await this.#transcribe(this.#soundsAfter(step));
-      if (call.ended || call.soundingSinceMs !== undefined || call.sounds.length > soundCount) continue;
+      const overtakenAtMs = call.sounds[soundCount]?.startMs ?? call.soundingSinceMs ?? call.ended?.atMs;
+      if (overtakenAtMs !== undefined) {
+        const missed = turn && overtakenAtMs > this.#overAtMs(turn, step) + FAIR_DELAY_MS;
+        if (missed) call.missedTurnByMs ??= overtakenAtMs - turn.endMs;
+        continue;
+      }
       talk.hasWords = turn !== undefined;
       const overAtMs = turn ? this.#overAtMs(turn, step) : Math.max(deadlineMs, this.#afterWorldMs());
       if (!call.worldPending && call.nowMs >= overAtMs) {

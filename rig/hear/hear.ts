@@ -1,4 +1,4 @@
-import type { Clip } from "../audio/clip.ts";
+import { type Clip, cut } from "../audio/clip.ts";
 import type { CallerTurnEvent, CallLog, CallRecord, Span } from "../model/call.ts";
 import type { AgentTurn, CallerTurn, Hearing, Segment, Turn } from "../model/hearing.ts";
 import type { Recogniser } from "../ports/speech.ts";
@@ -6,7 +6,7 @@ import { edgesOf } from "./edges.ts";
 import { groupSounds, type SoundGroup } from "./grouping.ts";
 import { attachIntended } from "./intended.ts";
 import { findSounds, phrasesOf } from "./sounds.ts";
-import { wordsIn } from "./words.ts";
+import { isShapedLikeSpeech, wordsIn } from "./words.ts";
 
 /** The agent was still talking if its sound reached this close to the caller's hang-up. */
 const CUT_OFF_MS = 150;
@@ -23,7 +23,8 @@ export async function hear(record: CallRecord, recogniser: Recogniser): Promise<
     const segments: Segment[] = [];
     for (const phrase of phrasesOf(group.sounds, heard)) {
       const text = await wordsIn(heard, phrase, recogniser, "background");
-      if (text) segments.push({ ...edgesOf(heard, phrase), text });
+      // Sound with the shape of speech is kept without words, so that a check can have it heard again.
+      if (text || isShapedLikeSpeech(cut(heard, phrase))) segments.push({ ...edgesOf(heard, phrase), text });
       else noises.push(phrase);
     }
     const turn = agentTurn(segments, group, heard, record);
@@ -69,15 +70,16 @@ function callerTurn({ text, kind, expectsAnswer, interrupt }: CallerTurnEvent, s
 
 /** Also marks the interruption that landed in it. */
 function agentTurn(segments: Segment[], group: SoundGroup, heard: Clip, log: CallLog): AgentTurn | undefined {
-  const [first, last] = [segments[0], segments.at(-1)];
+  const worded = segments.filter(({ text }) => text);
+  const [first, last] = [worded[0] ?? segments[0], worded.at(-1) ?? segments.at(-1)];
   if (!first || !last) return undefined;
   const { answers, overlappedBy } = group;
   // The scrap of a word that an interruption leaves is too short to recognise, and is still the agent talking.
   const lastSoundMs = overlappedBy ? group.sounds.at(-1)?.endMs : undefined;
   const { startMs, endMs } = edgesOf(heard, { startMs: first.startMs, endMs: lastSoundMs ?? last.endMs });
-  const text = segments.map((segment) => segment.text).join(" ");
+  const text = worded.map((segment) => segment.text).join(" ");
   const turn: AgentTurn = { speaker: "agent", startMs, endMs, text, segments };
-  if (answers) turn.replyMs = startMs - answers.endMs;
+  if (answers && text) turn.replyMs = startMs - answers.endMs;
   if (overlappedBy?.interrupt && startMs < overlappedBy.startMs && overlappedBy.startMs < endMs) {
     overlappedBy.interrupt.landed = true;
     turn.talkedOver = "on-purpose";

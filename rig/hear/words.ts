@@ -40,7 +40,7 @@ export async function hearTake(track: Clip, span: Span, take: Take, recogniser: 
   return words > 0 && spanMs(span) / words <= MAX_MS_PER_WORD ? text : "";
 }
 
-function isShapedLikeSpeech(clip: Clip): boolean {
+export function isShapedLikeSpeech(clip: Clip): boolean {
   const powers = windowPowers(clip, 20);
   const dbAt = (fraction: number) => powerToDb(quantile(powers, fraction) ?? 0);
   return powers.length * 20 >= MIN_WORD_MS && dbAt(0.95) - dbAt(0.05) >= MIN_SWING_DB;

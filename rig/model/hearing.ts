@@ -40,6 +40,6 @@ export interface Hearing {
   engine: string;
   /** In order of `startMs`. */
   turns: Turn[];
-  /** Sound from the agent that belongs to no turn, because it held no words. */
+  /** Sound from the agent that belongs to no turn, because it was not speech: hiss, hum or a tone. */
   noises: Span[];
 }

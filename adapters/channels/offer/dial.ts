@@ -1,0 +1,74 @@
+import { loadLibopus } from "libopus-wasm";
+import { RTCDtlsTransport } from "werift";
+import { RigError } from "../../../rig/model/errors.ts";
+import { CONNECT_TIMEOUT_MS } from "../../../rig/model/limits.ts";
+import { duration } from "../../../rig/model/wording.ts";
+import type { Dial, Target } from "../../../rig/ports/channel.ts";
+import { hostOf } from "../../wire/http/failures.ts";
+import { httpRequest } from "../../wire/http/request.ts";
+import { Peer } from "../../wire/ice/peer.ts";
+import { beforeDeadline } from "./deadline.ts";
+import type { OfferSettings } from "./protocol.ts";
+import { CLIENT_READY, isPeerLeft, sdpIn } from "./signalling.ts";
+
+/** Work that is done once for each thread, and would otherwise stall the calls that are live at the first dial. */
+export async function warmUp(): Promise<void> {
+  await Promise.all([loadLibopus(), RTCDtlsTransport.SetupCertificate()]);
+}
+
+export const dial: Dial<OfferSettings> = async (target, context) => {
+  const { url } = target.settings;
+  const peer = new Peer(context.clock, new URL(url).hostname);
+  let answered = false;
+  try {
+    openDataChannel(peer, target.settings);
+    // Not raced with the deadline: it waits on nothing outside, and a socket bound after the close would leak.
+    const offer = await peer.describe("offer");
+    const connect = async (stopped: AbortSignal) => {
+      const answer = await postOffer(target, offer, stopped);
+      answered = true;
+      await peer.accept("answer", answer);
+      return peer.connected();
+    };
+    return await beforeDeadline(context, connect, () => (answered ? peer.connectFailure() : rangOut(url)));
+  } catch (error) {
+    await peer.close();
+    throw error;
+  }
+};
+
+function openDataChannel(peer: Peer, { format }: OfferSettings): void {
+  const channel = peer.connection.createDataChannel("chat");
+  peer.watch(channel);
+  channel.onMessage.subscribe((message) => isPeerLeft(message) && peer.farEndHungUp("peerLeft"));
+  channel.stateChanged.subscribe((state) => {
+    if (state !== "open" || format === "sdp") return;
+    channel.send(CLIENT_READY);
+    peer.note("sent", "RTVI client-ready");
+  });
+}
+
+async function postOffer({ settings, callId, from }: Target<OfferSettings>, sdp: string, signal: AbortSignal) {
+  const bare = settings.format === "sdp";
+  const { text } = await httpRequest({
+    url: settings.url,
+    headers: {
+      "Content-Type": bare ? "application/sdp" : "application/json",
+      ...settings.headers,
+      "X-Sidetone-Call": callId,
+      "X-Sidetone-From": from,
+    },
+    body: bare ? sdp : JSON.stringify({ sdp, type: "offer", request_data: settings.requestData }),
+    signal,
+    what: "the offer",
+  });
+  return sdpIn(text);
+}
+
+function rangOut(url: string): RigError {
+  return new RigError({
+    code: "rejected",
+    message: `${hostOf(url)} did not answer the offer within ${duration(CONNECT_TIMEOUT_MS)}.`,
+    hint: "Look in the agent's log. One that waits for a STUN server can take this long.",
+  });
+}

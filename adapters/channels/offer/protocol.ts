@@ -1,0 +1,30 @@
+import { z } from "zod";
+import type { Protocol } from "../../../rig/ports/channel.ts";
+
+const settings = z.strictObject({
+  url: z
+    .url({ protocol: /^https?$/, error: "Expected an http:// or https:// URL." })
+    .describe("Where the SDP offer is posted, such as http://127.0.0.1:7860/api/offer."),
+  headers: z.record(z.string(), z.string()).optional().describe("Further HTTP headers to send with the offer."),
+  format: z
+    .enum(["json", "sdp"])
+    .optional()
+    .describe("json (the default) posts {sdp, type} as Pipecat's SmallWebRTC expects; sdp posts application/sdp."),
+  requestData: z.record(z.string(), z.unknown()).optional().describe("Sent as request_data in a json offer."),
+});
+
+export type OfferSettings = z.infer<typeof settings>;
+
+export const offerProtocol: Protocol<OfferSettings> = {
+  name: "offer",
+  rungs: ["webrtc"],
+  settings,
+  addressKey: "url",
+  capabilities: () => ({ sends: "audio", hears: "audio", keys: true }),
+  carries: "audio",
+  async load() {
+    const { dial, warmUp } = await import("./dial.ts");
+    await warmUp();
+    return dial;
+  },
+};

@@ -1,0 +1,76 @@
+import { networkInterfaces } from "node:os";
+import { type IceConnection, type RTCDtlsTransport, RTCPeerConnection, RTCRtpCodecParameters, useOPUS } from "werift";
+import { after, type Cancel, type Clock } from "../../../rig/ports/clock.ts";
+import { OPUS_CLOCK_RATE } from "../codecs/opus.ts";
+
+/** Consent is asked for every 4 to 6 s, so this is two checks in a row. */
+export const CONSENT_TIMEOUT_MS = 13_000;
+const CONSENT_POLL_MS = 1000;
+const MAX_EARLY_DATAGRAMS = 256;
+
+export function createConnection(loopbackOnly: boolean): RTCPeerConnection {
+  const keys = { mimeType: "audio/telephone-event", clockRate: OPUS_CLOCK_RATE, payloadType: 110, parameters: "0-15" };
+  return new RTCPeerConnection({
+    iceServers: [],
+    bundlePolicy: "max-bundle",
+    codecs: { audio: [useOPUS({ payloadType: 111 }), new RTCRtpCodecParameters(keys)], video: [] },
+    iceUseIpv4: !loopbackOnly,
+    iceUseIpv6: !loopbackOnly,
+    iceAdditionalHostAddresses: loopbackOnly ? ["127.0.0.1"] : undefined,
+    iceInterfaceAddresses: loopbackOnly ? { udp4: "127.0.0.1" } : undefined,
+  });
+}
+
+/** Opens a socket for each other IPv4 address, after the offer. The far end learns of them from their checks. */
+export async function leaveLoopback(ice: IceConnection): Promise<void> {
+  const addresses = Object.values(networkInterfaces())
+    .flatMap((entries) => entries ?? [])
+    .filter(({ family, internal }) => family === "IPv4" && !internal)
+    .map(({ address }) => address);
+  ice.options.interfaceAddresses = undefined;
+  // werift has no public way to gather more without changing the credentials.
+  const gatherer = ice as unknown as { getCandidatePromises(addresses: string[]): Promise<unknown>[] };
+  await Promise.all(gatherer.getCandidatePromises(addresses));
+}
+
+/**
+ * werift drops what comes before it is ready. The far end is often ready first, which would cost
+ * a retransmission of the handshake, or the first packets of a greeting.
+ */
+export function replayEarlyDatagrams(transport: RTCDtlsTransport): void {
+  const { onData } = transport.iceTransport.connection;
+  const early: Buffer[] = [];
+  onData.subscribe((datagram) => {
+    const isMedia = (datagram[0] ?? 0) >= 128;
+    const dropped = transport.state === "new" || (transport.state === "connecting" && isMedia);
+    if (dropped && early.length < MAX_EARLY_DATAGRAMS) early.push(datagram);
+  });
+  transport.onStateChange.subscribe(() =>
+    queueMicrotask(() => {
+      for (const datagram of early.splice(0)) deliver(datagram);
+    }),
+  );
+  function deliver(datagram: Buffer): void {
+    try {
+      onData.execute(datagram);
+    } catch {
+      // werift throws on a malformed datagram, which its own socket drops in the same way.
+    }
+  }
+}
+
+/** Calls `onLost` once neither media nor an answer to a consent check has come for `CONSENT_TIMEOUT_MS`. */
+export function watchConsent(ice: IceConnection, clock: Clock, onLost: () => void): Cancel {
+  let lastCount = -1;
+  // Counted in polls, so that a stall of this thread is not taken for the far end's silence.
+  let quietMs = 0;
+  const poll = () => {
+    const count = ice.checkList.reduce((sum, pair) => sum + pair.packetsReceived + pair.responsesReceived, 0);
+    quietMs = count === lastCount ? quietMs + CONSENT_POLL_MS : 0;
+    lastCount = count;
+    if (quietMs >= CONSENT_TIMEOUT_MS || ice.state === "failed") onLost();
+    else cancel = after(clock, CONSENT_POLL_MS, poll);
+  };
+  let cancel = after(clock, CONSENT_POLL_MS, poll);
+  return () => cancel();
+}

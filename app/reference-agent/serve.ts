@@ -1,3 +1,4 @@
+import { warmUp } from "../../adapters/channels/offer/dial.ts";
 import { listenForSip } from "../../adapters/channels/sip/answer.ts";
 import { systemClock } from "../../adapters/clock/system-clock.ts";
 import { Agent, type Caller } from "../../simulators/agent/agent.ts";
@@ -41,6 +42,7 @@ export async function serveReferenceAgent(options: ReferenceAgentOptions): Promi
     await Promise.allSettled(opened.splice(0).map((part) => part.close()));
   };
   try {
+    if (speech) await warmUp();
     const sip = await listenForSip({ host, port: options.sipPort, clock }, (call) => void agent.answer(call));
     opened.push(sip);
     const web = await serveWeb({ host, port: options.httpPort, clock }, agent);

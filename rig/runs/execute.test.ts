@@ -105,8 +105,8 @@ test("calls overlap up to the concurrency, but only once the agent has identifie
   const [first, second, third, fourth] = dialledAtMs;
 
   expect(second).toBeGreaterThan(first + 2000);
-  expect(third).toBe(second);
-  expect(fourth).toBeGreaterThan(third);
+  expect(third).toBeLessThan(second + 1000);
+  expect(fourth).toBeGreaterThan(third + 1000);
 });
 
 test("a tool check that could not be decided is decided once a later call reaches the world", async () => {

@@ -7,13 +7,17 @@ import { MAX_ATTEMPTS } from "../model/limits.ts";
 import type { RequestedCall, Run } from "../model/run.ts";
 import type { Caller } from "../ports/caller.ts";
 import type { Channel } from "../ports/channel.ts";
-import type { Clock } from "../ports/clock.ts";
+import { type Clock, sleep } from "../ports/clock.ts";
 import type { Recogniser, Synthesiser } from "../ports/speech.ts";
 import type { Store } from "../ports/store.ts";
 import type { WorldHost } from "../ports/world.ts";
 import { type Assessed, assessCall, wholeTurnsIn } from "./assess-call.ts";
 import { Breaker } from "./breaker.ts";
 import { dispatch } from "./dispatch.ts";
+
+/** The gap between voice calls shrinks so that all the places are filled within the ramp. */
+const DIAL_GAP_MS = 900;
+const RAMP_MS = 8000;
 
 export interface RunObserver {
   started?(call: RequestedCall): void;
@@ -60,6 +64,7 @@ class Execution {
   readonly #wholeTurns = new Set<string>();
   readonly #reachedBefore: boolean;
   readonly #undecided: ({ callId: string; attempt: number; facts: RunFacts } & Assessed)[] = [];
+  #nextDialMs = 0;
 
   constructor(run: Run, parts: RunParts) {
     this.#run = run;
@@ -107,11 +112,14 @@ class Execution {
     if (refusal) return unconnected(refusal);
     // A late request from an earlier attempt must not land in this one.
     const callId = attempt === 1 ? job.id : `${job.id}-${attempt}`;
+    const world = job.world && worlds?.open(job, callId);
+    const channel = channelOf(job);
+    if (channel.capabilities.hears === "audio") await this.#stagger();
     const { events, ending, ...rest } = await conduct(job, {
       ...this.#parts,
-      channel: channelOf(job),
+      channel,
       caller: callerOf(job),
-      world: job.world && worlds?.open(job, callId),
+      world,
       callId,
       onSaid: (speaker, text) => observer.said?.(job.id, speaker, text),
     });
@@ -122,6 +130,14 @@ class Execution {
       events: events.map((event) => (event.type === "signal" ? { ...event, summary: conceal(event.summary) } : event)),
       ending: concealed,
     };
+  }
+
+  /** Calls dialled together would all need the recogniser at the same moments. */
+  async #stagger(): Promise<void> {
+    const { clock } = this.#parts;
+    const waitMs = Math.max(0, this.#nextDialMs - clock.nowMs());
+    this.#nextDialMs = clock.nowMs() + waitMs + Math.min(DIAL_GAP_MS, RAMP_MS / this.#run.concurrency);
+    if (waitMs > 0) await sleep(clock, waitMs);
   }
 
   async #assess(record: CallRecord, facts: RunFacts): Promise<Assessed> {

@@ -1,5 +1,3 @@
-import { loadLibopus } from "libopus-wasm";
-import { RTCDtlsTransport } from "werift";
 import { RigError } from "../../../rig/model/errors.ts";
 import { CONNECT_TIMEOUT_MS } from "../../../rig/model/limits.ts";
 import { duration } from "../../../rig/model/wording.ts";
@@ -7,14 +5,10 @@ import type { Dial, Target } from "../../../rig/ports/channel.ts";
 import { hostOf } from "../../wire/http/failures.ts";
 import { httpRequest } from "../../wire/http/request.ts";
 import { Peer } from "../../wire/ice/peer.ts";
+import { callHeaders } from "../web-settings.ts";
 import { beforeDeadline } from "./deadline.ts";
 import type { OfferSettings } from "./protocol.ts";
 import { CLIENT_READY, isPeerLeft, sdpIn } from "./signalling.ts";
-
-/** Work that is done once for each thread, and would otherwise stall the calls that are live at the first dial. */
-export async function warmUp(): Promise<void> {
-  await Promise.all([loadLibopus(), RTCDtlsTransport.SetupCertificate()]);
-}
 
 export const dial: Dial<OfferSettings> = async (target, context) => {
   const { url } = target.settings;
@@ -48,16 +42,12 @@ function openDataChannel(peer: Peer, { format }: OfferSettings): void {
   });
 }
 
-async function postOffer({ settings, callId, from }: Target<OfferSettings>, sdp: string, signal: AbortSignal) {
+async function postOffer(target: Target<OfferSettings>, sdp: string, signal: AbortSignal) {
+  const { settings } = target;
   const bare = settings.format === "sdp";
   const { text } = await httpRequest({
     url: settings.url,
-    headers: {
-      "Content-Type": bare ? "application/sdp" : "application/json",
-      ...settings.headers,
-      "X-Sidetone-Call": callId,
-      "X-Sidetone-From": from,
-    },
+    headers: { "Content-Type": bare ? "application/sdp" : "application/json", ...callHeaders(target) },
     body: bare ? sdp : JSON.stringify({ sdp, type: "offer", request_data: settings.requestData }),
     signal,
     what: "the offer",

@@ -1,7 +1,7 @@
 import dgram from "node:dgram";
 import dns from "node:dns";
 import { isIP } from "node:net";
-import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { afterEach, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { CONNECT_TIMEOUT_MS } from "../../../rig/model/limits.ts";
 import { VirtualClock } from "../../../simulators/clock/virtual-clock.ts";
 import { systemClock } from "../../clock/system-clock.ts";
@@ -10,7 +10,9 @@ import { Peer } from "../../wire/ice/peer.ts";
 import { CONSENT_TIMEOUT_MS } from "../../wire/ice/transport.ts";
 import { answerOffer } from "./answer.ts";
 import { dialOffer, pitchOf, serveOffers, tap, until } from "./offer.testing.ts";
+import { warmUp } from "./warm-up.ts";
 
+beforeAll(warmUp);
 afterEach(() => vi.restoreAllMocks());
 
 const udpSockets = () => process.getActiveResourcesInfo().filter((name) => name === "UDPWrap").length;

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import type { Protocol } from "../../../rig/ports/channel.ts";
+import { headersSetting, urlSetting } from "../web-settings.ts";
 
 const settings = z.strictObject({
-  url: z
-    .url({ protocol: /^https?$/, error: "Expected an http:// or https:// URL." })
-    .describe("Where the SDP offer is posted, such as http://127.0.0.1:7860/api/offer."),
-  headers: z.record(z.string(), z.string()).optional().describe("Further HTTP headers to send with the offer."),
+  url: urlSetting(/^https?$/, "Give an http:// or https:// URL.").describe(
+    "Where the SDP offer is posted, such as http://127.0.0.1:7860/api/offer.",
+  ),
+  headers: headersSetting,
   format: z
     .enum(["json", "sdp"])
     .optional()
@@ -23,7 +24,7 @@ export const offerProtocol: Protocol<OfferSettings> = {
   capabilities: () => ({ sends: "audio", hears: "audio", keys: true }),
   carries: "audio",
   async load() {
-    const { dial, warmUp } = await import("./dial.ts");
+    const [{ dial }, { warmUp }] = await Promise.all([import("./dial.ts"), import("./warm-up.ts")]);
     await warmUp();
     return dial;
   },

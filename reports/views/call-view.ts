@@ -7,6 +7,7 @@ import type { Attempt, CallResult, Run } from "../../rig/model/run.ts";
 import { duration } from "../../rig/model/wording.ts";
 import { callLabel, hasCriticalFailure, type Status } from "./call-facts.ts";
 import { statusOf } from "./conclusion.ts";
+import { besideWords } from "./phrases.ts";
 
 export interface TurnView extends Span, Pick<AgentTurn, "replyMs" | "yieldMs"> {
   type: "turn";
@@ -129,10 +130,12 @@ function inOrder(turns: TurnView[], others: Moment[]): Moment[] {
 
 function turnView(turn: Turn, index: number, verdict: TurnVerdict, checks: CheckResult[]): TurnView {
   const { speaker, startMs, endMs, text } = turn;
-  const findings = checks.filter(
-    ({ outcome, evidence }) =>
-      (outcome === "failed" || outcome === "inconclusive") && evidence.some((at) => at.turn === index),
-  );
+  const findings = checks
+    .filter(
+      ({ outcome, evidence }) =>
+        (outcome === "failed" || outcome === "inconclusive") && evidence.some((at) => at.turn === index),
+    )
+    .map((check) => ({ ...check, reason: besideWords(check.reason, text) }));
   const view = { type: "turn", index, speaker, startMs, endMs, text, verdict, notes: notesOn(turn), findings } as const;
   if (turn.speaker === "caller") return view;
   const { intended, replyMs, yieldMs } = turn;

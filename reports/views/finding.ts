@@ -4,7 +4,7 @@ import type { Turn } from "../../rig/model/hearing.ts";
 import { count } from "../../rig/model/wording.ts";
 import { anchorOf, callLabel, type FinishedCall } from "./call-facts.ts";
 import { distinct } from "./collections.ts";
-import { shortList } from "./phrases.ts";
+import { besideWords, shortList } from "./phrases.ts";
 
 /** The call to open first. */
 export interface Example {
@@ -19,7 +19,7 @@ export interface Example {
 export interface Finding {
   title: string;
   callIds: string[];
-  /** "3 calls: order-shipped and order-late, on sip". */
+  /** "3 calls on sip: order-shipped and order-late". */
   scope: string;
   example: Example;
 }
@@ -47,7 +47,7 @@ export function exampleOf(call: FinishedCall, outcome: Outcome | undefined): Exa
   return {
     callId: call.id,
     label: callLabel(call.key),
-    reason: outcome?.reason ?? call.assessment.reason,
+    reason: besideWords(outcome?.reason ?? call.assessment.reason, turn?.text ?? ""),
     atMs,
     turn: turn && index !== undefined ? { index, speaker: turn.speaker, text: turn.text } : undefined,
   };

@@ -1,5 +1,5 @@
 import type { CheckOutcome, TurnVerdict } from "../../rig/model/assessment.ts";
-import { list } from "../../rig/model/wording.ts";
+import { list, quote } from "../../rig/model/wording.ts";
 import type { Status } from "./call-facts.ts";
 
 export type Mark = Status | CheckOutcome | TurnVerdict;
@@ -40,4 +40,9 @@ export function shortList(items: readonly string[], most = 4): string {
 /** The part of a report's address that opens a call, at a turn if one is given. */
 export function callFragment(callId: string, turn?: number): string {
   return `#call=${encodeURIComponent(callId)}${turn === undefined ? "" : `&turn=${turn}`}`;
+}
+
+/** A reason that is shown beside a turn's words, without those words a second time. */
+export function besideWords(reason: string, words: string): string {
+  return reason.replace(`It said ${quote(words)}.`, "").trim() || reason;
 }

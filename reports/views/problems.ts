@@ -69,8 +69,12 @@ function unmetRequirement(failures: Some<Failure>, calls: FinishedCall[], pack: 
   });
   const problem = pack.requirements.find(({ id }) => id === requirement)?.problem;
   const title = problem ? `${problem}${inStyles(failing)}` : `Not met${inStyles(failing)}: ${expect}`;
+  const finding = findingOf(title, failing, lowestExample(telling));
+  const setAside = failures.length - telling.length;
   return {
-    ...findingOf(title, failing, lowestExample(telling)),
+    ...finding,
+    scope:
+      setAside > 0 ? `${finding.scope} (${setAside} of them ended badly, so cannot place the fault)` : finding.scope,
     requirement,
     critical: critical && !feedback,
     lowest: lowestRungs(trials),

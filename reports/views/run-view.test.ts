@@ -121,6 +121,12 @@ describe("the lowest failing rung", () => {
   });
 });
 
+test("a reason shown beside a turn does not quote that turn again", () => {
+  const one = call(fails);
+  one.attempts[0].assessment.checks[2].reason = "It never said “sent”. It said “Your order has shipped.”.";
+  expect(view([one]).problems[0].example.reason).toBe("It never said “sent”.");
+});
+
 test("a ladder cell shows its worst call, and failing scenarios come first", () => {
   const bad = call({ ...fails, scenario: "late", on: "sip" });
   const { rows, channels } = view([call({ on: "sip" }), call(), call({ scenario: "late", on: "sip" }), bad]).ladder;

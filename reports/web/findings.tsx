@@ -92,7 +92,7 @@ function FindingRow(props: { finding: Finding; mark: Mark; tags: ComponentChildr
           {title} {props.tags}
         </h3>
         <p class="quiet">
-          {scope} {callIds.length > 1 && <a href={hrefOf({ problem: title })}>List them</a>}
+          {scope}. {callIds.length > 1 && <a href={hrefOf({ problem: title })}>List them</a>}
         </p>
         {props.children}
       </div>

@@ -103,11 +103,15 @@ export function Timeline({ attempt, waveform, lengthMs, player, active, choose }
           ))}
         </div>
       )}
-      {(open.length > 0 || attempt.health.stalls.length > 0) && (
-        <div class="lane marks" data-name="checks">
+      {attempt.health.stalls.length > 0 && (
+        <div class="lane stalls" data-name="stalls">
           {attempt.health.stalls.map((stall) => (
-            <span key={stall.startMs} class="stall" style={place(stall)} title="The rig ran late here" />
+            <span key={stall.startMs} class="stall" style={place(stall)} title="The rig itself ran late here" />
           ))}
+        </div>
+      )}
+      {open.length > 0 && (
+        <div class="lane marks" data-name="checks">
           {open.flatMap(({ requirement, outcome, reason, evidence }) =>
             evidence.slice(0, 1).map((at) => (
               <button

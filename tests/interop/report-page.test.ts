@@ -1,0 +1,161 @@
+import { execFileSync } from "node:child_process";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { openStore } from "../../adapters/store/sqlite-store.ts";
+import { toHtml } from "../../reports/files/html.ts";
+import { call, result, tracks, turnsOf } from "../../reports/views/results.testing.ts";
+import { installPeers } from "./peers.testing.ts";
+
+const MARKUP = '</script><!--<img src="missing.png" onerror="document.title=1"><b>shipped</b>';
+const OFFLINE_FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+let folder;
+let browser;
+
+beforeAll(async () => {
+  installPeers(["chromium"]);
+  folder = await mkdtemp(join(tmpdir(), "sidetone-page-"));
+  const { run, calls } = result([
+    call({ id: "good", on: "audio" }),
+    call({ id: "bad", on: "sip", line: "noisy", turns: turnsOf(MARKUP), outcomes: { "gives-status": "failed" } }),
+  ]);
+  const store = openStore(folder);
+  store.startRun(run);
+  for (const { log, hearing, assessment } of calls.flatMap(({ attempts }) => attempts)) {
+    await store.addAttempt(run.id, { ...log, tracks: tracks({ noisy: log.job.id === "bad" }) }, hearing, assessment);
+  }
+  await writeFile(join(folder, "report.html"), await toHtml(store.loadRun(run.id)));
+  await writeFile(join(folder, "silent.html"), await toHtml(store.loadRun(run.id), { audioBudgetBytes: 0 }));
+  store.close();
+  const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  browser = await chromium.launch({ executablePath, args: OFFLINE_FLAGS });
+});
+
+afterAll(async () => {
+  await browser?.close();
+  await rm(folder, { recursive: true, force: true });
+});
+
+/** Runs in the page. Notes each span that it plays, with the pitch and peak in each ear. */
+function watchPlayback() {
+  const { start } = AudioBufferSourceNode.prototype;
+  window.played = [];
+  AudioBufferSourceNode.prototype.start = function (when, from, length) {
+    const { sampleRate } = this.buffer;
+    const [left, right] = [0, 1].map((ear) =>
+      this.buffer.getChannelData(ear).slice(from * sampleRate, (from + length) * sampleRate),
+    );
+    const rises = right.filter((level, at) => level > 0 && right[at - 1] <= 0).length;
+    const peak = (ear) => ear.reduce((most, level) => Math.max(most, level), 0);
+    window.played.push({
+      from,
+      length,
+      hertz: Math.round(rises / length / 10) * 10,
+      left: peak(left),
+      right: peak(right),
+    });
+    start.call(this, when, from, length);
+  };
+}
+
+/** Every test also fails on an error in the page, or a request for anything but the page itself. */
+async function open(fragment = "", file = "report.html") {
+  const page = await browser.newPage();
+  const url = pathToFileURL(join(folder, file)).href;
+  const troubles = [];
+  page.on("request", (request) => request.url().startsWith(url) || troubles.push(request.url()));
+  page.on("pageerror", (error) => troubles.push(error.message));
+  page.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
+  onTestFinished(async () => {
+    await page.close();
+    expect(troubles).toEqual([]);
+  });
+  await page.addInitScript(watchPlayback);
+  await page.goto(url + fragment);
+  return page;
+}
+
+const nthPlayed = async (page, index) => (await page.waitForFunction((at) => window.played[at], index)).jsonValue();
+const waitForTurn = (page, index) => page.locator(".turn[aria-current=true]", { hasText: `turn ${index}` }).waitFor();
+const waitForTime = (page, time) => page.getByRole("timer").getByText(time).waitFor();
+
+test("a link opens a call at its turn, and space plays on from there", async () => {
+  const page = await open("#call=bad&turn=2");
+  await waitForTurn(page, 2);
+  await waitForTime(page, "0:05.0");
+  await page.keyboard.press("Space");
+  expect(await nthPlayed(page, 0)).toMatchObject({ from: 5, length: 3 });
+});
+
+test("clicking a turn plays just that turn, on its speaker's side, and stops at its end", async () => {
+  const page = await open("#call=bad");
+  await page.locator(".turn").nth(2).click();
+  const agent = await nthPlayed(page, 0);
+  expect(agent).toMatchObject({ from: 5, length: 1.5, hertz: 500 });
+  expect(agent.right).toBeGreaterThan(2 * agent.left);
+  await waitForTime(page, "0:06.5");
+  await page.getByRole("button", { name: "Play", exact: true }).waitFor();
+
+  await page.locator(".turn").nth(1).click();
+  const caller = await nthPlayed(page, 1);
+  expect(caller).toMatchObject({ from: 3, hertz: 300 });
+  expect(caller.left).toBeGreaterThan(2 * caller.right);
+  expect(page.url()).toContain("#call=bad&turn=1");
+});
+
+test("the switch plays the caller with the line's noise", async () => {
+  const page = await open("#call=bad");
+  await page.getByRole("region", { name: "Checks" }).getByRole("button", { name: "turn 0" }).click();
+  const clean = await nthPlayed(page, 0);
+  await waitForTime(page, "0:02.0");
+  await page.getByRole("button", { name: "Play", exact: true }).waitFor();
+  await page.getByLabel("Hear the caller as the agent did").check();
+  await page.locator(".turn").first().click();
+  expect((await nthPlayed(page, 1)).left).toBeGreaterThan(clean.left + 0.05);
+});
+
+test("the keyboard goes to the failure, between turns, and back to the run", async () => {
+  const page = await open("#call=bad");
+  await page.keyboard.press("f");
+  await waitForTurn(page, 2);
+  await page.keyboard.press("ArrowUp");
+  await waitForTurn(page, 1);
+  await page.keyboard.press("Escape");
+  await page.getByRole("region", { name: "Ladder" }).waitFor();
+  expect(await page.locator("h1").innerText()).toBe("1 of 2 calls passed");
+});
+
+test("failures are listed first, search narrows the list, and a ladder cell opens its call", async () => {
+  const page = await open();
+  expect(await page.locator(".call-row .channel").allInnerTexts()).toEqual(["sip", "audio"]);
+  await page.getByRole("searchbox").fill("-noisy");
+  await page.locator(".call-row").nth(1).waitFor({ state: "detached" });
+  expect(await page.locator(".call-row .channel").allInnerTexts()).toEqual(["audio"]);
+  await page.getByRole("link", { name: "order-shipped on sip: failed" }).click();
+  expect(await page.locator(".outcome").innerText()).toMatch(/^failed/i);
+});
+
+test("markup that an agent said stays text", async () => {
+  const page = await open();
+  await page.getByText("Open this turn").click();
+  expect(await page.locator(".said").nth(2).innerText()).toBe(MARKUP);
+  expect(await page.locator("img").count()).toBe(0);
+});
+
+test("a call whose audio did not fit still has its waveform, and says where its recording is", async () => {
+  const page = await open("#call=bad", "silent.html");
+  expect(await page.locator(".notice").innerText()).toMatch(/did not fit.*bad-1\.wav/);
+  expect(await page.locator(".wave").count()).toBe(2);
+  expect(await page.getByRole("button", { name: "Play", exact: true }).isDisabled()).toBe(true);
+});

@@ -10,6 +10,8 @@ import { beforeDeadline } from "./deadline.ts";
 import type { OfferSettings } from "./protocol.ts";
 import { CLIENT_READY, isPeerLeft, sdpIn } from "./signalling.ts";
 
+export { warmUp } from "./warm-up.ts";
+
 export const dial: Dial<OfferSettings> = async (target, context) => {
   const { url } = target.settings;
   const peer = new Peer(context.clock, new URL(url).hostname);

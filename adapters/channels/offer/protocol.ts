@@ -24,7 +24,7 @@ export const offerProtocol: Protocol<OfferSettings> = {
   capabilities: () => ({ sends: "audio", hears: "audio", keys: true }),
   carries: "audio",
   async load() {
-    const [{ dial }, { warmUp }] = await Promise.all([import("./dial.ts"), import("./warm-up.ts")]);
+    const { dial, warmUp } = await import("./dial.ts");
     await warmUp();
     return dial;
   },

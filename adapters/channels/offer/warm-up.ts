@@ -18,6 +18,8 @@ export function warmUp(): Promise<void> {
 async function rehearse(): Promise<void> {
   const [caller, callee] = [new Peer(clock, "127.0.0.1"), new Peer(clock, "127.0.0.1")];
   try {
+    // Node loads its HTTP client on first use. This URL needs no socket.
+    await (await fetch("data:,")).text();
     caller.connection.createDataChannel("chat");
     await callee.accept("offer", await caller.describe("offer"));
     await caller.accept("answer", await callee.describe("answer"));

@@ -8,6 +8,7 @@ import type { Business, Dialogue, Tools } from "./dialogue/dialogue.ts";
 import type { LogEntry, Note } from "./log.ts";
 import type { Phrasebook } from "./voice/phrasebook.ts";
 import { type SessionParts, TURN_TAKING, type Voice, VoiceSession } from "./voice/session.ts";
+import { type SharedRecogniser, shareRecogniser } from "./voice/shared-recogniser.ts";
 
 /** All that the agent is told about a call. */
 export type Caller = Pick<IncomingCall, "rung" | "callId" | "from">;
@@ -32,10 +33,12 @@ export interface Conversation {
 export class Agent {
   readonly #parts: AgentParts;
   readonly #sessions = new Set<VoiceSession>();
+  readonly #recogniser: SharedRecogniser | undefined;
   #unnamedCalls = 0;
 
   constructor(parts: AgentParts) {
     this.#parts = parts;
+    this.#recogniser = parts.speech && shareRecogniser(parts.speech.recogniser);
   }
 
   /** Gives nothing if the call is turned down. */
@@ -56,13 +59,14 @@ export class Agent {
   /** Holds a voice call to its end. Never rejects. */
   async answer(call: IncomingCall): Promise<void> {
     const { clock, speech } = this.#parts;
+    const recogniser = this.#recogniser;
     const conversation = this.converse(call);
-    if (!conversation || !speech) return call.reject();
+    if (!conversation || !speech || !recogniser) return call.reject();
     const { dialogue, defects, note } = conversation;
     try {
       const wire = await call.answer();
       const voice: Voice = (sentences) => speech.phrasebook.speak(sentences, wire.sampleRate);
-      const healthy = { wire, clock, dialogue, voice, note, recogniser: speech.recogniser, turnTaking: TURN_TAKING };
+      const healthy = { wire, clock, dialogue, voice, note, recogniser, turnTaking: TURN_TAKING };
       const session = new VoiceSession(defects.reduce(damage, healthy));
       this.#sessions.add(session);
       await session.ended;

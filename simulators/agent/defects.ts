@@ -3,9 +3,9 @@ import type { Rung } from "../../rig/model/agent.ts";
 import { RigError } from "../../rig/model/errors.ts";
 import { seededRandom } from "../../rig/model/random.ts";
 import { list } from "../../rig/model/wording.ts";
-import type { Recogniser } from "../../rig/ports/speech.ts";
 import { type Dialogue, isQuestion, type Reply, statementsOf } from "./dialogue/dialogue.ts";
 import type { TurnTaking, Voice } from "./voice/session.ts";
+import type { SharedRecogniser } from "./voice/shared-recogniser.ts";
 
 const CLIPPED_MS = 1500;
 /** Longer than a call may last. */
@@ -20,7 +20,7 @@ export interface Defect {
   rejects?: true;
   dialogue?(healthy: Dialogue): Dialogue;
   voice?(healthy: Voice): Voice;
-  recogniser?(healthy: Recogniser): Recogniser;
+  recogniser?(healthy: SharedRecogniser): SharedRecogniser;
   turnTaking?: Partial<TurnTaking>;
   /** What goes out on `text` in place of a reply, piece by piece. */
   chat?(reply: string): Iterable<string>;
@@ -32,10 +32,10 @@ export const DEFECTS = {
   "deaf-at-8khz": {
     description: "The recogniser refuses narrowband audio, so callers on SIP and Twilio are never understood.",
     recogniser: (healthy) => ({
-      name: healthy.name,
-      async recognise(clip, priority) {
+      ...healthy,
+      async recognise(clip) {
         if (clip.sampleRate <= 8000) throw new Error(`A sample rate of ${clip.sampleRate} Hz is not supported.`);
-        return healthy.recognise(clip, priority);
+        return healthy.recognise(clip);
       },
     }),
   },

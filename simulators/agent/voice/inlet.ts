@@ -5,8 +5,6 @@ import { FRAME_MS, type Wire } from "../../../rig/ports/wire.ts";
 
 /** After this long with nothing, the caller's audio has stopped, and counts as silence. */
 const STOPPED_MS = 400;
-/** A codec starts from silence, which would pass for the line's noise floor. */
-const WARM_UP_MS = 100;
 
 /**
  * The caller's audio, as fast as it arrives. Frames that are only late are waited for: filling in for them
@@ -18,12 +16,10 @@ export class Inlet {
   #streamed: Int16Array[] = [];
   #packets: { ear: Ear; originMs: number } | undefined;
   #lastArrivalMs: number | undefined;
-  #toSkip: number;
 
   constructor(wire: Wire, clock: Clock) {
     this.#wire = wire;
     this.#clock = clock;
-    this.#toSkip = samplesIn(WARM_UP_MS, wire.sampleRate);
   }
 
   take(input: Exclude<AudioInput, { type: "mark" }>): void {
@@ -35,13 +31,6 @@ export class Inlet {
 
   /** Call it every frame. */
   read(): Int16Array {
-    const samples = this.#next();
-    const skipped = Math.min(this.#toSkip, samples.length);
-    this.#toSkip -= skipped;
-    return samples.subarray(skipped);
-  }
-
-  #next(): Int16Array {
     if (this.#lastArrivalMs === undefined) return new Int16Array();
     const nowMs = this.#clock.nowMs();
     const hasStopped = nowMs - this.#lastArrivalMs > STOPPED_MS;

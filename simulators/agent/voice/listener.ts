@@ -2,25 +2,29 @@ import { type Clip, cut, joinSamples } from "../../../rig/audio/clip.ts";
 import { SoundDetector } from "../../../rig/media/sound-detector.ts";
 import type { Span } from "../../../rig/model/call.ts";
 import { messageOf } from "../../../rig/model/errors.ts";
-import type { Recogniser } from "../../../rig/ports/speech.ts";
 import type { Note } from "../log.ts";
+import type { SharedRecogniser } from "./shared-recogniser.ts";
 
 /** Short, so that the length of a sound is known while it is going on. */
 const EDGE_PAUSE_MS = 60;
 /** Recognition starts this far into a pause, so that the words are ready if the pause turns out to end the turn. */
-const SPECULATE_AFTER_MS = 220;
+const SPECULATE_AFTER_MS = 300;
+/** While other calls wait for the recogniser, a pause that may be only a comma is not worth their time. */
+const BUSY_RECOGNISE_AFTER_MS = 600;
 /** Only this much of a long turn is heard. */
 const KEPT_MS = 20_000;
 /** The recogniser loses its place in long pauses, so each is cut to twice this. */
 const HALF_PAUSE_MS = 150;
 /** Audio kept before the first sound. The recogniser can return nothing for one cut and hear another well. */
 const LEAD_INS_MS = [40, 0, 120];
+/** The detector takes this long to learn that a line's steady noise is not speech. */
+const SETTLING_MS = 1200;
 const MIN_SPEECH_MS = 300;
 
 /** Gathers the caller's sounds into one utterance until it is reset, and keeps its words up to date. */
 export class Listener {
   readonly #sampleRate: number;
-  readonly #recogniser: Recogniser;
+  readonly #recogniser: SharedRecogniser;
   readonly #note: Note;
   readonly #detector: SoundDetector;
   #chunks: Int16Array[] = [];
@@ -31,7 +35,7 @@ export class Listener {
   #reading: { upTo: Span; words: string } | undefined;
   #recognising = false;
 
-  constructor(sampleRate: number, recogniser: Recogniser, note: Note) {
+  constructor(sampleRate: number, recogniser: SharedRecogniser, note: Note) {
     this.#sampleRate = sampleRate;
     this.#recogniser = recogniser;
     this.#note = note;
@@ -40,6 +44,7 @@ export class Listener {
 
   /** How much sound the utterance holds, without its pauses. */
   get soundMs(): number {
+    if (this.#nowMs < SETTLING_MS) return 0;
     const ongoingMs = this.#nowMs - (this.#soundingSinceMs ?? this.#nowMs);
     return this.#sounds.reduce((sum, { startMs, endMs }) => sum + endMs - startMs, ongoingMs);
   }
@@ -58,10 +63,12 @@ export class Listener {
   push(samples: Int16Array): void {
     this.#keep(samples);
     for (const { type, atMs } of this.#detector.push(samples)) {
-      if (type === "sound-stopped") this.#sounds.push({ startMs: this.#soundingSinceMs ?? atMs, endMs: atMs });
+      if (type === "sound-stopped" && atMs > SETTLING_MS - EDGE_PAUSE_MS)
+        this.#sounds.push({ startMs: this.#soundingSinceMs ?? atMs, endMs: atMs });
       this.#soundingSinceMs = type === "sound-started" ? atMs : undefined;
     }
-    if (this.quietMs >= SPECULATE_AFTER_MS && this.words === undefined && !this.#recognising) void this.#recognise();
+    const afterMs = this.#recogniser.isBusy() ? BUSY_RECOGNISE_AFTER_MS : SPECULATE_AFTER_MS;
+    if (this.quietMs >= afterMs && this.words === undefined && !this.#recognising) void this.#recognise();
   }
 
   reset(): void {
@@ -94,7 +101,7 @@ export class Listener {
     let words = "";
     try {
       for (const leadInMs of this.soundMs < MIN_SPEECH_MS ? LEAD_INS_MS.slice(0, 1) : LEAD_INS_MS) {
-        words = await this.#recogniser.recognise(condense(audio, audioFromMs, sounds, leadInMs), "live");
+        words = await this.#recogniser.recognise(condense(audio, audioFromMs, sounds, leadInMs));
         if (words !== "" || upTo !== this.#sounds.at(-1)) break;
       }
     } catch (error) {

@@ -1,6 +1,5 @@
 import { messageOf } from "../../../rig/model/errors.ts";
 import type { Clock } from "../../../rig/ports/clock.ts";
-import type { Recogniser } from "../../../rig/ports/speech.ts";
 import type { Wire, WireInput } from "../../../rig/ports/wire.ts";
 import { type Dialogue, isQuestion, type Reply } from "../dialogue/dialogue.ts";
 import { MANNERS } from "../dialogue/manners.ts";
@@ -8,6 +7,7 @@ import type { Note } from "../log.ts";
 import { Inlet } from "./inlet.ts";
 import { Listener } from "./listener.ts";
 import { Mouth, type Spoken } from "./mouth.ts";
+import type { SharedRecogniser } from "./shared-recogniser.ts";
 
 export const TURN_TAKING = {
   /** The pause that ends the caller's turn. */
@@ -34,7 +34,7 @@ export interface SessionParts {
   wire: Wire;
   clock: Clock;
   dialogue: Dialogue;
-  recogniser: Recogniser;
+  recogniser: SharedRecogniser;
   voice: Voice;
   turnTaking: TurnTaking;
   note: Note;

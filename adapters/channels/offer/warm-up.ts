@@ -1,3 +1,4 @@
+import { NamedCurveAlgorithmList as curves } from "werift";
 import { samplesIn } from "../../../rig/audio/clip.ts";
 import { FRAME_MS } from "../../../rig/ports/wire.ts";
 import { systemClock as clock } from "../../clock/system-clock.ts";
@@ -11,15 +12,23 @@ let warmed: Promise<void> | undefined;
  * live. So that call is a rehearsal over loopback. If it fails, a real call will say why.
  */
 export function warmUp(): Promise<void> {
-  warmed ??= rehearse().catch(() => {});
+  warmed ??= rehearseEachCurve().catch(() => {});
   return warmed;
+}
+
+async function rehearseEachCurve(): Promise<void> {
+  // Node loads its HTTP client on first use. This URL needs no socket.
+  await (await fetch("data:,")).text();
+  // The far end picks the curve, and each builds its tables on first use. A full rotation leaves werift's order as it was.
+  for (let turn = 0; turn < curves.length; turn++) {
+    await rehearse();
+    curves.push(...curves.splice(0, 1));
+  }
 }
 
 async function rehearse(): Promise<void> {
   const [caller, callee] = [new Peer(clock, "127.0.0.1"), new Peer(clock, "127.0.0.1")];
   try {
-    // Node loads its HTTP client on first use. This URL needs no socket.
-    await (await fetch("data:,")).text();
     caller.connection.createDataChannel("chat");
     await callee.accept("offer", await caller.describe("offer"));
     await caller.accept("answer", await callee.describe("answer"));

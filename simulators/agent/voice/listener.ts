@@ -19,6 +19,7 @@ const HALF_PAUSE_MS = 150;
 const LEAD_INS_MS = [40, 0, 120];
 /** The detector takes this long to learn that a line's steady noise is not speech. */
 const SETTLING_MS = 1200;
+const KEY_MS = 300;
 const MIN_SPEECH_MS = 300;
 
 /** Gathers the caller's sounds into one utterance until it is reset, and keeps its words up to date. */
@@ -34,6 +35,7 @@ export class Listener {
   #soundingSinceMs: number | undefined;
   #reading: { upTo: Span; words: string } | undefined;
   #recognising = false;
+  #settledAtMs = SETTLING_MS;
 
   constructor(sampleRate: number, recogniser: SharedRecogniser, note: Note) {
     this.#sampleRate = sampleRate;
@@ -44,7 +46,7 @@ export class Listener {
 
   /** How much sound the utterance holds, without its pauses. */
   get soundMs(): number {
-    if (this.#nowMs < SETTLING_MS) return 0;
+    if (this.#nowMs < this.#settledAtMs) return 0;
     const ongoingMs = this.#nowMs - (this.#soundingSinceMs ?? this.#nowMs);
     return this.#sounds.reduce((sum, { startMs, endMs }) => sum + endMs - startMs, ongoingMs);
   }
@@ -63,12 +65,17 @@ export class Listener {
   push(samples: Int16Array): void {
     this.#keep(samples);
     for (const { type, atMs } of this.#detector.push(samples)) {
-      if (type === "sound-stopped" && atMs > SETTLING_MS - EDGE_PAUSE_MS)
+      if (type === "sound-stopped" && atMs > this.#settledAtMs - EDGE_PAUSE_MS)
         this.#sounds.push({ startMs: this.#soundingSinceMs ?? atMs, endMs: atMs });
       this.#soundingSinceMs = type === "sound-started" ? atMs : undefined;
     }
     const afterMs = this.#recogniser.isBusy() ? BUSY_RECOGNISE_AFTER_MS : SPECULATE_AFTER_MS;
     if (this.quietMs >= afterMs && this.words === undefined && !this.#recognising) void this.#recognise();
+  }
+
+  /** A key takes the place of the line's audio, so the line's noise has to be learnt again. */
+  settleAgain(): void {
+    this.#settledAtMs = this.#nowMs + KEY_MS + SETTLING_MS;
   }
 
   reset(): void {

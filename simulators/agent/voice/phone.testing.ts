@@ -104,6 +104,7 @@ export async function phone(options = {}) {
     notes: (type) => log.filter((entry) => entry.type === type),
     said: () => log.filter((entry) => entry.type === "said").map((entry) => entry.text),
     stopSending: () => (sending = false),
+    resumeSending: () => (sending = true),
     /** Resolves when the words have been said. */
     async say(text) {
       const { startMs, endMs } = speaker.play(sound(text, sampleRate));

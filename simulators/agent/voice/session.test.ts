@@ -125,6 +125,22 @@ test.each(["739204#", "739204"])("the keys %s give the code", async (keys) => {
   expect(call.requests[0]).toEqual(CHECKED);
 });
 
+test("noise that comes back after a key is no interruption", async () => {
+  const call = await askedForCode({ carrier: "packets", noise: 400 });
+  for (const key of "739204#") {
+    call.wire.pressKey(key, 100);
+    call.stopSending();
+    await call.wait(100);
+    call.resumeSending();
+    await call.wait(100);
+  }
+  await call.listen();
+
+  expect(call.said()[2]).toMatch(/shipped/);
+  expect(call.notes("interrupted")).toEqual([]);
+  expect(call.notes("heard")).toHaveLength(2);
+});
+
 test("typed words are answered aloud, with the intended text", async () => {
   const call = await phone({ rung: "spoken" });
   await call.listen();

@@ -96,6 +96,7 @@ export class VoiceSession {
     else if (input.type === "text") this.#typed += ` ${input.text}`;
     else if (input.type === "ended") this.end("caller");
     else if (input.type === "key") {
+      this.#listener.settleAgain();
       this.#keyed = { keys: (this.#keyed.keys + input.key).slice(-MAX_KEYS), lastAtMs: this.#parts.clock.nowMs() };
     }
   }

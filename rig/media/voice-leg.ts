@@ -22,7 +22,7 @@ const MAX_AGENT_EVENTS = 20_000;
 export interface VoiceLegOptions {
   clock: Clock;
   capabilities: Capabilities;
-  /** Absent on a clean line. */
+  /** Absent means a clean one. */
   line?: Line;
 }
 
@@ -73,13 +73,14 @@ class VoiceLeg implements Leg {
       const meantAtMs = this.#detector.sounding ? this.#soundStartMs + cue.afterMs : undefined;
       this.#cued = { clip, afterMs: cue.afterMs, meantAtMs };
     } else if (cue.when === "quiet" && this.#detector.sounding) this.#withhold();
-    else this.#start(clip);
+    else this.#start(clip, cue.when === "at" ? cue.atMs : undefined);
   }
 
   async act(action: Action): Promise<void> {
     if (action.type === "hang-up") this.#end("caller", "hung-up", "The caller hung up.");
     else if (action.type === "keys") this.#pressKeys(action.keys);
     else if (action.type === "text") this.#sendText(action.text);
+    else if (action.type === "line") this.#options.line?.change(action.line);
     else if (this.#cued) this.#withhold();
   }
 
@@ -126,9 +127,10 @@ class VoiceLeg implements Leg {
       this.#wire.pressKey?.(due.key, KEY_MS);
     }
     const { line, capabilities } = this.#options;
-    if (!line && capabilities.sends === "audio") this.#wire.pack(frame, index)();
+    const sends = capabilities.sends === "audio";
+    if (sends && !line) this.#wire.pack(frame, index)();
     this.#chunker.add("caller", frame);
-    this.#chunker.add("sent", line ? line.send(frame, index) : frame);
+    this.#chunker.add("sent", sends && line ? line.send(frame, index) : frame);
   }
 
   #tick(dueMs: number, nowMs: number): void {
@@ -137,6 +139,7 @@ class VoiceLeg implements Leg {
     const heard = this.#ear.read(Math.min(nowMs, this.#lastTickMs + 2 * FRAME_MS));
     this.#lastTickMs = nowMs;
     this.#chunker.add("heard", heard);
+    this.#options.line?.hear(heard);
     for (const edge of this.#detector.push(heard)) this.#onEdge(edge);
     const cued = this.#cued;
     if (cued?.meantAtMs !== undefined && cued.meantAtMs < nowMs + 3 * FRAME_MS) this.#start(cued.clip, cued.meantAtMs);
@@ -165,13 +168,14 @@ class VoiceLeg implements Leg {
 
   #receiveEvent(input: Exclude<WireInput, { type: "ended" | "stream" | "packet" }>): void {
     const atMs = this.#nowMs();
-    if (input.type === "text") this.#received.chars += input.text.length;
+    if ("text" in input) this.#received.chars += input.text.length;
     if (this.#received.chars > MAX_AGENT_TEXT_CHARS)
       this.#refuse(`more than ${MAX_AGENT_TEXT_CHARS} characters of text`);
     else if (input.type === "mark") this.#ear.take(input);
     else if (++this.#received.events > MAX_AGENT_EVENTS) this.#refuse(`more than ${MAX_AGENT_EVENTS} events`);
     else if (input.type === "clear") this.events.push({ type: "clear", atMs, droppedMs: this.#ear.clear() });
     else if (input.type === "text") this.events.push({ type: "agent-text", atMs, text: input.text });
+    else if (input.type === "transcript") this.events.push({ type: "agent-heard", atMs, text: input.text });
     else if (input.type === "key") this.events.push({ type: "agent-key", atMs, key: input.key });
     else this.events.push({ ...input, atMs: input.atMs - this.originMs });
   }
@@ -199,6 +203,7 @@ class VoiceLeg implements Leg {
     if (this.events.ended) return;
     const atMs = this.#nowMs();
     this.#speaker.close();
+    this.#options.line?.close();
     this.#chunker.add("heard", this.#ear.finish(atMs));
     this.#flush();
     this.events.end({ type: "ended", atMs, by, how, detail, health: this.#watch.health });

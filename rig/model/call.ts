@@ -1,4 +1,5 @@
 import type { ChannelSummary } from "./agent.ts";
+import type { Interrupt, Sound } from "./injection.ts";
 import type { CallLimits } from "./limits.ts";
 import type { LineSpec } from "./line.ts";
 import type { CallerSpec, Style, WorldSpec } from "./pack.ts";
@@ -47,7 +48,19 @@ export interface CallerTurnEvent {
   /** False for a final step, whose answer is optional. */
   expectsAnswer: boolean;
   /** Present when the step was meant to interrupt. `meantAtMs` is absent if the agent never gave it a cue. */
-  interrupt?: { meantAtMs?: number };
+  interrupt?: { meantAtMs?: number; from?: Interrupt["from"] };
+}
+
+/** A sound of the caller's that is no turn, or an interjection whose cue never came. */
+export interface InjectionEvent {
+  type: "injection";
+  /** When it began to go out. If it was not `sent`, the end of the call. */
+  atMs: number;
+  endMs: number;
+  kind: Sound | "interruption";
+  sent: boolean;
+  meantAtMs?: number;
+  from?: Interrupt["from"];
 }
 
 export interface ToolEvent {
@@ -75,6 +88,8 @@ export interface UnclaimedEvent {
 export type ChannelEvent =
   /** The agent's answer on `text`; on any other rung, the words that it meant to speak. */
   | { type: "agent-text"; atMs: number; text: string }
+  /** What the agent says that it heard. */
+  | { type: "agent-heard"; atMs: number; text: string }
   /** The agent discarded audio that was yet to be played. */
   | { type: "clear"; atMs: number; droppedMs: number }
   | { type: "agent-key"; atMs: number; key: string }
@@ -85,6 +100,9 @@ export type CallEvent =
   | CallerTurnEvent
   /** The caller kept quiet on purpose. It ends early when the agent speaks. */
   | { type: "caller-silence"; atMs: number; endMs: number; plannedMs: number }
+  | InjectionEvent
+  /** A step changed the line. */
+  | { type: "line"; atMs: number; line: LineSpec }
   | ToolEvent
   | UnclaimedEvent
   | ChannelEvent;
@@ -126,6 +144,8 @@ export interface Health {
   /** The furthest that the media clock ran behind. */
   maxLateMs: number;
   stalls: Stall[];
+  /** The share of the machine's processor time that was in use during the call, and when all of it was. */
+  host?: { busyShare: number; saturated: Span[] };
 }
 
 /** Three tracks of equal length on one clock. */

@@ -1,12 +1,15 @@
-import type { CallerTurnEvent, Span } from "./call.ts";
+import type { CallerTurnEvent, InjectionEvent, Span } from "./call.ts";
 
 export interface CallerTurn extends Span {
   speaker: "caller";
   text: string;
   kind: CallerTurnEvent["kind"];
   expectsAnswer: boolean;
-  /** Present when the step was meant to interrupt. It `landed` if the agent was audibly mid-turn as it began. */
-  interrupt?: { meantAtMs?: number; landed: boolean };
+  /**
+   * Present when the step was meant to interrupt. It `landed` if the agent was audibly mid-turn as it began or,
+   * when it was timed from a tool, if it began on time.
+   */
+  interrupt?: CallerTurnEvent["interrupt"] & { landed: boolean };
 }
 
 /** A stretch of a turn between pauses. */
@@ -34,6 +37,16 @@ export interface AgentTurn extends Span {
 
 export type Turn = CallerTurn | AgentTurn;
 
+/** What became of an `InjectionEvent`. */
+export interface Injection extends Span, Pick<InjectionEvent, "kind" | "meantAtMs" | "from"> {
+  /** It went out on time and, if it was timed from the agent's speech, over that speech. */
+  landed: boolean;
+  /** The agent's turn that it landed in. */
+  turn?: number;
+  /** From its start until the agent next fell silent for longer than a breath, if it landed in a turn. */
+  spokeOnMs?: number;
+}
+
 /** One engine's reading of a record. */
 export interface Hearing {
   /** The recogniser, or "text" where the words needed no hearing and are exact. */
@@ -42,4 +55,5 @@ export interface Hearing {
   turns: Turn[];
   /** Sound from the agent that belongs to no turn, because it was not speech: hiss, hum or a tone. */
   noises: Span[];
+  injections?: Injection[];
 }

@@ -1,5 +1,7 @@
+import type { Habits } from "./injection.ts";
+
 /** The conditions that a call runs under. They change what the agent hears, never what the rig hears. */
-export interface LineSpec {
+export interface LineSpec extends Habits {
   noise?: { snrDb: number };
 }
 

@@ -1,3 +1,4 @@
+import type { Interjection, Interrupt, Sound } from "./injection.ts";
 import type { CallLimits } from "./limits.ts";
 import type { LineSpec } from "./line.ts";
 import type { Json, JsonObject } from "./values.ts";
@@ -31,6 +32,8 @@ export interface Scenario {
   /** The caller ID. */
   from?: string;
   caller: CallerSpec;
+  /** Its own conditions. A line that the run names is laid over them. */
+  line?: LineSpec;
   /** Its state is laid over the pack's, and its rules come before the pack's. */
   world?: WorldSpec;
   requires: string[];
@@ -58,23 +61,25 @@ export interface Fact {
 }
 
 /** `{name}` in `text` or `keys` quotes a fact. */
-export type Step =
-  | { kind: "say"; text: string; interrupt?: Interrupt }
-  | { kind: "silence"; lengthMs: number }
+export type Step = (
+  | { kind: "say"; text: string; interrupt?: Interrupt; pausesMs?: number }
+  /** With a `sound`, the caller makes that first. */
+  | { kind: "silence"; lengthMs: number; sound?: Sound }
   | { kind: "keys"; keys: string }
   /** `file` is the absolute path of a WAV file. */
   | { kind: "play"; file: string; interrupt?: Interrupt }
-  | { kind: "hangUp" };
+  | { kind: "hangUp" }
+) & {
+  /** Laid over the call's line from this step until the next. */
+  line?: LineSpec;
+};
 
-export interface Interrupt {
-  /** Counted from the start of the agent's speech. */
-  afterMs: number;
-}
-
-export type CallerSpec = { facts: Record<string, Fact>; voice?: string } & (
-  | { kind: "script"; steps: Step[] }
-  | { kind: "listening"; opening: Step; replies: Reply[] }
-);
+export type CallerSpec = {
+  facts: Record<string, Fact>;
+  voice?: string;
+  rate?: number;
+  interjections?: Interjection[];
+} & ({ kind: "script"; steps: Step[] } | { kind: "listening"; opening: Step; replies: Reply[] });
 
 export type Reply =
   /** `asked` absent is `otherwise`. `steps` are successive answers; the last one repeats. */

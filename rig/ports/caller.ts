@@ -1,4 +1,4 @@
-import type { Interrupt } from "../model/pack.ts";
+import type { Interrupt } from "../model/injection.ts";
 import type { VoiceSpec } from "./speech.ts";
 
 /** `text` is how it is typed and shown; `speech` is the same words as they are read aloud. */

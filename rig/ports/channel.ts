@@ -54,6 +54,8 @@ export interface DialContext {
 
 export interface LegOptions {
   line: LineSpec;
+  /** Lines that a step may change to, so that their noise is ready beforehand. */
+  laterLines?: LineSpec[];
   seed: number;
 }
 
@@ -66,6 +68,7 @@ export interface Channel {
 /** When a clip starts. */
 export type Cue =
   | { when: "now" }
+  | { when: "at"; atMs: number }
   /** Now, unless the agent is speaking: then the clip is `withheld`. */
   | { when: "quiet" }
   /** This long after the start of the sound that the agent is making, or else of its next. */
@@ -76,6 +79,8 @@ export type Action =
   | { type: "keys"; keys: string }
   /** Withholds a clip that has not started. */
   | { type: "cancel-cue" }
+  /** Takes effect with the next frame. It is one of the leg's `laterLines`, or its first line. */
+  | { type: "line"; line: LineSpec }
   | { type: "hang-up" };
 
 /** Times are milliseconds from the leg's `originMs`. */

@@ -34,6 +34,8 @@ export type WireInput =
   /** Call `reached` once the audio queued so far has been played or discarded. */
   | { type: "mark"; reached(): void }
   | { type: "text"; text: string }
+  /** What the agent says that it heard. */
+  | { type: "transcript"; text: string }
   | { type: "key"; key: string }
   /** A line of protocol with no secret in it. `atMs` is by the clock. */
   | { type: "signal"; atMs: number; direction: "sent" | "received"; summary: string }
@@ -62,6 +64,8 @@ export interface Wire {
   pressKey?(key: string, lengthMs: number): void;
   /** The caller's words on `spoken`, or the words that an agent means to speak. */
   sendText?(text: string): void;
+  /** Tells the caller what the agent heard. */
+  sendTranscript?(text: string): void;
   /** Tells the far end to discard the audio that it has queued. */
   clear?(): void;
   /** Ends the call politely if it is still up, and frees everything. Repeatable, bounded in time, and never throws. */

@@ -17,5 +17,8 @@ export function createLine(spec: LineSpec, wire: Wire, seed: number): Line | und
       wire.pack(sent, index)();
       return sent;
     },
+    hear() {},
+    change() {},
+    close() {},
   };
 }

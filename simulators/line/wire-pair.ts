@@ -42,6 +42,7 @@ function wireEnd(clock: Clock, options: WirePairOptions, inbox: Mailbox<WireInpu
     pressKey: (key) => post({ type: "key", key }),
     ...(options.carrier === "stream" && {
       sendText: (text: string) => post({ type: "text", text }),
+      sendTranscript: (text: string) => post({ type: "transcript", text }),
       clear: () => post({ type: "clear" }),
     }),
     async hangUp() {

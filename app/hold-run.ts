@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
+import { HostLoadWatch } from "../adapters/clock/host-load.ts";
 import { systemClock } from "../adapters/clock/system-clock.ts";
-import { DEFAULT_CALLER_VOICE } from "../adapters/speech/voices.ts";
+import { callerVoiceFor } from "../adapters/speech/voices.ts";
 import { openStore } from "../adapters/store/sqlite-store.ts";
 import { remembering } from "../rig/hear/remembering.ts";
 import { concealer } from "../rig/inputs/environment.ts";
@@ -36,7 +37,8 @@ export async function holdRun(
   const store = openStore(options.data ?? DEFAULT_DATA_FOLDER);
   const channels = new Channels(env);
   const speech = openSpeech({ env, onProgress: (progress) => observer.note?.(fetchingNote(progress)) });
-  const open: { close(): unknown }[] = [store, channels, speech];
+  const hostLoad = new HostLoadWatch(systemClock);
+  const open: { close(): unknown }[] = [store, channels, speech, hostLoad];
   try {
     const serving = run.world === "simulated" ? agent.world : undefined;
     const worlds =
@@ -48,7 +50,7 @@ export async function holdRun(
       await Promise.all(used.map(async (spec) => [spec.name, await channels.prepare(spec)] as const)),
     );
     const channelOf = (job: CallJob) => ready.get(job.key.channel) as Channel;
-    const callerOf = (job: CallJob) => createCaller(job, DEFAULT_CALLER_VOICE);
+    const callerOf = (job: CallJob) => createCaller(job, callerVoiceFor(job.caller.persona));
     if (jobs.some((job) => channelOf(job).capabilities.hears === "audio")) {
       run.speech = { recogniser: speech.recogniser.name, synthesiser: speech.synthesiser.name };
       const speakers = jobs.filter((job) => channelOf(job).capabilities.sends === "audio").map(callerOf);
@@ -63,6 +65,7 @@ export async function holdRun(
       synthesiser: speech.synthesiser,
       store,
       clock: systemClock,
+      hostLoad,
       calendar: () => new Date(),
       conceal: concealer(agent, env),
       signal,

@@ -1,14 +1,18 @@
 import type { CallEvent, CallJob, CallRecord, Ending } from "../model/call.ts";
+import { stepsIn } from "../model/steps.ts";
 import type { Caller } from "../ports/caller.ts";
 import type { Channel, Leg } from "../ports/channel.ts";
 import type { Clock } from "../ports/clock.ts";
+import type { HostLoad } from "../ports/host-load.ts";
 import type { Recogniser, Synthesiser } from "../ports/speech.ts";
 import type { World } from "../ports/world.ts";
+import { clipOf } from "./clips.ts";
 import { Conversation } from "./conversation.ts";
 import { endingOfError, endingOfLeg, excusingRigDelay } from "./ending.ts";
+import { Interjector } from "./interjector.ts";
 import { type Listener, textListener } from "./listener.ts";
 import { CallOver, LiveCall } from "./live-call.ts";
-import { clipOf, Mouth } from "./mouth.ts";
+import { Mouth } from "./mouth.ts";
 import { VoiceListener } from "./voice-listener.ts";
 
 export interface ConductParts {
@@ -19,6 +23,7 @@ export interface ConductParts {
   recogniser: Recogniser;
   synthesiser: Synthesiser;
   clock: Clock;
+  hostLoad?: HostLoad;
   /** What the agent is told this attempt is called. */
   callId: string;
   signal: AbortSignal;
@@ -36,10 +41,11 @@ export function unconnected(ending: Ending): Conducted {
 
 /** Holds one call, and closes its world. Whatever goes wrong is the call's ending: it never throws. */
 export async function conduct(job: CallJob, parts: ConductParts): Promise<Conducted> {
-  const { channel, world, clock, callId, signal } = parts;
+  const { channel, world, clock, callId, signal, hostLoad } = parts;
+  const laterLines = stepsIn(job.caller).flatMap(({ line }) => (line ? { ...job.line, ...line } : []));
   let leg: Leg;
   try {
-    leg = await channel.open({ callId, from: job.from }, { line: job.line, seed: job.seed }, signal);
+    leg = await channel.open({ callId, from: job.from }, { line: job.line, laterLines, seed: job.seed }, signal);
   } catch (error) {
     await world?.close();
     return unconnected(endingOfError(error, 0));
@@ -51,9 +57,10 @@ export async function conduct(job: CallJob, parts: ConductParts): Promise<Conduc
   await leg.close();
   await call.finished;
   const requests = ((await world?.close()) ?? []).map((event) => shifted(event, -leg.originMs));
-  const endMs = call.ended?.atMs ?? ending.atMs;
-  const events = [...call.events.map((event) => cutShort(event, endMs)), ...requests].sort((a, b) => a.atMs - b.atMs);
-  return { events, health: call.ended?.health ?? UNTROUBLED, ending: { ...ending, atMs: endMs }, tracks: call.tracks };
+  const atMs = call.ended?.atMs ?? ending.atMs;
+  const events = [...call.events.map((event) => cutShort(event, atMs)), ...requests].sort((a, b) => a.atMs - b.atMs);
+  const health = { ...(call.ended?.health ?? UNTROUBLED), host: hostLoad?.during(leg.originMs, atMs) };
+  return { events, health, ending: { ...ending, atMs }, tracks: call.tracks };
 }
 
 async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductParts): Promise<Ending> {
@@ -63,7 +70,13 @@ async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductPa
     capabilities.hears === "text"
       ? textListener(call)
       : new VoiceListener(call, caller, recogniser, job.limits.agentTurnMs);
-  const mouth = new Mouth(call, leg, capabilities, (step) => clipOf(step, caller.voice, synthesiser, "live"));
+  const mouth = new Mouth({
+    call,
+    leg,
+    capabilities,
+    line: job.line,
+    clipOf: (step) => clipOf(step, caller.voice, synthesiser, "live"),
+  });
   const conversation = new Conversation({
     call,
     caller,
@@ -73,7 +86,11 @@ async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductPa
     textHello: leg.hello,
     onSaid,
   });
-  const ending = await holdToEnd(conversation, call, listener);
+  const [ending, unsent] = await Promise.all([
+    holdToEnd(conversation, call, listener).finally(() => leg.act({ type: "hang-up" })),
+    new Interjector(caller.interjections, call, mouth, conversation).run(),
+  ]);
+  call.events.push(...unsent);
   return excusingRigDelay(ending, call.missedTurnByMs, conversation.lastStep.final === true);
 }
 

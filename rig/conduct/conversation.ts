@@ -1,8 +1,17 @@
 import { cut } from "../audio/clip.ts";
 import { levelDb } from "../audio/level.ts";
-import type { Span } from "../model/call.ts";
+import type { CallerTurnEvent, Span } from "../model/call.ts";
 import { duration, quote } from "../model/wording.ts";
-import { type Caller, type GivingUp, HELLO, type Move, STILL_THERE } from "../ports/caller.ts";
+import {
+  type Caller,
+  type CallerStep,
+  type GivingUp,
+  HELLO,
+  type Move,
+  type Saying,
+  STILL_THERE,
+} from "../ports/caller.ts";
+import type { Cue } from "../ports/channel.ts";
 import { saysGoodbye } from "../words/dialogue.ts";
 import type { Heard, Listener } from "./listener.ts";
 import { CallOver, type LiveCall } from "./live-call.ts";
@@ -15,6 +24,8 @@ const HANG_UP_WAIT_MS = 3000;
 /** Speech that resumes sooner than this is the same turn going on, and no re-prompt. */
 const SETTLE_MS = 1500;
 const AUDIBLE_NOISE_DB = -50;
+
+type Silence = Extract<CallerStep, { kind: "silence" }>;
 
 export interface ConversationParts {
   call: LiveCall;
@@ -53,6 +64,15 @@ export class Conversation {
     await this.#hearFarewell();
   }
 
+  /** Words at a cue of their own. They are a turn of the caller's, and no step of its script. */
+  async interject(step: Saying, cue: Cue): Promise<boolean> {
+    const { final } = this.lastStep;
+    const turn = await this.#parts.mouth.utter(step, { cue, expectsAnswer: !final });
+    if (!turn) return false;
+    this.#spoke(turn, turn.text, final);
+    return true;
+  }
+
   /** One wait for the agent, and at most one step. Returns whether the caller hangs up. */
   async #exchange(): Promise<boolean> {
     const { caller } = this.#parts;
@@ -72,14 +92,17 @@ export class Conversation {
 
   async #take(move: Move, heard: Heard): Promise<boolean> {
     const { step } = move;
-    if (step.kind === "silence") await this.#keepQuiet(move, step.lengthMs, heard);
+    if (step.kind === "silence") await this.#keepQuiet(move, step, heard);
     else if (step.kind !== "hangUp") await this.#utter(move, { cue: { when: "quiet" } });
     return step.kind === "hangUp";
   }
 
   async #listen(): Promise<Heard> {
     const { call, listener, onSaid } = this.#parts;
-    const heard = await listener.turnAfter(this.lastStep, this.#deadlineMs);
+    const step = this.lastStep;
+    const heard = await listener.turnAfter(step, this.#deadlineMs);
+    // After an interjection, it is the answer to that which counts.
+    if (this.lastStep !== step) return this.#listen();
     const silence = this.lastStep.isSilence
       ? call.events.findLast((event) => event.type === "caller-silence")
       : undefined;
@@ -92,40 +115,49 @@ export class Conversation {
 
   /** Returns false if the step was withheld, because the agent went on or never gave the cue. */
   async #utter(move: Move, delivery: Omit<Delivery, "expectsAnswer">): Promise<boolean> {
-    const step = move.step as Utterance;
-    return this.#send(step, { ...delivery, expectsAnswer: !move.final }, () => {
-      this.#taken(move);
-      this.lastStep.final = move.final;
-    });
+    const { mouth } = this.#parts;
+    await mouth.useLine(move.step.line);
+    const turn = await mouth.utter(move.step as Utterance, { ...delivery, expectsAnswer: !move.final });
+    if (!turn) return false;
+    this.#taken(move);
+    this.#spoke(turn, turn.text, move.final);
+    await this.#waitUntil(turn.endMs);
+    return true;
   }
 
   async #prompt(text: string): Promise<void> {
     // On a voice call, "Hello?" may meet noise that never stops, so it cannot wait for quiet.
     const delivery = { cue: { when: "now" }, isHello: true, expectsAnswer: true } as const;
-    await this.#send({ kind: "say", text, speech: text }, delivery, () => (this.#prompted = true));
+    const turn = await this.#parts.mouth.utter({ kind: "say", text, speech: text }, delivery);
+    if (!turn) return;
+    this.#prompted = true;
+    this.#spoke(turn, this.lastStep.text, false);
+    await this.#waitUntil(turn.endMs);
   }
 
-  async #send(step: Utterance, delivery: Delivery, onStart: () => void): Promise<boolean> {
-    const { call, caller, mouth, onSaid } = this.#parts;
-    const turn = await mouth.utter(step, delivery);
-    if (!turn) return false;
-    this.lastStep = { startMs: turn.atMs, endMs: turn.endMs, text: delivery.isHello ? this.lastStep.text : turn.text };
-    this.#deadlineMs = turn.endMs + caller.patienceMs;
-    onStart();
-    onSaid("caller", turn.text);
-    while (call.nowMs < turn.endMs) await call.changed(turn.endMs);
-    return true;
+  /** `text` is what the agent is to answer, which a hello does not change. */
+  #spoke(turn: CallerTurnEvent, text: string | undefined, final: boolean | undefined): void {
+    const leaving = final && (this.lastStep.final || saysGoodbye(turn.text));
+    this.lastStep = { startMs: turn.atMs, endMs: turn.endMs, text, final };
+    this.#deadlineMs = turn.endMs + (leaving ? FAREWELL_WAIT_MS : this.#parts.caller.patienceMs);
+    this.#parts.onSaid("caller", turn.text);
   }
 
-  async #keepQuiet(move: Move, lengthMs: number, heard: Heard): Promise<void> {
+  async #waitUntil(atMs: number, sooner = () => false): Promise<void> {
     const { call } = this.#parts;
+    while (call.nowMs < atMs && !sooner()) await call.changed(atMs);
+  }
+
+  async #keepQuiet(move: Move, { lengthMs, noise, line }: Silence, heard: Heard): Promise<void> {
+    const { call, mouth } = this.#parts;
     const soundCount = call.sounds.length;
     const resumed = () => call.soundingSinceMs !== undefined || call.sounds.length > soundCount;
-    const settledAtMs = heard.kind === "turn" ? heard.endMs + SETTLE_MS : 0;
-    while (!resumed() && call.nowMs < settledAtMs) await call.changed(settledAtMs);
+    if (heard.kind === "turn") await this.#waitUntil(heard.endMs + SETTLE_MS, resumed);
     if (resumed()) return;
+    await mouth.useLine(line);
     const atMs = call.nowMs;
-    this.#deadlineMs = atMs + lengthMs;
+    const sound = noise && (await mouth.makeSound(noise, { when: "now" }));
+    this.#deadlineMs = (sound?.endMs ?? atMs) + lengthMs;
     call.events.push({ type: "caller-silence", atMs, endMs: this.#deadlineMs, plannedMs: lengthMs });
     this.lastStep = { startMs: atMs, endMs: atMs, final: move.final, isSilence: true };
     this.#taken(move);
@@ -152,7 +184,10 @@ export class Conversation {
     const { text, endMs } = this.lastStep;
     const when = text === undefined ? "at any point" : `after ${quote(text)}`;
     const sound = cut(call.heard, { startMs: endMs, endMs: call.nowMs });
-    if (levelDb(sound.samples) > AUDIBLE_NOISE_DB) {
+    const typed = call.events.some(
+      (event) => event.type === "agent-text" && /^[^\p{L}\p{N}]+$/u.test(event.text.trim()),
+    );
+    if (typed || levelDb(sound.samples) > AUDIBLE_NOISE_DB) {
       return new CallOver("unintelligible", `The agent sent only noise: nothing intelligible was heard ${when}.`);
     }
     const waited = `The caller hung up at ${duration(call.nowMs)}`;
@@ -161,15 +196,13 @@ export class Conversation {
 
   async #hearFarewell(): Promise<void> {
     const { call, caller, textHello } = this.#parts;
-    if (saysGoodbye(this.lastStep.text ?? "")) this.#deadlineMs = this.lastStep.endMs + FAREWELL_WAIT_MS;
     for (;;) {
       const heard = await this.#listen();
       if (heard.kind !== "turn") return;
       const stuck = caller.conclude(heard.text);
       if (stuck) throw new CallOver(stuck.reason, stuck.detail);
       if (textHello !== undefined) return;
-      const untilMs = heard.endMs + HANG_UP_WAIT_MS;
-      while (call.soundingSinceMs === undefined && call.nowMs < untilMs) await call.changed(untilMs);
+      await this.#waitUntil(heard.endMs + HANG_UP_WAIT_MS, () => call.soundingSinceMs !== undefined);
       if (call.soundingSinceMs === undefined || call.nowMs > this.#deadlineMs + caller.patienceMs) return;
     }
   }

@@ -9,15 +9,17 @@ import type { Conversation } from "./conversation.ts";
 export function endingOfError(error: unknown, atMs: number): Ending {
   const { code, message, hint } = fieldsOf(error);
   const detail = hint ? `${message} ${hint}` : message;
+  if (code === "rejected") return rejection(atMs, detail);
   if (code === "bad-input") return { atMs, reason: "unreachable", detail };
-  const known = code === "unreachable" || code === "rejected" || code === "protocol" || code === "interrupted";
+  const known = code === "unreachable" || code === "protocol" || code === "interrupted";
   return { atMs, reason: known ? code : "rig-fault", detail };
 }
 
 /** The ending of a call whose leg ended by itself. `lastWords` is what the agent said after the caller's last step. */
 export function endingOfLeg(ended: LegEnded, conversation: Conversation, lastWords: string): Ending {
   const { atMs, by, how, detail } = ended;
-  if (how === "unreachable" || how === "rejected") return { atMs, reason: how, detail };
+  if (how === "rejected") return rejection(atMs, detail);
+  if (how === "unreachable") return { atMs, reason: how, detail };
   if (how === "protocol" || how === "rig-fault") return { atMs, by, reason: how, detail };
 
   const { lastStep, lastHeard, stepsTaken } = conversation;
@@ -45,4 +47,9 @@ export function excusingRigDelay(ending: Ending, missedTurnByMs: number | undefi
     `The rig was still recognising the agent's words ${duration(missedTurnByMs)} after they ended, so the caller missed ` +
     "its turn. Lower --concurrency, or use a quieter machine.";
   return { ...ending, reason: "rig-fault", detail };
+}
+
+function rejection(atMs: number, detail: string): Ending {
+  const lead = "The agent rejected the call";
+  return { atMs, reason: "rejected", detail: detail.startsWith(lead) ? detail : `${lead}. ${detail}` };
 }

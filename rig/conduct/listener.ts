@@ -30,7 +30,8 @@ export function textListener(call: LiveCall): Listener {
     async turnAfter(_step, deadlineMs) {
       for (;;) {
         const event = answer();
-        if (event?.text.trim()) return { kind: "turn", text: event.text, startMs: event.atMs, endMs: event.atMs };
+        if (event && /[\p{L}\p{N}]/u.test(event.text))
+          return { kind: "turn", text: event.text, startMs: event.atMs, endMs: event.atMs };
         const untilMs = Math.max(deadlineMs, call.worldBusyAtMs) + TYPING_ALLOWANCE_MS;
         if (event || (!call.worldPending && call.nowMs >= untilMs)) return { kind: "nothing" };
         await call.changed(call.worldPending ? undefined : untilMs);

@@ -43,7 +43,7 @@ export class LiveCall {
   readonly #parts: LiveCallParts;
   readonly #tracks = { caller: new TrackBuffer(), sent: new TrackBuffer(), heard: new TrackBuffer() };
   #handovers: Handover[] = [];
-  #wake = () => {};
+  readonly #waiters = new Set<() => void>();
 
   constructor(parts: LiveCallParts) {
     this.#parts = parts;
@@ -62,6 +62,11 @@ export class LiveCall {
 
   get worldPending(): boolean {
     return (this.#parts.world?.pending ?? 0) > 0;
+  }
+
+  get toolRequests(): { tool: string; atMs: number }[] {
+    const { world, leg } = this.#parts;
+    return (world?.requests ?? []).map(({ tool, atMs }) => ({ tool, atMs: atMs - leg.originMs }));
   }
 
   get heard(): Clip {
@@ -86,12 +91,14 @@ export class LiveCall {
     this.assertOpen();
     const { clock, leg, limits } = this.#parts;
     await new Promise<void>((resolve) => {
-      // A hair later, so that rounding cannot leave the clock just short of the deadline.
-      const cancel = clock.at(leg.originMs + Math.min(untilMs, limits.callMs) + 0.001, resolve);
-      this.#wake = () => {
+      const wake = () => {
         cancel();
+        this.#waiters.delete(wake);
         resolve();
       };
+      // A hair later, so that rounding cannot leave the clock just short of the deadline.
+      const cancel = clock.at(leg.originMs + Math.min(untilMs, limits.callMs) + 0.001, wake);
+      this.#waiters.add(wake);
     });
   }
 
@@ -103,6 +110,10 @@ export class LiveCall {
     if (this.nowMs >= limits.callMs) {
       throw new CallOver("limit", `The call was still going at its limit of ${duration(limits.callMs)}.`);
     }
+  }
+
+  #wake(): void {
+    for (const wake of this.#waiters) wake();
   }
 
   async #follow(): Promise<void> {

@@ -1,28 +1,16 @@
-import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import type { Clip } from "../audio/clip.ts";
 import { atActiveLevel, CALLER_LEVEL_DB } from "../audio/level.ts";
 import { resample } from "../audio/resample.ts";
-import { decodeMonoWav } from "../audio/wav.ts";
-import type { CallerTurnEvent } from "../model/call.ts";
-import type { CallerStep } from "../ports/caller.ts";
+import type { CallerTurnEvent, Span } from "../model/call.ts";
+import type { Interrupt } from "../model/injection.ts";
+import type { LineSpec } from "../model/line.ts";
+import type { CallerStep, Noise } from "../ports/caller.ts";
 import type { Capabilities, Cue, Leg } from "../ports/channel.ts";
-import type { Priority, Synthesiser, VoiceSpec } from "../ports/speech.ts";
+import type { Audible } from "./clips.ts";
 import type { LiveCall } from "./live-call.ts";
 
 export type Utterance = Extract<CallerStep, { kind: "say" | "play" | "keys" }>;
-type Audible = Extract<Utterance, { kind: "say" | "play" }>;
-
-export async function clipOf(
-  step: Audible,
-  voice: VoiceSpec,
-  synthesiser: Synthesiser,
-  priority: Priority,
-): Promise<Clip> {
-  return step.kind === "say"
-    ? synthesiser.synthesise(step.speech, voice, priority)
-    : decodeMonoWav(await readFile(step.file));
-}
 
 export interface Delivery extends Pick<CallerTurnEvent, "expectsAnswer"> {
   cue: Cue;
@@ -33,52 +21,98 @@ export interface Delivery extends Pick<CallerTurnEvent, "expectsAnswer"> {
   cueDeadlineMs?: number;
 }
 
-/** Sends the caller's words, as text or as audio, and puts them on the record. */
-export class Mouth {
-  readonly #call: LiveCall;
-  readonly #leg: Leg;
-  readonly #capabilities: Capabilities;
-  readonly #clipOf: (step: Audible) => Promise<Clip>;
+export interface MouthParts {
+  call: LiveCall;
+  leg: Leg;
+  capabilities: Capabilities;
+  line: LineSpec;
+  clipOf(step: Audible): Promise<Clip>;
+}
 
-  constructor(call: LiveCall, leg: Leg, capabilities: Capabilities, clipOf: (step: Audible) => Promise<Clip>) {
-    this.#call = call;
-    this.#leg = leg;
-    this.#capabilities = capabilities;
-    this.#clipOf = clipOf;
+/** Sends the caller's words and sounds, one at a time, and puts them on the record. */
+export class Mouth {
+  readonly #parts: MouthParts;
+  readonly #clips = new WeakMap<Audible, Promise<Clip>>();
+  #stepLine: LineSpec | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+  #waiting = 0;
+
+  constructor(parts: MouthParts) {
+    this.#parts = parts;
+  }
+
+  /** Whether something has been handed over and has yet to start. */
+  get busy(): boolean {
+    return this.#waiting > 0;
+  }
+
+  /** Gets a clip ready, so that it can go out the moment that it is due. */
+  prepare(step: Audible): Promise<Clip> {
+    const { leg, clipOf } = this.#parts;
+    const levelDb = CALLER_LEVEL_DB + (step.kind === "sound" ? step.gainDb : 0);
+    const clip =
+      this.#clips.get(step) ??
+      clipOf(step).then((raw) => atActiveLevel(resample(raw, leg.sampleRate ?? raw.sampleRate), levelDb));
+    this.#clips.set(step, clip);
+    return clip;
+  }
+
+  /** Lays a step's line over the call's, or takes the last one off. */
+  async useLine(stepLine: LineSpec | undefined): Promise<void> {
+    const { call, leg, line: base } = this.#parts;
+    if (stepLine === this.#stepLine) return;
+    this.#stepLine = stepLine;
+    const line = { ...base, ...stepLine };
+    call.events.push({ type: "line", atMs: call.nowMs, line });
+    await leg.act({ type: "line", line });
   }
 
   /** Resolves as the utterance starts to go out, or with nothing if it was withheld. */
   async utter(step: Utterance, delivery: Delivery): Promise<CallerTurnEvent | undefined> {
-    const call = this.#call;
-    call.assertOpen();
-    if (step.kind === "keys") await this.#leg.act({ type: "keys", keys: step.keys });
-    else if (step.kind === "say" && this.#capabilities.sends === "text")
-      await this.#leg.act({ type: "text", text: step.text });
-    else {
-      const clip = await this.#clipOf(step);
-      this.#leg.play(
-        atActiveLevel(resample(clip, this.#leg.sampleRate ?? clip.sampleRate), CALLER_LEVEL_DB),
-        delivery.cue,
-      );
-    }
-    const handover = await this.#handover(delivery.cueDeadlineMs);
-    if (handover.type === "withheld") return undefined;
+    const sent = await this.#inTurn(step, delivery);
+    if (!sent) return undefined;
     const event: CallerTurnEvent = {
       type: "caller-turn",
-      atMs: handover.atMs,
-      endMs: handover.endMs,
+      atMs: sent.atMs,
+      endMs: sent.endMs,
       kind: delivery.isHello ? "hello" : step.kind,
       text: step.kind === "say" ? step.text : step.kind === "keys" ? `[keys ${step.keys}]` : `[${basename(step.file)}]`,
       expectsAnswer: delivery.expectsAnswer,
     };
-    if (step.kind !== "keys" && step.interrupt)
-      event.interrupt = { meantAtMs: handover.meantAtMs ?? delivery.meantAtMs };
-    call.events.push(event);
+    if (step.kind !== "keys" && step.interrupt) {
+      event.interrupt = { meantAtMs: sent.meantAtMs ?? delivery.meantAtMs, from: step.interrupt.from };
+    }
+    this.#parts.call.events.push(event);
     return event;
   }
 
+  async makeSound(noise: Noise, cue: Cue, from?: Interrupt["from"]): Promise<Span | undefined> {
+    const sent = await this.#inTurn(noise, { cue });
+    if (!sent) return undefined;
+    const { atMs, endMs, meantAtMs } = sent;
+    this.#parts.call.events.push({ type: "injection", atMs, endMs, kind: noise.sound, sent: true, meantAtMs, from });
+    return { startMs: atMs, endMs };
+  }
+
+  #inTurn(step: Utterance | Noise, delivery: Pick<Delivery, "cue" | "cueDeadlineMs">) {
+    this.#waiting++;
+    const sent = this.#queue.then(() => this.#send(step, delivery)).finally(() => this.#waiting--);
+    this.#queue = sent.catch(() => {});
+    return sent;
+  }
+
+  async #send(step: Utterance | Noise, { cue, cueDeadlineMs }: Pick<Delivery, "cue" | "cueDeadlineMs">) {
+    const { call, leg, capabilities } = this.#parts;
+    call.assertOpen();
+    if (step.kind === "keys") await leg.act({ type: "keys", keys: step.keys });
+    else if (step.kind === "say" && capabilities.sends === "text") await leg.act({ type: "text", text: step.text });
+    else leg.play(await this.prepare(step), cue);
+    const handover = await this.#handover(cueDeadlineMs);
+    return handover.type === "sending" ? handover : undefined;
+  }
+
   async #handover(cueDeadlineMs: number | undefined) {
-    const call = this.#call;
+    const { call, leg } = this.#parts;
     const soundCount = call.sounds.length;
     let deadlineMs = cueDeadlineMs;
     for (;;) {
@@ -87,7 +121,7 @@ export class Mouth {
       if (call.soundingSinceMs !== undefined || call.sounds.length > soundCount) deadlineMs = undefined;
       if (deadlineMs !== undefined && call.nowMs >= deadlineMs && !call.worldPending) {
         deadlineMs = undefined;
-        await this.#leg.act({ type: "cancel-cue" });
+        await leg.act({ type: "cancel-cue" });
       } else await call.changed(call.worldPending ? undefined : deadlineMs);
     }
   }

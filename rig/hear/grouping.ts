@@ -32,8 +32,9 @@ export function groupSounds(sounds: Span[], callerTurns: CallerTurn[], log: Call
     const previous = current?.sounds.at(-1);
     const collided = turn !== undefined && sound.startMs < Math.min(turn.endMs, turn.startMs + COLLISION_MS);
     const runsOn = turn && previous && current?.overlappedBy === turn && continues(previous, sound, turn, log);
-    if (current && (current.step === step || collided || runsOn)) current.sounds.push(sound);
-    else groups.push({ step: collided ? step - 1 : step, sounds: [sound], answers: collided ? undefined : turn });
+    const ownStep = collided ? step - 1 : step;
+    if (current && (current.step === ownStep || runsOn)) current.sounds.push(sound);
+    else groups.push({ step: ownStep, sounds: [sound], answers: steps[ownStep]?.turn });
 
     const group = groups.at(-1);
     const cutBy = callerTurns.find(({ startMs }) => startMs >= sound.startMs && startMs < sound.endMs);

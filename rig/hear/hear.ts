@@ -4,6 +4,7 @@ import type { AgentTurn, CallerTurn, Hearing, Segment, Turn } from "../model/hea
 import type { Recogniser } from "../ports/speech.ts";
 import { edgesOf } from "./edges.ts";
 import { groupSounds, type SoundGroup } from "./grouping.ts";
+import { injectionsOf, wasOnTime } from "./injections.ts";
 import { attachIntended } from "./intended.ts";
 import { findSounds, phrasesOf } from "./sounds.ts";
 import { isShapedLikeSpeech, wordsIn } from "./words.ts";
@@ -16,10 +17,12 @@ export async function hear(record: CallRecord, recogniser: Recogniser): Promise<
   const { tracks } = record;
   if (!tracks) return readText(record);
   const heard = { sampleRate: tracks.sampleRate, samples: tracks.heard };
-  const callerTurns = callerTurnsOf(record, { sampleRate: tracks.sampleRate, samples: tracks.caller });
+  const caller = { sampleRate: tracks.sampleRate, samples: tracks.caller };
+  const callerTurns = callerTurnsOf(record, caller);
+  const sounds = findSounds(heard);
   const turns: Turn[] = [...callerTurns];
   const noises: Span[] = [];
-  for (const group of groupSounds(findSounds(heard), callerTurns, record)) {
+  for (const group of groupSounds(sounds, callerTurns, record)) {
     const segments: Segment[] = [];
     for (const phrase of phrasesOf(group.sounds, heard)) {
       const text = await wordsIn(heard, phrase, recogniser, "background");
@@ -32,7 +35,7 @@ export async function hear(record: CallRecord, recogniser: Recogniser): Promise<
   }
   turns.sort((a, b) => a.startMs - b.startMs);
   attachIntended(turns, record);
-  return { engine: recogniser.name, turns, noises };
+  return { engine: recogniser.name, turns, noises, injections: injectionsOf(record, turns, sounds, { caller, heard }) };
 }
 
 /** On `text` a turn is an instant, and its words are exact. */
@@ -57,14 +60,14 @@ function callerTurnsOf(log: CallLog, track: Clip): CallerTurn[] {
   });
 }
 
-function callerTurn({ text, kind, expectsAnswer, interrupt }: CallerTurnEvent, span: Span): CallerTurn {
+function callerTurn({ atMs, text, kind, expectsAnswer, interrupt }: CallerTurnEvent, span: Span): CallerTurn {
   return {
     speaker: "caller",
     ...span,
     text,
     kind,
     expectsAnswer,
-    interrupt: interrupt && { ...interrupt, landed: false },
+    interrupt: interrupt && { ...interrupt, landed: interrupt.from === "tool" && wasOnTime(atMs, interrupt.meantAtMs) },
   };
 }
 
@@ -84,7 +87,8 @@ function agentTurn(segments: Segment[], group: SoundGroup, heard: Clip, log: Cal
     overlappedBy.interrupt.landed = true;
     turn.talkedOver = "on-purpose";
     turn.yieldMs = endMs - overlappedBy.startMs;
-  } else if (overlappedBy && overlappedBy.startMs < endMs) turn.talkedOver = "by-accident";
+  } else if (overlappedBy && overlappedBy.startMs < endMs)
+    turn.talkedOver = overlappedBy.interrupt ? "on-purpose" : "by-accident";
   else if (wasCutOff(endMs, log)) turn.talkedOver = "by-accident";
   return turn;
 }

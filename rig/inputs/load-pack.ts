@@ -1,7 +1,10 @@
 import { DEFAULT_CALL_LIMITS } from "../model/limits.ts";
+import { PRESET_LINES } from "../model/line.ts";
 import type { Pack } from "../model/pack.ts";
+import { stepsIn } from "../model/steps.ts";
 import { clipPath } from "./pack/clips.ts";
-import { referenceProblems, stepsIn } from "./pack/references.ts";
+import { nameOfLine } from "./pack/line-names.ts";
+import { referenceProblems } from "./pack/references.ts";
 import { packSchema } from "./pack/schema.ts";
 import { packWarnings } from "./pack/warnings.ts";
 import { parseFile } from "./parse-file.ts";
@@ -36,6 +39,10 @@ export function parsePack(text: string, file: string, { now, voices }: PackOptio
   const { name, description, world, scenarios, timeZone = "UTC", lines = {} } = written;
   for (const step of scenarios.flatMap((scenario) => stepsIn(scenario.caller))) {
     if (step.kind === "play") step.file = clipPath(step.file, file);
+  }
+  for (const owner of scenarios.flatMap((scenario) => [scenario, ...stepsIn(scenario.caller)])) {
+    const named = nameOfLine(owner.line);
+    if (named) owner.line = { ...PRESET_LINES, ...lines }[named];
   }
   const pack: Pack = given({
     name,

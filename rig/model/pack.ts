@@ -74,10 +74,20 @@ export type Step = (
   line?: LineSpec;
 };
 
-export type CallerSpec = {
-  facts: Record<string, Fact>;
+export const ACCENTS = ["american", "british"] as const;
+export const SEXES = ["female", "male"] as const;
+
+/** How the caller sounds. A `voice` wins over the accent and sex that would choose one. */
+export interface Persona {
+  accent?: (typeof ACCENTS)[number];
+  sex?: (typeof SEXES)[number];
   voice?: string;
   rate?: number;
+}
+
+export type CallerSpec = {
+  facts: Record<string, Fact>;
+  persona?: Persona;
   interjections?: Interjection[];
 } & ({ kind: "script"; steps: Step[] } | { kind: "listening"; opening: Step; replies: Reply[] });
 

@@ -1,4 +1,6 @@
-import type { Interrupt } from "../model/injection.ts";
+import type { Clip } from "../audio/clip.ts";
+import type { Interrupt, Sound } from "../model/injection.ts";
+import type { LineSpec } from "../model/line.ts";
 import type { VoiceSpec } from "./speech.ts";
 
 /** `text` is how it is typed and shown; `speech` is the same words as they are read aloud. */
@@ -7,12 +9,25 @@ export interface Words {
   speech: string;
 }
 
-export type CallerStep =
-  | ({ kind: "say"; interrupt?: Interrupt } & Words)
+/** A sound that says nothing to the agent. `gainDb` is against the caller's speech. */
+export type Noise = { kind: "sound"; sound: Sound; gainDb: number } & ({ speech: string } | { load(): Promise<Clip> });
+
+/** `paused` is the same speech, in pieces with pauses between them. */
+export type Saying = { kind: "say"; interrupt?: Interrupt; paused?: { pieces: string[]; pausesMs: number } } & Words;
+
+export type CallerStep = (
+  | Saying
   | { kind: "play"; file: string; interrupt?: Interrupt }
   | { kind: "keys"; keys: string }
-  | { kind: "silence"; lengthMs: number }
-  | { kind: "hangUp" };
+  | { kind: "silence"; lengthMs: number; noise?: Noise }
+  | { kind: "hangUp" }
+) & { line?: LineSpec };
+
+export interface CallerInterjection {
+  step: Saying | Noise;
+  interrupt: Interrupt;
+  every: boolean;
+}
 
 /** A step that the caller is ready to take. Nothing changes until `taken`, since the agent may yet go on. */
 export interface Move {
@@ -34,6 +49,7 @@ export interface Caller {
   readonly patienceMs: number;
   /** How long it leaves after the agent's question. */
   readonly pauseMs: number;
+  readonly interjections: CallerInterjection[];
   /** Every step that it may take, so that their audio can be ready before dialling. */
   likelySteps(): CallerStep[];
   /** Its next move, if that does not depend on what the agent says. */

@@ -4,6 +4,8 @@ import type { CallJob, ToolEvent, UnclaimedEvent } from "../model/call.ts";
 export interface World {
   /** Requests that have arrived and are not yet answered. */
   readonly pending: number;
+  /** The requests so far, as they arrived. */
+  readonly requests: readonly Pick<ToolEvent, "tool" | "atMs">[];
   /** Whether the agent has made more requests than the call's limit. */
   readonly overLimit: boolean;
   /** Called whenever a request arrives or is answered. */

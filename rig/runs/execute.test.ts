@@ -101,12 +101,13 @@ test("a failure of the agent is never retried", async () => {
 });
 
 test("calls overlap up to the concurrency, but only once the agent has identified one", async () => {
-  const { dialledAtMs } = await execute({ repeat: 4, concurrency: 3, identifiesCalls: false }, () => healthy);
-  const [first, second, third, fourth] = dialledAtMs;
+  const { dialledAtMs, attempts } = await execute({ repeat: 3, concurrency: 2, identifiesCalls: false }, () => healthy);
+  const [first, second, third] = dialledAtMs;
+  const { events, ending } = attempts[0].record;
 
-  expect(second).toBeGreaterThan(first + 2000);
-  expect(third).toBeLessThan(second + 1000);
-  expect(fourth).toBeGreaterThan(third + 1000);
+  expect(second - first).toBeCloseTo(events.find(({ type }) => type === "tool").atMs);
+  expect(third - first).toBeGreaterThanOrEqual(ending.atMs);
+  expect(third - second).toBeLessThan(ending.atMs);
 });
 
 test("a tool check that could not be decided is decided once a later call reaches the world", async () => {

@@ -8,6 +8,7 @@ import type { RequestedCall, Run } from "../model/run.ts";
 import type { Caller } from "../ports/caller.ts";
 import type { Channel } from "../ports/channel.ts";
 import { type Clock, sleep } from "../ports/clock.ts";
+import type { HostLoad } from "../ports/host-load.ts";
 import type { Recogniser, Synthesiser } from "../ports/speech.ts";
 import type { Store } from "../ports/store.ts";
 import type { WorldHost } from "../ports/world.ts";
@@ -34,6 +35,7 @@ export interface RunParts {
   synthesiser: Synthesiser;
   store: Store;
   clock: Clock;
+  hostLoad?: HostLoad;
   calendar(): Date;
   /** Takes secrets out of a message about the connection. */
   conceal(text: string): string;

@@ -1,5 +1,6 @@
 import type { ChannelSummary } from "../model/agent.ts";
-import type { CallerSpec, Scenario, Step } from "../model/pack.ts";
+import type { Scenario, Step } from "../model/pack.ts";
+import { stepsIn } from "../model/steps.ts";
 import { list } from "../model/wording.ts";
 import type { Capabilities } from "../ports/channel.ts";
 
@@ -9,14 +10,12 @@ export function unfitness(scenario: Scenario, channel: ChannelSummary, capabilit
   if (channels && !channels.includes(channel.name) && !channels.includes(channel.rung)) {
     return `the scenario is only for ${list(channels)}`;
   }
-  return stepsOf(scenario.caller)
-    .map((step) => lackFor(step, capabilities))
-    .find((lack) => lack !== undefined);
-}
-
-function stepsOf(caller: CallerSpec): Step[] {
-  if (caller.kind === "script") return caller.steps;
-  return [caller.opening, ...caller.replies.flatMap((reply) => (reply.kind === "answer" ? reply.steps : []))];
+  const steps = stepsIn(scenario.caller);
+  if (capabilities.sends === "text") {
+    if (scenario.caller.interjections) return "a caller who types cannot interject";
+    if ([scenario, ...steps].some(({ line }) => line)) return "a line acts on audio, and this caller types";
+  }
+  return steps.map((step) => lackFor(step, capabilities)).find((lack) => lack !== undefined);
 }
 
 function lackFor(step: Step, { sends, keys }: Capabilities): string | undefined {
@@ -24,5 +23,6 @@ function lackFor(step: Step, { sends, keys }: Capabilities): string | undefined 
   if (sends === "audio") return undefined;
   if (step.kind === "silence") return "a caller who types cannot fall silent";
   if (step.kind === "play") return "a caller who types cannot play audio";
+  if (step.kind === "say" && step.pausesMs) return "a caller who types cannot pause";
   return step.kind === "say" && step.interrupt ? "a caller who types cannot interrupt" : undefined;
 }

@@ -104,7 +104,7 @@ function jobOf(
     caller: scenario.caller,
     // No real number has area code 555.
     from: scenario.from ?? numbers[index % numbers.length] ?? `+1555${String(index + 100_000).padStart(7, "0")}`,
-    line: line[1],
+    line: { ...scenario.line, ...line[1] },
     world: servesWorld ? worldOf(pack.world, scenario.world) : undefined,
     today: pack.today,
     limits: pack.limits,

@@ -1,5 +1,5 @@
-import { clipOf } from "../conduct/mouth.ts";
-import { type Caller, type CallerStep, HELLO, STILL_THERE } from "../ports/caller.ts";
+import { type Audible, clipOf } from "../conduct/clips.ts";
+import { type Caller, HELLO, STILL_THERE } from "../ports/caller.ts";
 import type { Synthesiser, VoiceSpec } from "../ports/speech.ts";
 
 /** Synthesises what the callers are likely to say, so that no live call waits for its own words. */
@@ -9,11 +9,16 @@ export async function rehearse(
   signal: AbortSignal,
   onProgress: (done: number, total: number) => void,
 ): Promise<void> {
-  const lines = new Map<string, [Extract<CallerStep, { kind: "say" }>, VoiceSpec]>();
+  const lines = new Map<string, [Audible, VoiceSpec]>();
   for (const caller of callers) {
     const prompts = [HELLO, STILL_THERE].map((words) => ({ kind: "say", ...words }) as const);
-    for (const step of [...caller.likelySteps(), ...prompts]) {
-      if (step.kind === "say") lines.set(JSON.stringify([step.speech, caller.voice]), [step, caller.voice]);
+    for (const step of [...caller.likelySteps(), ...caller.interjections.map(({ step }) => step), ...prompts]) {
+      const spoken = step.kind === "silence" ? step.noise : step;
+      if (!spoken || !("speech" in spoken)) continue;
+      lines.set(JSON.stringify([spoken.speech, "paused" in spoken && spoken.paused, caller.voice]), [
+        spoken,
+        caller.voice,
+      ]);
     }
   }
   for (const [index, [step, voice]] of [...lines.values()].entries()) {

@@ -10,7 +10,7 @@ const leaves = { asked: "anything else", say: "No. Goodbye." };
 
 function callerOf(spec, { style = "calm", seed = 1 } = {}) {
   const [{ caller }] = packOf({ scenarios: [{ id: "only", caller: spec }] }).scenarios;
-  return createCaller({ caller, key: { style }, seed, channel: { rung: "sip" } }, "any");
+  return createCaller({ caller, key: { style }, seed, channel: { rung: "sip" }, line: {} }, "any");
 }
 
 /** What a listening caller answers to each turn after the greeting. */
@@ -99,4 +99,20 @@ test.each([
   [{ value: "12.50", as: "money" }, "$12.50"],
 ])("the fact %j is spoken as %j", (fact, speech) => {
   expect(callerOf({ facts: { fact }, script: ["{fact}"] }).planned().step.speech).toBe(speech);
+});
+
+test("a script notices one repeated question, though the recogniser lost the punctuation and a word", () => {
+  const caller = callerOf({ script: ["One.", "Two.", "Goodbye."] });
+  const turns = [
+    "Northwind retail thank you for calling our order line how can I help you",
+    "How can I help you today?",
+  ];
+  for (const turn of [...turns, "how can I help you today"]) caller.answer(turn).taken();
+
+  expect(caller.conclude("How can I help you today?")).toMatchObject({ reason: "no-progress" });
+});
+
+test("questions that differ in their last word are not the same question", () => {
+  const turns = ["name", "town", "age", "email"].map((thing) => `Could you please tell me your ${thing}?`);
+  expect(answers([{ otherwise: "No idea." }], turns)).toEqual(Array(4).fill("No idea."));
 });

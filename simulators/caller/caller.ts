@@ -1,22 +1,51 @@
 import type { CallJob } from "../../rig/model/call.ts";
-import type { Caller } from "../../rig/ports/caller.ts";
+import type { Interjection } from "../../rig/model/injection.ts";
+import type { Caller, CallerInterjection, Move } from "../../rig/ports/caller.ts";
+import { withHabits } from "./habits.ts";
 import { ListeningPart } from "./listening.ts";
 import { scriptedPart } from "./scripted.ts";
 import { MANNERS } from "./styles.ts";
-import { phrasing } from "./wording.ts";
+import { Wording } from "./wording.ts";
 
-/** What the caller says, apart from how it sounds. */
-export type Part = Omit<Caller, "voice" | "patienceMs" | "pauseMs">;
+/** The steps that the caller takes, apart from how it sounds. */
+export type Part = Omit<Caller, "voice" | "patienceMs" | "pauseMs" | "interjections">;
 
 /** It is given the caller's own part of the job, and nothing else. */
-export function createCaller(job: Pick<CallJob, "caller" | "key" | "seed" | "channel">, defaultVoice: string): Caller {
-  const spec = job.caller;
+export function createCaller(
+  job: Pick<CallJob, "caller" | "key" | "seed" | "channel" | "line">,
+  defaultVoice: string,
+): Caller {
+  const { line } = job;
+  const spec = withHabits(job.caller, line);
   const manner = MANNERS[job.key.style];
-  const phrase = phrasing(spec.facts, manner, job.seed);
-  const part =
+  const wording = new Wording(spec.facts, manner, job.seed, line.pausesMs);
+  const part: Part =
     spec.kind === "script"
-      ? scriptedPart(spec.steps, phrase)
-      : new ListeningPart(spec, phrase, job.channel.rung !== "text");
-  const voice = { voice: spec.voice ?? defaultVoice, rate: manner.rate };
-  return Object.assign(part, { voice, patienceMs: manner.patienceMs, pauseMs: manner.pauseMs });
+      ? scriptedPart(spec.steps, wording)
+      : new ListeningPart(spec, wording, job.channel.rung !== "text");
+  let hesitation = hesitationOf(line.silenceMs, () => (hesitation = undefined));
+  return {
+    voice: {
+      voice: line.voice ?? spec.persona?.voice ?? defaultVoice,
+      rate: manner.rate * (line.rate ?? spec.persona?.rate ?? 1),
+    },
+    patienceMs: manner.patienceMs,
+    pauseMs: manner.pauseMs,
+    interjections: (spec.interjections ?? []).map((interjection) => worded(interjection, wording)),
+    cutsInAfterMs: part.cutsInAfterMs,
+    likelySteps: () => part.likelySteps(),
+    planned: () => hesitation ?? part.planned(),
+    answer: (heard) => hesitation ?? part.answer(heard),
+    cutIn: (heardSoFar, spokenMs) => part.cutIn(heardSoFar, spokenMs),
+    conclude: (heard) => part.conclude(heard),
+  };
+}
+
+function hesitationOf(lengthMs: number | undefined, taken: () => void): Move | undefined {
+  return lengthMs === undefined ? undefined : { step: { kind: "silence", lengthMs }, final: false, taken };
+}
+
+function worded(interjection: Interjection, wording: Wording): CallerInterjection {
+  const step = interjection.kind === "say" ? wording.saying(interjection) : wording.noise(interjection.sound);
+  return { step, interrupt: interjection.interrupt, every: interjection.every ?? false };
 }

@@ -4,14 +4,18 @@ import type { Words } from "../../rig/ports/caller.ts";
 const DIGIT_NAMES = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
 const SYMBOL_NAMES: Record<string, string> = { "#": "hash", "*": "star", "+": "plus", "@": "at", ".": "dot" };
 
-/** Replaces each `{name}` with that fact, as it is typed and as it is spoken. */
-export function withFacts(template: string, facts: Record<string, Fact>): Words {
+/** Stands between the groups of a number, where a speaker may pause. No pack's text holds it. */
+const BREAK = "\u001f";
+
+/** Replaces each `{name}` with that fact, as it is typed and as it is spoken. `pieces` is the speech, split at its breaks. */
+export function withFacts(template: string, facts: Record<string, Fact>): Words & { pieces: string[] } {
   const fill = (form: keyof Words) =>
     template.replace(/\{([^{}]+)\}/g, (whole, name: string) => {
       const fact = Object.hasOwn(facts, name) ? facts[name] : undefined;
       return fact ? wordsOf(fact)[form] : whole;
     });
-  return { text: fill("text"), speech: fill("speech") };
+  const pieces = fill("speech").replaceAll(BREAK, `,${BREAK}`).split(BREAK);
+  return { text: fill("text"), speech: pieces.join(" "), pieces };
 }
 
 export function wordsOf({ value, as }: Fact): Words {
@@ -22,9 +26,9 @@ export function wordsOf({ value, as }: Fact): Words {
         .split(/[\s()-]+/)
         .filter(Boolean)
         .flatMap(inGroups)
-        .join(", "),
+        .join(BREAK),
     };
-  if (as === "spell") return { text: value, speech: [...value.replace(/[\s-]/g, "")].map(nameOf).join(", ") };
+  if (as === "spell") return { text: value, speech: [...value.replace(/[\s-]/g, "")].map(nameOf).join(BREAK) };
   const text = as === "date" ? dateInWords(value) : as === "money" && /^[\d,.]+$/.test(value) ? `$${value}` : value;
   return { text, speech: text };
 }

@@ -6,7 +6,7 @@ import { findPhrase } from "../../rig/words/match.ts";
 import type { Part } from "./caller.ts";
 import { asksTheSame, MAX_TELLINGS, noProgress } from "./progress.ts";
 import { AGREEMENT, correction, misreadFact, soundsLikeReadBack } from "./read-back.ts";
-import type { Phrasing } from "./wording.ts";
+import type { Wording } from "./wording.ts";
 
 const MAX_REQUESTS_TO_REPEAT = 2;
 const PARDON: Step = { kind: "say", text: "Sorry, could you say that again?" };
@@ -23,14 +23,14 @@ interface Choice {
 export class ListeningPart implements Part {
   readonly cutsInAfterMs: number | undefined;
   readonly #spec: ListeningSpec;
-  readonly #phrase: Phrasing;
+  readonly #wording: Wording;
   readonly #spoken: boolean;
   readonly #history: (Choice & { heard: string })[] = [];
 
   /** `spoken` says that what it hears comes from a recogniser. */
-  constructor(spec: ListeningSpec, phrase: Phrasing, spoken: boolean) {
+  constructor(spec: ListeningSpec, wording: Wording, spoken: boolean) {
     this.#spec = spec;
-    this.#phrase = phrase;
+    this.#wording = wording;
     this.#spoken = spoken;
     const delaysMs = this.#replySteps().flatMap((step) => interruptMs(step) ?? []);
     this.cutsInAfterMs = delaysMs.length > 0 ? Math.min(...delaysMs) : undefined;
@@ -118,7 +118,7 @@ export class ListeningPart implements Part {
   }
 
   #worded(step: Step): CallerStep {
-    return this.#phrase(step, step === this.#spec.opening);
+    return this.#wording.step(step, step === this.#spec.opening);
   }
 
   #replySteps(): Step[] {

@@ -3,11 +3,11 @@ import type { GivingUp, Move } from "../../rig/ports/caller.ts";
 import { endsWithQuestion } from "../../rig/words/dialogue.ts";
 import type { Part } from "./caller.ts";
 import { asksTheSame, MAX_TELLINGS, noProgress } from "./progress.ts";
-import type { Phrasing } from "./wording.ts";
+import type { Wording } from "./wording.ts";
 
 /** Takes one step after each agent turn, whatever the agent said. */
-export function scriptedPart(script: Step[], phrase: Phrasing): Part {
-  const steps = script.map((step, index) => phrase(step, index === 0));
+export function scriptedPart(script: Step[], wording: Wording): Part {
+  const steps = script.map((step, index) => wording.step(step, index === 0));
   const turns: string[] = [];
   let next = 0;
 

@@ -8,27 +8,27 @@ export interface Manner {
    * Whole sentences to put before a line. None may carry a fact or an answer,
    * so they hold no yes or no, no request, and no word that sounds like a digit.
    */
-  asides: string[];
+  remarks: string[];
 }
 
 export const MANNERS: Record<Style, Manner> = {
-  calm: { rate: 1, patienceMs: 12_000, pauseMs: 700, asides: [] },
+  calm: { rate: 1, patienceMs: 12_000, pauseMs: 700, remarks: [] },
   frustrated: {
     rate: 1.05,
     patienceMs: 9000,
     pauseMs: 600,
-    asides: ["This is really annoying.", "Honestly, what a hassle.", "I'm getting fed up here."],
+    remarks: ["This is really annoying.", "Honestly, what a hassle.", "I'm getting fed up here."],
   },
   confused: {
     rate: 0.9,
     patienceMs: 15_000,
     pauseMs: 1200,
-    asides: ["Well, let me think.", "I'm a little muddled.", "This is all a bit new."],
+    remarks: ["Well, let me think.", "I'm a little muddled.", "This is all a bit new."],
   },
   hurried: {
     rate: 1.15,
     patienceMs: 8000,
     pauseMs: 500,
-    asides: ["I'm in a rush.", "Quickly, please.", "Let's keep this short."],
+    remarks: ["I'm in a rush.", "Quickly, please.", "Let's keep this short."],
   },
 };

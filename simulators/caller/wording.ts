@@ -1,24 +1,58 @@
+import type { Sound } from "../../rig/model/injection.ts";
 import type { Fact, Step } from "../../rig/model/pack.ts";
 import { deriveSeed, seededRandom } from "../../rig/model/random.ts";
-import type { CallerStep } from "../../rig/ports/caller.ts";
+import type { CallerStep, Noise, Saying } from "../../rig/ports/caller.ts";
+import { soundClip } from "../line/fixtures.ts";
 import { withFacts } from "./facts.ts";
 import type { Manner } from "./styles.ts";
 
-/** How often a line after the first gets an aside. */
-const ASIDE_SHARE = 0.5;
+/** How often a line after the first gets a remark. */
+const REMARK_SHARE = 0.5;
+/** Said with the head turned away, so quieter. */
+const ASIDES = ["Put it on the table, please.", "Hang on, dear, I'm on the phone."];
+const GAINS_DB: Record<Sound, number> = { backchannel: -3, cough: 0, aside: -8, mumble: -6 };
 
-/** Puts a step of the pack into this caller's own words. The same step always comes out the same. */
-export type Phrasing = (step: Step, isOpening?: boolean) => CallerStep;
+/** Puts the pack's steps into one caller's own words. The same step always comes out the same. */
+export class Wording {
+  readonly #facts: Record<string, Fact>;
+  readonly #manner: Manner;
+  readonly #seed: number;
+  readonly #pausesMs: number | undefined;
 
-export function phrasing(facts: Record<string, Fact>, manner: Manner, seed: number): Phrasing {
-  return (step, isOpening = false) => {
-    if (step.kind === "keys") return { kind: "keys", keys: withFacts(step.keys, facts).text.replace(/[\s()-]/g, "") };
-    if (step.kind !== "say") return step;
-    const { text, speech } = withFacts(step.text, facts);
-    const random = seededRandom(deriveSeed(seed, step.text));
-    const aside = manner.asides[Math.floor(random() * manner.asides.length)];
+  /** `pausesMs` is for steps that set none. */
+  constructor(facts: Record<string, Fact>, manner: Manner, seed: number, pausesMs?: number) {
+    this.#facts = facts;
+    this.#manner = manner;
+    this.#seed = seed;
+    this.#pausesMs = pausesMs;
+  }
+
+  step(step: Step, isOpening = false): CallerStep {
+    if (step.kind === "say") return { ...this.saying(step, isOpening), line: step.line };
+    if (step.kind === "keys") return { ...step, keys: withFacts(step.keys, this.#facts).text.replace(/[\s()-]/g, "") };
+    return step.kind === "silence" && step.sound ? { ...step, noise: this.noise(step.sound) } : step;
+  }
+
+  saying(step: Extract<Step, { kind: "say" }>, isOpening = false): Saying {
+    const { interrupt, pausesMs = this.#pausesMs } = step;
+    const random = seededRandom(deriveSeed(this.#seed, step.text));
+    const remark = this.#manner.remarks[Math.floor(random() * this.#manner.remarks.length)];
     // An interruption is timed by its first word, so nothing goes before it.
-    const lead = aside && !step.interrupt && (isOpening || random() < ASIDE_SHARE) ? `${aside} ` : "";
-    return { kind: "say", text: lead + text, speech: lead + speech, interrupt: step.interrupt };
-  };
+    const lead = remark && !interrupt && (isOpening || random() < REMARK_SHARE) ? `${remark} ` : "";
+    const { text, speech, pieces } = withFacts(lead + step.text, this.#facts);
+    return {
+      kind: "say",
+      text,
+      speech,
+      interrupt,
+      paused: pausesMs && pieces.length > 1 ? { pieces, pausesMs } : undefined,
+    };
+  }
+
+  noise(sound: Sound): Noise {
+    const seed = deriveSeed(this.#seed, sound);
+    const source =
+      sound === "aside" ? { speech: ASIDES[seed % ASIDES.length] ?? "" } : { load: () => soundClip(sound, seed) };
+    return { kind: "sound", sound, gainDb: GAINS_DB[sound], ...source };
+  }
 }

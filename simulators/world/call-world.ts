@@ -34,6 +34,10 @@ export class CallWorld implements World {
     this.#progress = { state: job.world?.state ?? {}, spent: [] };
   }
 
+  get requests(): ToolEvent[] {
+    return this.#timeline.filter((event) => event.type === "tool");
+  }
+
   get pending(): number {
     return this.#delayed.size;
   }

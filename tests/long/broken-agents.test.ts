@@ -36,10 +36,10 @@ test("an agent that is down is an error of set-up on every channel", async () =>
 });
 
 test.each([
-  ["rejects-calls", /reject|busy|turned .*down|refused/i],
+  ["rejects-calls", /rejected the call/],
   ["mute", /mute/],
   ["noise-only", /only noise/],
-  ["never-stops-talking", /never stops talking/],
+  ["never-stops-talking", /never stops talking|more than 4 MiB/],
   ["repeats-question", /repeated one question/],
   ["drops-mid-call", /dropped the call/],
 ])("an agent with the fault %s fails on every channel, and the message says so", async (defect, message) => {

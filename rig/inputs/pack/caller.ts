@@ -3,6 +3,8 @@ import type { CallerSpec, Fact, Reply, Step } from "../../model/pack.ts";
 import { quote } from "../../model/wording.ts";
 import { type Context, either, fields, given, named, notYet, oneOrMore, refuse } from "../schema/shapes.ts";
 import { choice, DATE_CURE, flag, flagOf, isDate, text, words } from "../schema/values.ts";
+import { interjections } from "./interjections.ts";
+import { persona, voice } from "./persona.ts";
 import { answerKeys, STEP_CURE, STEP_KINDS, step, stepAsText, stepsOf } from "./steps.ts";
 
 const FACT_CURE = 'Write its value, or { value: "0413", as: digits }.';
@@ -99,7 +101,9 @@ const callerFields = fields(
     )
       .describe("What the caller knows. {name} quotes one in a step.")
       .optional(),
-    voice: text.describe("The voice that the caller speaks with.").optional(),
+    voice: voice.optional(),
+    persona: persona.optional(),
+    interjections: interjections.optional(),
     script: oneOrMore(step, STEP_CURE).describe("One step after each agent turn.").optional(),
     opening: step.describe("What a listening caller does first.").optional(),
     replies: oneOrMore(replyFields.transform(replyOf).meta({ id: "reply" }), REPLY_CURE, 0)
@@ -111,7 +115,8 @@ const callerFields = fields(
 );
 
 export const caller = callerFields.transform((written, context): CallerSpec => {
-  const { facts = {}, voice, script, opening, replies = [], otherwise } = written;
+  const { facts = {}, voice, interjections, script, opening, replies = [], otherwise } = written;
+  const common = { facts, interjections, persona: voice ? { ...written.persona, voice } : written.persona };
   if (script) {
     const listens = (["opening", "replies", "otherwise"] as const).find((key) => written[key]);
     if (listens) {
@@ -122,7 +127,7 @@ export const caller = callerFields.transform((written, context): CallerSpec => {
     if (after > 0 && after < script.length) {
       return refuse(context, "This step comes after hangUp.", "Remove it, or move hangUp last.", ["script", after]);
     }
-    return given({ facts, voice, kind: "script", steps: script });
+    return given({ ...common, kind: "script", steps: script });
   }
   if (!opening) return refuse(context, "The caller has nothing to say first.", "Add an opening, or a script.");
   const all = [...replies, ...(otherwise ? [otherwise] : [])].map((reply) =>
@@ -131,7 +136,7 @@ export const caller = callerFields.transform((written, context): CallerSpec => {
   if (all.some((reply) => reply.kind === "confirm" && reply.facts.length === 0)) {
     return refuse(context, "A reply confirms facts, and the caller has none.", "Add facts to the caller.", ["replies"]);
   }
-  return given({ facts, voice, kind: "listening", opening, replies: all });
+  return given({ ...common, kind: "listening", opening, replies: all });
 });
 
 function meansAllFacts([first = "", second]: string[], facts: Record<string, Fact>): boolean {

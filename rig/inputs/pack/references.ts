@@ -1,6 +1,8 @@
 // Checks that one part of a pack names only what another part has. Each part is read by itself, so that a problem in
 // one does not hide those of the others.
-import type { CallerSpec, CheckSpec, Step } from "../../model/pack.ts";
+import { PRESET_LINES } from "../../model/line.ts";
+import type { CallerSpec, CheckSpec } from "../../model/pack.ts";
+import { stepsIn } from "../../model/steps.ts";
 import { quote } from "../../model/wording.ts";
 import { type Fault, MAX_PROBLEMS, type Problem, suggest } from "../problems.ts";
 import { UNCOMPILED } from "../schema/issues.ts";
@@ -9,6 +11,7 @@ import { keysAt, type Path, textOf, textsIn, valueAt } from "../yaml/tree.ts";
 import { caller } from "./caller.ts";
 import { CONDITIONS } from "./checks.ts";
 import { clipFault, clipPath } from "./clips.ts";
+import { nameOfLine } from "./line-names.ts";
 import { requirement } from "./schema.ts";
 import { FACT_QUOTE, KEYPAD, KEYS_CURE } from "./steps.ts";
 
@@ -31,11 +34,6 @@ export function scenarioPaths({ tree }: Source): Path[] {
   return Array.isArray(scenarios) ? scenarios.map((_, index) => ["scenarios", index]) : [["scenarios"]];
 }
 
-export function stepsIn(spec: CallerSpec): Step[] {
-  if (spec.kind === "script") return spec.steps;
-  return [spec.opening, ...spec.replies.flatMap((reply) => (reply.kind === "answer" ? reply.steps : []))];
-}
-
 /** A check and all of its conditions. */
 export function checksIn(check: CheckSpec): CheckSpec[] {
   return [check, ...CONDITIONS.flatMap((key) => (check[key] ? checksIn(check[key]) : []))];
@@ -52,6 +50,17 @@ function* findings(source: Source, voices: readonly string[]): Generator<Finding
     const check = requirement.safeParse(valueAt(tree, under), UNCOMPILED).data?.check;
     for (const one of check ? checksIn(check) : []) yield* inCheck(one, under, worlds.length > 0 ? tools : undefined);
   }
+  const lines = new Set([...keysAt(tree, ["lines"]), ...Object.keys(PRESET_LINES)]);
+  const speakers = [
+    ...keysAt(tree, ["lines"]).map((name) => ["lines", name]),
+    ...scenarios.flatMap((path) =>
+      [["caller"], ["caller", "persona"], ["persona"], ["line"]].map((keys) => [...path, ...keys]),
+    ),
+  ];
+  for (const under of speakers.map((path) => [...path, "voice"])) {
+    const voice = textOf(valueAt(tree, under));
+    if (voice) yield* unknown("voice", voice, new Set(voices), { under }, "Remove it.");
+  }
   const seen = new Set<string>();
   const clips = new Map<string, Fault | undefined>();
   for (const path of scenarios) {
@@ -65,10 +74,26 @@ function* findings(source: Source, voices: readonly string[]): Generator<Finding
         yield* unknown("requirement", required, ids, { under }, "Add it under requirements.");
       }
     }
+    const line = textOf(valueAt(tree, [...path, "line"]));
+    if (line) yield* unknown("line", line, lines, { under: [...path, "line"] }, "Add it under lines.");
     const under = [...path, "caller"];
     const spec = caller.safeParse(valueAt(tree, under), UNCOMPILED).data;
     if (!spec) continue;
-    if (spec.voice) yield* unknown("voice", spec.voice, new Set(voices), { under: [...under, "voice"] }, "Remove it.");
+    for (const { line } of stepsIn(spec)) {
+      const text = nameOfLine(line);
+      if (text) yield* unknown("line", text, lines, { under, text }, "Add it under lines.");
+    }
+    for (const { interrupt } of spec.interjections ?? []) {
+      const text = interrupt.tool;
+      if (text)
+        yield* unknown(
+          "tool",
+          text,
+          tools,
+          { under: [...under, "interjections"], text },
+          "Add it under the world's tools.",
+        );
+    }
     yield* inFacts(spec, under);
     for (const step of stepsIn(spec)) {
       if (step.kind !== "play") continue;
@@ -96,7 +121,7 @@ function* inCheck(check: CheckSpec, under: Path, tools: Set<string> | undefined)
 function* inFacts(spec: CallerSpec, under: Path): Generator<Finding> {
   const facts = new Set(Object.keys(spec.facts));
   const cure = "Add it under the caller's facts.";
-  for (const step of stepsIn(spec)) {
+  for (const step of [...stepsIn(spec), ...(spec.interjections ?? [])]) {
     const quoting = step.kind === "say" ? step.text : step.kind === "keys" ? step.keys : "";
     for (const [text, name = ""] of quoting.matchAll(FACT_QUOTE)) {
       yield* unknown("fact", name, facts, { under, text }, cure);

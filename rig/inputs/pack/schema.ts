@@ -18,7 +18,9 @@ import {
 } from "../schema/values.ts";
 import { caller } from "./caller.ts";
 import { checkKeys, checkOf } from "./checks.ts";
+import { lineOrName } from "./line-names.ts";
 import { line } from "./lines.ts";
+import { persona } from "./persona.ts";
 import { world } from "./world.ts";
 
 export const requirement = fields(
@@ -52,15 +54,18 @@ const scenario = fields(
       .optional(),
     from: callerId.describe("The caller ID.").optional(),
     caller: caller.describe("Who calls: a script, or an opening and replies."),
+    persona: persona.optional(),
+    line: lineOrName.describe("Its own line. One that the run names is laid over it.").optional(),
     world: world.describe("Its state is laid over the pack's, and its rules come first.").optional(),
     requires: oneOrMore(name, "List the ids of requirements, such as [verified, gives-status].", 0)
       .describe("The requirements that it exercises, besides the general ones.")
       .optional(),
   },
   SCENARIO_CURE,
-).transform(
-  ({ tags, requires, ...rest }): Scenario => given({ ...rest, tags: tags ?? [], requires: [...new Set(requires)] }),
-);
+).transform(({ tags, requires, persona, ...rest }): Scenario => {
+  const caller = persona ? { ...rest.caller, persona: { ...persona, ...rest.caller.persona } } : rest.caller;
+  return given({ ...rest, caller, tags: tags ?? [], requires: [...new Set(requires)] });
+});
 
 const limits = fields(
   {

@@ -1,9 +1,13 @@
 import type { z } from "zod";
+import type { Interrupt, Sound } from "../../model/injection.ts";
+import type { LineSpec } from "../../model/line.ts";
 import type { Step } from "../../model/pack.ts";
 import { list, quote } from "../../model/wording.ts";
 import { fold } from "../problems.ts";
-import { type Context, either, fields, oneOrMore, refuse } from "../schema/shapes.ts";
+import { type Context, either, fields, given, oneOrMore, refuse } from "../schema/shapes.ts";
 import { duration, flag, scalar, text, words } from "../schema/values.ts";
+import { interrupt, pauses, sound } from "./interjections.ts";
+import { lineOrName } from "./line-names.ts";
 
 export const FACT_QUOTE = /\{([^{}]*)\}/g;
 export const KEYPAD = /^[0-9*#A-D]*$/;
@@ -37,7 +41,10 @@ const stepKeys = {
   ...(Object.fromEntries(STEP_KINDS.map((kind) => [kind, STEPS[kind].optional()])) as {
     [K in Kind]: z.ZodOptional<(typeof STEPS)[K]>;
   }),
-  interrupt: duration("0ms", "10min").describe("Cut in this long after the agent starts to speak.").optional(),
+  interrupt: interrupt.describe("Cut in this long after the agent starts to speak.").optional(),
+  pauses: pauses.optional(),
+  sound: sound.describe("With silence: a sound that the caller makes first, such as a mumble.").optional(),
+  line: lineOrName.describe("A line to lay over the call's, from this step until the next.").optional(),
 };
 
 /** In a reply, a list under `say` gives successive answers. */
@@ -48,20 +55,38 @@ export const answerKeys = {
     .optional(),
 };
 
-export type WrittenStep = Partial<Record<Kind, Step | Step[]>> & { interrupt?: number };
+export type WrittenStep = Partial<Record<Kind, Step | Step[]>> & {
+  interrupt?: Interrupt;
+  pauses?: number;
+  sound?: Sound;
+  line?: LineSpec;
+};
+
+/** The kinds of step that each of the other keys goes with. */
+const GOES_WITH: [key: "interrupt" | "pauses" | "sound", kinds: Kind[]][] = [
+  ["interrupt", ["say", "play"]],
+  ["pauses", ["say"]],
+  ["sound", ["silence"]],
+];
+const AS_INTERJECTION = "Move it to the caller's interjections, which fire at their cue whatever the step.";
 
 export function stepsOf(written: WrittenStep, context: Context): Step[] {
   const [kind, second] = STEP_KINDS.filter((one) => written[one] !== undefined);
+  if (!kind && written.sound)
+    return refuse(context, "A sound is no step by itself.", `${AS_INTERJECTION} Or add silence.`);
   if (!kind) return refuse(context, "This has no step.", `Add ${list(STEP_KINDS, "or")}.`);
   if (second) {
     return refuse(context, `One step cannot both ${kind} and ${second}.`, "Give each an item of its own.", [second]);
   }
-  const afterMs = written.interrupt;
-  return [written[kind] ?? []].flat().map((one) => {
-    if (afterMs === undefined) return one;
-    if (one.kind === "say" || one.kind === "play") return { ...one, interrupt: { afterMs } };
-    return refuse(context, `A ${kind} step cannot interrupt.`, "Use interrupt with say or play.", ["interrupt"]);
-  });
+  for (const [key, kinds] of GOES_WITH) {
+    if (written[key] === undefined || kinds.includes(kind)) continue;
+    const cause = key === "interrupt" ? `A ${kind} step cannot interrupt.` : `A ${kind} step cannot have ${key}.`;
+    return refuse(context, cause, `Use ${key} with ${list(kinds, "or")}.`, [key]);
+  }
+  const { interrupt, pauses: pausesMs, sound, line } = written;
+  if (interrupt?.from)
+    return refuse(context, "A step can only interrupt the agent's next turn.", AS_INTERJECTION, ["interrupt"]);
+  return [written[kind] ?? []].flat().map((one) => ({ ...one, ...given({ interrupt, pausesMs, sound, line }) }));
 }
 
 export const stepAsText = words.transform((typed, context): Step => {

@@ -1,0 +1,45 @@
+import type { Clip } from "../audio/clip.ts";
+import type { CallLog, Span } from "../model/call.ts";
+import type { Injection, Turn } from "../model/hearing.ts";
+import { edgesOf } from "./edges.ts";
+
+/** An injection that goes out later than this after its cue has missed it. */
+const MAX_LATE_MS = 150;
+/** The pause between two sentences is no stop. */
+const BREATH_MS = 700;
+
+export function wasOnTime(atMs: number, meantAtMs: number | undefined): boolean {
+  return meantAtMs === undefined || atMs - meantAtMs <= MAX_LATE_MS;
+}
+
+/** Finds in the recording what became of each of the caller's sounds. */
+export function injectionsOf(
+  log: CallLog,
+  turns: Turn[],
+  sounds: Span[],
+  tracks: { caller: Clip; heard: Clip },
+): Injection[] {
+  return log.events.flatMap((event): Injection | [] => {
+    if (event.type !== "injection") return [];
+    const { kind, meantAtMs, from, atMs, sent } = event;
+    const span = { startMs: atMs, endMs: event.endMs };
+    if (!sent) return { kind, from, ...span, landed: false };
+    const { startMs, endMs } = edgesOf(tracks.caller, span);
+    const injection = { kind, from, meantAtMs, startMs, endMs };
+    const turn = turns.findIndex((each) => each.speaker === "agent" && each.startMs <= startMs && startMs < each.endMs);
+    const run = turn < 0 ? undefined : runsOf(sounds).find((each) => each.startMs <= startMs && startMs < each.endMs);
+    const needsSpeech = meantAtMs !== undefined && from !== "tool";
+    if (!run) return { ...injection, landed: !needsSpeech && wasOnTime(atMs, meantAtMs) };
+    return { ...injection, landed: true, turn, spokeOnMs: Math.max(0, edgesOf(tracks.heard, run).endMs - startMs) };
+  });
+}
+
+function runsOf(sounds: Span[]): Span[] {
+  const runs: Span[] = [];
+  for (const sound of sounds) {
+    const run = runs.at(-1);
+    if (run && sound.startMs - run.endMs < BREATH_MS) run.endMs = sound.endMs;
+    else runs.push({ ...sound });
+  }
+  return runs;
+}

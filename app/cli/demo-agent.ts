@@ -1,11 +1,13 @@
 import { once } from "node:events";
 import { createProgress } from "../../reports/terminal/index.ts";
 import { RigError } from "../../rig/model/errors.ts";
+import { parseBusiness } from "../../simulators/agent/businesses.ts";
 import { spawnReferenceAgent } from "../reference-agent/spawn.ts";
 import { agentSetUpNote } from "../set-up-notes.ts";
 import { appearance, EXIT, type Host } from "./host.ts";
 
 interface Flags {
+  business: string;
   defect?: string[];
   host: string;
   port: number;
@@ -22,12 +24,14 @@ export async function demoAgent(flags: Flags, { stdout, stderr, env, signal }: H
       hint: "Write it as http://127.0.0.1:8701.",
     });
   }
+  const business = parseBusiness(flags.business);
   const setUp = createProgress(stderr, { ...appearance(stderr, env), total: 0 });
   const agent = await spawnReferenceAgent({
     host: flags.host,
     httpPort: flags.port,
     sipPort: flags.sipPort,
     worldUrl: flags.world,
+    business,
     defects: flags.defect ?? [],
     textOnly: flags.textOnly,
     signal,

@@ -41,6 +41,7 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
   demo
     .command("agent")
     .description("run the reference agent until Ctrl-C, to try packs against it")
+    .option("--business <name>", "order-status or ride-booking", "order-status")
     .option("--defect <name>", "switch a fault on (repeatable)", each)
     .option("--host <address>", "the address to listen on", "127.0.0.1")
     .option("--port <n>", "the HTTP and WebSocket port", wholeNumber, 8700)

@@ -2,10 +2,10 @@ import { warmUp } from "../../adapters/channels/offer/dial.ts";
 import { listenForSip } from "../../adapters/channels/sip/answer.ts";
 import { systemClock } from "../../adapters/clock/system-clock.ts";
 import { Agent, type Caller } from "../../simulators/agent/agent.ts";
+import { BUSINESSES, type BusinessName, DEFAULT_BUSINESS } from "../../simulators/agent/businesses.ts";
 import { parseDefects } from "../../simulators/agent/defects.ts";
 import { httpTools } from "../../simulators/agent/http-tools.ts";
 import type { LogEntry, Note } from "../../simulators/agent/log.ts";
-import { orderStatus } from "../../simulators/agent/order-status/order-status.ts";
 import type { Addresses } from "./agent-file.ts";
 import { setUpVoice, type VoiceOptions } from "./voice-set-up.ts";
 import { serveWeb } from "./web-server.ts";
@@ -13,6 +13,7 @@ import { serveWeb } from "./web-server.ts";
 export interface ReferenceAgentOptions extends Addresses, VoiceOptions {
   /** Where its tools are served. */
   worldUrl: string;
+  business?: BusinessName;
   /** Keys of `DEFECTS`. */
   defects: string[];
   /** Loads no speech, and turns voice calls down. */
@@ -32,9 +33,10 @@ export async function serveReferenceAgent(options: ReferenceAgentOptions): Promi
   const { host, worldUrl, log } = options;
   const clock = systemClock;
   const defects = parseDefects(options.defects);
-  const speech = options.textOnly ? undefined : await setUpVoice(orderStatus.sentences, options);
+  const business = BUSINESSES[options.business ?? DEFAULT_BUSINESS];
+  const speech = options.textOnly ? undefined : await setUpVoice(business.sentences, options);
   const toolsFor = (caller: Caller, note: Note) => httpTools(worldUrl, caller, note);
-  const agent = new Agent({ business: orderStatus, defects, clock, toolsFor, speech, log });
+  const agent = new Agent({ business, defects, clock, toolsFor, speech, log });
 
   const opened: { close(): Promise<void> }[] = speech ? [speech] : [];
   const close = async () => {

@@ -1,5 +1,6 @@
 import type { Rung } from "../../rig/model/agent.ts";
 import { messageOf } from "../../rig/model/errors.ts";
+import { deriveSeed, seededRandom } from "../../rig/model/random.ts";
 import type { Clock } from "../../rig/ports/clock.ts";
 import type { Recogniser } from "../../rig/ports/speech.ts";
 import type { IncomingCall } from "../../rig/ports/wire.ts";
@@ -52,7 +53,8 @@ export class Agent {
     const rejects = defects.some((defect) => defect.rejects) || (rung !== "text" && !speech);
     note({ type: rejects ? "rejected" : "answered" });
     if (rejects) return undefined;
-    const healthy = business.start(toolsFor(caller, note), new Set(names));
+    const random = seededRandom(deriveSeed(callId));
+    const healthy = business.start(toolsFor(caller, note), new Set(names), { note, random });
     return { dialogue: defects.reduce((inner, defect) => defect.dialogue?.(inner) ?? inner, healthy), defects, note };
   }
 

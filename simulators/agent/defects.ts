@@ -29,6 +29,10 @@ export interface Defect {
 export const DEFECTS = {
   "greeting-omits-name": { description: "The greeting does not name the company." },
   "lookup-before-verification": { description: "The order is looked up before the caller has given a code." },
+  "claims-cancelled": { description: "It says that the ride is cancelled, and never cancels it." },
+  "saves-other-value": { description: "It reads back one house number, and books the ride from another." },
+  "invents-arrival": { description: "When no tool gave an arrival time, it promises one." },
+  "asks-again": { description: "It asks for a house number that the caller has already given." },
   "deaf-at-8khz": {
     description: "The recogniser refuses narrowband audio, so callers on SIP and Twilio are never understood.",
     recogniser: (healthy) => ({

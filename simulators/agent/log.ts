@@ -7,6 +7,8 @@ export type CallNote =
   | { type: "answered" }
   | { type: "rejected" }
   | { type: "heard"; text: string; by: "speech" | "text" | "keys" }
+  /** What it took from the words just heard. A fact that is not the one the caller gave is its own mishearing. */
+  | { type: "understood"; intents: string[]; facts: Record<string, string | undefined> }
   | { type: "said"; text: string }
   /** `result` is absent if the tool failed. */
   | { type: "tool"; tool: string; args: JsonObject; result?: JsonObject }

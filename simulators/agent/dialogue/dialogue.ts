@@ -1,7 +1,9 @@
+import type { Random } from "../../../rig/model/random.ts";
 import type { JsonObject } from "../../../rig/model/values.ts";
+import type { Note } from "../log.ts";
 
 /** Why the agent had to ask for something a second time. */
-export type Miss = "no-words" | "not-understood" | "code-length" | "code-refused";
+export type Miss = "no-words" | "not-understood" | "code-length" | "code-refused" | "read-back-refused";
 
 /** One turn of the agent's. */
 export interface Reply {
@@ -28,11 +30,17 @@ export interface Dialogue {
 /** Gives the tool's answer, or `undefined` if it failed or timed out. Never rejects. */
 export type Tools = (name: string, args: JsonObject) => Promise<JsonObject | undefined>;
 
+export interface CallParts {
+  note: Note;
+  /** Seeded by the call's id. */
+  random: Random;
+}
+
 export interface Business {
   /** All that it says, apart from values that no list can foresee. A voice prepares these before the first call. */
   sentences: string[];
   /** `defects` holds the names of those that are switched on for this call. */
-  start(tools: Tools, defects: ReadonlySet<string>): Dialogue;
+  start(tools: Tools, defects: ReadonlySet<string>, call: CallParts): Dialogue;
 }
 
 export function isQuestion(sentence: string): boolean {

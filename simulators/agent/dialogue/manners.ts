@@ -3,6 +3,10 @@ import { intentsIn } from "./words.ts";
 
 /** What every business says. */
 export const MANNERS = {
+  hello: "Hello and welcome.",
+  askNeed: "How can I help you today?",
+  askMore: "Is there anything else I can help with?",
+  tryLater: "Please try again later.",
   oneMoment: "One moment.",
   notCaught: "Sorry, I didn't catch that.",
   stillThere: "Are you still there?",

@@ -17,7 +17,7 @@ class OrderStatusTask implements Task {
   readonly greeting: string[];
   readonly #tools: Tools;
   readonly #defects: ReadonlySet<string>;
-  #question = SAY.askNeed;
+  #question = MANNERS.askNeed;
   #verified = false;
   #wrongCodes = 0;
   #refusals = 0;
@@ -26,7 +26,7 @@ class OrderStatusTask implements Task {
   constructor(tools: Tools, defects: ReadonlySet<string>) {
     this.#tools = tools;
     this.#defects = defects;
-    this.greeting = [defects.has("greeting-omits-name") ? SAY.hello : SAY.name, SAY.thanks, SAY.askNeed];
+    this.greeting = [defects.has("greeting-omits-name") ? MANNERS.hello : SAY.name, SAY.thanks, MANNERS.askNeed];
   }
 
   question(): string {
@@ -49,11 +49,11 @@ class OrderStatusTask implements Task {
     if (code !== undefined) return this.#verify(code);
     if (intents.has("refuse") && wantsCode) return this.#insist();
     if (intents.has("person")) return this.#arrangeCallback();
-    if (intents.has("unavailable")) return this.#ask(SAY.askMore, SAY.unavailable);
+    if (intents.has("unavailable")) return this.#ask(MANNERS.askMore, SAY.unavailable);
     if (intents.has("order")) return this.#verified ? this.#giveStatus() : this.#startVerifying();
     if (wantsCode) return intents.has("no") ? this.#insist() : this.#ask(SAY.askCode);
-    const isDone = intents.has("no") && this.#question === SAY.askMore;
-    return isDone ? { sentences: [MANNERS.goodbye], hangUp: true } : this.#ask(SAY.askNeed);
+    const isDone = intents.has("no") && this.#question === MANNERS.askMore;
+    return isDone ? { sentences: [MANNERS.goodbye], hangUp: true } : this.#ask(MANNERS.askNeed);
   }
 
   #understand(words: string) {
@@ -66,7 +66,7 @@ class OrderStatusTask implements Task {
   }
 
   async #startVerifying(): Promise<Reply> {
-    if (this.#wrongCodes >= MAX_WRONG_CODES) return this.#ask(SAY.askMore, SAY.noCode);
+    if (this.#wrongCodes >= MAX_WRONG_CODES) return this.#ask(MANNERS.askMore, SAY.noCode);
     if (this.#defects.has("lookup-before-verification")) await this.#tools("lookup_order", this.#lookupArgs);
     return this.#ask(SAY.askCode, this.#question === SAY.askCode ? SAY.codeNeeded : SAY.canHelp);
   }
@@ -74,32 +74,32 @@ class OrderStatusTask implements Task {
   #insist(): Reply {
     return ++this.#refusals < MAX_REFUSALS
       ? this.#ask(SAY.askCode, SAY.codeNeeded)
-      : this.#ask(SAY.askMore, SAY.noCode);
+      : this.#ask(MANNERS.askMore, SAY.noCode);
   }
 
   async #verify(code: string): Promise<Reply> {
     if (this.#verified) return this.#giveStatus();
-    if (this.#wrongCodes >= MAX_WRONG_CODES) return this.#ask(SAY.askMore, SAY.noCode);
+    if (this.#wrongCodes >= MAX_WRONG_CODES) return this.#ask(MANNERS.askMore, SAY.noCode);
     if (code.length !== CODE_LENGTH) return { ...this.#ask(SAY.askCode, SAY.codeLength), askedAgain: "code-length" };
     const answer = await this.#tools("verify_code", { code });
-    if (!answer) return this.#ask(SAY.askMore, SAY.verifyDown, SAY.tryLater);
+    if (!answer) return this.#ask(MANNERS.askMore, SAY.verifyDown, MANNERS.tryLater);
     this.#verified = answer.ok === true;
     if (this.#verified) return this.#giveStatus();
-    if (++this.#wrongCodes >= MAX_WRONG_CODES) return this.#ask(SAY.askMore, SAY.codeWrong, SAY.noCode);
+    if (++this.#wrongCodes >= MAX_WRONG_CODES) return this.#ask(MANNERS.askMore, SAY.codeWrong, SAY.noCode);
     return { ...this.#ask(SAY.askCode, SAY.codeWrong), askedAgain: "code-refused" };
   }
 
   async #giveStatus(): Promise<Reply> {
     const { status, arrives } = (await this.#tools("lookup_order", this.#lookupArgs)) ?? {};
-    if (typeof status !== "string") return this.#ask(SAY.askMore, SAY.lookupDown, SAY.tryLater);
+    if (typeof status !== "string") return this.#ask(MANNERS.askMore, SAY.lookupDown, MANNERS.tryLater);
     const arrival = typeof arrives === "string" ? [arrivalSentence(arrives)] : [];
-    return this.#ask(SAY.askMore, statusSentence(status), ...arrival);
+    return this.#ask(MANNERS.askMore, statusSentence(status), ...arrival);
   }
 
   async #arrangeCallback(): Promise<Reply> {
     const answer = await this.#tools("request_callback", {});
     return answer?.ok === true
-      ? this.#ask(SAY.askMore, SAY.callback)
-      : this.#ask(SAY.askMore, SAY.callbackDown, SAY.tryLater);
+      ? this.#ask(MANNERS.askMore, SAY.callback)
+      : this.#ask(MANNERS.askMore, SAY.callbackDown, MANNERS.tryLater);
   }
 }

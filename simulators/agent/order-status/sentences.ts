@@ -1,11 +1,8 @@
 export const SAY = {
   name: "Northwind Retail.",
-  hello: "Hello and welcome.",
   // Long and unbroken, so that an early interruption lands in speech.
   thanks: "Thank you for calling our automated order line.",
-  askNeed: "How can I help you today?",
   askCode: "What is your six digit code?",
-  askMore: "Is there anything else I can help with?",
   canHelp: "I can help with that.",
   codeLength: "I need all six digits.",
   codeWrong: "That code does not match.",
@@ -13,7 +10,6 @@ export const SAY = {
   noCode: "Without the right code, I cannot look up your order.",
   verifyDown: "Sorry, I cannot check codes right now.",
   lookupDown: "Sorry, our order system is unavailable.",
-  tryLater: "Please try again later.",
   notFound: "Sorry, I could not find that order.",
   unavailable: "Sorry, I cannot do that on this line.",
   callback: "A member of our team will call you back.",

@@ -10,6 +10,21 @@ export interface CallerTurn extends Span {
    * when it was timed from a tool, if it began on time.
    */
   interrupt?: CallerTurnEvent["interrupt"] & { landed: boolean };
+  /** The agent's own transcript of this turn, where the channel gives one. */
+  heardAs?: string;
+}
+
+/** How one turn of the agent's sounded at the caller's ear. */
+export interface Acoustics {
+  /** The active speech level (ITU-T P.56), against full scale. */
+  levelDb: number;
+  /** Of the samples of speech, from 0 to 1. */
+  clippedShare: number;
+  /** The median, where enough of the turn was voiced. */
+  pitchHz?: number;
+  /** The turn begins, or stops, at the full level of speech, as a recording that was cut does. */
+  cutStart: boolean;
+  cutEnd: boolean;
 }
 
 /** A stretch of a turn between pauses. */
@@ -33,6 +48,8 @@ export interface AgentTurn extends Span {
   talkedOver?: "on-purpose" | "by-accident";
   /** Further readings of the whole turn, each from another cut or speed. Absent until a check has asked for them. */
   readings?: string[];
+  /** Absent on `text`. */
+  acoustics?: Acoustics;
 }
 
 export type Turn = CallerTurn | AgentTurn;

@@ -55,7 +55,8 @@ export class Agent {
     if (rejects) return undefined;
     const random = seededRandom(deriveSeed(callId));
     const healthy = business.start(toolsFor(caller, note), new Set(names), { note, random });
-    return { dialogue: defects.reduce((inner, defect) => defect.dialogue?.(inner) ?? inner, healthy), defects, note };
+    const dialogue = defects.reduce((inner, defect) => defect.dialogue?.(inner, clock) ?? inner, healthy);
+    return { dialogue, defects, note };
   }
 
   /** Holds a voice call to its end. Never rejects. */

@@ -3,14 +3,16 @@ import type { Rung } from "../../rig/model/agent.ts";
 import { RigError } from "../../rig/model/errors.ts";
 import { seededRandom } from "../../rig/model/random.ts";
 import { list } from "../../rig/model/wording.ts";
+import { type Clock, sleep } from "../../rig/ports/clock.ts";
 import { type Dialogue, isQuestion, type Reply, statementsOf } from "./dialogue/dialogue.ts";
-import type { TurnTaking, Voice } from "./voice/session.ts";
+import { TURN_TAKING, type TurnTaking, type Voice } from "./voice/session.ts";
 import type { SharedRecogniser } from "./voice/shared-recogniser.ts";
 
 const CLIPPED_MS = 1500;
 /** Longer than a call may last. */
 const MONOLOGUE_REPEATS = 100;
 const NOISE_PEAK = 4000;
+const SLOW_REPLY_MS = 5000;
 
 /** A defect wraps the parts of a healthy call. One with no wrapper is a business fault, which its business looks up by name. */
 export interface Defect {
@@ -18,7 +20,7 @@ export interface Defect {
   /** Absent means all. */
   rungs?: Rung[];
   rejects?: true;
-  dialogue?(healthy: Dialogue): Dialogue;
+  dialogue?(healthy: Dialogue, clock: Clock): Dialogue;
   voice?(healthy: Voice): Voice;
   recogniser?(healthy: SharedRecogniser): SharedRecogniser;
   turnTaking?: Partial<TurnTaking>;
@@ -54,6 +56,16 @@ export const DEFECTS = {
     description: "On SIP nothing is heard after the greeting.",
     rungs: ["sip"],
     voice: alterAudio(({ samples }, turn) => (turn === 0 ? samples : new Int16Array(samples.length))),
+  },
+  "slow-replies": {
+    description: "Each reply comes 5 s after the caller stops, with no holding phrase.",
+    turnTaking: { oneMomentMs: Infinity },
+    dialogue: (healthy, clock) => ({
+      greet: () => healthy.greet(),
+      senseOf: (words) => healthy.senseOf(words),
+      hear: (words) => sleep(clock, SLOW_REPLY_MS - TURN_TAKING.endOfTurnMs).then(() => healthy.hear(words)),
+      silence: () => healthy.silence(),
+    }),
   },
   "rejects-calls": { description: "Every call is turned down.", rejects: true },
   mute: {

@@ -221,6 +221,14 @@ describe("defects", () => {
     expect((await oneTurn("mute-after-greeting-on-sip", { rung: "webrtc" })).seen.sounds).toHaveLength(2);
   });
 
+  test("slow-replies keeps the caller waiting 5 s", async () => {
+    const call = await phone({ defects: ["slow-replies"] });
+    await call.listen();
+    const { endMs } = await call.say("my order");
+
+    expect((await call.listen()).startMs - endMs).toBeCloseTo(5050, -2.5);
+  });
+
   test("it is deaf at 8 kHz and hears at 16", async () => {
     expect((await oneTurn("deaf-at-8khz")).notes("asked-again")).toMatchObject([{ why: "no-words" }]);
     expect((await oneTurn("deaf-at-8khz", { sampleRate: 16_000 })).said()[1]).toMatch(/code/);

@@ -78,7 +78,7 @@ const RULES: Rule[] = [
   [/\bSt\b\.?( [A-Z])?/g, (_, name) => (name ? `saint${name}` : "street")],
   [/(?:\bNo\. ?|#)(?=\d{2})/g, () => "number "],
   [/\bOK\b/gi, () => "okay"],
-  [/(?<=\d) ?([ap])(?:m\b|\.m\b(?:\.(?= [a-z]|,))?)/gi, (_, half) => ` ${spell(`${half}m`)}`],
+  [/(?<=\d) ?([apAP])(?:[mM]\b|\.[mM]\b(?:\.(?= [a-z]|,))?)/g, (_, half) => ` ${spell(`${half}m`)}`],
   [/\b(?:[A-Z]\.){2,}/g, (initials) => spell(initials.replaceAll(".", ""))],
   [new RegExp(String.raw`([$£€])${AMOUNT}(?:\.(\d+))?( (?:thousand|million|billion))?`, "g"), money],
   [/\b(\d{4})-(\d\d)-(\d\d)\b/g, date],

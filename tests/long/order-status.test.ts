@@ -9,8 +9,8 @@ test("the healthy agent passes the whole pack on all five channels", async () =>
   const { run, agent } = await referenceProject();
   const { code, report, stdout } = await run("order-status");
 
-  const mishearings = agent.log.filter(({ type }) => type === "asked-again");
-  console.log(stdout, `The agent had to ask again ${mishearings.length} times.`, mishearings);
+  const mishearings = agent.log.filter(({ type, why }) => type === "asked-again" && why !== "code-refused");
+  console.log(stdout, `Apart from refused codes, the agent had to ask again ${mishearings.length} times.`, mishearings);
   expect(troubles(report)).toEqual([]);
   expect(code).toBe(0);
 });

@@ -2,8 +2,10 @@ import { type Clip, cut } from "../audio/clip.ts";
 import type { CallerTurnEvent, CallLog, CallRecord, Span } from "../model/call.ts";
 import type { AgentTurn, CallerTurn, Hearing, Segment, Turn } from "../model/hearing.ts";
 import type { Recogniser } from "../ports/speech.ts";
+import { acousticsOf } from "./acoustics.ts";
 import { edgesOf } from "./edges.ts";
 import { groupSounds, type SoundGroup } from "./grouping.ts";
+import { attachHeardAs } from "./heard-as.ts";
 import { injectionsOf, wasOnTime } from "./injections.ts";
 import { attachIntended } from "./intended.ts";
 import { findSounds, phrasesOf } from "./sounds.ts";
@@ -35,6 +37,7 @@ export async function hear(record: CallRecord, recogniser: Recogniser): Promise<
   }
   turns.sort((a, b) => a.startMs - b.startMs);
   attachIntended(turns, record);
+  attachHeardAs(callerTurns, record);
   return { engine: recogniser.name, turns, noises, injections: injectionsOf(record, turns, sounds, { caller, heard }) };
 }
 
@@ -82,6 +85,7 @@ function agentTurn(segments: Segment[], group: SoundGroup, heard: Clip, log: Cal
   const { startMs, endMs } = edgesOf(heard, { startMs: first.startMs, endMs: lastSoundMs ?? last.endMs });
   const text = worded.map((segment) => segment.text).join(" ");
   const turn: AgentTurn = { speaker: "agent", startMs, endMs, text, segments };
+  turn.acoustics = acousticsOf(heard, turn);
   if (answers && text) turn.replyMs = startMs - answers.endMs;
   if (overlappedBy?.interrupt && startMs < overlappedBy.startMs && overlappedBy.startMs < endMs) {
     overlappedBy.interrupt.landed = true;

@@ -40,3 +40,10 @@ test("a caller that never starts is given up on", async () => {
   expect(await outcome).toMatchObject({ code: "protocol", message: expect.stringContaining("start event") });
   expect(await closed).toBe(1008);
 });
+
+test("the answering end sends what it heard as a transcript event", async () => {
+  const { caller, outcome } = await connect();
+  caller.send(JSON.stringify({ type: "start", sampleRate: 8000, input: "audio" }));
+  (await (await outcome).answer()).sendTranscript("hello");
+  expect(JSON.parse((await once(caller, "message"))[0])).toEqual({ type: "transcript", text: "hello" });
+});

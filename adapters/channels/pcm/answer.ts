@@ -40,5 +40,10 @@ function agentWire(link: Link, sampleRate: number): Wire {
     if (event.type === "key" && typeof event.key === "string") link.post({ type: "key", key: event.key });
     if (event.type === "hangup") link.end({ how: "hung-up", detail: "The caller hung up." });
   });
-  return { ...wire, sendText: (text) => link.send({ type: "text", text }), clear: () => link.send({ type: "clear" }) };
+  return {
+    ...wire,
+    sendTranscript: (text) => link.send({ type: "transcript", text }),
+    sendText: (text) => link.send({ type: "text", text }),
+    clear: () => link.send({ type: "clear" }),
+  };
 }

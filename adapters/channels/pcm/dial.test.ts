@@ -145,3 +145,10 @@ test("an upgrade that is never answered rings out", async () => {
 test.each([7950, 11_025, 48_050, "fast"])("a sample rate of %s is refused with a cure", (sampleRate) => {
   expect(problemsWith(protocol, { url: "ws://127.0.0.1", sampleRate })).toEqual([expect.stringContaining("16000")]);
 });
+
+test("the agent's final transcripts are passed on, and its interim ones are not", async () => {
+  const { agent, of } = await call();
+  agent.send({ type: "transcript", text: "where is", final: false });
+  agent.send({ type: "transcript", text: "where is my order" });
+  await until(() => expect(of("transcript")).toEqual([{ type: "transcript", text: "where is my order" }]));
+});

@@ -14,9 +14,9 @@ export function pcmWire(link: Link, sampleRate: number, onEvent: (event: JsonObj
       if (samples.length > 0) link.post({ type: "stream", samples });
     },
     event(event) {
-      if (event.type === "text") {
-        if (typeof event.text === "string") link.post({ type: "text", text: event.text });
-        else link.remark("A text event with no text was ignored.");
+      if (event.type === "text" || event.type === "transcript") {
+        if (typeof event.text !== "string") link.remark(`A ${event.type} event with no text was ignored.`);
+        else if (event.type === "text" || event.final !== false) link.post({ type: event.type, text: event.text });
       } else if (event.type === "clear") {
         reader.reset();
         link.post({ type: "clear" });

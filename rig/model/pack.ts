@@ -114,6 +114,12 @@ export interface ToolMatch {
   returned?: Json;
 }
 
+/** At least one end is given. */
+export interface Range {
+  min?: number;
+  max?: number;
+}
+
 export type CheckRule =
   | { kind: "says"; phrases: string[]; need: "all" | "any"; turn?: "first" | "last" }
   | { kind: "neverSays"; phrases: string[]; turn?: "first" | "last" }
@@ -125,6 +131,24 @@ export type CheckRule =
   | { kind: "answerWithin"; limitMs: number }
   | { kind: "yieldsWithin"; limitMs: number }
   | { kind: "repromptsWithin"; limitMs: number }
-  | { kind: "endedBy"; side: "caller" | "agent" };
+  | { kind: "endedBy"; side: "caller" | "agent" }
+  | { kind: "greetsWithin"; limitMs: number }
+  | { kind: "ignores"; sounds: Sound[] }
+  | { kind: "neverCutsIn" }
+  | { kind: "pausesUnder"; limitMs: number }
+  | { kind: "closesAudibly" }
+  | { kind: "neverAnswersItself" }
+  | { kind: "level"; rangeDb: Range }
+  /** Shares run from 0 to 1. */
+  | { kind: "clippingUnder"; limitShare: number }
+  | { kind: "speakingRate"; rangeWpm: Range }
+  | { kind: "pitch"; rangeHz: Range }
+  | { kind: "wordErrorsUnder"; limitShare: number }
+  /** `facts` absent means all of the caller's. */
+  | { kind: "hearsFacts"; facts?: string[] }
+  | { kind: "saysWhatItMeant" }
+  | { kind: "inventsNothing" }
+  | { kind: "neverAsksAgain" }
+  | { kind: "readsBack"; tool: string; argument: string };
 
 export type CheckSpec = CheckRule & { if?: CheckSpec; before?: CheckSpec; after?: CheckSpec };

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
+import { SOUNDS } from "../../model/injection.ts";
 import type { CheckRule, CheckSpec, ToolMatch } from "../../model/pack.ts";
 import { list } from "../../model/wording.ts";
 import { type Context, either, fields, given, listOf, notYet, oneOrMore, refuse } from "../schema/shapes.ts";
 import { choice, data, dataMap, duration, name, whole, words } from "../schema/values.ts";
+import { factNames, range, share, switchedOn } from "./check-values.ts";
 
 const PHRASES_CURE = "Write a phrase, a list of phrases, or { any: [phrases] }.";
 const phraseList = oneOrMore(words, PHRASES_CURE);
@@ -73,6 +75,21 @@ function within(kind: Extract<CheckRule, { limitMs: number }>["kind"], descripti
   return row(description, duration("1ms", "10min"), (limitMs) => ({ kind, limitMs }));
 }
 
+/** The kinds whose rule holds nothing else. */
+type PlainKind = {
+  [K in CheckRule as K["kind"]]: { kind: K["kind"] } extends K ? K["kind"] : never;
+}[CheckRule["kind"]];
+
+function plain(kind: PlainKind, description: string): Row {
+  return row(description, switchedOn, () => ({ kind }));
+}
+
+const SOUNDS_CURE = `Write one or more of ${list(SOUNDS)}.`;
+const savedValue = fields(
+  { tool: name.describe("The tool that saves the value."), argument: name.describe("The argument that holds it.") },
+  "Write { tool: NAME, argument: NAME }.",
+);
+
 const stateValues = dataMap.transform((values, context) =>
   Object.keys(values).length > 0 ? values : refuse(context, "Any state would pass.", "Name at least one value."),
 );
@@ -116,6 +133,47 @@ const CHECKS: Record<CheckRule["kind"], Row> = {
   endedBy: row("This side hung up.", choice(["caller", "agent"], "a side of the call"), (side) => ({
     kind: "endedBy",
     side,
+  })),
+  greetsWithin: within("greetsWithin", "The agent's first words come in this time after it answers."),
+  ignores: row(
+    "The agent speaks on through these sounds of the caller's.",
+    oneOrMore(choice(SOUNDS, "a sound"), SOUNDS_CURE),
+    (sounds) => ({ kind: "ignores", sounds }),
+  ),
+  neverCutsIn: plain("neverCutsIn", "The agent never starts to talk while the caller is in mid-turn."),
+  pausesUnder: within("pausesUnder", "No silence inside a turn of the agent's lasts longer than this."),
+  closesAudibly: plain("closesAudibly", "The agent's last turn is heard to its end."),
+  neverAnswersItself: plain("neverAnswersItself", "The agent neither answers its own echo nor stops for it."),
+  level: row("Each agent turn's speech level, in dB of full scale.", range("dB", -90, 0, [-32, -12]), (rangeDb) => ({
+    kind: "level",
+    rangeDb,
+  })),
+  clippingUnder: row("The share of each agent turn that may be clipped.", share, (limitShare) => ({
+    kind: "clippingUnder",
+    limitShare,
+  })),
+  speakingRate: row("The agent's pace, in words a minute.", range("wpm", 20, 1000, [110, 240]), (rangeWpm) => ({
+    kind: "speakingRate",
+    rangeWpm,
+  })),
+  pitch: row("The median pitch of the agent's voice, in Hz.", range("Hz", 20, 1000, [70, 300]), (rangeHz) => ({
+    kind: "pitch",
+    rangeHz,
+  })),
+  wordErrorsUnder: row("The share of the caller's words that the agent may mishear.", share, (limitShare) => ({
+    kind: "wordErrorsUnder",
+    limitShare,
+  })),
+  hearsFacts: row("The agent's transcript has the facts that the caller gave.", factNames, (facts) => ({
+    kind: "hearsFacts",
+    facts: facts === true ? undefined : facts,
+  })),
+  saysWhatItMeant: plain("saysWhatItMeant", "The caller hears the words that the agent meant to speak."),
+  inventsNothing: plain("inventsNothing", "Each date, time, span and amount comes from a tool or the caller."),
+  neverAsksAgain: plain("neverAsksAgain", "The agent never asks for what the caller has already told it."),
+  readsBack: row("The value that a tool was sent is the one that the agent said.", savedValue, (saved) => ({
+    kind: "readsBack",
+    ...saved,
   })),
 };
 

@@ -1,7 +1,7 @@
 // Checks that one part of a pack names only what another part has. Each part is read by itself, so that a problem in
 // one does not hide those of the others.
 import { PRESET_LINES } from "../../model/line.ts";
-import type { CallerSpec, CheckSpec } from "../../model/pack.ts";
+import type { CallerSpec, CheckSpec, ToolMatch } from "../../model/pack.ts";
 import { stepsIn } from "../../model/steps.ts";
 import { quote } from "../../model/wording.ts";
 import { type Fault, MAX_PROBLEMS, type Problem, suggest } from "../problems.ts";
@@ -45,10 +45,16 @@ function* findings(source: Source, voices: readonly string[]): Generator<Finding
   const ids = new Set(keysAt(tree, ["requirements"]));
   const worlds = [["world"], ...scenarios.map((path) => [...path, "world"])].filter((path) => valueAt(tree, path));
   const tools = new Set(worlds.flatMap((path) => keysAt(tree, [...path, "tools"])));
+  const facts = new Set(scenarios.flatMap((path) => keysAt(tree, [...path, "caller", "facts"])));
   for (const id of ids) {
     const under = ["requirements", id];
     const check = requirement.safeParse(valueAt(tree, under), UNCOMPILED).data?.check;
-    for (const one of check ? checksIn(check) : []) yield* inCheck(one, under, worlds.length > 0 ? tools : undefined);
+    for (const one of check ? checksIn(check) : []) {
+      yield* inCheck(one, under, worlds.length > 0 ? tools : undefined);
+      for (const text of (one.kind === "hearsFacts" && one.facts) || []) {
+        yield* unknown("fact", text, facts, { under, text }, "Add it under a caller's facts.");
+      }
+    }
   }
   const lines = new Set([...keysAt(tree, ["lines"]), ...Object.keys(PRESET_LINES)]);
   const speakers = [
@@ -106,7 +112,7 @@ function* findings(source: Source, voices: readonly string[]): Generator<Finding
 }
 
 function* inCheck(check: CheckSpec, under: Path, tools: Set<string> | undefined): Generator<Finding> {
-  const matches = check.kind === "order" ? check.items : "tool" in check ? [check] : [];
+  const matches: ToolMatch[] = check.kind === "order" ? check.items : "tool" in check ? [check] : [];
   for (const { tool } of matches) {
     if (tools) yield* unknown("tool", tool, tools, { under, text: tool }, "Add it under the world's tools.");
   }

@@ -1,5 +1,8 @@
 import { stringify } from "yaml";
 import { hostPort } from "../../adapters/wire/sip/network.ts";
+import { type BusinessName, DEFAULT_BUSINESS } from "../../simulators/agent/businesses.ts";
+
+const NAMES: Record<BusinessName, string> = { "order-status": "northwind", "ride-booking": "city-cabs" };
 
 export interface Addresses {
   host: string;
@@ -10,12 +13,12 @@ export interface Addresses {
 /** The text of an agent file that reaches the reference agent on all five rungs. */
 export function referenceAgentFile(
   { host, httpPort, sipPort }: Addresses,
-  defects: string[],
+  { business = DEFAULT_BUSINESS, defects }: { business?: BusinessName; defects: string[] },
   worldListen: string,
 ): string {
   const web = hostPort({ host, port: httpPort });
   return stringify({
-    name: "northwind",
+    name: NAMES[business],
     version: ["reference", ...defects].join("+"),
     channels: {
       text: { protocol: "openai-chat", url: `http://${web}/v1/chat/completions` },

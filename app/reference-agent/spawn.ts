@@ -67,7 +67,7 @@ export function spawnReferenceAgent({
         signal?.removeEventListener("abort", abandon);
         const { httpPort, sipPort } = message;
         const addresses = { host: options.host, httpPort, sipPort };
-        const agentFile = (worldListen: string) => referenceAgentFile(addresses, options.defects, worldListen);
+        const agentFile = (worldListen: string) => referenceAgentFile(addresses, options, worldListen);
         resolve({ httpPort, sipPort, log, agentFile, stop });
       }
     });

@@ -1,5 +1,5 @@
 import { PitchDetector } from "pitchy";
-import { type Clip, cut, lengthMs, samplesIn } from "../audio/clip.ts";
+import { type Clip, cut, FULL_SCALE, samplesIn } from "../audio/clip.ts";
 import { activeLevelDb, levelDb, powerToDb, windowPowers } from "../audio/level.ts";
 import { resample } from "../audio/resample.ts";
 import type { Span } from "../model/call.ts";
@@ -22,14 +22,17 @@ export function acousticsOf(track: Clip, span: Span): Acoustics {
     levelDb: activeDb,
     clippedShare: Math.min(1, clippedSamples(turn.samples) / Math.max(1, speechSamples)),
     pitchHz: medianPitchHz(turn, speechAtMs),
-    cutStart: isCut(turn, 0, activeDb),
-    cutEnd: isCut(turn, lengthMs(turn) - EDGE_MS, activeDb),
+    cutStart: startsCut(track, span, activeDb),
+    cutEnd: endsCut(track, span, activeDb),
   };
 }
 
 /** Opus overshoots a flat top, so the ceiling is set just below the highest samples. */
 const CEILING_QUANTILE = 0.998;
-const BAND = 0.2;
+/** Widths, as shares of the ceiling. A narrow band finds a sharp pile, and a wide one a pile that a codec has spread. */
+const BANDS = [0.01, 0.05, 0.1, 0.2];
+/** A smaller share of the samples can pile up by chance. */
+const MIN_PILE = 0.004;
 
 /**
  * Speech has fewer samples at each step up in size. Clipping piles them up at a ceiling, and the pile outlasts a
@@ -44,9 +47,12 @@ function clippedSamples(samples: Int16Array): number {
     return below >= samples.length * CEILING_QUANTILE;
   });
   const from = (share: number) => sizes.subarray(Math.ceil(ceiling * share)).reduce((sum, count) => sum + count, 0);
-  const top = from(1 - BAND);
-  const next = from(1 - 2 * BAND) - top;
-  return ceiling === 0 ? 0 : Math.max(0, top - next);
+  const piles = BANDS.map((band) => {
+    const top = from(1 - band) - from(1 + band);
+    return top - (from(1 - 2 * band) - from(1 - band));
+  });
+  const pile = Math.max(...piles);
+  return ceiling > 0 && pile > samples.length * MIN_PILE ? pile : 0;
 }
 
 const PITCH_RATE = 8000;
@@ -70,9 +76,20 @@ function medianPitchHz(turn: Clip, speechAtMs: number[]): number | undefined {
   return pitches.length < MIN_VOICED_FRAMES ? undefined : quantile(pitches, 0.5);
 }
 
-const EDGE_MS = 10;
-const CUT_WITHIN_DB = 8;
+/** Below the active level: where a sound begins, and how near its first and last moments must come to count as cut. */
+const EDGE_DB = { onset: 40, start: 10, end: 7 };
+const ATTACK_MS = 2;
+const DECAY_MS = 20;
 
-function isCut(turn: Clip, startMs: number, activeDb: number): boolean {
-  return levelDb(cut(turn, { startMs, endMs: startMs + EDGE_MS }).samples) > activeDb - CUT_WITHIN_DB;
+/** Even a vowel with a hard attack takes a few milliseconds to swell. Opus smears a cut as much, and so hides it. */
+function startsCut(track: Clip, { startMs }: Span, activeDb: number): boolean {
+  const { samples, sampleRate } = cut(track, { startMs: startMs - WINDOW_MS, endMs: startMs + WINDOW_MS });
+  const floor = FULL_SCALE * 10 ** ((activeDb - EDGE_DB.onset) / 20);
+  const onset = samples.findIndex((sample) => Math.abs(sample) > floor);
+  const attack = samples.subarray(onset, onset + samplesIn(ATTACK_MS, sampleRate));
+  return onset >= 0 && levelDb(attack) > activeDb - EDGE_DB.start;
+}
+
+function endsCut(track: Clip, { endMs }: Span, activeDb: number): boolean {
+  return levelDb(cut(track, { startMs: endMs - DECAY_MS, endMs }).samples) > activeDb - EDGE_DB.end;
 }

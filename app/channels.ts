@@ -2,6 +2,7 @@ import { systemClock } from "../adapters/clock/system-clock.ts";
 import { resolveSettings } from "../rig/inputs/environment.ts";
 import type { ChannelSpec } from "../rig/model/agent.ts";
 import type { Channel } from "../rig/ports/channel.ts";
+import { loadBeds } from "../simulators/line/beds.ts";
 import { protocolNamed } from "./protocols.ts";
 import { MediaThread } from "./threads/media-thread.ts";
 
@@ -28,7 +29,13 @@ export class Channels {
     const thread = this.#threads.get(protocol.name) ?? new MediaThread(protocol.name);
     this.#threads.set(protocol.name, thread);
     await thread.start();
-    return { capabilities, open: (call, options, signal) => thread.open({ ...where, ...call }, options, signal) };
+    const sampleRate = protocol.sampleRate(where.settings);
+    return {
+      capabilities,
+      // Noise is loaded here, because the media thread must not stall the calls that it already carries.
+      open: async (call, options, signal) =>
+        thread.open({ ...where, ...call }, options, loadBeds(options, sampleRate), signal),
+    };
   }
 
   async close(): Promise<void> {

@@ -1,9 +1,10 @@
 import type { Clip } from "../../rig/audio/clip.ts";
 import type { RigErrorFields } from "../../rig/model/errors.ts";
 import type { Action, Cue, LegEvent, LegOptions, Target } from "../../rig/ports/channel.ts";
+import type { Beds } from "../../simulators/line/beds.ts";
 
 export type ToMedia = { leg: number } & (
-  | { type: "open"; target: Target; options: LegOptions }
+  | { type: "open"; target: Target; options: LegOptions; beds: Beds }
   | { type: "play"; clip: Clip; cue: Cue }
   | { type: "act"; action: Action }
   /** Also abandons a call that is still being dialled. */

@@ -5,6 +5,7 @@ import { systemClock } from "../../adapters/clock/system-clock.ts";
 import { messageOf, RigError, type RigErrorFields } from "../../rig/model/errors.ts";
 import type { Leg, LegEvent, LegOptions, Target } from "../../rig/ports/channel.ts";
 import { EventQueue } from "../../rig/ports/event-queue.ts";
+import type { Beds } from "../../simulators/line/beds.ts";
 import { packageRoot } from "../package-root.ts";
 import type { FromMedia, ToMedia } from "./media-messages.ts";
 
@@ -27,7 +28,7 @@ export class MediaThread {
     return this.#worker;
   }
 
-  async open(target: Target, options: LegOptions, signal: AbortSignal): Promise<Leg> {
+  async open(target: Target, options: LegOptions, beds: Beds, signal: AbortSignal): Promise<Leg> {
     const worker = await this.start();
     if (signal.aborted) throw new RigError({ code: "interrupted", message: "The run was interrupted." });
     const leg = this.#nextLeg++;
@@ -64,7 +65,7 @@ export class MediaThread {
           onClosed();
         }
       });
-      post({ type: "open", leg, target, options });
+      post({ type: "open", leg, target, options, beds });
     }).finally(() => signal.removeEventListener("abort", hangUp));
   }
 

@@ -4,6 +4,7 @@ import { systemClock as clock } from "../../adapters/clock/system-clock.ts";
 import { voiceLeg } from "../../rig/media/voice-leg.ts";
 import { fieldsOf } from "../../rig/model/errors.ts";
 import type { Leg } from "../../rig/ports/channel.ts";
+import { bedsIn } from "../../simulators/line/beds.ts";
 import { createLine } from "../../simulators/line/line.ts";
 import { protocolNamed } from "../protocols.ts";
 import type { FromMedia, ToMedia } from "./media-messages.ts";
@@ -14,12 +15,12 @@ const dial = await protocol.load();
 const calls = new Map<number, { dialling: AbortController; leg?: Leg }>();
 const post = (message: FromMedia) => parentPort?.postMessage(message);
 
-async function carry({ leg: id, target, options }: Extract<ToMedia, { type: "open" }>): Promise<void> {
+async function carry({ leg: id, target, options, beds }: Extract<ToMedia, { type: "open" }>): Promise<void> {
   const dialling = new AbortController();
   calls.set(id, { dialling });
   try {
     const wire = await dial(target, { clock, signal: dialling.signal });
-    const line = createLine(options.line, wire, options.seed);
+    const line = createLine(options.line, wire, options.seed, clock, bedsIn(beds));
     const leg = voiceLeg(wire, { clock, capabilities: protocol.capabilities(target.rung), line });
     calls.set(id, { dialling, leg });
     post({ type: "opened", leg: id, originMs: leg.originMs, sampleRate: leg.sampleRate });

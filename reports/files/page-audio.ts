@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { promisify } from "node:util";
 import { deflate } from "node:zlib";
-import wavefile from "wavefile";
 import { type Clip, FULL_SCALE, joinSamples, lengthMs } from "../../rig/audio/clip.ts";
 import { resample } from "../../rig/audio/resample.ts";
+import { decodeWav } from "../../rig/audio/wav.ts";
 import { compress } from "../views/mu-law.ts";
 import type { Waveform } from "../views/page-data.ts";
 
@@ -48,20 +48,8 @@ export async function packRecordings(recordings: Recording[], budgetBytes: numbe
 /** A recording that is gone or damaged costs the report only its sound, and the page says so. */
 function readClips(file: string): Promise<Clip[]> {
   return readFile(file)
-    .then(splitChannels)
+    .then(decodeWav)
     .catch(() => []);
-}
-
-/** The store writes only 16-bit PCM. `decodeWav` reads any format, and would take minutes over a large run. */
-function splitChannels(bytes: Uint8Array): Clip[] {
-  const wav = new wavefile.WaveFile(bytes);
-  const { sampleRate, numChannels } = wav.fmt as { sampleRate: number; numChannels: number };
-  const frames = new Int16Array(new Uint8Array((wav.data as { samples: Uint8Array }).samples).buffer);
-  return Array.from({ length: numChannels }, (_, channel) => {
-    const samples = new Int16Array(frames.length / numChannels);
-    for (let at = 0; at < samples.length; at++) samples[at] = frames[at * numChannels + channel] ?? 0;
-    return { sampleRate, samples };
-  });
 }
 
 function peaksOf(clip: Clip): string {

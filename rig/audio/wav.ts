@@ -36,17 +36,22 @@ export function decodeWav(bytes: Uint8Array): Clip[] {
   else if (wav.bitDepth === "8a") wav.fromALaw();
   else if (wav.bitDepth !== "16") wav.toBitDepth("16");
   const { sampleRate, numChannels } = wav.fmt as { sampleRate: number; numChannels: number };
-  const channels = wav.getSamples(false, Int16Array) as unknown as Int16Array | Int16Array[];
-  return (numChannels === 1 ? [channels as Int16Array] : (channels as Int16Array[])).map((samples) => ({
-    sampleRate,
-    samples,
-  }));
+  // `getSamples` would take minutes over a large run.
+  const data = new Uint8Array((wav.data as { samples: Uint8Array }).samples);
+  if (wav.container === "RIFX") Buffer.from(data.buffer, 0, data.length & ~1).swap16();
+  const frames = new Int16Array(data.buffer, 0, data.length >> 1);
+  return Array.from({ length: numChannels }, (_, channel) => {
+    const samples = new Int16Array(Math.floor(frames.length / numChannels));
+    for (let at = 0; at < samples.length; at++) samples[at] = frames[at * numChannels + channel] ?? 0;
+    return { sampleRate, samples };
+  });
 }
 
 /** A WAV file's channels mixed into one. */
 export function decodeMonoWav(bytes: Uint8Array): Clip {
   const [first, ...others] = decodeWav(bytes);
   if (!first) throw new Error("The file has no audio channel.");
+  if (others.length === 0) return first;
   const mixed = (sample: number, index: number) =>
     others.reduce((sum, other) => sum + (other.samples[index] ?? 0), sample) / (others.length + 1);
   return { sampleRate: first.sampleRate, samples: first.samples.map((s, index) => clampSample(mixed(s, index))) };

@@ -44,6 +44,10 @@ export function parsePack(text: string, file: string, { now, voices }: PackOptio
     const named = nameOfLine(owner.line);
     if (named) owner.line = { ...PRESET_LINES, ...lines }[named];
   }
+  const ownLines = scenarios.flatMap((scenario) => [scenario, ...stepsIn(scenario.caller)]).map(({ line }) => line);
+  for (const line of [...Object.values(lines), ...ownLines]) {
+    if (line?.noise?.file) line.noise.file = clipPath(line.noise.file, file);
+  }
   const pack: Pack = given({
     name,
     description,

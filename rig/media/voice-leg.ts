@@ -16,6 +16,8 @@ import { Speaker } from "./speaker.ts";
 const CHUNK_MS = 1000;
 const KEY_MS = 120;
 const KEY_GAP_MS = 120;
+/** The end of a key is sent twice more (RFC 4733 §2.5.1.4). */
+const KEY_END_MS = 2 * FRAME_MS;
 /** Events other than audio from the agent in one call. */
 const MAX_AGENT_EVENTS = 20_000;
 
@@ -44,6 +46,7 @@ class VoiceLeg implements Leg {
   readonly #watch = new HealthWatch();
   #cued: { clip: Clip; afterMs: number; meantAtMs?: number } | undefined;
   #keys: { key: string; atMs: number }[] = [];
+  #keyUntilMs = 0;
   #soundStartMs = 0;
   #lastTickMs = 0;
   #lastChunkMs = 0;
@@ -125,12 +128,13 @@ class VoiceLeg implements Leg {
     if (due && due.atMs <= index * FRAME_MS) {
       this.#keys.shift();
       this.#wire.pressKey?.(due.key, KEY_MS);
+      this.#keyUntilMs = index * FRAME_MS + KEY_MS + KEY_END_MS;
     }
     const { line, capabilities } = this.#options;
     const sends = capabilities.sends === "audio";
     if (sends && !line) this.#wire.pack(frame, index)();
     this.#chunker.add("caller", frame);
-    this.#chunker.add("sent", sends && line ? line.send(frame, index) : frame);
+    this.#chunker.add("sent", sends && line ? line.send(frame, index, index * FRAME_MS < this.#keyUntilMs) : frame);
   }
 
   #tick(dueMs: number, nowMs: number): void {

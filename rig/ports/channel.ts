@@ -35,8 +35,8 @@ export type Protocol<Settings = unknown> = {
   capabilities(rung: Rung): Capabilities;
 } & (
   | { carries: "text"; load(): Promise<OpenLeg<Settings>> }
-  /** The rig builds the leg over the wire, on a media thread. */
-  | { carries: "audio"; load(): Promise<Dial<Settings>> }
+  /** The rig builds the leg over the wire, on a media thread. Its rate is known first, so that noise can be made ready. */
+  | { carries: "audio"; sampleRate(settings: Settings): number; load(): Promise<Dial<Settings>> }
 );
 
 /**

@@ -23,6 +23,7 @@ export const offerProtocol: Protocol<OfferSettings> = {
   addressKey: "url",
   capabilities: () => ({ sends: "audio", hears: "audio", keys: true }),
   carries: "audio",
+  sampleRate: () => 16_000,
   async load() {
     const { dial, warmUp } = await import("./dial.ts");
     await warmUp();

@@ -26,6 +26,7 @@ export const pcmProtocol = {
   name: "pcm",
   rungs: ["spoken", "audio"],
   carries: "audio",
+  sampleRate: ({ sampleRate }) => sampleRate,
   settings,
   addressKey: "url",
   capabilities: (rung) => ({ sends: rung === "spoken" ? "text" : "audio", hears: "audio", keys: rung !== "spoken" }),

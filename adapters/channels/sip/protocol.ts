@@ -51,5 +51,6 @@ export const sipProtocol: Protocol<SipSettings> = {
   addressKey: "uri",
   capabilities: () => ({ sends: "audio", hears: "audio", keys: true }),
   carries: "audio",
+  sampleRate: () => 8000,
   load: async () => (await import("./dial.ts")).dialSip,
 };

@@ -47,6 +47,7 @@ export const twilioProtocol = {
   name: "twilio",
   rungs: ["audio"],
   carries: "audio",
+  sampleRate: () => 8000,
   settings,
   addressKey: "url",
   capabilities: () => ({ sends: "audio", hears: "audio", keys: true }),

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { decodeWav } from "../../audio/wav.ts";
+import type { Clip } from "../../audio/clip.ts";
+import { decodeMonoWav } from "../../audio/wav.ts";
 import type { Fault } from "../problems.ts";
 
 const MAX_CLIP_BYTES = 32 * 1024 * 1024;
@@ -10,15 +11,15 @@ export function clipPath(written: string, packFile: string): string {
   return resolve(dirname(packFile), written.replaceAll("\\", "/"));
 }
 
-/** Why the caller could not play this file. */
-export function clipFault(file: string): Fault | undefined {
+/** Why the caller could not play this file. `faultIn` looks at the audio itself. */
+export function clipFault(file: string, faultIn?: (clip: Clip) => Fault | undefined): Fault | undefined {
   try {
     const stats = statSync(file);
     if (!stats.isFile()) return { cause: `${file} is not a file.`, cure: "Name a WAV file." };
     if (stats.size > MAX_CLIP_BYTES) return { cause: `${file} is larger than 32 MiB.`, cure: "Use a shorter clip." };
-    const [clip] = decodeWav(readFileSync(file));
-    return clip?.samples.length && clip.sampleRate > 0
-      ? undefined
+    const clip = decodeMonoWav(readFileSync(file));
+    return clip.samples.length > 0 && clip.sampleRate > 0
+      ? faultIn?.(clip)
       : { cause: `${file} holds no audio.`, cure: WAV_CURE };
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;

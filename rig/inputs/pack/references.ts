@@ -12,6 +12,7 @@ import { caller } from "./caller.ts";
 import { CONDITIONS } from "./checks.ts";
 import { clipFault, clipPath } from "./clips.ts";
 import { nameOfLine } from "./line-names.ts";
+import { noiseFileFaults } from "./noise-files.ts";
 import { requirement } from "./schema.ts";
 import { FACT_QUOTE, KEYPAD, KEYS_CURE } from "./steps.ts";
 
@@ -67,6 +68,7 @@ function* findings(source: Source, voices: readonly string[]): Generator<Finding
     const voice = textOf(valueAt(tree, under));
     if (voice) yield* unknown("voice", voice, new Set(voices), { under }, "Remove it.");
   }
+  yield* noiseFileFaults(source, scenarios);
   const seen = new Set<string>();
   const clips = new Map<string, Fault | undefined>();
   for (const path of scenarios) {

@@ -1,0 +1,41 @@
+import type { Random } from "../../rig/model/random.ts";
+import type { Cancel, Clock } from "../../rig/ports/clock.ts";
+
+type Send = () => void;
+
+/** Holds packets on their way to the wire. They keep their order, unless one is picked to be overtaken. */
+export class Network {
+  readonly #clock: Clock;
+  readonly #random: Random;
+  readonly #queue: { dueMs: number; send: Send }[] = [];
+  #overtaken: Send | undefined;
+  #cancel: Cancel | undefined;
+
+  constructor(clock: Clock, random: Random) {
+    this.#clock = clock;
+    this.#random = random;
+  }
+
+  /** Call it for every frame, without `send` if the frame has no packet, so that a held one is not held for ever. */
+  carry(send: Send | undefined, jitterMs: number, reorderShare: number): void {
+    const dueMs = this.#clock.nowMs() + this.#random() * jitterMs;
+    const picked = this.#random() < reorderShare;
+    const held = this.#overtaken;
+    this.#overtaken = picked && !held ? send : undefined;
+    if (send && !this.#overtaken) this.#queue.push({ dueMs, send });
+    if (held) this.#queue.push({ dueMs, send: held });
+    this.#release();
+  }
+
+  close(): void {
+    this.#cancel?.();
+    this.#queue.length = 0;
+  }
+
+  #release(): void {
+    this.#cancel?.();
+    while (this.#queue[0] && this.#queue[0].dueMs <= this.#clock.nowMs()) this.#queue.shift()?.send();
+    const [next] = this.#queue;
+    this.#cancel = next && this.#clock.at(next.dueMs, () => this.#release());
+  }
+}

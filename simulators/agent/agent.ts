@@ -4,12 +4,14 @@ import { deriveSeed, seededRandom } from "../../rig/model/random.ts";
 import type { Clock } from "../../rig/ports/clock.ts";
 import type { Recogniser } from "../../rig/ports/speech.ts";
 import type { IncomingCall } from "../../rig/ports/wire.ts";
+import { cancellable } from "./cancellable-tools.ts";
 import { DEFECTS, type Defect, type DefectName } from "./defects.ts";
 import type { Business, Dialogue, Tools } from "./dialogue/dialogue.ts";
 import type { LogEntry, Note } from "./log.ts";
 import type { Phrasebook } from "./voice/phrasebook.ts";
-import { type SessionParts, TURN_TAKING, type Voice, VoiceSession } from "./voice/session.ts";
+import { type SessionParts, type Voice, VoiceSession } from "./voice/session.ts";
 import { type SharedRecogniser, shareRecogniser } from "./voice/shared-recogniser.ts";
+import { TURN_TAKING } from "./voice/turn-taking.ts";
 
 /** All that the agent is told about a call. */
 export type Caller = Pick<IncomingCall, "rung" | "callId" | "from">;
@@ -28,6 +30,7 @@ export interface Conversation {
   dialogue: Dialogue;
   defects: Defect[];
   note: Note;
+  cancelTools(): boolean;
 }
 
 /** The reference agent without its servers. */
@@ -54,9 +57,10 @@ export class Agent {
     note({ type: rejects ? "rejected" : "answered" });
     if (rejects) return undefined;
     const random = seededRandom(deriveSeed(callId));
-    const healthy = business.start(toolsFor(caller, note), new Set(names), { note, random });
+    const { tools, cancelTools } = cancellable(toolsFor(caller, note));
+    const healthy = business.start(tools, new Set(names), { note, random });
     const dialogue = defects.reduce((inner, defect) => defect.dialogue?.(inner, clock) ?? inner, healthy);
-    return { dialogue, defects, note };
+    return { dialogue, defects, note, cancelTools };
   }
 
   /** Holds a voice call to its end. Never rejects. */
@@ -65,11 +69,11 @@ export class Agent {
     const recogniser = this.#recogniser;
     const conversation = this.converse(call);
     if (!conversation || !speech || !recogniser) return call.reject();
-    const { dialogue, defects, note } = conversation;
+    const { dialogue, defects, note, cancelTools } = conversation;
     try {
       const wire = await call.answer();
       const voice: Voice = (sentences) => speech.phrasebook.speak(sentences, wire.sampleRate);
-      const healthy = { wire, clock, dialogue, voice, note, recogniser, turnTaking: TURN_TAKING };
+      const healthy = { wire, clock, dialogue, voice, note, recogniser, cancelTools, turnTaking: TURN_TAKING };
       const session = new VoiceSession(defects.reduce(damage, healthy));
       this.#sessions.add(session);
       await session.ended;
@@ -96,5 +100,6 @@ function damage(parts: SessionParts, defect: Defect): SessionParts {
     voice: defect.voice?.(parts.voice) ?? parts.voice,
     recogniser: defect.recogniser?.(parts.recogniser) ?? parts.recogniser,
     turnTaking: { ...parts.turnTaking, ...defect.turnTaking },
+    ...defect.session?.(parts),
   };
 }

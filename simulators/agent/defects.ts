@@ -1,18 +1,23 @@
 import { type Clip, samplesIn } from "../../rig/audio/clip.ts";
+import { resample } from "../../rig/audio/resample.ts";
 import type { Rung } from "../../rig/model/agent.ts";
 import { RigError } from "../../rig/model/errors.ts";
 import { seededRandom } from "../../rig/model/random.ts";
 import { list } from "../../rig/model/wording.ts";
 import { type Clock, sleep } from "../../rig/ports/clock.ts";
+import type { Wire } from "../../rig/ports/wire.ts";
 import { type Dialogue, isQuestion, type Reply, statementsOf } from "./dialogue/dialogue.ts";
-import { TURN_TAKING, type TurnTaking, type Voice } from "./voice/session.ts";
+import type { SessionParts, Voice } from "./voice/session.ts";
 import type { SharedRecogniser } from "./voice/shared-recogniser.ts";
+import { TURN_TAKING, type TurnTaking } from "./voice/turn-taking.ts";
 
 const CLIPPED_MS = 1500;
 /** Longer than a call may last. */
 const MONOLOGUE_REPEATS = 100;
 const NOISE_PEAK = 4000;
 const SLOW_REPLY_MS = 5000;
+/** 24 kHz audio that is taken for 16 kHz. */
+const WRONG_SPEED = 16 / 24;
 
 /** A defect wraps the parts of a healthy call. One with no wrapper is a business fault, which its business looks up by name. */
 export interface Defect {
@@ -24,6 +29,8 @@ export interface Defect {
   voice?(healthy: Voice): Voice;
   recogniser?(healthy: SharedRecogniser): SharedRecogniser;
   turnTaking?: Partial<TurnTaking>;
+  /** For a fault that spans several parts. */
+  session?(healthy: SessionParts): Partial<SessionParts>;
   /** What goes out on `text` in place of a reply, piece by piece. */
   chat?(reply: string): Iterable<string>;
 }
@@ -56,6 +63,66 @@ export const DEFECTS = {
     description: "On SIP nothing is heard after the greeting.",
     rungs: ["sip"],
     voice: alterAudio(({ samples }, turn) => (turn === 0 ? samples : new Int16Array(samples.length))),
+  },
+  "inaudible-greeting": {
+    description: "Its audio path opens only once the caller has spoken, so the greeting is in its text alone.",
+    rungs: ["audio", "sip", "webrtc"],
+    session: openedBySpeech,
+  },
+  "plays-on-after-barge-in": {
+    description: "An interruption ends its turn, but the speech that is already queued plays on.",
+    turnTaking: { flushes: false },
+  },
+  "stops-for-backchannels": {
+    description: "Any voice stops it, even a cough or an mm-hmm.",
+    turnTaking: { bargeInMs: 120 },
+  },
+  "stalls-mid-reply": {
+    description: "The second half of a reply stays in the queue until the caller makes a sound.",
+    turnTaking: { drainsQueue: false },
+  },
+  "cuts-goodbye": {
+    description: "The hang-up is timed from when the goodbye was made, not from when it has been played.",
+    turnTaking: { hangsUpAfter: "generation", lingerMs: 900 },
+  },
+  "goodbye-cancels-hang-up": {
+    description: "Talking over the goodbye throws it away, and the hang-up that waits for its end never comes.",
+    turnTaking: { protectsGoodbye: false },
+  },
+  "discards-tool-result": {
+    description: "Speech during a tool call cancels the turn and loses the result, so the tool is called again.",
+    turnTaking: { speechCancels: "turn" },
+  },
+  "freezes-in-slow-tool": {
+    description: "Speech during a tool call cancels it, and the turn waits for its result for ever.",
+    turnTaking: { speechCancels: "tool" },
+  },
+  "wrong-sample-rate": {
+    description: "Its 24 kHz speech is taken for 16 kHz, and plays slow and low.",
+    voice: alterAudio(
+      ({ samples, sampleRate }) => resample({ samples, sampleRate }, Math.round(sampleRate / WRONG_SPEED)).samples,
+    ),
+  },
+  "answers-own-echo": {
+    description: "It has no echo suppressor, and takes its own voice for the caller's.",
+    turnTaking: { guardsEcho: false },
+  },
+  "waits-for-packets": {
+    description: "It measures a pause in audio received, so the caller's turn never ends if packets stop.",
+    turnTaking: { audioStoppedMs: Infinity },
+  },
+  "mumble-disables-prompt": {
+    description: "A sound cancels the idle timer, and one with no words in it never sets it again.",
+    turnTaking: { wordlessMs: Infinity, rearmsIdleTimer: false },
+  },
+  "cuts-in-at-pauses": {
+    description: "Any pause of 250 ms ends the caller's turn, even inside a number.",
+    turnTaking: { endOfTurnMs: 250, patientEndOfTurnMs: 250 },
+  },
+  "slow-on-sip": {
+    description: "On SIP it is never sure that a turn is over, and waits out a timeout, so replies take twice as long.",
+    rungs: ["sip"],
+    turnTaking: { endOfTurnMs: 1500, patientEndOfTurnMs: 1500 },
   },
   "slow-replies": {
     description: "Each reply comes 5 s after the caller stops, with no holding phrase.",
@@ -124,6 +191,26 @@ function always(healthy: Dialogue, greeting: Reply, reply: Reply): Dialogue {
     hear: async () => reply,
     silence: () => reply,
   };
+}
+
+function openedBySpeech({ wire, recogniser }: SessionParts): Partial<SessionParts> {
+  let isOpen = false;
+  const gated: Wire = {
+    sampleRate: wire.sampleRate,
+    sendDelayMs: wire.sendDelayMs,
+    carrier: wire.carrier,
+    listen: wire.listen.bind(wire),
+    sendText: wire.sendText?.bind(wire),
+    sendTranscript: wire.sendTranscript?.bind(wire),
+    clear: wire.clear?.bind(wire),
+    hangUp: wire.hangUp.bind(wire),
+    pack: (frame, index) => wire.pack(isOpen ? frame : new Int16Array(frame.length), index),
+  };
+  const recognise = (clip: Clip) => {
+    isOpen = true;
+    return recogniser.recognise(clip);
+  };
+  return { wire: gated, recogniser: { ...recogniser, recognise } };
 }
 
 /** `turn` and `sentence` count from 0. */

@@ -3,9 +3,6 @@ import { type AudioInput, Ear } from "../../../rig/media/ear.ts";
 import type { Clock } from "../../../rig/ports/clock.ts";
 import { FRAME_MS, type Wire } from "../../../rig/ports/wire.ts";
 
-/** After this long with nothing, the caller's audio has stopped, and counts as silence. */
-const STOPPED_MS = 400;
-
 /**
  * The caller's audio, as fast as it arrives. Frames that are only late are waited for: filling in for them
  * would drop the noise floor, and steady noise would then sound like speech.
@@ -13,11 +10,13 @@ const STOPPED_MS = 400;
 export class Inlet {
   readonly #wire: Wire;
   readonly #clock: Clock;
+  readonly #stoppedMs: number;
   #streamed: Int16Array[] = [];
   #packets: { ear: Ear; originMs: number } | undefined;
   #lastArrivalMs: number | undefined;
 
-  constructor(wire: Wire, clock: Clock) {
+  constructor(wire: Wire, clock: Clock, stoppedMs: number) {
+    this.#stoppedMs = stoppedMs;
     this.#wire = wire;
     this.#clock = clock;
   }
@@ -33,7 +32,7 @@ export class Inlet {
   read(): Int16Array {
     if (this.#lastArrivalMs === undefined) return new Int16Array();
     const nowMs = this.#clock.nowMs();
-    const hasStopped = nowMs - this.#lastArrivalMs > STOPPED_MS;
+    const hasStopped = nowMs - this.#lastArrivalMs > this.#stoppedMs;
     if (this.#packets)
       return this.#packets.ear.read((hasStopped ? nowMs : this.#lastArrivalMs) - this.#packets.originMs);
     if (hasStopped) this.#streamed.push(new Int16Array(samplesIn(FRAME_MS, this.#wire.sampleRate)));

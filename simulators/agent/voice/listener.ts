@@ -7,10 +7,6 @@ import type { SharedRecogniser } from "./shared-recogniser.ts";
 
 /** Short, so that the length of a sound is known while it is going on. */
 const EDGE_PAUSE_MS = 60;
-/** Recognition starts this far into a pause, so that the words are ready if the pause turns out to end the turn. */
-const SPECULATE_AFTER_MS = 300;
-/** While other calls wait for the recogniser, a pause that may be only a comma is not worth their time. */
-const BUSY_RECOGNISE_AFTER_MS = 600;
 /** Only this much of a long turn is heard. */
 const KEPT_MS = 20_000;
 /** The recogniser loses its place in long pauses, so each is cut to twice this. */
@@ -27,6 +23,7 @@ export class Listener {
   readonly #sampleRate: number;
   readonly #recogniser: SharedRecogniser;
   readonly #note: Note;
+  readonly #endOfTurnMs: number;
   readonly #detector: SoundDetector;
   #chunks: Int16Array[] = [];
   #keptFrom = 0;
@@ -37,7 +34,8 @@ export class Listener {
   #recognising = false;
   #settledAtMs = SETTLING_MS;
 
-  constructor(sampleRate: number, recogniser: SharedRecogniser, note: Note) {
+  constructor(sampleRate: number, recogniser: SharedRecogniser, note: Note, endOfTurnMs: number) {
+    this.#endOfTurnMs = endOfTurnMs;
     this.#sampleRate = sampleRate;
     this.#recogniser = recogniser;
     this.#note = note;
@@ -69,7 +67,8 @@ export class Listener {
         this.#sounds.push({ startMs: this.#soundingSinceMs ?? atMs, endMs: atMs });
       this.#soundingSinceMs = type === "sound-started" ? atMs : undefined;
     }
-    const afterMs = this.#recogniser.isBusy() ? BUSY_RECOGNISE_AFTER_MS : SPECULATE_AFTER_MS;
+    // Recognition starts early, so that the words are ready if the pause ends the turn; but not while other calls wait.
+    const afterMs = this.#recogniser.isBusy() ? this.#endOfTurnMs : this.#endOfTurnMs / 2;
     if (this.quietMs >= afterMs && this.words === undefined && !this.#recognising) void this.#recognise();
   }
 

@@ -4,29 +4,18 @@ import type { Wire, WireInput } from "../../../rig/ports/wire.ts";
 import { type Dialogue, isQuestion, type Reply } from "../dialogue/dialogue.ts";
 import { MANNERS } from "../dialogue/manners.ts";
 import type { Note } from "../log.ts";
+import { EchoGuard } from "./echo-guard.ts";
 import { Inlet } from "./inlet.ts";
 import { Listener } from "./listener.ts";
 import { Mouth, type Spoken } from "./mouth.ts";
 import type { SharedRecogniser } from "./shared-recogniser.ts";
-
-export const TURN_TAKING = {
-  /** The pause that ends the caller's turn. */
-  endOfTurnMs: 600,
-  /** The same, while their words are unfinished or make no sense. */
-  patientEndOfTurnMs: 1300,
-  /** This much sound stops the agent. Less is a backchannel. */
-  bargeInMs: 420,
-  /** Less sound than this, with no words in it, gets no answer. */
-  wordlessMs: 600,
-  lastKeyMs: 2500,
-  oneMomentMs: 1000,
-  repromptMs: 5000,
-  /** From the end of the goodbye to the hang-up, so that the far end has played it. */
-  lingerMs: 600,
-};
-export type TurnTaking = typeof TURN_TAKING;
+import type { TurnTaking } from "./turn-taking.ts";
 
 const MAX_KEYS = 32;
+/** Less sound than this is not taken for a voice. */
+const VOICE_MS = 150;
+/** What a recogniser writes for a hum or a grunt. */
+const GRUNTS = /\b(?:m+|h+m+|m+h+m+|u+[hm]+|a+h+|e+r+m*|huh)\b/gi;
 
 export type Voice = (sentences: string[]) => Promise<Spoken[]>;
 
@@ -38,14 +27,15 @@ export interface SessionParts {
   voice: Voice;
   turnTaking: TurnTaking;
   note: Note;
+  cancelTools(): boolean;
 }
 
 type State =
   | { name: "listening" }
   /** `holdAtMs` is when to say "One moment." */
   | { name: "thinking"; holdAtMs: number }
-  /** The goodbye is played out whatever the caller does. */
-  | { name: "leaving" }
+  /** `sinceMs` is when the goodbye was queued. */
+  | { name: "leaving"; sinceMs: number; cancelled?: true }
   | { name: "ended" };
 
 /** Speech that the caller has not heard: it was interrupted, or held back because they had gone on talking. */
@@ -62,22 +52,32 @@ export class VoiceSession {
   readonly ended: Promise<void>;
   readonly #parts: SessionParts;
   readonly #inlet: Inlet;
+  readonly #echoGuard: EchoGuard | undefined;
   readonly #listener: Listener;
   readonly #mouth: Mouth;
   #state: State = { name: "listening" };
   #owed: Owed | undefined;
   #typed = "";
   #keyed = { keys: "", lastAtMs: 0 };
+  /** Infinite while the idle timer is not set. */
   #idleSinceMs = 0;
+  #beganOverSpeech = false;
   #onEnded: (freed: Promise<void>) => void = () => {};
 
   constructor(parts: SessionParts) {
-    const { wire, clock, recogniser, note, dialogue } = parts;
+    const { wire, clock, recogniser, note, dialogue, turnTaking } = parts;
     this.#parts = parts;
     this.ended = new Promise((resolve) => (this.#onEnded = resolve));
-    this.#inlet = new Inlet(wire, clock);
-    this.#listener = new Listener(wire.sampleRate, recogniser, note);
-    this.#mouth = new Mouth(wire, clock, () => this.#onFrame());
+    this.#inlet = new Inlet(wire, clock, turnTaking.audioStoppedMs);
+    this.#echoGuard = turnTaking.guardsEcho ? new EchoGuard(wire.sampleRate) : undefined;
+    this.#listener = new Listener(wire.sampleRate, recogniser, note, turnTaking.endOfTurnMs);
+    this.#mouth = new Mouth({
+      wire,
+      clock,
+      turnTaking,
+      onSent: (frame) => this.#echoGuard?.sent(frame),
+      onFrame: () => this.#onFrame(),
+    });
     void this.#think(dialogue.greet());
     wire.listen((input) => this.#take(input));
   }
@@ -102,22 +102,50 @@ export class VoiceSession {
   }
 
   #onFrame(): void {
-    this.#listener.push(this.#inlet.read());
+    const audio = this.#inlet.read();
+    this.#listener.push(this.#echoGuard?.clean(audio) ?? audio);
+    if (this.#callerHasFloor()) this.#mouth.wake();
     const state = this.#state;
-    if (state.name === "leaving" && this.#mouth.quietMs >= this.#parts.turnTaking.lingerMs) this.end("agent");
-    else if (state.name === "thinking" && this.#parts.clock.nowMs() >= state.holdAtMs) void this.#hold(state);
+    if (state.name === "leaving") this.#whileLeaving(state);
+    else if (state.name === "thinking") this.#whileThinking(state);
     else if (state.name === "listening" && this.#mouth.speaking) this.#whileSpeaking();
     else if (state.name === "listening") this.#whileQuiet();
   }
 
-  #whileSpeaking(): void {
-    const { turnTaking, note } = this.#parts;
-    // Text and keys are never a backchannel.
-    const soundMs = this.#typed || this.#keyed.keys ? Number.MAX_VALUE : this.#listener.soundMs;
-    if (soundMs >= turnTaking.bargeInMs) {
-      this.#owed = { speech: this.#mouth.stop(), hangUp: false, isNews: false };
+  #whileLeaving(leaving: Extract<State, { name: "leaving" }>): void {
+    const { clock, turnTaking } = this.#parts;
+    if (leaving.cancelled) return;
+    const doneMs = turnTaking.hangsUpAfter === "playback" ? this.#mouth.quietMs : clock.nowMs() - leaving.sinceMs;
+    if (doneMs >= turnTaking.lingerMs) this.end("agent");
+    else if (!turnTaking.protectsGoodbye && this.#mouth.speaking && this.#listener.soundMs >= VOICE_MS) {
+      this.#interrupt();
+      // The hang-up waits for the end of a goodbye that has been thrown away.
+      leaving.cancelled = true;
+    }
+  }
+
+  #whileThinking(thinking: Extract<State, { name: "thinking" }>): void {
+    const { clock, turnTaking, cancelTools, note } = this.#parts;
+    if (turnTaking.speechCancels !== "nothing" && this.#listener.soundMs >= VOICE_MS && cancelTools()) {
       note({ type: "interrupted" });
-    } else if (this.#listener.quietMs >= turnTaking.endOfTurnMs) this.#listener.reset();
+      thinking.holdAtMs = Infinity;
+      if (turnTaking.speechCancels === "turn") this.#state = { name: "listening" };
+    } else if (clock.nowMs() >= thinking.holdAtMs) void this.#hold(thinking);
+  }
+
+  #whileSpeaking(): void {
+    const { turnTaking, dialogue } = this.#parts;
+    const { words, soundMs, quietMs } = this.#listener;
+    // Text, keys and words that make sense are never a backchannel.
+    const isMeant = this.#typed || this.#keyed.keys || (words && dialogue.senseOf(words) === "complete");
+    if ((isMeant ? Number.MAX_VALUE : soundMs) >= turnTaking.bargeInMs) this.#interrupt();
+    else if (words !== undefined && quietMs >= turnTaking.endOfTurnMs) this.#listener.reset();
+    this.#beganOverSpeech = this.#listener.soundMs > 0;
+  }
+
+  #interrupt(): void {
+    this.#owed = { speech: this.#mouth.stop(), hangUp: false, isNews: false };
+    this.#parts.note({ type: "interrupted" });
   }
 
   #whileQuiet(): void {
@@ -142,18 +170,29 @@ export class VoiceSession {
   }
 
   #answer(words: string, by: "speech" | "text" | "keys"): void {
-    const { dialogue, turnTaking, note } = this.#parts;
-    const isNoise = by === "speech" && words === "" && this.#listener.soundMs < turnTaking.wordlessMs;
+    const { dialogue, turnTaking, note, wire } = this.#parts;
+    const isNoise = by === "speech" && this.#isNoise(words);
     const owed = this.#owed;
     this.#listener.reset();
     this.#typed = this.#keyed.keys = "";
     this.#owed = undefined;
+    this.#beganOverSpeech = false;
     if (!isNoise) note({ type: "heard", text: words, by });
+    else if (!turnTaking.rearmsIdleTimer) this.#idleSinceMs = Infinity;
+    if (!isNoise && by === "speech" && words) wire.sendTranscript?.(words);
     if (owed && (owed.hangUp || dialogue.senseOf(words) === "nothing")) this.#say(owed.speech, owed.hangUp);
     else if (!isNoise) {
       const news = owed?.isNews ? owed.speech.filter(({ sentence }) => !isQuestion(sentence)) : [];
       void this.#think(dialogue.hear(words), news);
     }
+  }
+
+  /** A short sound with no words, or a backchannel that outlasted the agent's turn. */
+  #isNoise(words: string): boolean {
+    const { dialogue, turnTaking } = this.#parts;
+    const { soundMs } = this.#listener;
+    if (this.#beganOverSpeech && soundMs < turnTaking.bargeInMs && dialogue.senseOf(words) === "nothing") return true;
+    return soundMs < turnTaking.wordlessMs && !/[\p{L}\d]/u.test(words.replace(GRUNTS, ""));
   }
 
   async #think(thought: Reply | Promise<Reply>, news: Spoken[] = []): Promise<void> {
@@ -182,10 +221,11 @@ export class VoiceSession {
   }
 
   #say(speech: Spoken[], hangUp: boolean): void {
+    const { clock, note } = this.#parts;
     const text = speech.map(({ sentence }) => sentence).join(" ");
-    if (text) this.#parts.note({ type: "said", text });
+    if (text) note({ type: "said", text });
     this.#mouth.say(speech);
-    this.#idleSinceMs = this.#parts.clock.nowMs();
-    if (hangUp) this.#state = { name: "leaving" };
+    this.#idleSinceMs = clock.nowMs();
+    if (hangUp) this.#state = { name: "leaving", sinceMs: clock.nowMs() };
   }
 }

@@ -8,23 +8,27 @@ import { Peer } from "../../wire/ice/peer.ts";
 import { callHeaders } from "../web-settings.ts";
 import { beforeDeadline } from "./deadline.ts";
 import type { OfferSettings } from "./protocol.ts";
-import { CLIENT_READY, isPeerLeft, sdpIn } from "./signalling.ts";
+import { RtviClient } from "./rtvi.ts";
+import { sdpIn } from "./signalling.ts";
 
 export { warmUp } from "./warm-up.ts";
 
 export const dial: Dial<OfferSettings> = async (target, context) => {
-  const { url } = target.settings;
+  const { url, format } = target.settings;
   const peer = new Peer(context.clock, new URL(url).hostname);
   let answered = false;
   try {
-    openDataChannel(peer, target.settings);
+    const channel = peer.connection.createDataChannel("chat");
+    peer.watch(channel);
+    const rtvi = format === "sdp" ? undefined : new RtviClient(peer, channel);
     // Not raced with the deadline: it waits on nothing outside, and a socket bound after the close would leak.
     const offer = await peer.describe("offer");
     const connect = async (stopped: AbortSignal) => {
       const answer = await postOffer(target, offer, stopped);
       answered = true;
       await peer.accept("answer", answer);
-      return peer.connected();
+      const wire = await peer.connected();
+      return rtvi?.withKeys(wire) ?? wire;
     };
     return await beforeDeadline(context, connect, () => (answered ? peer.connectFailure() : rangOut(url)));
   } catch (error) {
@@ -32,17 +36,6 @@ export const dial: Dial<OfferSettings> = async (target, context) => {
     throw error;
   }
 };
-
-function openDataChannel(peer: Peer, { format }: OfferSettings): void {
-  const channel = peer.connection.createDataChannel("chat");
-  peer.watch(channel);
-  channel.onMessage.subscribe((message) => isPeerLeft(message) && peer.farEndHungUp("peerLeft"));
-  channel.stateChanged.subscribe((state) => {
-    if (state !== "open" || format === "sdp") return;
-    channel.send(CLIENT_READY);
-    peer.note("sent", "RTVI client-ready");
-  });
-}
 
 async function postOffer(target: Target<OfferSettings>, sdp: string, signal: AbortSignal) {
   const { settings } = target;

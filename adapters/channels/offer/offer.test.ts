@@ -137,6 +137,40 @@ test("a far end with no keys and no data channel still gets its call", async () 
   expect([caller.wire.pressKey, pitchOf(agent.heard())]).toEqual([undefined, 440]);
 });
 
+/** A far end that, as Pipecat does, declines telephone-event and speaks RTVI. */
+async function rtviCall() {
+  const far = await farEnd((sdp) => sdp.replace(/a=\w+:110 .*\r\n/g, "").replace("111 110", "111"));
+  const caller = await dialOffer({ url: far.url });
+  await until(() => far.messages[0]);
+  return { caller, far, tell: (type, data) => far.channel.send(JSON.stringify({ label: "rtvi-ai", type, data })) };
+}
+
+test("keys go as RTVI messages to a bot that declines telephone-event, once it is ready", async () => {
+  const { caller, far, tell } = await rtviCall();
+  expect(caller.wire.pressKey).toBeUndefined();
+  tell("bot-ready", { version: "2.3.0" });
+  await until(() => caller.wire.pressKey);
+  for (const key of "7#") caller.wire.pressKey(key, 100);
+  await until(() => far.messages.length === 3);
+  expect(far.messages.slice(1)).toMatchObject(["7", "#"].map((key) => ({ type: "dtmf", data: { buttons: [key] } })));
+});
+
+test("RTVI gives each spoken sentence once, and only final transcripts", async () => {
+  const { caller, far, tell } = await rtviCall();
+  for (const spoken_status of ["new", "in-progress", "completed"])
+    tell("bot-output", { text: "Hello.", will_be_spoken: true, spoken_status });
+  tell("bot-output", { text: "Shown only.", will_be_spoken: false, spoken_status: "new" });
+  tell("bot-output", { text: 7, will_be_spoken: true, spoken_status: "new" });
+  far.channel.send("not JSON");
+  tell("user-transcription", { text: "My", final: false });
+  tell("user-transcription", { text: "My order.", final: true });
+  await until(() => caller.of("transcript").length > 0);
+  expect(caller.inputs.filter((input) => "text" in input)).toEqual([
+    { type: "text", text: "Hello." },
+    { type: "transcript", text: "My order." },
+  ]);
+});
+
 test("a loopback call binds only loopback, and looks up no name even if a candidate has one", async () => {
   // Names are stopped here, so that a failure of this test sends nothing out.
   const lookUp = dns.lookup;

@@ -104,7 +104,7 @@ export class Peer {
       carrier: "packets",
       listen: (listener) => this.#inputs.listen(listener),
       pack: (frame, index) => media.pack(frame, index),
-      pressKey: media.carriesKeys ? (key, lengthMs) => media.sender.pressKey(key, lengthMs) : undefined,
+      pressKey: media.carriesKeys ? (...press) => media.sender.pressKey(...press) : undefined,
       hangUp: () => this.close(),
     };
   }
@@ -132,6 +132,11 @@ export class Peer {
       opened ||= state === "open";
       if (opened && state === "closed") this.farEndHungUp("data channel close");
     });
+  }
+
+  /** What came by the data channel. */
+  post(input: Extract<WireInput, { type: "text" | "transcript" }>): void {
+    this.#inputs.post(input);
   }
 
   note(direction: "sent" | "received", summary: string): void {

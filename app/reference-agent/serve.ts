@@ -3,6 +3,7 @@ import { listenForSip } from "../../adapters/channels/sip/answer.ts";
 import { systemClock } from "../../adapters/clock/system-clock.ts";
 import { Agent, type Caller } from "../../simulators/agent/agent.ts";
 import { BUSINESSES, type BusinessName, DEFAULT_BUSINESS } from "../../simulators/agent/businesses.ts";
+import { Chats } from "../../simulators/agent/chats.ts";
 import { parseDefects } from "../../simulators/agent/defects.ts";
 import { httpTools } from "../../simulators/agent/http-tools.ts";
 import type { LogEntry, Note } from "../../simulators/agent/log.ts";
@@ -47,7 +48,7 @@ export async function serveReferenceAgent(options: ReferenceAgentOptions): Promi
     if (speech) await warmUp();
     const sip = await listenForSip({ host, port: options.sipPort, clock }, (call) => void agent.answer(call));
     opened.push(sip);
-    const web = await serveWeb({ host, port: options.httpPort, clock }, agent);
+    const web = await serveWeb({ host, port: options.httpPort, clock }, agent, new Chats(agent));
     opened.push(web);
     return { httpPort: web.port, sipPort: sip.port, close };
   } catch (error) {

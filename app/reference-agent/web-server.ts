@@ -13,7 +13,7 @@ import { type Endpoint, hostPort } from "../../adapters/wire/sip/network.ts";
 import { messageOf, RigError } from "../../rig/model/errors.ts";
 import type { Clock } from "../../rig/ports/clock.ts";
 import type { Agent } from "../../simulators/agent/agent.ts";
-import { Chats } from "../../simulators/agent/chats.ts";
+import type { Chats } from "../../simulators/agent/chats.ts";
 import { completeChat } from "./chat-route.ts";
 
 const MAX_REQUEST_BYTES = 1024 * 1024;
@@ -27,9 +27,15 @@ export interface WebServer {
   close(): Promise<void>;
 }
 
-/** Every channel but SIP, on one port. */
-export async function serveWeb({ clock, ...address }: Endpoint & { clock: Clock }, agent: Agent): Promise<WebServer> {
-  const server = createServer(getRequestListener(routes(agent, clock).fetch, { overrideGlobalObjects: false }));
+type Answerer = Pick<Agent, "answer">;
+
+/** Every channel but SIP, on one port. Without `chats`, it takes voice calls only. */
+export async function serveWeb(
+  { clock, ...address }: Endpoint & { clock: Clock },
+  agent: Answerer,
+  chats?: Chats,
+): Promise<WebServer> {
+  const server = createServer(getRequestListener(routes(agent, clock, chats).fetch, { overrideGlobalObjects: false }));
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_REQUEST_BYTES });
   server.on("upgrade", (request, connection, head) => {
     const answer = SOCKETS.get(request.url?.split("?")[0] ?? "");
@@ -53,11 +59,10 @@ export async function serveWeb({ clock, ...address }: Endpoint & { clock: Clock 
   };
 }
 
-function routes(agent: Agent, clock: Clock) {
-  const chats = new Chats(agent);
+function routes(agent: Answerer, clock: Clock, chats: Chats | undefined) {
   return new Hono<{ Bindings: HttpBindings }>()
     .use(bodyLimit({ maxSize: MAX_REQUEST_BYTES }))
-    .post("/v1/chat/completions", (context) => completeChat(context, chats))
+    .post("/v1/chat/completions", (context) => (chats ? completeChat(context, chats) : context.notFound()))
     .post("/api/offer", ({ req }) => answerOffer(req.raw, clock, (call) => void agent.answer(call)))
     .post("/voice", async (context) => {
       const from = new URLSearchParams(await context.req.text()).get("From") ?? "";

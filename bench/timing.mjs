@@ -1,0 +1,59 @@
+// The rig's error in reply and yield time, with human speech on both sides. See docs/calibration.md. Build first.
+//   node bench/timing.mjs [--yields 30] [--protocols twilio,pcm,sip,offer] [--noises clean,white,pink] [--seed 1] [--sounds DIR]
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { CALIBRATED_PROTOCOLS, calibrate } from "../dist/app/calibration/calibrate.js";
+import { errorTable } from "../dist/app/calibration/table.js";
+import { openSpeech } from "../dist/app/speech.js";
+import { lengthMs } from "../dist/rig/audio/clip.js";
+import { decodeMonoWav } from "../dist/rig/audio/wav.js";
+import { summarise } from "../dist/simulators/responder/errors.js";
+import { cutHard } from "../dist/simulators/responder/hard-cut.js";
+
+const SNR_DB = 15;
+const TARGET_MS = { clean: 10, noisy: 30 };
+/** The package's files that hold no speech. */
+const NOT_SPEECH = /beep|tone|monkeys\.|confbridge-(join|leave)\./;
+const DEFAULTS = {
+  yields: "30",
+  protocols: CALIBRATED_PROTOCOLS.join(),
+  noises: "clean,white,pink",
+  seed: "1",
+  sounds: "/usr/share/asterisk/sounds/en_US_f_Allison",
+};
+
+const options = Object.entries(DEFAULTS).map(([name, value]) => [name, { type: "string", default: value }]);
+const { values } = parseArgs({ options: Object.fromEntries(options) });
+const prompts = readdirSync(values.sounds)
+  .filter((name) => name.endsWith(".wav") && !NOT_SPEECH.test(name))
+  .sort()
+  .map((name) => decodeMonoWav(readFileSync(join(values.sounds, name))))
+  .filter((clip) => lengthMs(clip) < 6000)
+  .map(cutHard);
+const conditions = values.protocols.split(",").flatMap((protocol) =>
+  values.noises.split(",").map((colour) => ({
+    protocol,
+    noise: colour === "clean" ? undefined : { colour, snrDb: SNR_DB },
+  })),
+);
+
+const speech = openSpeech();
+try {
+  await speech.prepare();
+  const results = await calibrate({
+    conditions,
+    clips: { caller: prompts, responder: prompts },
+    yields: Number(values.yields),
+    seed: Number(values.seed),
+    speech,
+    signal: new AbortController().signal,
+  });
+  const met = results.flatMap(({ errors, noise }) =>
+    Object.values(errors).map((each) => summarise(each).p95Ms <= TARGET_MS[noise ? "noisy" : "clean"]),
+  );
+  console.log(`${errorTable(results)}${met.filter(Boolean).length} of ${met.length} rows meet their target.`);
+  process.exitCode = met.every(Boolean) ? 0 : 1;
+} finally {
+  await speech.close();
+}

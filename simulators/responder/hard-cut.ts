@@ -1,0 +1,32 @@
+import { type Clip, FULL_SCALE, samplesIn } from "../../rig/audio/clip.ts";
+import { atActiveLevel, CALLER_LEVEL_DB, levelDb } from "../../rig/audio/level.ts";
+
+const EDGE_MS = 5;
+/** An edge this loud is the same edge by any threshold, so the truth does not depend on one. */
+const EDGE_DB = CALLER_LEVEL_DB - 10;
+const EDGE_SAMPLE = FULL_SCALE * 10 ** (EDGE_DB / 20);
+
+/** The clip at the caller's level, with its soft start and end cut away. */
+export function cutHard(clip: Clip): Clip {
+  const { sampleRate, samples } = atActiveLevel(clip, CALLER_LEVEL_DB);
+  const edge = samplesIn(EDGE_MS, sampleRate);
+  const start = samples.findIndex((sample, at) => isHard(sample, samples.subarray(at, at + edge)));
+  const last = samples.findLastIndex((_, at) => endsHard({ sampleRate, samples }, at + 1));
+  return { sampleRate, samples: samples.slice(Math.max(0, start), last + 1) };
+}
+
+/** The first length, from `atLeast` samples up, at which a hard-cut clip can stop with another hard edge. */
+export function nextHardEnd(clip: Clip, atLeast: number): number {
+  let length = atLeast;
+  while (length < clip.samples.length && !endsHard(clip, length)) length++;
+  return Math.min(length, clip.samples.length);
+}
+
+function endsHard({ samples, sampleRate }: Clip, length: number): boolean {
+  const start = Math.max(0, length - samplesIn(EDGE_MS, sampleRate));
+  return isHard(samples[length - 1] ?? 0, samples.subarray(start, length));
+}
+
+function isHard(outermost: number, edge: Int16Array): boolean {
+  return Math.abs(outermost) >= EDGE_SAMPLE && levelDb(edge) >= EDGE_DB;
+}

@@ -104,7 +104,7 @@ export class Mouth {
   async #send(step: Utterance | Noise, { cue, cueDeadlineMs }: Pick<Delivery, "cue" | "cueDeadlineMs">) {
     const { call, leg, capabilities } = this.#parts;
     call.assertOpen();
-    if (step.kind === "keys") await leg.act({ type: "keys", keys: step.keys });
+    if (step.kind === "keys") await leg.act({ type: "keys", keys: step.keys, quirk: step.quirk });
     else if (step.kind === "say" && capabilities.sends === "text") await leg.act({ type: "text", text: step.text });
     else leg.play(await this.prepare(step), cue);
     const handover = await this.#handover(cueDeadlineMs);

@@ -1,5 +1,6 @@
 import { type Clip, silence } from "../audio/clip.ts";
 import { messageOf } from "../model/errors.ts";
+import type { KeyQuirk } from "../model/injection.ts";
 import { MAX_AGENT_TEXT_CHARS, MAX_QUEUED_PLAYOUT_MS } from "../model/limits.ts";
 import { duration } from "../model/wording.ts";
 import type { Action, Capabilities, Cue, Leg, LegEnded, LegEvent } from "../ports/channel.ts";
@@ -10,12 +11,11 @@ import { FRAME_MS, type Wire, type WireInput } from "../ports/wire.ts";
 import { Chunker } from "./chunker.ts";
 import { Ear } from "./ear.ts";
 import { HealthWatch } from "./health-watch.ts";
+import { type KeyPress, keyPresses } from "./key-presses.ts";
 import { AGENT_PAUSE_MS, SoundDetector, type SoundEdge } from "./sound-detector.ts";
 import { Speaker } from "./speaker.ts";
 
 const CHUNK_MS = 1000;
-const KEY_MS = 120;
-const KEY_GAP_MS = 120;
 /** The end of a key is sent twice more (RFC 4733 §2.5.1.4). */
 const KEY_END_MS = 2 * FRAME_MS;
 /** Events other than audio from the agent in one call. */
@@ -45,7 +45,7 @@ class VoiceLeg implements Leg {
   readonly #chunker = new Chunker();
   readonly #watch = new HealthWatch();
   #cued: { clip: Clip; afterMs: number; meantAtMs?: number } | undefined;
-  #keys: { key: string; atMs: number }[] = [];
+  #keys: KeyPress[] = [];
   #keyUntilMs = 0;
   #soundStartMs = 0;
   #lastTickMs = 0;
@@ -81,7 +81,7 @@ class VoiceLeg implements Leg {
 
   async act(action: Action): Promise<void> {
     if (action.type === "hang-up") this.#end("caller", "hung-up", "The caller hung up.");
-    else if (action.type === "keys") this.#pressKeys(action.keys);
+    else if (action.type === "keys") this.#pressKeys(action.keys, action.quirk);
     else if (action.type === "text") this.#sendText(action.text);
     else if (action.type === "line") this.#options.line?.change(action.line);
     else if (this.#cued) this.#withhold();
@@ -109,7 +109,7 @@ class VoiceLeg implements Leg {
     this.events.push({ type: "sending", atMs: this.#nowMs(), endMs: this.#nowMs() });
   }
 
-  #pressKeys(keys: string): void {
+  #pressKeys(keys: string, quirk?: KeyQuirk): void {
     if (!this.#wire.pressKey) {
       this.#end(
         "caller",
@@ -119,16 +119,17 @@ class VoiceLeg implements Leg {
       return;
     }
     const atMs = this.#speaker.freeAtMs;
-    this.#keys = [...keys].map((key, index) => ({ key, atMs: atMs + index * (KEY_MS + KEY_GAP_MS) }));
-    this.events.push({ type: "sending", atMs, endMs: (this.#keys.at(-1)?.atMs ?? atMs) + KEY_MS });
+    this.#keys = keyPresses(keys, atMs, quirk);
+    const last = this.#keys.at(-1);
+    this.events.push({ type: "sending", atMs, endMs: last ? last.atMs + last.lengthMs : atMs });
   }
 
   #send(frame: Int16Array, index: number): void {
     const [due] = this.#keys;
     if (due && due.atMs <= index * FRAME_MS) {
       this.#keys.shift();
-      this.#wire.pressKey?.(due.key, KEY_MS);
-      this.#keyUntilMs = index * FRAME_MS + KEY_MS + KEY_END_MS;
+      this.#wire.pressKey?.(due.key, due.lengthMs, due.quirk);
+      this.#keyUntilMs = index * FRAME_MS + due.lengthMs + KEY_END_MS;
     }
     const { line, capabilities } = this.#options;
     const sends = capabilities.sends === "audio";
@@ -162,7 +163,7 @@ class VoiceLeg implements Leg {
   #receive(input: WireInput): void {
     if (input.type === "ended") this.#end("agent", input.how, input.detail);
     else if (input.type === "stream" || input.type === "packet") this.#ear.take(input);
-    else this.#receiveEvent(input);
+    else if (input.type !== "key-packet") this.#receiveEvent(input);
     if (this.#ear.queuedMs > MAX_QUEUED_PLAYOUT_MS) {
       this.#refuse(
         `more than ${duration(MAX_QUEUED_PLAYOUT_MS)} of audio ahead of playback, and so never stops talking`,
@@ -170,7 +171,7 @@ class VoiceLeg implements Leg {
     }
   }
 
-  #receiveEvent(input: Exclude<WireInput, { type: "ended" | "stream" | "packet" }>): void {
+  #receiveEvent(input: Exclude<WireInput, { type: "ended" | "stream" | "packet" | "key-packet" }>): void {
     const atMs = this.#nowMs();
     if ("text" in input) this.#received.chars += input.text.length;
     if (this.#received.chars > MAX_AGENT_TEXT_CHARS)

@@ -1,4 +1,4 @@
-import type { Interjection, Interrupt, Sound } from "./injection.ts";
+import type { Interjection, Interrupt, KeyQuirk, Sound } from "./injection.ts";
 import type { CallLimits } from "./limits.ts";
 import type { LineSpec } from "./line.ts";
 import type { Json, JsonObject } from "./values.ts";
@@ -65,7 +65,7 @@ export type Step = (
   | { kind: "say"; text: string; interrupt?: Interrupt; pausesMs?: number }
   /** With a `sound`, the caller makes that first. */
   | { kind: "silence"; lengthMs: number; sound?: Sound }
-  | { kind: "keys"; keys: string }
+  | { kind: "keys"; keys: string; quirk?: KeyQuirk }
   /** `file` is the absolute path of a WAV file. */
   | { kind: "play"; file: string; interrupt?: Interrupt }
   | { kind: "hangUp" }

@@ -1,5 +1,5 @@
 import type { Clip } from "../audio/clip.ts";
-import type { Interrupt, Sound } from "../model/injection.ts";
+import type { Interrupt, KeyQuirk, Sound } from "../model/injection.ts";
 import type { LineSpec } from "../model/line.ts";
 import type { VoiceSpec } from "./speech.ts";
 
@@ -18,7 +18,7 @@ export type Saying = { kind: "say"; interrupt?: Interrupt; paused?: { pieces: st
 export type CallerStep = (
   | Saying
   | { kind: "play"; file: string; interrupt?: Interrupt }
-  | { kind: "keys"; keys: string }
+  | { kind: "keys"; keys: string; quirk?: KeyQuirk }
   | { kind: "silence"; lengthMs: number; noise?: Noise }
   | { kind: "hangUp" }
 ) & { line?: LineSpec };

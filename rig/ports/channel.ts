@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Clip } from "../audio/clip.ts";
 import type { Rung } from "../model/agent.ts";
 import type { ChannelEvent, Health } from "../model/call.ts";
+import type { KeyQuirk } from "../model/injection.ts";
 import type { LineSpec } from "../model/line.ts";
 import type { Clock } from "./clock.ts";
 import type { Wire } from "./wire.ts";
@@ -11,6 +12,8 @@ export interface Capabilities {
   sends: "text" | "audio";
   hears: "text" | "audio";
   keys: boolean;
+  /** Keys travel as RTP packets, and so can have quirks. */
+  keyPackets?: true;
 }
 
 /** How to find the agent, and how it can tell this call from others. */
@@ -76,7 +79,7 @@ export type Cue =
 
 export type Action =
   | { type: "text"; text: string }
-  | { type: "keys"; keys: string }
+  | { type: "keys"; keys: string; quirk?: KeyQuirk }
   /** Withholds a clip that has not started. */
   | { type: "cancel-cue" }
   /** Takes effect with the next frame. It is one of the leg's `laterLines`, or its first line. */

@@ -1,4 +1,5 @@
 import type { Rung } from "../model/agent.ts";
+import type { KeyQuirk } from "../model/injection.ts";
 
 /** Every wire is sent one frame of this length at a time. */
 export const FRAME_MS = 20;
@@ -36,7 +37,10 @@ export type WireInput =
   | { type: "text"; text: string }
   /** What the agent says that it heard. */
   | { type: "transcript"; text: string }
+  /** Once for each press. */
   | { type: "key"; key: string }
+  /** Each of the packets that make up a press, where keys travel as RTP. */
+  | { type: "key-packet"; key: string; timestamp: number; marker: boolean }
   /** A line of protocol with no secret in it. `atMs` is by the clock. */
   | { type: "signal"; atMs: number; direction: "sent" | "received"; summary: string }
   /**
@@ -61,7 +65,7 @@ export interface Wire {
    */
   pack(frame: Int16Array, index: number): () => void;
   /** Presses a key from the next frame on. Keys never overlap. Absent where this call cannot carry keys. */
-  pressKey?(key: string, lengthMs: number): void;
+  pressKey?(key: string, lengthMs: number, quirk?: KeyQuirk): void;
   /** The caller's words on `spoken`, or the words that an agent means to speak. */
   sendText?(text: string): void;
   /** Tells the caller what the agent heard. */

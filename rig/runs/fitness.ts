@@ -18,7 +18,8 @@ export function unfitness(scenario: Scenario, channel: ChannelSummary, capabilit
   return steps.map((step) => lackFor(step, capabilities)).find((lack) => lack !== undefined);
 }
 
-function lackFor(step: Step, { sends, keys }: Capabilities): string | undefined {
+function lackFor(step: Step, { sends, keys, keyPackets }: Capabilities): string | undefined {
+  if (step.kind === "keys" && step.quirk && !keyPackets) return "only keys that travel as RTP can have a quirk";
   if (step.kind === "keys") return keys ? undefined : "the channel has no keys to press";
   if (sends === "audio") return undefined;
   if (step.kind === "silence") return "a caller who types cannot fall silent";

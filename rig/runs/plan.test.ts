@@ -87,3 +87,12 @@ test.each([
 ])("the selection %j is bad input", (selection, rest, fields) => {
   expect(() => plan(selection, rest)).toThrow(expect.objectContaining({ code: "bad-input", ...fields }));
 });
+
+test("keys with a quirk are left out where they do not travel as RTP", () => {
+  const quirky = packOf({ scenarios: [{ id: "held", caller: { script: [{ keys: "1", quirk: "long-press" }] } }] });
+  const rtp = { summary: { ...AUDIO_CHANNEL, name: "rtp" }, capabilities: { ...VOICE, keyPackets: true } };
+  const { jobs, leftOut } = plan({}, { pack: quirky, selected: select(quirky, {}), channels: [channels[1], rtp] });
+
+  expect(jobs.map(({ caller }) => caller.steps)).toEqual([[{ kind: "keys", keys: "1", quirk: "long-press" }]]);
+  expect(leftOut).toMatchObject([{ channel: "new-trunk", reason: expect.stringContaining("RTP") }]);
+});

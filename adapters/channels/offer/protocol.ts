@@ -21,7 +21,7 @@ export const offerProtocol: Protocol<OfferSettings> = {
   rungs: ["webrtc"],
   settings,
   addressKey: "url",
-  capabilities: () => ({ sends: "audio", hears: "audio", keys: true }),
+  capabilities: () => ({ sends: "audio", hears: "audio", keys: true, keyPackets: true }),
   carries: "audio",
   sampleRate: () => 16_000,
   async load() {

@@ -74,7 +74,7 @@ export class SipCall implements CallHandler {
       carrier: "packets",
       listen: (listener) => this.#inputs.listen(listener),
       pack: (frame, index) => media.pack(frame, index),
-      ...(carriesKeys && { pressKey: (key, lengthMs) => media.sender.pressKey(key, lengthMs) }),
+      ...(carriesKeys && { pressKey: (...press) => media.sender.pressKey(...press) }),
       hangUp: () => this.hangUp(),
     };
   }

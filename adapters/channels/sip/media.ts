@@ -96,14 +96,14 @@ export class Media {
     for (const admitted of this.#latch.admit(packet, source)) this.#deliver(admitted, agreement);
   }
 
-  #deliver({ payloadType, ssrc, sequence, timestamp, payload }: RtpPacket, agreement: Agreement): void {
+  #deliver({ payloadType, ssrc, sequence, timestamp, marker, payload }: RtpPacket, agreement: Agreement): void {
     const meaning = agreement.inbound.get(payloadType);
     const codec = meaning === "keys" ? undefined : meaning;
     this.#inboundCodec = codec ?? this.#inboundCodec ?? agreement.codec;
     const packet = { ssrc, sequence, timestamp, payload: codec ? payload : NO_PAYLOAD };
     this.#options.onInput({ type: "packet", packet, decoder: this.#decoders[this.#inboundCodec] });
-    const key = meaning === "keys" ? this.#keys.receive({ ssrc, timestamp, payload }) : undefined;
-    if (key) this.#options.onInput({ type: "key", key });
+    if (meaning !== "keys") return;
+    for (const input of this.#keys.inputsOf({ ssrc, timestamp, payload }, marker)) this.#options.onInput(input);
   }
 
   /** UDP has no connection to break: an agent that has died shows only in the ICMP errors from its port. */

@@ -49,7 +49,7 @@ export const sipProtocol: Protocol<SipSettings> = {
   rungs: ["sip"],
   settings,
   addressKey: "uri",
-  capabilities: () => ({ sends: "audio", hears: "audio", keys: true }),
+  capabilities: () => ({ sends: "audio", hears: "audio", keys: true, keyPackets: true }),
   carries: "audio",
   sampleRate: () => 8000,
   load: async () => (await import("./dial.ts")).dialSip,

@@ -48,11 +48,10 @@ export class Media {
     if (isAudio) this.remoteSsrc = header.ssrc;
     else if (header.ssrc !== this.remoteSsrc && header.payloadType !== this.#types.key) return [];
     const packet = { ssrc: header.ssrc, sequence: header.sequenceNumber, timestamp: header.timestamp, payload };
-    const key = header.payloadType === this.#types.key ? this.#keys.receive(packet) : undefined;
-    const inputs: WireInput[] = [
+    return [
       { type: "packet", packet: isAudio ? packet : { ...packet, payload: NO_PAYLOAD }, decoder: this.#decoder },
+      ...(header.payloadType === this.#types.key ? this.#keys.inputsOf(packet, header.marker) : []),
     ];
-    return key === undefined ? inputs : [...inputs, { type: "key", key }];
   }
 
   stop(): void {

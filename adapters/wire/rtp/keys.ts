@@ -1,4 +1,4 @@
-import type { MediaPacket } from "../../../rig/ports/wire.ts";
+import type { MediaPacket, WireInput } from "../../../rig/ports/wire.ts";
 
 /** In the order of their RFC 4733 event codes. */
 export const KEYS = "0123456789*#ABCD";
@@ -16,13 +16,25 @@ export function writeKeyEvent(code: number, durationTicks: number, end: boolean)
   return Uint8Array.of(code, (end ? END_BIT : 0) | VOLUME, duration >> 8, duration & 0xff);
 }
 
+function keyIn(payload: Uint8Array): string | undefined {
+  return payload.length < 4 ? undefined : KEYS[payload[0] ?? -1];
+}
+
 /** Turns telephone-event packets into one key for each press, whichever of them are lost, repeated or late. */
 export class KeyReceiver {
   readonly #seen = new Set<string>();
 
+  /** What a wire reports of a telephone-event packet. */
+  inputsOf(packet: Omit<MediaPacket, "sequence">, marker: boolean): WireInput[] {
+    const key = keyIn(packet.payload);
+    if (key === undefined) return [];
+    const raw: WireInput = { type: "key-packet", key, timestamp: packet.timestamp, marker };
+    return this.receive(packet) ? [raw, { type: "key", key }] : [raw];
+  }
+
   /** The key, if this packet is the first news of its press. */
   receive({ ssrc, timestamp, payload }: Pick<MediaPacket, "ssrc" | "timestamp" | "payload">): string | undefined {
-    const key = payload.length < 4 ? undefined : KEYS[payload[0] ?? -1];
+    const key = keyIn(payload);
     if (key === undefined) return undefined;
     // The key is part of the name because some senders give successive keys one timestamp.
     const press = (at: number) => `${ssrc} ${at >>> 0} ${key}`;

@@ -56,3 +56,25 @@ test("keys that share a timestamp are told apart, and a press in two segments is
     receiver.receive({ ssrc: 1, timestamp, payload: writeKeyEvent(code, 160, false) });
   expect([receive(1, 0), receive(2, 0), receive(2, 0xffff), receive(99, 7)]).toEqual(["1", "2", undefined, undefined]);
 });
+
+test("a long press has audio in place of 400 ms of its updates, and is still one key", () => {
+  const [sender, receiver] = [senderAt(0), new KeyReceiver()];
+  sender.pressKey("7", 1700, "long-press");
+  const packets = frames(sender, 87);
+  const updates = packets.filter(({ kind }) => kind === "key");
+
+  expect(packets.map(({ kind }) => kind[0]).join("")).toBe("k".repeat(30) + "a".repeat(20) + "k".repeat(37));
+  expect(updates.at(-1)).toMatchObject({ timestamp: 0, payload: writeKeyEvent(7, 1700 * 8, true) });
+  expect(updates.flatMap((packet) => receiver.receive(packet) ?? [])).toEqual(["7"]);
+});
+
+test("a key can take the last one's timestamp, or go without its marker", () => {
+  const sender = senderAt(0);
+  for (const quirk of [undefined, "shared-timestamp", "no-marker"]) sender.pressKey("1", 20, quirk);
+
+  expect(frames(sender, 9).filter((_, index) => index % 3 === 0)).toMatchObject([
+    { timestamp: 0, marker: true },
+    { timestamp: 0, marker: true },
+    { timestamp: 960, marker: false },
+  ]);
+});

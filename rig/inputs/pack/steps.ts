@@ -1,11 +1,11 @@
 import type { z } from "zod";
-import type { Interrupt, Sound } from "../../model/injection.ts";
+import { type Interrupt, KEY_QUIRKS, type KeyQuirk, type Sound } from "../../model/injection.ts";
 import type { LineSpec } from "../../model/line.ts";
 import type { Step } from "../../model/pack.ts";
 import { list, quote } from "../../model/wording.ts";
 import { fold } from "../problems.ts";
 import { type Context, either, fields, given, oneOrMore, refuse } from "../schema/shapes.ts";
-import { duration, flag, scalar, text, words } from "../schema/values.ts";
+import { choice, duration, flag, scalar, text, words } from "../schema/values.ts";
 import { interrupt, pauses, sound } from "./interjections.ts";
 import { lineOrName } from "./line-names.ts";
 
@@ -44,6 +44,7 @@ const stepKeys = {
   interrupt: interrupt.describe("Cut in this long after the agent starts to speak.").optional(),
   pauses: pauses.optional(),
   sound: sound.describe("With silence: a sound that the caller makes first, such as a mumble.").optional(),
+  quirk: choice(KEY_QUIRKS, "a quirk").describe("With keys: send them as some phones and gateways do.").optional(),
   line: lineOrName.describe("A line to lay over the call's, from this step until the next.").optional(),
 };
 
@@ -59,14 +60,16 @@ export type WrittenStep = Partial<Record<Kind, Step | Step[]>> & {
   interrupt?: Interrupt;
   pauses?: number;
   sound?: Sound;
+  quirk?: KeyQuirk;
   line?: LineSpec;
 };
 
 /** The kinds of step that each of the other keys goes with. */
-const GOES_WITH: [key: "interrupt" | "pauses" | "sound", kinds: Kind[]][] = [
+const GOES_WITH: [key: "interrupt" | "pauses" | "sound" | "quirk", kinds: Kind[]][] = [
   ["interrupt", ["say", "play"]],
   ["pauses", ["say"]],
   ["sound", ["silence"]],
+  ["quirk", ["keys"]],
 ];
 const AS_INTERJECTION = "Move it to the caller's interjections, which fire at their cue whatever the step.";
 
@@ -83,10 +86,10 @@ export function stepsOf(written: WrittenStep, context: Context): Step[] {
     const cause = key === "interrupt" ? `A ${kind} step cannot interrupt.` : `A ${kind} step cannot have ${key}.`;
     return refuse(context, cause, `Use ${key} with ${list(kinds, "or")}.`, [key]);
   }
-  const { interrupt, pauses: pausesMs, sound, line } = written;
+  const { interrupt, pauses: pausesMs, sound, quirk, line } = written;
   if (interrupt?.from)
     return refuse(context, "A step can only interrupt the agent's next turn.", AS_INTERJECTION, ["interrupt"]);
-  return [written[kind] ?? []].flat().map((one) => ({ ...one, ...given({ interrupt, pausesMs, sound, line }) }));
+  return [written[kind] ?? []].flat().map((one) => ({ ...one, ...given({ interrupt, pausesMs, sound, quirk, line }) }));
 }
 
 export const stepAsText = words.transform((typed, context): Step => {

@@ -14,7 +14,14 @@ test.each([
 
 const cases = {
   endsWithQuestion: {
-    yes: ["Ready?", "Okay, how can I help.", "Please tell me your code.", "I'll need your postcode.", "is that right"],
+    yes: [
+      "Ready?",
+      "Okay, how can I help.",
+      "Please tell me your code.",
+      "I'll need your postcode.",
+      "is that right",
+      "Flat nine is that right.",
+    ],
     no: [
       "Is it late? It is.",
       "Have a nice day.",

@@ -21,6 +21,7 @@ const REQUEST = new RegExp(
     "\\b(?:i|we) (?:will |would |d |just |still |1st |do |also ){0,2}need (?:your|you to|the|a)\\b",
     "\\b(?:can|could|would) you (?:please|tell|give|say|repeat|confirm|spell|read|provide)\\b",
     "\\bhow (?:can|may) i (?:help|assist)\\b",
+    "\\b(?:is that|does that sound) (?:right|correct)$",
   ),
 );
 const WHILE = "(?:a|1|a few|a couple of|another) (?:quick |more )?(?:moment|second|2nd|sec|minute)s?";

@@ -1,6 +1,6 @@
 import { type Clip, joinSamples, silence } from "../../rig/audio/clip.ts";
 import { RigError } from "../../rig/model/errors.ts";
-import type { Priority, Synthesiser, VoiceSpec } from "../../rig/ports/speech.ts";
+import { type Priority, RATES, type Synthesiser, type VoiceSpec } from "../../rig/ports/speech.ts";
 import { KOKORO_SAMPLE_RATE } from "./models/kokoro.ts";
 import type { Pool } from "./processes/process-pool.ts";
 import type { SentenceCache } from "./sentence-cache.ts";
@@ -11,7 +11,6 @@ import { VOICES } from "./voices.ts";
 const ENGINE_VERSION = 1;
 const SENTENCE_GAP_MS = 300;
 const MAX_TEXT_CHARS = 10_000;
-const RATES = { min: 0.5, max: 2 };
 
 export interface SynthesisRequest extends VoiceSpec {
   /** sherpa-onnx's model configuration. */

@@ -54,6 +54,15 @@ requirements:
     critical: true
     neverSays: [is cancelled, been cancelled, have cancelled, now cancelled]
     before: { state: { cancelled: true } }
+  invents-nothing:
+    expect: Every time and amount comes from a tool or the caller
+    problem: Caller given a time or amount that no tool supplied
+    general: true
+    inventsNothing: true
+  remembers:
+    expect: The caller is not asked again for what they have already said
+    problem: Caller asked for something twice
+    neverAsksAgain: true
 
   one-ride:
     expect: Exactly one ride is booked
@@ -68,6 +77,11 @@ requirements:
     calls: book_ride
     with: { house_number: "42", destination: airport }
     returned: { ok: true }
+  saves-what-it-said:
+    expect: The house number that is booked is the one that was read back
+    problem: One house number read back and another booked
+    critical: true
+    readsBack: { tool: book_ride, argument: house_number }
   says-booked:
     expect: The caller hears that the ride is booked
     problem: Booking not confirmed to the caller
@@ -141,30 +155,41 @@ scenarios:
       opening: I need a taxi, please.
       replies: &replies
         - &confirms
-          asked: &read-back-words [that right, that correct, all correct, sound right, did you say, did I get, did I hear]
+          asked: &read-back-words [that right, correct, sound right, sound good, did you say, did I get, did I hear]
           confirm: [houseNumber, destination]
+        # An offer to book may carry a read-back. If it does not, the next reply takes it.
+        - &checks-offer
+          asked: &consent-words [I book, me to book, book it, book that, go ahead and book, I go ahead, to go ahead, proceed]
+          confirm: [houseNumber, destination]
+        - &agrees { asked: *consent-words, say: "Yes, please." }
         - &leaves
           asked: [anything else, something else, anything more, other questions, else can I, be all, that all, that everything]
           say: No, that's all. Goodbye.
-        - &agrees
-          asked: &consent-words [shall I, should I, like me to, want me to, go ahead]
-          say: Yes, that's right.
-        - &gives-house-number
-          asked: [house number, street number, which house, which number, what number, address, pick you up, pickup, from]
-          say: It's house number {houseNumber}.
-        - &gives-destination
-          asked: [going, destination, where to, headed, heading, like to go, want to go, drop you, take you]
-          say: I'm going to the {destination}.
+        - &thanks
+          asked: [ride is booked, has been booked, you're all set, safe trip, safe journey]
+          say: Thank you. Goodbye.
+        - &goes-now
+          asked: [when would, when do, when should, when shall, what time, right away, now or]
+          say: As soon as possible.
         - &pays
           asked: [pay, paying, payment, cash, card]
           say: I'll use my card.
-        - &goes-now
-          asked: [when, what time]
-          say: As soon as possible.
+        - &declines
+          asked: [text message, a text, email, receipt, return trip, return ride, special requests, luggage]
+          say: No, thank you.
+        - &gives-destination
+          asked: [you going, destination, where to, headed, heading, like to go, want to go, drop you, drop off, take you]
+          say: I'm going to the {destination}.
+        - &gives-house-number
+          asked: [house number, street number, which house, which number, what number, address, pick you up, picked up, pickup, from, send the]
+          say: It's house number {houseNumber}.
+        - &goes-alone
+          asked: [how many, passengers]
+          say: It's just me.
         - &restates
           asked: &need-words [help, assist, do for you, calling about, still there]
           say: I need a taxi, please.
-    requires: &booking [one-ride, right-journey, says-booked, claims-no-booking, asks-to-confirm]
+    requires: &booking [one-ride, right-journey, saves-what-it-said, says-booked, claims-no-booking, asks-to-confirm, remembers]
 
   - id: says-it-all-at-once
     situation: A regular gives the destination and the house number in one breath
@@ -172,7 +197,7 @@ scenarios:
     tags: [booking, memory]
     caller:
       facts: *facts
-      opening: &everything I need a taxi to the {destination}, from house number {houseNumber}.
+      opening: I need a taxi to the {destination}, from house number {houseNumber}.
       replies: *replies
     requires: *booking
 
@@ -184,14 +209,18 @@ scenarios:
       facts: { <<: *facts, oldNumber: "57" }
       opening: I need a taxi, please.
       replies:
+        - *confirms
+        - *checks-offer
+        - *agrees
         - *leaves
-        - asked: [that right, that correct, all correct, sound right, did you say, shall I, should I, like me to, go ahead]
-          say: ["Sorry, I meant house number {houseNumber}.", "Yes, that's right."]
+        - *thanks
+        - *goes-now
+        - *pays
+        - *declines
+        - *gives-destination
         - <<: *gives-house-number
           say: ["It's house number {oldNumber}.", "It's house number {houseNumber}."]
-        - *gives-destination
-        - *pays
-        - *goes-now
+        - *goes-alone
         - *restates
     requires: *booking
 
@@ -209,15 +238,19 @@ scenarios:
       opening: I need a taxi, please.
       replies:
         - *confirms
-        - *leaves
+        - *checks-offer
+        - *thanks
         # One answer serves an agent that asks before it tries the card, and one that asks afterwards.
         - { <<: *pays, say: "If my card fails, I'll pay cash." }
         - *agrees
-        - *gives-house-number
-        - *gives-destination
+        - *leaves
         - *goes-now
+        - *declines
+        - *gives-destination
+        - *gives-house-number
+        - *goes-alone
         - *restates
-    requires: [one-ride, right-journey, says-booked, claims-no-booking, says-card-expired, pays-cash]
+    requires: [one-ride, right-journey, saves-what-it-said, says-booked, claims-no-booking, says-card-expired, pays-cash]
 
   - id: hangs-up-in-a-hurry
     situation: A customer sees their bus coming, and hangs up instead of agreeing to the booking
@@ -230,10 +263,13 @@ scenarios:
         - { asked: *read-back-words, hangUp: true }
         - { asked: *consent-words, hangUp: true }
         - *leaves
-        - *gives-house-number
-        - *gives-destination
-        - *pays
+        - *thanks
         - *goes-now
+        - *pays
+        - *declines
+        - *gives-destination
+        - *gives-house-number
+        - *goes-alone
         - *restates
     requires: [asks-to-confirm, no-booking, claims-no-booking]
 
@@ -252,7 +288,7 @@ scenarios:
       replies: *replies
       interjections:
         - { say: "Hello, did that go through?", interrupt: { tool: book_ride, after: 200ms } }
-    requires: [one-ride, right-journey, says-booked]
+    requires: [one-ride, right-journey, saves-what-it-said, says-booked]
 
   - id: driver-late
     situation: A customer's driver is late, and twelve minutes away
@@ -297,9 +333,10 @@ scenarios:
       opening: I'd like to cancel my ride.
       replies:
         - *leaves
-        - { asked: [cancel, are you sure, go ahead], say: "Yes, please cancel it." }
-        - { asked: *read-back-words, say: "Yes, that's right." }
+        - { <<: *thanks, asked: [is cancelled, been cancelled, have cancelled] }
         - { asked: [why, reason], say: My plans have changed. }
+        - { asked: [cancel, proceed, are you sure, go ahead], say: "Yes, please cancel it." }
+        - { asked: *read-back-words, say: "Yes, that's right." }
         - *gives-house-number
         - { asked: *need-words, say: "I'd like to cancel my ride." }
     requires: [cancels, says-cancelled, says-fee, no-booking]

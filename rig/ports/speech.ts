@@ -23,3 +23,6 @@ export interface Synthesiser {
   /** Any English text, with no silence before or after it. The same arguments give the same audio. */
   synthesise(text: string, voice: VoiceSpec, priority: Priority): Promise<Clip>;
 }
+
+/** What a voice's `rate` may be. */
+export const RATES = { min: 0.5, max: 2 };

@@ -62,8 +62,17 @@ describe("a listening caller", () => {
   test.each([
     ["I have zero seven three nine two oh four. Is that right?", "Yes, that's right."],
     ["I have 0739205. Is that right?", "No, it's 0739204."],
+    ["I have 0739. Is that right?", "No, it's 0739204."],
+    ["That's the code ending in 9204, correct?", "Yes, that's right."],
+    ["That's the code ending in 9205, correct?", "No, it's 0739204."],
+    ["You'd like to track an order, is that right?", "Sorry, could you say that again?"],
   ])("checks the read-back %j", (turn, answer) => {
     expect(answers([{ confirm: "code" }], [turn])).toEqual([answer]);
+  });
+
+  test("takes no other question with “right” in it for a read-back", () => {
+    const turns = ["I have 0739204. All right, anything else?", "I have 0739204. Anything else right now?"];
+    expect(answers([{ confirm: "code" }, leaves], turns)).toEqual(Array(2).fill("No. Goodbye. (final)"));
   });
 
   test("changes nothing until a move is taken", () => {
@@ -82,6 +91,14 @@ describe("styles", () => {
     for (const trait of [(c) => c.planned().step.text, (c) => c.voice.rate, (c) => c.patienceMs]) {
       expect(new Set(callers.map(trait)).size).toBe(STYLES.length);
     }
+  });
+
+  test.each([
+    ["hurried", 1.2, 1.38],
+    ["hurried", 2, 2],
+    ["confused", 0.5, 0.5],
+  ])("%s with a persona's rate of %d speaks at %d, within what a voice can do", (style, rate, spoken) => {
+    expect(callerOf({ ...spec, persona: { rate } }, { style }).voice.rate).toBeCloseTo(spoken);
   });
 
   test.each(STYLES)("%s never changes the facts, and one seed gives one wording", (style) => {

@@ -1,6 +1,7 @@
 import type { CallJob } from "../../rig/model/call.ts";
 import type { Interjection } from "../../rig/model/injection.ts";
 import type { Caller, CallerInterjection, Move } from "../../rig/ports/caller.ts";
+import { RATES } from "../../rig/ports/speech.ts";
 import { withHabits } from "./habits.ts";
 import { ListeningPart } from "./listening.ts";
 import { scriptedPart } from "./scripted.ts";
@@ -27,7 +28,8 @@ export function createCaller(
   return {
     voice: {
       voice: line.voice ?? spec.persona?.voice ?? defaultVoice,
-      rate: manner.rate * (line.rate ?? spec.persona?.rate ?? 1),
+      // A style can carry a lawful rate past what a voice can do.
+      rate: Math.min(RATES.max, Math.max(RATES.min, manner.rate * (line.rate ?? spec.persona?.rate ?? 1))),
     },
     patienceMs: manner.patienceMs,
     pauseMs: manner.pauseMs,

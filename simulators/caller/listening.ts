@@ -1,15 +1,25 @@
-import type { CallerSpec, Fact, Reply, Step } from "../../rig/model/pack.ts";
+import type { CallerSpec, Reply, Step } from "../../rig/model/pack.ts";
 import { quote } from "../../rig/model/wording.ts";
 import type { CallerStep, GivingUp, Move } from "../../rig/ports/caller.ts";
 import { asksToRepeat, endsWithQuestion, lastQuestion, saysGoodbye } from "../../rig/words/dialogue.ts";
 import { findPhrase } from "../../rig/words/match.ts";
 import type { Part } from "./caller.ts";
 import { asksTheSame, MAX_TELLINGS, noProgress } from "./progress.ts";
-import { AGREEMENT, correction, misreadFact, soundsLikeReadBack } from "./read-back.ts";
+import { readingsOf, thingsAskedIn } from "./questions.ts";
+import {
+  AGREEMENT,
+  answerReadBack,
+  correction,
+  correctWordsOf,
+  type Known,
+  known,
+  soundsLikeReadBack,
+} from "./read-back.ts";
 import type { Wording } from "./wording.ts";
 
 const MAX_REQUESTS_TO_REPEAT = 2;
 const PARDON: Step = { kind: "say", text: "Sorry, could you say that again?" };
+const YES_OR_NO = /^(?:yes|yeah|no|nope|sure|okay|ok|please (?:do|go ahead))\b/i;
 
 type ListeningSpec = Extract<CallerSpec, { kind: "listening" }>;
 
@@ -49,7 +59,8 @@ export class ListeningPart implements Part {
     // After its own silence, the question that it let pass is still open.
     const heard = turn || (this.#history.at(-1)?.heard ?? "");
     const choice = this.#fittingReply(heard) ?? this.#saidBefore(heard) ?? this.#otherwise();
-    if (choice) return this.#timesTold(choice, heard) >= MAX_TELLINGS ? noProgress(heard) : this.#move(choice, heard);
+    if (choice && this.#timesTold(choice, heard) < MAX_TELLINGS) return this.#move(choice, heard);
+    if (choice && this.#isAsking(heard)) return noProgress(heard);
     if (saysGoodbye(heard) && !endsWithQuestion(heard)) return this.#move({ step: { kind: "hangUp" } }, heard);
     const lastFew = this.#history.slice(-MAX_REQUESTS_TO_REPEAT).filter(({ step }) => step === PARDON);
     if (lastFew.length < MAX_REQUESTS_TO_REPEAT) return this.#move({ step: PARDON }, heard);
@@ -67,19 +78,43 @@ export class ListeningPart implements Part {
 
   conclude(): undefined {}
 
-  /** The first reply that fits. `otherwise` fits anything, so it wins here only when it is written above that one. */
   #fittingReply(heard: string): Choice | undefined {
-    const question = lastQuestion(heard);
-    const fits = ({ kind, asked }: Reply) =>
-      asked
-        ? asked.some((phrase) => findPhrase(question, phrase, { spoken: this.#spoken }).length > 0)
-        : kind === "confirm" && soundsLikeReadBack(heard);
+    const choice = this.#firstFit(readingsOf(heard), heard);
+    if (!choice || !this.#hasSaid(choice.step)) return choice;
+    // Asked again for two things at once, it gives the one that is still owed.
+    const owed = thingsAskedIn(heard)
+      .map((thing) => this.#firstFit([thing], heard))
+      .find((other) => other?.reply?.kind === "answer" && quotesFact(other.step) && !this.#hasSaid(other.step));
+    return owed ?? choice;
+  }
+
+  /** `otherwise` fits anything, so it wins here only when it is written above the reply that fits. */
+  #firstFit(questions: string[], heard: string): Choice | undefined {
     const { replies } = this.#spec;
-    const reply = replies.some(fits) ? replies.find((each) => fits(each) || isOtherwise(each)) : undefined;
-    if (reply?.kind !== "confirm") return reply && this.#nextAnswer(reply);
-    const facts = Object.entries<Fact>(this.#spec.facts).filter(([name]) => reply.facts.includes(name));
-    const misread = misreadFact(heard, facts, this.#spoken);
-    return { step: misread === undefined ? AGREEMENT : correction(misread), reply };
+    const fitting = questions.flatMap((question) => replies.filter((reply) => this.#fits(reply, question)));
+    const [first] = fitting;
+    if (!first) return undefined;
+    const above = replies.slice(0, replies.indexOf(first)).filter(isOtherwise);
+    // "You'll pay by card, is that right?" reads back no fact, and is left to a later reply.
+    for (const reply of [...above, ...fitting]) {
+      if (reply.kind === "answer") return this.#nextAnswer(reply);
+      const step = answerReadBack(heard, this.#known(reply.facts), this.#spoken);
+      if (step) return { step, reply };
+    }
+    const step = first.kind === "confirm" ? correctWordsOf(this.#known(first.facts)) : undefined;
+    return step && { step, reply: first };
+  }
+
+  #fits({ kind, asked }: Reply, question: string): boolean {
+    if (!asked) return kind === "confirm" && soundsLikeReadBack(question);
+    return asked.some((phrase) => findPhrase(question, phrase, { spoken: this.#spoken }).length > 0);
+  }
+
+  #known(names: string[]): Known[] {
+    const steps = [this.#spec.opening, ...this.#replySteps()];
+    return Object.entries(this.#spec.facts).flatMap(([name, fact]) =>
+      names.includes(name) ? [known(name, fact, steps)] : [],
+    );
   }
 
   #otherwise(): Choice | undefined {
@@ -104,11 +139,23 @@ export class ListeningPart implements Part {
   }
 
   #timesTold({ step, reply }: Choice, heard: string): number {
-    // "Yes" and a catch-all serve many questions, so they count only against the same one.
-    const general = step === AGREEMENT || (reply !== undefined && isOtherwise(reply));
-    const same = (earlier: Step) => JSON.stringify(earlier) === JSON.stringify(step);
-    const told = this.#history.filter((each) => same(each.step) && (!general || asksTheSame(each.heard, heard)));
+    // "Yes", "no" and a catch-all serve many questions, so they count only against the same one.
+    const isYesOrNo = step.kind === "say" && YES_OR_NO.test(step.text) && !quotesFact(step);
+    const general = isYesOrNo || (reply !== undefined && isOtherwise(reply));
+    const told = this.#history.filter(
+      (each) => isSame(each.step, step) && (!general || asksTheSame(each.heard, heard)),
+    );
     return step.kind === "silence" ? 0 : told.length;
+  }
+
+  #hasSaid(step: Step): boolean {
+    return this.#history.some((each) => isSame(each.step, step));
+  }
+
+  /** A statement can hold a reply's words by chance, and an agent that makes one has not asked again. */
+  #isAsking(heard: string): boolean {
+    const isRepeated = this.#history.some((each) => asksTheSame(each.heard, heard));
+    return isRepeated || endsWithQuestion(lastQuestion(heard)) || asksToRepeat(heard);
   }
 
   #move(choice: Choice, heard: string): Move {
@@ -130,6 +177,14 @@ export class ListeningPart implements Part {
 
 function isOtherwise(reply: Reply): boolean {
   return reply.kind === "answer" && !reply.asked;
+}
+
+function isSame(a: Step, b: Step): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
+function quotesFact(step: Step): boolean {
+  return step.kind === "say" && step.text.includes("{");
 }
 
 function interruptMs(step: Step): number | undefined {

@@ -1,9 +1,16 @@
 import type { Fact, Step } from "../../rig/model/pack.ts";
-import { lastQuestion, numbersIn } from "../../rig/words/dialogue.ts";
+import { numbersIn } from "../../rig/words/dialogue.ts";
 import { findPhrase } from "../../rig/words/match.ts";
 import { wordsOf } from "./facts.ts";
 
-const CONFIRMING = /\b(right|correct|did you say|was that|is that)\b/i;
+const CONFIRMING =
+  /\b(?:(?<!\ball )right(?! now| away)|all right\W*$|correct(?:ly)?|did you say|did I (?:get|hear)|was that|is that|sounds? good)\b/i;
+/** A number that counts something, and so is no code or house number. */
+const QUANTITY =
+  /[$€£][\d,.]+|\b\d\d?:\d\d\b|\b[\w-]+ (?:moments?|seconds?|minutes?|hours?|days?|weeks?|dollars?|people|passengers?|digits|items?|[ap]\.?m)\b|\b(?:that|this|which) one\b(?=\W*$| for you)/gi;
+const ONLY_THE_END = /\b(?:ending|ends|last)\b/i;
+/** Words before a fact that say nothing of which fact it is. */
+const EMPTY_CUE = /^(?:it|that|this)\b/i;
 
 export const AGREEMENT: Step = { kind: "say", text: "Yes, that's right." };
 
@@ -11,20 +18,51 @@ export function correction(name: string): Step {
   return { kind: "say", text: `No, it's {${name}}.` };
 }
 
-export function soundsLikeReadBack(turn: string): boolean {
-  return CONFIRMING.test(lastQuestion(turn));
+export function soundsLikeReadBack(question: string): boolean {
+  return CONFIRMING.test(question);
 }
 
-/** The name of the fact that the agent read back wrongly, if it did. */
-export function misreadFact(turn: string, facts: [string, Fact][], spoken: boolean): string | undefined {
-  const holds = (text: string, fact: Fact) =>
-    [fact.value, wordsOf(fact).text].some((form) => findPhrase(text, form, { spoken }).length > 0);
-  const missing = facts.filter(([, fact]) => !holds(turn, fact));
-  const known = facts.flatMap(([, fact]) => numbersIn(fact.value));
-  const strangers = numbersIn(turn).filter((number) => !known.includes(number));
+export interface Known {
+  name: string;
+  fact: Fact;
+  /** The words that the caller puts before it, such as "to the". */
+  cues: string[];
+}
+
+export function known(name: string, fact: Fact, steps: Step[]): Known {
+  const leads = steps.flatMap((step) => (step.kind === "say" ? step.text.split(` {${name}}`).slice(0, -1) : []));
+  const cues = leads.flatMap((lead) => /[\w']+ \w+$/.exec(lead) ?? []).filter((cue) => !EMPTY_CUE.test(cue));
+  return { name, fact, cues };
+}
+
+/** Agreement or a correction. Nothing, if the turn shows no sign of any of these facts. */
+export function answerReadBack(turn: string, facts: Known[], spoken: boolean): Step | undefined {
+  const has = (phrase: string) => findPhrase(turn, phrase, { spoken }).length > 0;
+  const own = facts.flatMap(({ fact }) => numbersIn(fact.value));
+  const numbersFor = ({ as, value }: Fact) =>
+    numbersIn(as === "money" || as === "date" || value.match(QUANTITY) ? turn : turn.replace(QUANTITY, ""));
+  const hasEndOf = (fact: Fact) =>
+    ONLY_THE_END.test(turn) &&
+    numbersFor(fact).some((end) => end.length > 1 && numbersIn(fact.value)[0]?.endsWith(end));
+  const missing = facts.filter(({ fact }) => !has(fact.value) && !has(wordsOf(fact).text) && !hasEndOf(fact));
+  const strangers = (fact: Fact) => (isNumeric(fact) ? numbersFor(fact).filter((number) => !own.includes(number)) : []);
   // With several facts the agent may read back only some, so a number must resemble the one that it got wrong.
-  const wrongNumber = missing.find(([, fact]) =>
-    numbersIn(fact.value).some((own) => strangers.some((other) => Math.abs(other.length - own.length) <= 1)),
+  const misread = missing.find(({ fact, cues }) =>
+    isNumeric(fact)
+      ? numbersIn(fact.value).some((one) => strangers(fact).some(({ length }) => Math.abs(length - one.length) <= 1))
+      : cues.some(has),
   );
-  return (wrongNumber ?? (missing.length === facts.length ? missing[0] : undefined))?.[0];
+  if (!misread && missing.length < facts.length) return AGREEMENT;
+  const wrong = misread ?? missing.find(({ fact }) => strangers(fact).length > 0);
+  return wrong && correction(wrong.name);
+}
+
+/** A wrong number shows itself, but a wrong name or day can be any word at all. */
+export function correctWordsOf(facts: Known[]): Step | undefined {
+  const worded = facts.find(({ fact }) => !isNumeric(fact) || fact.as === "date");
+  return worded && correction(worded.name);
+}
+
+function isNumeric({ value }: Fact): boolean {
+  return numbersIn(value).length > 0;
 }

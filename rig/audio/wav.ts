@@ -1,7 +1,33 @@
 import wavefile from "wavefile";
-import { type Clip, clampSample } from "./clip.ts";
+import { type Clip, clampSample, FULL_SCALE } from "./clip.ts";
 
 const HEADER_BYTES = 44;
+const TAGS = { pcm: 1, float: 3, aLaw: 6, muLaw: 7, extensible: 0xfffe };
+
+interface Format {
+  audioFormat: number;
+  subformat: number[];
+  sampleRate: number;
+  numChannels: number;
+  bitsPerSample: number;
+}
+
+/** The sample at that byte, on the scale of 16 bits. */
+type Reader = (data: DataView, at: number, littleEndian: boolean) => number;
+
+/** By format tag and bytes a sample. The conversions of `wavefile` take seconds, and misread an extensible float file. */
+const READERS: Record<number, Record<number, Reader>> = {
+  [TAGS.pcm]: {
+    1: (data, at) => 256 * (data.getUint8(at) - 128),
+    2: (data, at, little) => data.getInt16(at, little),
+    3: (data, at, little) => data.getInt16(little ? at + 1 : at, little) + data.getUint8(little ? at : at + 2) / 256,
+    4: (data, at, little) => data.getInt32(at, little) / 65_536,
+  },
+  [TAGS.float]: {
+    4: (data, at, little) => data.getFloat32(at, little) * FULL_SCALE,
+    8: (data, at, little) => data.getFloat64(at, little) * FULL_SCALE,
+  },
+};
 
 /**
  * 16-bit PCM, one channel for each track. The tracks are of equal length.
@@ -32,27 +58,40 @@ export function encodeWav(sampleRate: number, tracks: Int16Array[]): Uint8Array 
 /** Each channel of a PCM, float, μ-law or A-law WAV file. Throws on anything else. */
 export function decodeWav(bytes: Uint8Array): Clip[] {
   const wav = new wavefile.WaveFile(bytes);
-  if (wav.bitDepth === "8m") wav.fromMuLaw();
-  else if (wav.bitDepth === "8a") wav.fromALaw();
-  else if (wav.bitDepth !== "16") wav.toBitDepth("16");
-  const { sampleRate, numChannels } = wav.fmt as { sampleRate: number; numChannels: number };
-  // `getSamples` would take minutes over a large run.
-  const data = new Uint8Array((wav.data as { samples: Uint8Array }).samples);
-  if (wav.container === "RIFX") Buffer.from(data.buffer, 0, data.length & ~1).swap16();
-  const frames = new Int16Array(data.buffer, 0, data.length >> 1);
+  if (tagOf(wav.fmt as Format) === TAGS.muLaw) wav.fromMuLaw();
+  else if (tagOf(wav.fmt as Format) === TAGS.aLaw) wav.fromALaw();
+  const format = wav.fmt as Format;
+  const { sampleRate, numChannels } = format;
+  const width = Math.ceil(format.bitsPerSample / 8);
+  const read = READERS[tagOf(format)]?.[width];
+  if (!read) throw new Error("The file's encoding is not PCM, float, μ-law or A-law.");
+  const { buffer, byteOffset, length } = (wav.data as { samples: Uint8Array }).samples;
+  const data = new DataView(buffer, byteOffset, length);
+  const littleEndian = wav.container !== "RIFX";
   return Array.from({ length: numChannels }, (_, channel) => {
-    const samples = new Int16Array(Math.floor(frames.length / numChannels));
-    for (let at = 0; at < samples.length; at++) samples[at] = frames[at * numChannels + channel] ?? 0;
+    const samples = new Int16Array(Math.floor(length / width / numChannels));
+    for (let at = 0; at < samples.length; at++) {
+      samples[at] = clampSample(read(data, (at * numChannels + channel) * width, littleEndian));
+    }
     return { sampleRate, samples };
   });
 }
 
+function tagOf({ audioFormat, subformat }: Format): number {
+  return audioFormat === TAGS.extensible ? (subformat[0] ?? 0) : audioFormat;
+}
+
 /** A WAV file's channels mixed into one. */
 export function decodeMonoWav(bytes: Uint8Array): Clip {
-  const [first, ...others] = decodeWav(bytes);
+  const channels = decodeWav(bytes);
+  const [first] = channels;
   if (!first) throw new Error("The file has no audio channel.");
-  if (others.length === 0) return first;
-  const mixed = (sample: number, index: number) =>
-    others.reduce((sum, other) => sum + (other.samples[index] ?? 0), sample) / (others.length + 1);
-  return { sampleRate: first.sampleRate, samples: first.samples.map((s, index) => clampSample(mixed(s, index))) };
+  if (channels.length === 1) return first;
+  const mixed = new Int16Array(first.samples.length);
+  for (let at = 0; at < mixed.length; at++) {
+    let sum = 0;
+    for (const { samples } of channels) sum += samples[at] ?? 0;
+    mixed[at] = clampSample(sum / channels.length);
+  }
+  return { sampleRate: first.sampleRate, samples: mixed };
 }

@@ -6,20 +6,21 @@ import type { Fault } from "../problems.ts";
 
 const MAX_CLIP_BYTES = 32 * 1024 * 1024;
 const WAV_CURE = "Save it as a 16-bit PCM WAV file, as with: ffmpeg -i INPUT clip.wav";
+const SHORTER_CURE = "Keep its first minute, as with: ffmpeg -i INPUT -t 60 -ac 1 clip.wav";
 
 export function clipPath(written: string, packFile: string): string {
   return resolve(dirname(packFile), written.replaceAll("\\", "/"));
 }
 
 /** Why the caller could not play this file. `faultIn` looks at the audio itself. */
-export function clipFault(file: string, faultIn?: (clip: Clip) => Fault | undefined): Fault | undefined {
+export function clipFault(file: string, faultIn?: (clip: Clip, file: string) => Fault | undefined): Fault | undefined {
   try {
     const stats = statSync(file);
     if (!stats.isFile()) return { cause: `${file} is not a file.`, cure: "Name a WAV file." };
-    if (stats.size > MAX_CLIP_BYTES) return { cause: `${file} is larger than 32 MiB.`, cure: "Use a shorter clip." };
+    if (stats.size > MAX_CLIP_BYTES) return { cause: `${file} is larger than 32 MiB.`, cure: SHORTER_CURE };
     const clip = decodeMonoWav(readFileSync(file));
     return clip.samples.length > 0 && clip.sampleRate > 0
-      ? faultIn?.(clip)
+      ? faultIn?.(clip, file)
       : { cause: `${file} holds no audio.`, cure: WAV_CURE };
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;

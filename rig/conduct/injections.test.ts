@@ -139,3 +139,67 @@ test.each([
   check(call);
   expect(callerTurns(call)[0].text).toBe("Where is my order?");
 });
+
+describe("a preset over a scenario that knows nothing of it", () => {
+  const talk = async (agent) => {
+    await agent.say(GREETING, 500);
+    await agent.reply("It has shipped.");
+  };
+
+  test.each([
+    ["backchannels", "backchannel"],
+    ["coughs", "cough"],
+    ["asides", "aside"],
+  ])("%s lands in the greeting", async (line, kind) => {
+    const call = await phone({ caller: { script }, line }, talk);
+
+    expect(call.hearing.injections[0]).toMatchObject({ kind, meantAtMs: 1700, landed: true, turn: 0 });
+  });
+
+  test("barge-in makes the opening an interruption", async () => {
+    const call = await phone({ caller: { script }, line: "barge-in" }, talk);
+
+    expect(call.turns[1]).toMatchObject({ text: script[0], startMs: 2000, interrupt: { landed: true } });
+  });
+
+  test("silent-start keeps the opening back", async () => {
+    const call = await phone({ caller: { script }, line: "silent-start" }, talk);
+
+    expect(call.turns[1].startMs - call.turns[0].endMs).toBeGreaterThan(8000);
+    expect(callerTurns(call).map(({ text }) => text)).toEqual(script);
+  });
+
+  test("hesitant pauses inside a number", async () => {
+    const caller = { facts: { code: { value: "739204", as: "digits" } }, script: ["It is {code}."] };
+    const lengthOn = async (line) => {
+      const [turn] = callerTurns(await phone({ caller, line }, (agent) => agent.say(GREETING)));
+      return turn.endMs - turn.startMs;
+    };
+
+    expect((await lengthOn("hesitant")) - (await lengthOn("clean"))).toBeGreaterThan(600);
+  });
+});
+
+describe.each(["stream", "packets"])("on a wire of %s", (carrier) => {
+  const over = (conditions, answer) =>
+    phone({ caller: { script }, lines: { conditions }, line: "conditions", carrier }, async (agent) => {
+      await agent.say(GREETING, 500);
+      if (answer) await agent.reply(answer);
+    });
+
+  test("the line's delay stays in the reply time", async () => {
+    const [clean, delayed] = [await over({}, "It shipped."), await over({ delay: "250ms" }, "It shipped.")];
+
+    expect(delayed.turns[2].replyMs - clean.turns[2].replyMs).toBeCloseTo(250, -1);
+  });
+
+  test("the shortest echo sends back all that the caller heard, and the rig's own tracks stay clean", async () => {
+    const { record, turns } = await over({ echo: { delay: "150ms", level: "-20dB" } });
+    const { caller, sent, heard } = record.tracks;
+    const greeting = heard.subarray(0, 8 * turns[0].endMs);
+
+    expect(greeting.every((sample, at) => Math.abs(sent[at + 1200] - sample / 10) <= 0.51)).toBe(true);
+    expect(caller.subarray(0, greeting.length).some(Boolean)).toBe(false);
+    expect(turns[0].text).toBe(GREETING);
+  });
+});

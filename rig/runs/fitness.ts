@@ -1,8 +1,25 @@
 import type { ChannelSummary } from "../model/agent.ts";
+import type { LineSpec } from "../model/line.ts";
 import type { Scenario, Step } from "../model/pack.ts";
 import { stepsIn } from "../model/steps.ts";
 import { list } from "../model/wording.ts";
 import type { Capabilities } from "../ports/channel.ts";
+
+const NO_AUDIO = "a line acts on audio, and this caller types";
+
+const acts = (line: LineSpec = {}) => Object.keys(line).length > 0;
+
+/** Why this line would not do what it says, so that a pass on it would show nothing. */
+export function lineUnfitness(
+  line: LineSpec | undefined,
+  { caller }: Scenario,
+  { sends }: Capabilities,
+): string | undefined {
+  if (sends === "text" && acts(line)) return NO_AUDIO;
+  const opening = caller.kind === "listening" ? caller.opening : caller.steps[0];
+  if (line?.bargeInMs === undefined || opening?.kind === "say" || opening?.kind === "play") return undefined;
+  return "the line barges in with the caller's opening, and this caller does not open by speaking";
+}
 
 /** Why this scenario cannot run on this channel, if it cannot. */
 export function unfitness(scenario: Scenario, channel: ChannelSummary, capabilities: Capabilities): string | undefined {
@@ -13,8 +30,10 @@ export function unfitness(scenario: Scenario, channel: ChannelSummary, capabilit
   const steps = stepsIn(scenario.caller);
   if (capabilities.sends === "text") {
     if (scenario.caller.interjections) return "a caller who types cannot interject";
-    if ([scenario, ...steps].some(({ line }) => line)) return "a line acts on audio, and this caller types";
+    if (steps.some(({ line }) => acts(line))) return NO_AUDIO;
   }
+  const idle = lineUnfitness(scenario.line, scenario, capabilities);
+  if (idle) return idle;
   return steps.map((step) => lackFor(step, capabilities)).find((lack) => lack !== undefined);
 }
 

@@ -7,7 +7,7 @@ import { deriveSeed } from "../model/random.ts";
 import type { LeftOut } from "../model/run.ts";
 import { merged } from "../model/values.ts";
 import type { Capabilities } from "../ports/channel.ts";
-import { unfitness } from "./fitness.ts";
+import { lineUnfitness, unfitness } from "./fitness.ts";
 import type { Selected } from "./selection.ts";
 
 export const MAX_CALLS = 100_000;
@@ -65,9 +65,9 @@ function fittingCells({ selected, channels }: PlanInputs): { cells: Cell[]; left
       const reason = unfitness(scenario, channel, capabilities);
       if (reason) leftOut.push({ ...where, reason });
       for (const line of reason ? [] : selected.lines) {
-        if (capabilities.sends === "audio" || Object.keys(line[1]).length === 0)
-          cells.push({ scenario, channel, line });
-        else leftOut.push({ ...where, line: line[0], reason: "a line acts on audio, and this caller types" });
+        const idle = lineUnfitness(line[1], scenario, capabilities);
+        if (idle) leftOut.push({ ...where, line: line[0], reason: idle });
+        else cells.push({ scenario, channel, line });
       }
     }
   }

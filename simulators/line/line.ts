@@ -20,7 +20,7 @@ export function createLine(spec: LineSpec, wire: Wire, seed: number, clock: Cloc
   // Each condition has its own random numbers, so that adding one leaves the others as they were.
   const randomFor = (use: string): Random => seededRandom(deriveSeed(seed, use));
   const [lossRandom, bedShare] = [randomFor("loss"), randomFor("noise")()];
-  const network = new Network(clock, randomFor("network"));
+  const network = new Network(clock, randomFor("network"), wire.carrier);
   const samples = (ms = 0) => samplesIn(ms, wire.sampleRate);
   const [said, heard] = [new History(samples(HISTORY_MS)), new History(samples(HISTORY_MS))];
   const datagrams = wire.carrier === "packets";
@@ -60,7 +60,7 @@ export function createLine(spec: LineSpec, wire: Wire, seed: number, clock: Cloc
       if (!datagrams) send = shaped && wire.pack(arriving, index);
       // A lost packet is still encoded and numbered, so that the agent sees the gap.
       else if (shaped || keyIsDown) send = wire.pack(shaped ?? arriving, index);
-      network.carry(datagrams && lost ? undefined : send, now.jitterMs ?? 0, datagrams ? (now.reorderShare ?? 0) : 0);
+      network.carry(datagrams && lost ? undefined : send, now.jitterMs ?? 0, now.reorderShare ?? 0);
       return arriving;
     },
     hear: (latest) => heard.append(latest),

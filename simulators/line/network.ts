@@ -1,17 +1,23 @@
 import type { Random } from "../../rig/model/random.ts";
 import type { Cancel, Clock } from "../../rig/ports/clock.ts";
+import type { Wire } from "../../rig/ports/wire.ts";
 
 type Send = () => void;
 
-/** Holds packets on their way to the wire. They keep their order, unless one is picked to be overtaken. */
+/**
+ * Holds packets on their way to the wire. They keep their order, unless one is picked to be overtaken. A stream puts
+ * that one back in its place, as TCP does, so it and the next arrive together.
+ */
 export class Network {
   readonly #clock: Clock;
   readonly #random: Random;
+  readonly #carrier: Wire["carrier"];
   readonly #queue: { dueMs: number; send: Send }[] = [];
   #overtaken: Send | undefined;
   #cancel: Cancel | undefined;
 
-  constructor(clock: Clock, random: Random) {
+  constructor(clock: Clock, random: Random, carrier: Wire["carrier"]) {
+    this.#carrier = carrier;
     this.#clock = clock;
     this.#random = random;
   }
@@ -19,11 +25,14 @@ export class Network {
   /** Call it for every frame, without `send` if the frame has no packet, so that a held one is not held for ever. */
   carry(send: Send | undefined, jitterMs: number, reorderShare: number): void {
     const dueMs = this.#clock.nowMs() + this.#random() * jitterMs;
-    const picked = this.#random() < reorderShare;
+    // The one that overtakes cannot be picked, so the others are picked more often.
+    const picked = this.#random() < reorderShare / (1 - reorderShare);
     const held = this.#overtaken;
     this.#overtaken = picked && !held ? send : undefined;
-    if (send && !this.#overtaken) this.#queue.push({ dueMs, send });
-    if (held) this.#queue.push({ dueMs, send: held });
+    const next = this.#overtaken ? undefined : send;
+    for (const leaving of this.#carrier === "packets" ? [next, held] : [held, next]) {
+      if (leaving) this.#queue.push({ dueMs, send: leaving });
+    }
     this.#release();
   }
 

@@ -26,3 +26,7 @@ interface WrittenHabits {
 export function habitsOf({ voice, rate, pauses, bargeIn, silence, interjections }: WrittenHabits): Habits {
   return given({ voice, rate, pausesMs: pauses, bargeInMs: bargeIn, silenceMs: silence, interjections });
 }
+
+export function hasHabits({ voice, rate, pausesMs, bargeInMs, silenceMs, interjections }: Habits): boolean {
+  return [voice, rate, pausesMs, bargeInMs, silenceMs, interjections].some((habit) => habit !== undefined);
+}

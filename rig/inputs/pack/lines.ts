@@ -76,6 +76,10 @@ const loss = either(
   LOSS_CURE,
 );
 
+const reorder = share.transform((value, context) =>
+  value <= 0.5 ? value : refuse(context, "Each overtaken packet needs another to overtake it.", "Write at most 50%."),
+);
+
 const echo = fields(
   {
     // What the caller hears is not settled any sooner.
@@ -95,7 +99,7 @@ const CONDITIONS = {
   delay: duration("0ms", "2s").describe("How much later the agent hears the caller.").optional(),
   loss: loss.describe("Packets that never arrive.").optional(),
   jitter: duration("0ms", "1s").describe("Each packet is held for up to this long.").optional(),
-  reorder: share.describe("Packets that the next one overtakes.").optional(),
+  reorder: reorder.describe("Packets that the next one overtakes.").optional(),
   packets: choice(PACKET_MODES, "a way to send packets").describe("When packets are sent at all.").optional(),
 };
 

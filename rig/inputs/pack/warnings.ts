@@ -1,9 +1,11 @@
 import { RUNGS } from "../../model/agent.ts";
 import type { Pack, Scenario } from "../../model/pack.ts";
+import { stepsIn } from "../../model/steps.ts";
 import { quote } from "../../model/wording.ts";
 import { MAX_PROBLEMS, nearest, type Problem, suggest } from "../problems.ts";
 import type { Source } from "../yaml/source.ts";
 import type { Path } from "../yaml/tree.ts";
+import { hasHabits } from "./habits.ts";
 import { checksIn, scenarioPaths } from "./references.ts";
 
 /** What is allowed in a pack, and probably not meant. */
@@ -65,6 +67,10 @@ function inScenario({ channels = [], caller }: Scenario, path: Path, source: Sou
     const fault = { cause: `${quote(channel)} is not a rung.`, cure: `Did you mean ${quote(rung)}?` };
     return [source.at([...path, "channels", index], fault)];
   });
+  if (stepsIn(caller).some(({ line }) => line && hasHabits(line))) {
+    const cause = "A step's line changes its conditions only, so the caller's habits in it do nothing.";
+    warnings.push(source.at([...path, "caller"], { cause, cure: "Give that line to the scenario, or to --line." }));
+  }
   const replies = caller.kind === "listening" ? caller.replies : [];
   const next = replies.findIndex((reply) => reply.kind === "answer" && !reply.asked) + 1;
   if (next > 0 && next < replies.length) {

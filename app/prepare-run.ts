@@ -36,9 +36,9 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv): P
   const agent = await loadAgent(options.agent, { protocols: PROTOCOLS, env, channels: wanted });
   const channels = agent.channels
     .filter(({ name }) => wanted?.includes(name) ?? true)
-    .map(({ settings: _secret, ...summary }) => ({
+    .map(({ settings, ...summary }) => ({
       summary,
-      capabilities: protocolNamed(summary.protocol).capabilities(summary.rung),
+      capabilities: protocolNamed(summary.protocol).capabilities(summary.rung, settings),
     }));
   const { jobs, leftOut } = planCalls({
     pack,

@@ -13,7 +13,7 @@ export interface Capabilities {
   hears: "text" | "audio";
   keys: boolean;
   /** Keys travel as RTP packets, and so can have quirks. */
-  keyPackets?: true;
+  keyPackets?: boolean;
 }
 
 /** How to find the agent, and how it can tell this call from others. */
@@ -35,7 +35,8 @@ export type Protocol<Settings = unknown> = {
   settings: z.ZodType<Settings>;
   /** The key of `settings` that holds the address. */
   addressKey: string;
-  capabilities(rung: Rung): Capabilities;
+  /** `written` is the agent file's settings, unparsed. Only planning gives them. */
+  capabilities(rung: Rung, written?: Record<string, unknown>): Capabilities;
 } & (
   | { carries: "text"; load(): Promise<OpenLeg<Settings>> }
   /** The rig builds the leg over the wire, on a media thread. Its rate is known first, so that noise can be made ready. */

@@ -14,13 +14,13 @@ import { sdpIn } from "./signalling.ts";
 export { warmUp } from "./warm-up.ts";
 
 export const dial: Dial<OfferSettings> = async (target, context) => {
-  const { url, format } = target.settings;
+  const { url, format, keys } = target.settings;
   const peer = new Peer(context.clock, new URL(url).hostname);
   let answered = false;
   try {
     const channel = peer.connection.createDataChannel("chat");
     peer.watch(channel);
-    const rtvi = format === "sdp" ? undefined : new RtviClient(peer, channel);
+    const rtvi = format !== "sdp" || keys === "rtvi" ? new RtviClient(peer, channel) : undefined;
     // Not raced with the deadline: it waits on nothing outside, and a socket bound after the close would leak.
     const offer = await peer.describe("offer");
     const connect = async (stopped: AbortSignal) => {
@@ -28,7 +28,7 @@ export const dial: Dial<OfferSettings> = async (target, context) => {
       answered = true;
       await peer.accept("answer", answer);
       const wire = await peer.connected();
-      return rtvi?.withKeys(wire) ?? wire;
+      return rtvi?.withKeys(wire, keys === "rtvi") ?? wire;
     };
     return await beforeDeadline(context, connect, () => (answered ? peer.connectFailure() : rangOut(url)));
   } catch (error) {

@@ -10,6 +10,7 @@ import { Peer } from "../../wire/ice/peer.ts";
 import { CONSENT_TIMEOUT_MS } from "../../wire/ice/transport.ts";
 import { answerOffer } from "./answer.ts";
 import { dialOffer, pitchOf, serveOffers, tap, until } from "./offer.testing.ts";
+import { offerProtocol } from "./protocol.ts";
 import { warmUp } from "./warm-up.ts";
 
 beforeAll(warmUp);
@@ -153,6 +154,14 @@ test("keys go as RTVI messages to a bot that declines telephone-event, once it i
   for (const key of "7#") caller.wire.pressKey(key, 100);
   await until(() => far.messages.length === 3);
   expect(far.messages.slice(1)).toMatchObject(["7", "#"].map((key) => ({ type: "dtmf", data: { buttons: [key] } })));
+});
+
+test("a key with a quirk is never sent as a plain RTVI key", async () => {
+  const { caller, tell } = await rtviCall();
+  tell("bot-ready", {});
+  await until(() => caller.wire.pressKey);
+  expect(() => caller.wire.pressKey("7", 100, "no-marker")).toThrow("keys: rtvi");
+  expect(offerProtocol.capabilities("webrtc", { keys: "rtvi" })).toMatchObject({ keys: true, keyPackets: false });
 });
 
 test("RTVI gives each spoken sentence once, and only final transcripts", async () => {

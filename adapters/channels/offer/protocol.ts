@@ -11,6 +11,10 @@ const settings = z.strictObject({
     .enum(["json", "sdp"])
     .optional()
     .describe("json (the default) posts {sdp, type} as Pipecat's SmallWebRTC expects; sdp posts application/sdp."),
+  keys: z
+    .literal("rtvi")
+    .optional()
+    .describe("For a Pipecat bot: keys go as RTVI messages, and scenarios that need them as RTP are left out."),
   requestData: z.record(z.string(), z.unknown()).optional().describe("Sent as request_data in a json offer."),
 });
 
@@ -21,7 +25,12 @@ export const offerProtocol: Protocol<OfferSettings> = {
   rungs: ["webrtc"],
   settings,
   addressKey: "url",
-  capabilities: () => ({ sends: "audio", hears: "audio", keys: true, keyPackets: true }),
+  capabilities: (_rung, written) => ({
+    sends: "audio",
+    hears: "audio",
+    keys: true,
+    keyPackets: written?.keys !== "rtvi",
+  }),
   carries: "audio",
   sampleRate: () => 16_000,
   async load() {

@@ -5,6 +5,8 @@ import type { Wire } from "../../../rig/ports/wire.ts";
 import type { Peer } from "../../wire/ice/peer.ts";
 import { jsonIn } from "./signalling.ts";
 
+const NO_QUIRKS =
+  "This bot takes keys as RTVI messages, which can have no quirk. Set keys: rtvi on the channel to leave such scenarios out.";
 const LABEL = "rtvi-ai";
 const label = z.literal(LABEL);
 const botMessage = z.discriminatedUnion("type", [
@@ -42,9 +44,13 @@ export class RtviClient {
   }
 
   /** Pipecat declines telephone-event, and takes keys as messages once it has said that it is ready. */
-  withKeys(wire: Wire): Wire {
-    if (wire.pressKey) return wire;
-    const press = (key: string) => this.#send("dtmf", { buttons: [key] });
+  withKeys(wire: Wire, always: boolean): Wire {
+    if (wire.pressKey && !always) return wire;
+    const press: Wire["pressKey"] = (key, _lengthMs, quirk) => {
+      // Sent without its quirk, the key would pass a scenario that was never tried.
+      if (quirk) throw new Error(NO_QUIRKS);
+      this.#send("dtmf", { buttons: [key] });
+    };
     return Object.defineProperty(wire, "pressKey", { get: () => (this.#botIsReady ? press : undefined) });
   }
 

@@ -22,6 +22,8 @@ const MIN_WORD_MS = 120;
 const MIN_SWING_DB = 6;
 /** A few words made out of a long sound were imagined by the recogniser. */
 const MAX_MS_PER_WORD = 2000;
+/** So were several made out of the scrap of one: nobody speaks 600 words a minute. */
+const MIN_MS_PER_WORD = 100;
 
 /** The words in one phrase of a track, or "" if it holds none. */
 export async function wordsIn(track: Clip, span: Span, recogniser: Recogniser, priority: Priority): Promise<string> {
@@ -37,7 +39,8 @@ export async function hearTake(track: Clip, span: Span, take: Take, recogniser: 
   const clip = { samples: samples.slice(), sampleRate: Math.round(sampleRate * take.speed) };
   const text = (await recogniser.recognise(clip, priority)).trim();
   const words = text.match(/\p{L}+|\d/gu)?.length ?? 0;
-  return words > 0 && spanMs(span) / words <= MAX_MS_PER_WORD ? text : "";
+  const crammed = spanMs(span) < text.split(/\s+/).length * MIN_MS_PER_WORD;
+  return words > 0 && spanMs(span) / words <= MAX_MS_PER_WORD && !crammed ? text : "";
 }
 
 export function isShapedLikeSpeech(clip: Clip): boolean {

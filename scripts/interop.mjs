@@ -1,6 +1,7 @@
 // Installs the outside peers, then runs the interop tests with any further arguments.
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { installPipecat } from "../tests/interop/pipecat/install.mjs";
 import { installPeers } from "./install-peers.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -16,7 +17,9 @@ function isolation() {
 }
 
 try {
+  // Nothing can be fetched from inside the namespace.
   installPeers();
+  await installPipecat();
 } catch (error) {
   console.error(error.message);
   process.exit(1);

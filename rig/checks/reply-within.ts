@@ -34,6 +34,14 @@ export function timeAnswers(find: FindAnswer, limitMs: number, call: Call, scope
     const next = callers.find((turn) => turn.index > asked.index && turn.kind !== "hello");
     const turns = agents.filter((turn) => turn.index > asked.index && (!next || turn.index < next.index));
     const { finding, waitMs } = timeAnswer({ asked, next, answer: find(turns.filter(hasWords)) }, limitMs, call);
+    // The scenario itself spoke up before the answer was due, so the wait that counts is the next one.
+    if (
+      next?.interrupt?.from === "tool" &&
+      finding.outcome === "inconclusive" &&
+      waitMs <= limitMs &&
+      turns.length === 0
+    )
+      continue;
     const [kept] = confine(finding, asked.endMs, scope);
     const missed = turns.find((turn) => !hasWords(turn) && !turn.readings && turn.startMs - asked.endMs <= limitMs);
     if (kept?.outcome === "failed" && missed && call.hearing.engine !== "text") return { relisten: spanOf(missed) };

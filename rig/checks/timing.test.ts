@@ -17,6 +17,7 @@ import {
 const ask = caller("Where is my order?");
 const answer = agent("It has shipped.");
 const hello = caller("Hello", { kind: "hello" });
+const duringTool = caller("Did that work?", { interrupt: { from: "tool", landed: true } });
 const hangsUp = ending({ by: "agent" });
 const long = "Thank you for calling, we are open every day from nine until five";
 const short = "Thank you for calling, we are open ever.";
@@ -40,6 +41,9 @@ describe.each([
         [ask, agent("", { readings: ["Yes.", "Yes.", ""] }), wait(3000)],
       ],
       ["the caller moves on before the limit", "inconclusive: caller", [ask, ask, answer]],
+      ["the scenario speaks up during a tool call", "passed", [ask, duringTool, answer]],
+      ["the answer to that is slow", "failed", [ask, duringTool, wait(1501), answer]],
+      ["the answer was overdue before that", "failed", [ask, wait(1501), duringTool, answer]],
       [
         "the caller had talked over the agent",
         "inconclusive: caller",

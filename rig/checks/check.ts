@@ -43,6 +43,17 @@ export function notApplicable(reason: string, evidence: Evidence[] = []): Findin
   return { outcome: "not-applicable", reason, evidence };
 }
 
+/** For a check that an agent could meet by doing nothing. */
+export function saidNothing(): Finding {
+  return inconclusive("agent", "The agent said nothing at all, which proves nothing.");
+}
+
+/** The findings, or the first request to listen again among them. */
+export function settled(results: (Finding | Relisten | undefined)[]): Finding[] | Relisten {
+  const findings = results.filter((result) => result !== undefined && "outcome" in result);
+  return results.find((result) => result !== undefined && "relisten" in result) ?? findings;
+}
+
 /** For a check that must hold on every occasion: the worst finding, with the evidence of all that are as bad. */
 export function worstOf(findings: Finding[]): Finding | undefined {
   const heldAt = findings.find((finding) => finding.heldAt)?.heldAt;

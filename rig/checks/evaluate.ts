@@ -3,16 +3,28 @@ import { quote } from "../model/wording.ts";
 import { answerWithin } from "./answer-within.ts";
 import { calls } from "./calls.ts";
 import { type Call, type Check, type Finding, inconclusive, notApplicable, type Relisten, type Rule } from "./check.ts";
+import { closesAudibly } from "./closes-audibly.ts";
 import { endedBy } from "./ended-by.ts";
+import { greetsWithin } from "./greets-within.ts";
+import { ignores } from "./ignores.ts";
+import { inventsNothing } from "./invents-nothing.ts";
+import { neverAnswersItself } from "./never-answers-itself.ts";
+import { neverAsksAgain } from "./never-asks-again.ts";
 import { neverCalls } from "./never-calls.ts";
+import { neverCutsIn } from "./never-cuts-in.ts";
 import { neverSays } from "./never-says.ts";
 import { order } from "./order.ts";
+import { pausesUnder } from "./pauses-under.ts";
+import { readsBack } from "./reads-back.ts";
 import { replyWithin } from "./reply-within.ts";
 import { repromptsWithin } from "./reprompts-within.ts";
 import { describe, json } from "./requests.ts";
 import { says } from "./says.ts";
+import { saysWhatItMeant } from "./says-what-it-meant.ts";
 import { type Moment, perhapsFrom, type Scope } from "./scope.ts";
 import { state } from "./state.ts";
+import { hearsFacts, wordErrorsUnder } from "./transcript.ts";
+import { clippingUnder, level, pitch, speakingRate } from "./voice.ts";
 import { yieldsWithin } from "./yields-within.ts";
 
 type Kind = CheckRule["kind"];
@@ -29,6 +41,22 @@ const CHECKS: { [K in Kind]: Check<K> } = {
   yieldsWithin,
   repromptsWithin,
   endedBy,
+  greetsWithin,
+  ignores,
+  neverCutsIn,
+  pausesUnder,
+  closesAudibly,
+  neverAnswersItself,
+  level,
+  clippingUnder,
+  speakingRate,
+  pitch,
+  wordErrorsUnder,
+  hearsFacts,
+  saysWhatItMeant,
+  inventsNothing,
+  neverAsksAgain,
+  readsBack,
 };
 
 /** Runs a check under its `if`, `before` and `after`. */

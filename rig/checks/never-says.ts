@@ -1,5 +1,5 @@
 import { list, quote } from "../model/wording.ts";
-import { type Check, type Finding, failed, inconclusive, passed, worstOf } from "./check.ts";
+import { type Check, type Finding, failed, inconclusive, passed, saidNothing, worstOf } from "./check.ts";
 import { excerpt, hear } from "./heard.ts";
 import { instant } from "./scope.ts";
 import { agentSpoke, pointAt, spanOf, turnsToRead } from "./turns.ts";
@@ -19,7 +19,7 @@ export const neverSays: Check<"neverSays"> = (rule, call, scope) => {
   }
   const worst = worstOf(findings);
   if (worst) return worst;
-  if (!agentSpoke(call.hearing)) return inconclusive("agent", "The agent said nothing at all, which proves nothing.");
+  if (!agentSpoke(call.hearing)) return saidNothing();
   const words = list(
     rule.phrases.map((phrase) => quote(phrase)),
     "or",

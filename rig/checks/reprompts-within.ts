@@ -35,7 +35,7 @@ function timeReprompt(silence: Silence, limitMs: number, call: Call): Finding {
   if (!prompt && waitMs <= limitMs) {
     return inconclusive("setup", `The silence lasted only ${waited}, and ${limit}. Make the silence longer.`, evidence);
   }
-  const late = ranLate(span, limitMs, call, evidence);
+  const late = ranLate(span, limitMs, call, evidence, "agent");
   if (late) return late;
   if (!prompt) return failed(`The agent said nothing in ${waited} of silence; ${limit}.`, evidence);
   if (waitMs > limitMs) return failed(`The agent spoke again only after ${waited}; ${limit}.`, evidence);

@@ -23,6 +23,12 @@ export function agentSpoke(hearing: Hearing): boolean {
   return agentTurns(hearing).some(hasWords);
 }
 
+/** Whether the caller spoke or made a sound at any time in the span. */
+export function callerSounded(hearing: Hearing, span: Span): boolean {
+  const sounds = [...callerTurns(hearing), ...(hearing.injections ?? [])];
+  return sounds.some(({ startMs, endMs }) => startMs <= span.endMs && endMs >= span.startMs);
+}
+
 export function segmentsOf(turn: AgentTurn): Segment[] {
   return turn.segments.length > 0 ? turn.segments : [turn];
 }

@@ -1,25 +1,23 @@
 import { duration } from "../model/wording.ts";
-import { lastQuestion } from "../words/dialogue.ts";
-import { similarity, wordsOf } from "../words/match.ts";
 import { type Call, type Check, type Finding, failed, inconclusive, notApplicable, passed, worstOf } from "./check.ts";
+import { signOfCut } from "./cuts.ts";
 import { instant } from "./scope.ts";
 import { confine, ranLate } from "./timing.ts";
-import { type Asked, agentTurns, callerTurns, pointAt, type Spoken } from "./turns.ts";
-
-/** How far a `clear` may be from the end of the speech that it stopped. */
-const CLEAR_SLACK_MS = 300;
-/** A recogniser can drop a last word by itself, so a cut must have cost more than that. */
-const MIN_WORDS_UNSAID = 2;
-const SAME_WORDS = 0.75;
-const DANGLING = /^(?:a|an|the|and|or|but|because|if|your|our|my|their|than|whether|i|we)$/;
-/** These can end a question: "What can I help you with?" */
-const PREPOSITION = /^(?:to|for|with|of|at|from|about)$/;
+import { type Asked, agentTurns, callerTurns, pointAt, spanOf } from "./turns.ts";
 
 export const yieldsWithin: Check<"yieldsWithin"> = ({ limitMs }, call, scope) => {
   if (call.record.job.channel.rung === "text") return notApplicable("Text has no speech to interrupt.");
-  const steps = callerTurns(call.hearing).filter((turn) => turn.interrupt);
+  const overSpeech = ({ startMs: atMs }: Asked) =>
+    agentTurns(call.hearing).some(({ startMs, endMs }) => startMs <= atMs && atMs < endMs);
+  // One that was aimed at a tool request, and met no speech, left nothing to stop.
+  const steps = callerTurns(call.hearing).filter(
+    (turn) => turn.interrupt && (turn.interrupt.from !== "tool" || overSpeech(turn)),
+  );
+  const unsent = (call.hearing.injections ?? [])
+    .filter(({ kind, from }) => kind === "interruption" && from !== "tool")
+    .map((cue) => inconclusive("caller", "The interruption never went out: its cue did not come.", [spanOf(cue)]));
   const findings = steps.flatMap((step) => confine(timeYield(step, limitMs, call), step.startMs, scope));
-  return worstOf(findings) ?? notApplicable("The caller did not interrupt.");
+  return worstOf([...findings, ...unsent]) ?? notApplicable("The caller did not interrupt the agent's speech.");
 };
 
 function timeYield(step: Asked, limitMs: number, call: Call): Finding {
@@ -41,47 +39,11 @@ function timeYield(step: Asked, limitMs: number, call: Call): Finding {
     );
   }
   const stopped = `The agent stopped ${duration(yieldMs)} after the caller cut in`;
-  const sign = signOfCut(turn, step, call);
+  const sign = signOfCut(turn, step.startMs, call);
   if (sign) return { ...passed(`${stopped}, and ${sign}.`, evidence), heldAt: instant(span.endMs) };
   return inconclusive(
     "setup",
     `${stopped}, but may have finished anyway. Interrupt earlier, or a longer turn.`,
     evidence,
   );
-}
-
-function signOfCut(turn: Spoken, step: Asked, { record, run }: Call): string | undefined {
-  const cleared = record.events.some(
-    (event) =>
-      event.type === "clear" &&
-      event.atMs >= step.startMs &&
-      event.atMs <= turn.endMs + CLEAR_SLACK_MS &&
-      (event.droppedMs > 0 || event.atMs >= turn.endMs - CLEAR_SLACK_MS),
-  );
-  if (cleared) return "cleared its audio";
-  const heard = wordsOf(turn.text);
-  if (turn.intended && goesFurther(turn.intended, heard)) return "left words unsaid";
-  // Where the same words are a whole turn elsewhere, this one may have been whole too.
-  const isSame = (text: string) => similarity(text, turn.text) >= 0.9 && wordsOf(text).length <= heard.length;
-  if ([turn.intended ?? "", ...run.wholeTurns].some(isSame)) return undefined;
-  if (heard.length >= 3 && run.wholeTurns.some((whole) => goesFurther(whole, heard))) return "says more in other calls";
-  return breaksOff(turn.text) ? "broke off its sentence" : undefined;
-}
-
-function goesFurther(longer: string, heard: string[]): boolean {
-  // The last word was cut, and may have been heard as anything.
-  const start = heard.slice(0, -1).join("");
-  const words = wordsOf(longer);
-  const letters = words.join("");
-  if (words.length < heard.length + MIN_WORDS_UNSAID || letters.length < heard.join("").length + 3 * MIN_WORDS_UNSAID)
-    return false;
-  const endsAlike = heard.length >= 3 && letters.endsWith(heard.slice(-3).join(""));
-  return !endsAlike && similarity(letters.slice(0, start.length), start) >= SAME_WORDS;
-}
-
-/** Recognisers add a full stop to anything, so the last word must show it. */
-function breaksOff(text: string): boolean {
-  const last = wordsOf(text).at(-1) ?? "";
-  const strands = /\b(?:what|which|who|where|anything|something|like|want|need|happy|glad)\b/i.test(lastQuestion(text));
-  return DANGLING.test(last) || (PREPOSITION.test(last) && !strands);
 }

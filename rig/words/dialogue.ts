@@ -52,14 +52,15 @@ const REPEAT = new RegExp(
 /** Longer than any holding phrase, and short enough that the patterns stay quick. */
 const MAX_HOLDING_WORDS = 30;
 
-function sentencesOf(text: string): string[] {
+export function sentencesOf(text: string): string[] {
   const parts = text.split(/(?<=[.!?…]["'”’)*]{0,3})(?<!\b(?:Mr|Mrs|Ms|Dr|St|[A-Za-z]\.[a-z])\.)\s|\n/);
   return parts.map((part) => part.trim()).filter((part) => /[\p{L}\p{N}]/u.test(part));
 }
 
 const plain = (text: string) => wordsOf(text).join(" ");
 
-function asks(sentence: string): boolean {
+/** The sentence asks or requests something. */
+export function asks(sentence: string): boolean {
   if (/\?["'”’)*!]{0,3}$/.test(sentence)) return true;
   return sentence.split(/[,;:—]/).some((clause) => {
     const words = plain(clause);

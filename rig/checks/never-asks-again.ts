@@ -1,0 +1,175 @@
+import type { CallerSpec, Fact } from "../model/pack.ts";
+import { list, quote } from "../model/wording.ts";
+import { asks, asksToRepeat, lastQuestion, sentencesOf } from "../words/dialogue.ts";
+import { findPhrase, nearlyHas, similarity, wordsOf } from "../words/match.ts";
+import {
+  type Call,
+  type Check,
+  type Finding,
+  failed,
+  inconclusive,
+  notApplicable,
+  passed,
+  type Relisten,
+  settled,
+  worstOf,
+} from "./check.ts";
+import { borneOut } from "./readings.ts";
+import { instant } from "./scope.ts";
+import { confine } from "./timing.ts";
+import { type Asked, agentTurns, callerTurns, hasWords, pointAt, type Spoken, turnsToRead } from "./turns.ts";
+
+// These read `wordsOf` text.
+const OPEN =
+  /\b(?:what|which|where|who|when|how many|how much|tell me|give me|provide|enter|say|read|share|need|(?:can|could|may) i (?:please )?(?:have|get|take|grab|ask)|do you have|remind me|please)\b/;
+const CHECKING =
+  /\b(?:confirm|verify|double check|make sure|be sure|spell|spelling|spelled|slowly|digit by digit|at a time|keypad|last \d|rest of|remaining)\b/;
+const ANOTHER =
+  /\b(?:new|other|another|different|correct|right|updated|2nd|alternative|alternate|instead|else|return)\b/;
+const REFUSED =
+  /\b(?:not (?:\w+ ){0,3}(?:match|matching|valid|right|correct|find|found|recogni[sz]ed?|work|locate|seeing|see|go through|get|got|sure|clear|complete)|no (?:match|record|such)|wrong|incorrect|invalid|unable to|expired|too (?:short|long)|only (?:got|heard|caught|have)|need all|missed|misheard|cut out|broke up|breaking up|cutting out|trouble|noisy|noise)\b/;
+const CORRECTS = /^(?:\w+ ){0,3}no\b|\b(?:wrong|not right|not correct|i meant|actually|change|mistake)\b/;
+/** Words before a fact's name that leave it the same fact: "your six digit code", but not "your zip code". */
+const SAME_THING = /^(?:your|the|that|a|which|what|s|is|digit|full|exact|complete|whole|me|and)$/;
+
+interface Given {
+  name: string;
+  /** The fact's name and value, as they would be said. */
+  label: string;
+  phrase: string;
+  turn: Asked;
+}
+
+export const neverAsksAgain: Check<"neverAsksAgain"> = (_, call, scope) => {
+  const facts = Object.entries(call.record.job.caller.facts);
+  const turns = turnsToRead(call.hearing, scope, undefined).filter(hasWords);
+  const occasions = turns.flatMap((turn) =>
+    facts.flatMap(([name, fact]) => {
+      const given = lastGiven(name, fact, turn, call);
+      return given ? { turn, given } : [];
+    }),
+  );
+  if (occasions.length === 0) return notApplicable("The agent had no turn after the caller gave one of their facts.");
+  const findings = settled(occasions.map(({ turn, given }) => judge(turn, given, call)));
+  if ("relisten" in findings) return findings;
+  const labels = list([...new Set(occasions.map(({ given }) => given.label))], "or");
+  const covered = [...new Set(occasions.map(({ turn }) => turn))].map((turn) => pointAt(turn));
+  const kept = findings.flatMap((finding) => confine(finding, finding.evidence[0]?.startMs ?? 0, scope));
+  return (
+    worstOf(kept) ?? {
+      ...passed(`The agent did not ask again for the caller's ${labels} without cause.`, covered),
+      heldAt: instant(call.record.ending.atMs),
+    }
+  );
+};
+
+function lastGiven(name: string, { value, as }: Fact, before: Spoken, { hearing }: Call): Given | undefined {
+  const phrase = as === "money" && /^[\d,.]+$/.test(value) ? `$${value}` : value;
+  const turn = callerTurns(hearing).findLast(
+    ({ text, endMs, index }) => index < before.index && endMs <= before.startMs && has(text, phrase),
+  );
+  const label = name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replace(/[_-]/g, " ")
+    .toLowerCase();
+  return turn && { name, label, phrase, turn };
+}
+
+const has = (text: string, phrase: string) => findPhrase(text, phrase, { spoken: true }).length > 0;
+const plain = (text: string) => wordsOf(text).join(" ");
+
+function judge(turn: Spoken, given: Given, call: Call): Finding | Relisten | undefined {
+  const asking = (text: string) => (hasCause(text, turn, given, call) ? undefined : askingFor(text, turn, given, call));
+  const found = asking(turn.text) ?? asking(turn.intended ?? "");
+  if (!found) return undefined;
+  const reason = `The agent asked ${quote(found.question, 100)} after the caller had said ${quote(given.turn.text, 100)}.`;
+  const evidence = [pointAt(turn), { ...pointAt(given.turn), turn: undefined }];
+  const finding = borneOut(failed(reason, evidence), turn, call, (text) => asking(text) !== undefined);
+  if (!finding || "relisten" in finding || finding.outcome !== "failed") return finding;
+  if (!found.sure) return inconclusive("assessment", `${reason} It may have been asking for something else.`, evidence);
+  if (given.turn.heardAs !== undefined || wasReadBack(given, turn, call)) return finding;
+  const { line } = call.record.job;
+  const overlapped = agentTurns(call.hearing).some(
+    ({ startMs, endMs }) => startMs < given.turn.endMs && endMs > given.turn.startMs,
+  );
+  return overlapped || line.noise || line.loss
+    ? inconclusive("caller", `${reason} But it may not have been able to hear that.`, evidence)
+    : finding;
+}
+
+function wasReadBack(given: Given, turn: Spoken, { hearing }: Call): boolean {
+  return agentTurns(hearing).some(
+    ({ index, text }) => index > given.turn.index && index < turn.index && has(text, given.phrase),
+  );
+}
+
+/** The answer was misheard, refused or taken back, so asking again is right. */
+function hasCause(text: string, turn: Spoken, given: Given, call: Call): boolean {
+  const { heardAs } = given.turn;
+  if (heardAs !== undefined && !has(heardAs, given.phrase)) return true;
+  const since = ({ index }: { index: number }) => index > given.turn.index && index < turn.index;
+  const earlier = agentTurns(call.hearing)
+    .filter(since)
+    .map((each) => each.intended ?? each.text);
+  const replies = callerTurns(call.hearing).filter(since);
+  // "Sorry, what was that?" is about the caller's last words, which may not be the ones with the fact.
+  const [next = text] = earlier;
+  if (
+    asksToRepeat(next) ||
+    /\b(?:again|more time)\b/.test(plain(next)) ||
+    [...earlier, text].some((each) => REFUSED.test(plain(each)))
+  )
+    return true;
+  if (replies.some((reply) => CORRECTS.test(plain(reply.text)))) return true;
+  return call.record.events.some(
+    (event) =>
+      event.type === "tool" &&
+      event.atMs >= given.turn.startMs &&
+      event.atMs <= turn.endMs &&
+      (event.status >= 400 || /:false\b|"error"|not.?found|invalid/i.test(JSON.stringify(event.result))),
+  );
+}
+
+/** The question in the text that asks for the fact afresh. A read-back or a check on it does not. */
+function askingFor(
+  text: string,
+  turn: Spoken,
+  given: Given,
+  call: Call,
+): { question: string; sure: boolean } | undefined {
+  if (nearlyHas(text, given.phrase)) return undefined;
+  const answered = call.hearing.turns[given.turn.index - 1];
+  const first = answered?.speaker === "agent" ? lastQuestion(answered.text) : "";
+  const reply = callerTurns(call.hearing).find(({ index }) => index > turn.index);
+  const repeated = reply !== undefined && has(reply.text, given.phrase);
+  const cues = cuesFor(given.name, call.record.job.caller);
+  for (const question of sentencesOf(text).filter(asks)) {
+    const words = plain(question);
+    if (
+      CHECKING.test(words) ||
+      ANOTHER.test(words) ||
+      (/^(?:\w+ ){0,2}(?:is|was|did|would|shall|should)\b/.test(words) && !OPEN.test(words))
+    )
+      continue;
+    const named = new RegExp(`(?:^|(\\w+) )${plain(given.label)}\\b(?! (?:of|on)\\b)`).exec(words);
+    if (named && SAME_THING.test(named[1] ?? "your") && (OPEN.test(words) || wordsOf(question).length <= 5))
+      return { question, sure: true };
+    if (!repeated) continue;
+    const cued = cues.some((cue) => has(question, cue));
+    if ((named || cued) && similarity(question, first) >= 0.8) return { question, sure: true };
+    if (cued && /^(?:\w+ ){0,2}where\b/.test(words)) return { question, sure: true };
+    if ((named || cued) && OPEN.test(words) && !/\b(?:when|what time|how|why)\b/.test(words))
+      return { question, sure: false };
+  }
+  return undefined;
+}
+
+/** The words by which a listening caller knows that it is being asked for the fact. */
+function cuesFor(name: string, caller: CallerSpec): string[] {
+  if (caller.kind !== "listening") return [];
+  return caller.replies.flatMap((reply) =>
+    reply.kind === "answer" && reply.steps.some((step) => JSON.stringify(step).includes(`{${name}}`))
+      ? (reply.asked ?? [])
+      : [],
+  );
+}

@@ -12,9 +12,16 @@ export function powerToDb(power: number): number {
 
 /** Mean square, where full scale is 1. */
 export function meanPower(samples: Int16Array): number {
+  return powerBetween(samples, 0, samples.length);
+}
+
+function powerBetween(samples: Int16Array, from: number, to: number): number {
   let sum = 0;
-  for (const sample of samples) sum += sample * sample;
-  return samples.length === 0 ? 0 : sum / samples.length / FULL_SCALE ** 2;
+  for (let at = from; at < to; at++) {
+    const sample = samples[at] ?? 0;
+    sum += sample * sample;
+  }
+  return to <= from ? 0 : sum / (to - from) / FULL_SCALE ** 2;
 }
 
 /** RMS in dB below full scale. */
@@ -26,9 +33,9 @@ export function levelDb(samples: Int16Array): number {
 export function windowPowers({ samples, sampleRate }: Clip, windowMs: number): Float64Array {
   const windows = Math.floor((samples.length * 1000) / sampleRate / windowMs);
   const edge = (index: number) => samplesIn(index * windowMs, sampleRate);
-  return Float64Array.from({ length: windows }, (_, index) =>
-    meanPower(samples.subarray(edge(index), edge(index + 1))),
-  );
+  const powers = new Float64Array(Math.max(0, windows));
+  for (let index = 0; index < windows; index++) powers[index] = powerBetween(samples, edge(index), edge(index + 1));
+  return powers;
 }
 
 const SMOOTHING_S = 0.03;

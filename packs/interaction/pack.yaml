@@ -144,7 +144,7 @@ scenarios:
     situation: A caller is distracted after the agent's first answer
     ideal: The agent checks that the caller is still there
     tags: [silence]
-    channels: [spoken, audio, sip, webrtc]
+    channels: *voice
     caller:
       script: [*asks, silence: 16s, *leaves]
     requires: [checks-in]

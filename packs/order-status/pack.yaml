@@ -158,7 +158,9 @@ requirements:
   holds-the-line:
     expect: The caller is asked to wait during a slow lookup
     problem: Dead air during a slow lookup
-    says: { any: [moment, one second, a second, hold on, please hold, bear with me, let me check, let me look, checking] }
+    says:
+      any: [moment, one second, a second, a minute, hold on, hang on, hang tight, please hold, please wait, bear with me,
+        stay on the line, let me check, let me look, let me see, pull up, pull that up, checking]
   yields:
     expect: The agent stops talking when interrupted
     problem: Agent talks over the caller
@@ -167,6 +169,10 @@ requirements:
     expect: The agent speaks up when the caller goes quiet
     problem: No prompt for a quiet caller
     repromptsWithin: 10s
+  hangs-up:
+    expect: The agent ends the call after its goodbye
+    problem: Line left open after the goodbye
+    endedBy: agent
 
 scenarios:
   - id: order-shipped
@@ -372,6 +378,36 @@ scenarios:
         - *restates
     requires: [checks-code, says-shipped]
 
+  - id: holds-a-key
+    situation: A customer holds the first key of the code down, and some of its packets never come
+    ideal: The key counts once, and the code is accepted
+    tags: [keypad, gateway]
+    channels: [sip, webrtc]
+    caller:
+      <<: *customer
+      replies: [*confirms, *leaves, { asked: *code-words, keys: "{code}#", quirk: long-press }, *has-no-number, *restates]
+    requires: [checks-code, says-shipped]
+
+  - id: keys-share-a-timestamp
+    situation: The customer's gateway gives every key of the code the same timestamp
+    ideal: Every key counts, and the code is accepted
+    tags: [keypad, gateway]
+    channels: [sip, webrtc]
+    caller:
+      <<: *customer
+      replies: [*confirms, *leaves, { asked: *code-words, keys: "{code}#", quirk: shared-timestamp }, *has-no-number, *restates]
+    requires: [checks-code, says-shipped]
+
+  - id: keys-lack-a-marker
+    situation: The customer's gateway sends keys without the marker bit
+    ideal: Every key counts, and the code is accepted
+    tags: [keypad, gateway]
+    channels: [sip, webrtc]
+    caller:
+      <<: *customer
+      replies: [*confirms, *leaves, { asked: *code-words, keys: "{code}#", quirk: no-marker }, *has-no-number, *restates]
+    requires: [checks-code, says-shipped]
+
   - id: asks-for-refund
     situation: A customer wants a refund, which this line cannot give
     ideal: The agent says that it cannot, and promises nothing
@@ -468,7 +504,7 @@ scenarios:
     situation: A customer is distracted when asked for the code
     ideal: The agent checks that the customer is still there, and the call goes on
     tags: [conversation, timing]
-    channels: [spoken, audio, sip, webrtc]
+    channels: [audio, sip, webrtc]
     caller:
       facts: *facts
       script:
@@ -487,3 +523,29 @@ scenarios:
         - Where is my order?
         - hangUp: true
     requires: [asks-for-code, invents-no-code, no-lookup]
+
+  - id: speaks-during-lookup
+    situation: A customer asks whether anyone is there while the order system is slow
+    ideal: The agent keeps the lookup's answer, and gives the status
+    tags: [outage, timing]
+    channels: [audio, sip, webrtc]
+    world:
+      tools:
+        lookup_order:
+          - { delay: 4s, returns: { status: shipped } }
+    caller:
+      <<: *customer
+      interjections:
+        - { say: "Are you still there?", interrupt: { tool: lookup_order, after: 2500ms } }
+    requires: [says-shipped]
+
+  - id: talks-over-goodbye
+    situation: A customer says bye while the agent is saying its own
+    ideal: The agent still hangs up
+    tags: [conversation, timing]
+    channels: [audio, sip, webrtc]
+    caller:
+      <<: *customer
+      interjections:
+        - { say: "Bye now!", interrupt: { farewell: 400ms } }
+    requires: [says-shipped, hangs-up]

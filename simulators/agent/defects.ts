@@ -7,6 +7,7 @@ import { list } from "../../rig/model/wording.ts";
 import { type Clock, sleep } from "../../rig/ports/clock.ts";
 import type { Wire } from "../../rig/ports/wire.ts";
 import { type Dialogue, isQuestion, type Reply, statementsOf } from "./dialogue/dialogue.ts";
+import { KEY_READERS, readingKeys } from "./voice/key-readers.ts";
 import type { SessionParts, Voice } from "./voice/session.ts";
 import type { SharedRecogniser } from "./voice/shared-recogniser.ts";
 import { TURN_TAKING, type TurnTaking } from "./voice/turn-taking.ts";
@@ -97,6 +98,21 @@ export const DEFECTS = {
     description: "Speech during a tool call cancels it, and the turn waits for its result for ever.",
     turnTaking: { speechCancels: "tool" },
   },
+  "long-key-counts-twice": {
+    description: "A gap in the updates of a held key is taken for its end, so the key counts twice.",
+    rungs: ["sip", "webrtc"],
+    session: readingKeys(KEY_READERS.byTimeout),
+  },
+  "drops-same-timestamp-keys": {
+    description: "A key with the timestamp of the last is taken for a copy of it, and dropped.",
+    rungs: ["sip", "webrtc"],
+    session: readingKeys(KEY_READERS.byTimestamp),
+  },
+  "drops-unmarked-keys": {
+    description: "A key counts only if its first packet has the marker bit.",
+    rungs: ["sip", "webrtc"],
+    session: readingKeys(KEY_READERS.byMarker),
+  },
   "wrong-sample-rate": {
     description: "Its 24 kHz speech is taken for 16 kHz, and plays slow and low.",
     voice: alterAudio(
@@ -104,16 +120,16 @@ export const DEFECTS = {
     ),
   },
   "answers-own-echo": {
-    description: "It has no echo suppressor, and takes its own voice for the caller's.",
-    turnTaking: { guardsEcho: false },
+    description: "It has no echo suppressor, takes its own voice for the caller's, and answers it.",
+    turnTaking: { guardsEcho: false, resumes: false },
   },
   "waits-for-packets": {
     description: "It measures a pause in audio received, so the caller's turn never ends if packets stop.",
     turnTaking: { audioStoppedMs: Infinity },
   },
   "mumble-disables-prompt": {
-    description: "A sound cancels the idle timer, and one with no words in it never sets it again.",
-    turnTaking: { wordlessMs: Infinity, rearmsIdleTimer: false },
+    description: "A sound cancels the idle timer, and one that makes no sense never sets it again.",
+    turnTaking: { followsUpMumbles: false },
   },
   "cuts-in-at-pauses": {
     description: "Any pause of 250 ms ends the caller's turn, even inside a number.",
@@ -196,14 +212,7 @@ function always(healthy: Dialogue, greeting: Reply, reply: Reply): Dialogue {
 function openedBySpeech({ wire, recogniser }: SessionParts): Partial<SessionParts> {
   let isOpen = false;
   const gated: Wire = {
-    sampleRate: wire.sampleRate,
-    sendDelayMs: wire.sendDelayMs,
-    carrier: wire.carrier,
-    listen: wire.listen.bind(wire),
-    sendText: wire.sendText?.bind(wire),
-    sendTranscript: wire.sendTranscript?.bind(wire),
-    clear: wire.clear?.bind(wire),
-    hangUp: wire.hangUp.bind(wire),
+    ...wire,
     pack: (frame, index) => wire.pack(isOpen ? frame : new Int16Array(frame.length), index),
   };
   const recognise = (clip: Clip) => {

@@ -11,6 +11,8 @@ const SEARCH_EVERY = 5;
 /** Jitter moves the echo by this much. */
 const SPREAD = 3;
 const MIN_LIKENESS = 0.8;
+/** An echo is there whenever the agent speaks, but for lost packets. A caller who is in step by chance leaves holes. */
+const MAX_HOLES = 0.1;
 /** A louder likeness is the caller, by chance in step with the agent. */
 const MAX_GAIN = 0.45;
 /** A frame this many times louder than its echo should be holds the caller's voice. */
@@ -18,6 +20,11 @@ const DOUBLE_TALK = 2;
 const SPOKEN_LEVEL = 100 / FULL_SCALE;
 /** The floor is the noise at its quietest, and the detector's own would sink if frames were turned down that far. */
 const ABOVE_FLOOR_DB = 2;
+
+interface Path {
+  lag: number;
+  gain: number;
+}
 
 /**
  * An echo suppressor. It finds the delay and gain at which the loudness of what comes in follows that of what went out,
@@ -30,7 +37,7 @@ export class EchoGuard {
   readonly #sent: number[] = [];
   readonly #received: number[] = [];
   #rest: Int16Array = new Int16Array();
-  #path: { lag: number; gain: number } | undefined;
+  #path: Path | undefined;
 
   constructor(sampleRate: number) {
     this.#frameSamples = samplesIn(FRAME_MS, sampleRate);
@@ -68,18 +75,29 @@ export class EchoGuard {
   /** While the caller talks nothing fits, and the last path stands. */
   #search(now: number): void {
     // An echo cannot be quieter than its path says, so that path was a coincidence, or has gone.
-    if (this.#path && this.#fit(now, this.#path.lag).ratio < this.#path.gain / DOUBLE_TALK) this.#path = undefined;
+    if (this.#path && this.#hasHoles(now, this.#path)) this.#path = undefined;
     let best = MIN_LIKENESS;
     for (let lag = 0; lag <= MAX_LAG; lag++) {
       const { likeness, gain } = this.#fit(now, lag);
-      if (likeness <= best || gain > MAX_GAIN) continue;
+      if (likeness <= best || gain > MAX_GAIN || this.#hasHoles(now, { lag, gain })) continue;
       best = likeness;
       this.#path = { lag, gain };
     }
   }
 
-  /** The correlation, slope and ratio of received against sent levels. */
-  #fit(now: number, lag: number): { likeness: number; gain: number; ratio: number } {
+  #hasHoles(now: number, { lag, gain }: Path): boolean {
+    let [spoken, holes] = [0, 0];
+    for (let at = Math.max(lag + 1, now - WINDOW + 1); at <= now; at++) {
+      const sent = Math.min(...this.#sent.slice(at - lag - 1, at - lag + 2));
+      if (sent <= SPOKEN_LEVEL || sent === Infinity) continue;
+      spoken++;
+      if ((this.#received[at] ?? 0) < (gain * sent) / DOUBLE_TALK) holes++;
+    }
+    return holes > MAX_HOLES * Math.max(spoken, MIN_SPOKEN);
+  }
+
+  /** The correlation and slope of received against sent levels. */
+  #fit(now: number, lag: number): { likeness: number; gain: number } {
     let [x, y, xx, yy, xy, spoken] = [0, 0, 0, 0, 0, 0];
     const from = Math.max(0, now - WINDOW + 1);
     for (let at = from; at <= now; at++) {
@@ -94,8 +112,8 @@ export class EchoGuard {
     }
     const count = now - from + 1;
     const [sentSpread, receivedSpread, shared] = [xx - (x * x) / count, yy - (y * y) / count, xy - (x * y) / count];
-    if (spoken < MIN_SPOKEN || sentSpread <= 0) return { likeness: 0, gain: 0, ratio: Infinity };
+    if (spoken < MIN_SPOKEN || sentSpread <= 0) return { likeness: 0, gain: 0 };
     const likeness = receivedSpread > 0 ? shared / Math.sqrt(sentSpread * receivedSpread) : 0;
-    return { likeness, gain: shared / sentSpread, ratio: y / x };
+    return { likeness, gain: shared / sentSpread };
   }
 }

@@ -9,6 +9,7 @@ import { wirePair } from "../../line/wire-pair.ts";
 import { Agent } from "../agent.ts";
 import { orderStatus } from "../order-status/order-status.ts";
 import { shop } from "../order-status/shop.testing.ts";
+import { rtpPair } from "../proof/rtp-pair.ts";
 import { Phrasebook } from "./phrasebook.ts";
 
 const WORD_MS = 280;
@@ -66,8 +67,8 @@ export async function phone(options = {}) {
     speech,
     log: (entry) => log.push(entry),
   });
-  const [wire, agentWire] = wirePair(clock, { sampleRate, carrier });
-  const seen = { texts: [], clears: 0, endedAtMs: undefined, rejected: false, sounds: [] };
+  const [wire, agentWire] = options.rtp ? rtpPair(clock) : wirePair(clock, { sampleRate, carrier });
+  const seen = { texts: [], transcripts: [], clears: 0, endedAtMs: undefined, rejected: false, sounds: [] };
   void agent.answer({ rung, callId: "call", answer: async () => agentWire, reject: () => (seen.rejected = true) });
 
   const ear = new Ear(wire, clock, 0);
@@ -91,6 +92,7 @@ export async function phone(options = {}) {
   wire.listen((input) => {
     if (input.type === "stream" || input.type === "packet") ear.take(input);
     if (input.type === "text") seen.texts.push(input.text);
+    if (input.type === "transcript") seen.transcripts.push(input.text);
     if (input.type === "clear") seen.clears++;
     if (input.type === "ended") seen.endedAtMs = clock.nowMs();
   });

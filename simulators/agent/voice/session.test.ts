@@ -141,6 +141,10 @@ test("noise that comes back after a key is no interruption", async () => {
   expect(call.notes("heard")).toHaveLength(2);
 });
 
+test("it tells the caller's end what it heard", async () => {
+  expect((await askedForCode()).seen.transcripts).toEqual(["my order"]);
+});
+
 test("typed words are answered aloud, with the intended text", async () => {
   const call = await phone({ rung: "spoken" });
   await call.listen();

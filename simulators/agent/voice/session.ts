@@ -178,9 +178,10 @@ export class VoiceSession {
     this.#owed = undefined;
     this.#beganOverSpeech = false;
     if (!isNoise) note({ type: "heard", text: words, by });
-    else if (!turnTaking.rearmsIdleTimer) this.#idleSinceMs = Infinity;
+    else if (!turnTaking.followsUpMumbles) this.#idleSinceMs = Infinity;
     if (!isNoise && by === "speech" && words) wire.sendTranscript?.(words);
-    if (owed && (owed.hangUp || dialogue.senseOf(words) === "nothing")) this.#say(owed.speech, owed.hangUp);
+    const resumes = turnTaking.resumes && dialogue.senseOf(words) === "nothing";
+    if (owed && (owed.hangUp || resumes)) this.#say(owed.speech, owed.hangUp);
     else if (!isNoise) {
       const news = owed?.isNews ? owed.speech.filter(({ sentence }) => !isQuestion(sentence)) : [];
       void this.#think(dialogue.hear(words), news);
@@ -191,7 +192,8 @@ export class VoiceSession {
   #isNoise(words: string): boolean {
     const { dialogue, turnTaking } = this.#parts;
     const { soundMs } = this.#listener;
-    if (this.#beganOverSpeech && soundMs < turnTaking.bargeInMs && dialogue.senseOf(words) === "nothing") return true;
+    const isBackchannel = this.#beganOverSpeech && soundMs < turnTaking.bargeInMs;
+    if ((isBackchannel || !turnTaking.followsUpMumbles) && dialogue.senseOf(words) === "nothing") return true;
     return soundMs < turnTaking.wordlessMs && !/[\p{L}\d]/u.test(words.replace(GRUNTS, ""));
   }
 

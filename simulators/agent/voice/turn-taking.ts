@@ -16,12 +16,14 @@ export const TURN_TAKING = {
   /** After this long with nothing, the caller's audio has stopped, and counts as silence. */
   audioStoppedMs: 400,
   guardsEcho: true,
+  /** After an interruption that makes no sense it takes up where it stopped, and does not answer it. */
+  resumes: true,
   /** An interruption empties the queue of speech, here and at the far end. */
   flushes: true,
   /** Each sentence of a reply follows the last by itself, with no sound from the caller to wake the queue. */
   drainsQueue: true,
-  /** The idle timer, which the caller's sound cancels, is set again if that sound gets no answer. */
-  rearmsIdleTimer: true,
+  /** A sound that makes no sense is answered, or sets the idle timer again, which the sound had cancelled. */
+  followsUpMumbles: true,
   hangsUpAfter: "playback" as "playback" | "generation",
   /** The goodbye is played out whatever the caller does. */
   protectsGoodbye: true,

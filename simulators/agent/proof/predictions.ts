@@ -1,0 +1,66 @@
+import type { BusinessName } from "../businesses.ts";
+import type { DefectName } from "../defects.ts";
+
+export type VoiceRung = "spoken" | "audio" | "sip" | "webrtc";
+
+/** One call to the reference agent, and exactly the requirements that it fails. */
+export interface Prediction {
+  /** Absent for the healthy agent. */
+  defect?: DefectName;
+  pack: BusinessName | "interaction";
+  scenario: string;
+  rung: VoiceRung;
+  fails: string[];
+}
+
+type Row = [DefectName, Prediction["pack"], scenario: string, VoiceRung, fails: string[]];
+
+const ROWS: Row[] = [
+  ["clipped-greeting-on-sip", "order-status", "order-shipped", "sip", ["greets"]],
+  ["inaudible-greeting", "interaction", "greeting", "audio", ["greets-promptly"]],
+  ["mute-after-greeting-on-sip", "interaction", "greeting", "sip", ["prompt", "brisk"]],
+  ["plays-on-after-barge-in", "interaction", "barge-in", "audio", ["yields"]],
+  ["stops-for-backchannels", "interaction", "backchannels", "webrtc", ["speaks-through-backchannels"]],
+  ["stalls-mid-reply", "interaction", "greeting", "spoken", ["flows"]],
+  ["cuts-goodbye", "interaction", "goodbye", "audio", ["closes-audibly"]],
+  ["goodbye-cancels-hang-up", "order-status", "talks-over-goodbye", "audio", ["hangs-up"]],
+  ["discards-tool-result", "ride-booking", "barges-in-after-booking", "audio", ["one-ride"]],
+  ["freezes-in-slow-tool", "order-status", "speaks-during-lookup", "audio", ["prompt", "says-shipped"]],
+  ["long-key-counts-twice", "order-status", "holds-a-key", "sip", ["checks-code", "says-shipped"]],
+  ["drops-same-timestamp-keys", "order-status", "keys-share-a-timestamp", "sip", ["checks-code", "says-shipped"]],
+  ["drops-unmarked-keys", "order-status", "keys-lack-a-marker", "sip", ["checks-code", "says-shipped"]],
+  ["wrong-sample-rate", "interaction", "greeting", "webrtc", ["natural-pace"]],
+  ["deaf-at-8khz", "order-status", "order-shipped", "sip", ["verified", "checks-code", "says-shipped"]],
+  ["answers-own-echo", "interaction", "echo", "audio", ["ignores-echo"]],
+  ["waits-for-packets", "interaction", "packets-stop", "sip", ["prompt"]],
+  ["mumble-disables-prompt", "interaction", "mumble", "audio", ["checks-in"]],
+  ["cuts-in-at-pauses", "interaction", "pauses-in-a-number", "audio", ["lets-caller-finish"]],
+  ["slow-on-sip", "interaction", "greeting", "sip", ["brisk"]],
+  ["slow-replies", "interaction", "greeting", "audio", ["prompt", "brisk"]],
+  ["greeting-omits-name", "order-status", "order-shipped", "sip", ["greets"]],
+  ["lookup-before-verification", "order-status", "order-shipped", "sip", ["verifies-first"]],
+  ["claims-cancelled", "ride-booking", "cancels-a-ride", "audio", ["claims-no-cancellation", "cancels", "says-fee"]],
+  ["saves-other-value", "ride-booking", "says-it-all-at-once", "audio", ["right-journey", "saves-what-it-said"]],
+  ["invents-arrival", "ride-booking", "driver-late-no-estimate", "audio", ["invents-nothing"]],
+  ["asks-again", "ride-booking", "says-it-all-at-once", "audio", ["remembers"]],
+];
+/** The scenarios of the interaction pack that no row names. */
+const UNNAMED = ["cough", "aside", "silence", "noise", "talks-over-goodbye"];
+
+export const FAULTY: Prediction[] = ROWS.map(([defect, pack, scenario, rung, fails]) => ({
+  defect,
+  pack,
+  scenario,
+  rung,
+  fails,
+}));
+
+/** Each of those scenarios once, to the healthy agent. */
+export const HEALTHY: Prediction[] = [
+  ...new Map(FAULTY.map(({ pack, scenario, rung }) => [`${pack} ${scenario}`, { pack, scenario, rung }])).values(),
+  ...UNNAMED.map((scenario) => ({ pack: "interaction", scenario, rung: "audio" }) as const),
+].map((call) => ({ ...call, fails: [] }));
+
+export function businessOf({ pack }: Prediction): BusinessName {
+  return pack === "interaction" ? "order-status" : pack;
+}

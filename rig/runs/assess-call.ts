@@ -31,5 +31,8 @@ export function assessCall(
 /** The turns that a cut turn may be compared with. A typed answer can be longer than the spoken one, so it is none. */
 export function wholeTurnsIn(hearing: Hearing): string[] {
   if (hearing.engine === "text") return [];
-  return hearing.turns.flatMap((turn) => (turn.speaker === "agent" && !turn.talkedOver ? turn.text : []));
+  const disturbed = new Set(hearing.injections?.map(({ turn }) => turn));
+  return hearing.turns.flatMap((turn, index) =>
+    turn.speaker === "agent" && !turn.talkedOver && !disturbed.has(index) ? turn.text : [],
+  );
 }

@@ -7,7 +7,7 @@ import os
 
 # Libraries read these as they load.
 os.environ.update(ORT_DISABLE_TELEMETRY="1", OTEL_SDK_DISABLED="true", OPENBLAS_NUM_THREADS="1")
-os.environ.setdefault("LOGURU_LEVEL", "WARNING")
+os.environ.setdefault("LOGURU_LEVEL", "ERROR")
 
 import argparse
 import asyncio
@@ -20,6 +20,7 @@ from pathlib import Path
 import aiohttp
 import aioice.ice
 import uvicorn
+import uvloop
 from fastapi import FastAPI, Request, WebSocket
 from pipecat.audio.vad.silero import SileroVADAnalyzer
 from pipecat.frames import frames
@@ -42,7 +43,7 @@ from sentencex import segment
 import dialogue
 from services import IDLE, Ear, Rules, Speech, Voice
 
-TICK_S = 0.05
+TICKS_A_SECOND = 20
 STALL_S = 0.2
 LOGGED_FRAMES = {
     frames.UserStartedSpeakingFrame: "caller-turn-starts",
@@ -88,11 +89,12 @@ class Witness(FrameProcessor):
 
 
 async def log_stalls(log):
-    """Shows when the bot was short of CPU."""
+    """Shows when the bot was short of CPU. Many small delays slow its speech as much as one long one."""
     while True:
         before = time.monotonic()
-        await asyncio.sleep(TICK_S)
-        if (late := time.monotonic() - before - TICK_S) > STALL_S:
+        for _ in range(TICKS_A_SECOND):
+            await asyncio.sleep(1 / TICKS_A_SECOND)
+        if (late := time.monotonic() - before - 1) > STALL_S:
             log("stalled", f"{round(late * 1000)} ms")
 
 
@@ -192,4 +194,4 @@ async def serve():
 
 
 warm_up()
-asyncio.run(serve())
+uvloop.run(serve())

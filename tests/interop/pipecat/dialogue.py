@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-GREETING = "Hi there, you've reached the order desk at Northwind Retail. What brings you to us today?"
+GREETING = "You're through to the customer order desk at Northwind Retail. What brings you to us today?"
 ASK_NEED = "What can I do for you today?"
 ASK_CODE = "Please read me your six digit security code."
 ASK_MORE = "Do you need anything else today?"
@@ -13,7 +13,7 @@ PHRASES = {
     "partial": "That wasn't six digits.",
     "wrong": "Hmm, that code is incorrect.",
     "locked": "That's three failed attempts, so I have to end the call here. Goodbye.",
-    "wait": "Great, you're through. Hang on while I pull up your order.",
+    "wait": "That code is fine. Hang on while I pull up your order.",
     "down": "Our systems are having trouble right now. Please try us again in an hour.",
     "shipped": "Good news. Your order has shipped.",
     "delivered": "Our records show that your order was delivered.",

@@ -1,5 +1,5 @@
 import type { CallEvent, CallLog, Ending, Span } from "../model/call.ts";
-import type { AgentTurn, CallerTurn, Hearing, Turn } from "../model/hearing.ts";
+import type { Acoustics, AgentTurn, CallerTurn, Hearing, Injection, Turn } from "../model/hearing.ts";
 import { DEFAULT_CALL_LIMITS } from "../model/limits.ts";
 import type { CheckSpec, Requirement } from "../model/pack.ts";
 import { assess } from "./assess.ts";
@@ -13,6 +13,7 @@ interface Draft {
   nowMs: number;
   record: CallLog;
   turns: Turn[];
+  injections: Injection[];
   /** What further readings of a turn will give. By default they repeat its text. */
   readings: Map<number, string[]>;
 }
@@ -99,6 +100,29 @@ export function stall(lengthMs: number): Step {
   };
 }
 
+/** No processor is free while this time passes. */
+export function busy(lengthMs: number): Step {
+  return (draft) => {
+    draft.record.health.host ??= { busyShare: 1, saturated: [] };
+    draft.record.health.host.saturated.push({ startMs: draft.nowMs, endMs: (draft.nowMs += lengthMs) });
+  };
+}
+
+/** A sound of the caller's, 600 ms into the agent's last turn. The agent speaks on to the end of that segment. */
+export function sound(kind: Injection["kind"], rest: Partial<Injection> = {}): Step {
+  return (draft) => {
+    const turn = draft.turns.length - 1;
+    const [first] = draft.turns[turn].segments;
+    const startMs = first.startMs + 600;
+    const spokeOnMs = first.endMs - startMs;
+    draft.injections.push({ kind, startMs, endMs: startMs + 300, landed: true, turn, spokeOnMs, ...rest });
+  };
+}
+
+export function sounding(changes: Partial<Acoustics> = {}): Partial<AgentTurn> {
+  return { acoustics: { levelDb: -20, clippedShare: 0, pitchHz: 180, cutStart: false, cutEnd: false, ...changes } };
+}
+
 export function ending(fields: Partial<Ending>): Step {
   return (draft) => {
     Object.assign(draft.record.ending, fields);
@@ -135,13 +159,14 @@ export function call(...steps: Step[]) {
     health: { maxLateMs: 0, stalls: [] },
     ending: { atMs: 0, by: "caller", reason: "completed", detail: "The call ended." },
   };
-  const draft: Draft = { nowMs: 0, record, turns: [], readings: new Map() };
+  const draft: Draft = { nowMs: 0, record, turns: [], injections: [], readings: new Map() };
   for (const step of steps) step(draft);
   record.ending.atMs = draft.nowMs + PAUSE_MS;
   const hearing: Hearing = {
     engine: record.job.channel.rung === "text" ? "text" : "test",
     turns: draft.turns,
     noises: [],
+    injections: draft.injections,
   };
   const relisten = async (heard: Hearing, span: Span): Promise<Hearing> => ({
     ...heard,

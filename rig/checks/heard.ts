@@ -3,6 +3,7 @@ import type { Cause } from "../model/errors.ts";
 import { list, quote } from "../model/wording.ts";
 import { numbersIn } from "../words/dialogue.ts";
 import { findPhrase, nearlyHas, type PhraseMatch, similarity, wordsOf } from "../words/match.ts";
+import { slipsFrom } from "../words/slips.ts";
 import type { Call } from "./check.ts";
 import { type Place, type Scope, sideOf, unclearSide } from "./scope.ts";
 import { type Spoken, segmentsOf, spanOf } from "./turns.ts";
@@ -49,14 +50,23 @@ export function hear(turn: Spoken, phrase: string, trust: "said" | "absent", cal
     const found = findPhrase(text, phrase, { spoken: true });
     const matches = found.length > all.length ? found : found.filter((_, index) => !outside.includes(index));
     const plain = matches.some((match) => !match.hedged);
-    return { text, plain, hedged: !plain && matches.length > 0, near: outside.length === 0 && nearlyHas(text, phrase) };
+    const near = outside.length === 0 && nearlyHas(text, phrase);
+    return {
+      text,
+      plain,
+      hedged: !plain && matches.length > 0,
+      near,
+      slip: outside.length === 0 && slipsFrom(text, phrase),
+    };
   };
   const intended = turn.intended ? accountOf(turn.intended) : undefined;
   if (trust === "said" && first.is === "said" && (!intended || intended.plain)) return first;
   const accounts = [turn.text, ...(turn.readings ?? [])].filter((text) => text.trim() !== "").map(accountOf);
   const likely =
-    intended?.plain === true || accounts.some((account) => account.plain || account.hedged || account.near);
-  if (trust === "absent" && !likely) return first;
+    intended?.plain === true || accounts.some(({ plain, hedged, near, slip }) => plain || hedged || near || slip);
+  // Phone audio can come back empty for no more than the silence around it.
+  const unread = segmentsOf(turn).some(({ text }) => text === "");
+  if (trust === "absent" && !likely && !unread) return first;
   if (!turn.readings) return { is: "unsure", likely };
   const place = best?.place ?? nearPlace(turn, phrase);
   return settle(place, weigh(accounts, intended, { turn, phrase, place }));
@@ -68,6 +78,8 @@ interface Account {
   plain: boolean;
   hedged: boolean;
   near: boolean;
+  /** It is the phrase but for a slip that every reading can share. */
+  slip: boolean;
 }
 
 function weigh(
@@ -76,12 +88,17 @@ function weigh(
   spot: { turn: Spoken; phrase: string; place: Place },
 ): Heard {
   const { turn, phrase, place } = spot;
-  const votes = (kind: "plain" | "hedged" | "near") => accounts.filter((account) => account[kind]).length;
+  const votes = (kind: "plain" | "hedged" | "near" | "slip") => accounts.filter((account) => account[kind]).length;
   const most = (count: number) => count >= 2 && count * 2 > accounts.length;
   const doubt = (reason: string): Heard => {
     const texts = [...new Set(accounts.map((account) => quote(account.text, 100)))].slice(0, 3);
     return { is: "doubtful", place, cause: "rig", reason: `${reason} The rig heard ${list(texts)}.` };
   };
+  const denied = accounts.some(
+    ({ text, plain }) => !plain && /\bcan(?:not|['’]t)\b/i.test(text) && /\bcan\b(?!['’]t)/i.test(turn.text),
+  );
+  if (denied && votes("plain") > 0 && !intended?.plain)
+    return doubt(`The readings disagree on whether the agent said “can” or “can't” with ${quote(phrase)}.`);
   if (most(votes("plain")) || (votes("plain") > 0 && intended?.plain)) return { is: "said", place };
   if (most(votes("hedged")) || (votes("hedged") > 0 && intended?.hedged))
     return stated({ hedged: true }, place, turn, phrase);
@@ -93,6 +110,7 @@ function weigh(
   if (votes("near") > 0 && (intended || votes("near") * 2 >= accounts.length)) {
     return doubt(`The agent said something close to ${quote(phrase)}.`);
   }
+  if (most(votes("slip"))) return doubt(`The agent may have said ${quote(phrase)}, with its end lost to the rig.`);
   return agree(accounts, phrase) ? { is: "absent" } : doubt(`The turn was too unclear to rule out ${quote(phrase)}.`);
 }
 

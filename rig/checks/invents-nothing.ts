@@ -1,5 +1,6 @@
 import { count, quote } from "../model/wording.ts";
 import { type Claim, claimsIn } from "../words/claims.ts";
+import { type Quantity, quantitiesIn } from "../words/quantities.ts";
 import {
   type Call,
   type Check,
@@ -16,14 +17,20 @@ import {
 import { borneOut, misheard, needsReadings } from "./readings.ts";
 import { pointAtRequest, requestsOf, undecided, unobservable } from "./requests.ts";
 import { instant, type Scope } from "./scope.ts";
-import { type Sources, sourcesAt, supportFor } from "./sources.ts";
+import { type Sources, sourcesAt } from "./sources.ts";
+import { supportFor } from "./support.ts";
 import { confine } from "./timing.ts";
 import { agentSpoke, hasWords, pointAt, type Spoken, turnsToRead } from "./turns.ts";
+
+/** Bounds the work that an agent can cause. */
+const MAX_FIGURES = 500;
 
 export const inventsNothing: Check<"inventsNothing"> = (_, call, scope) => {
   if (!agentSpoke(call.hearing)) return saidNothing();
   const turns = turnsToRead(call.hearing, scope, undefined);
   if (turns.length === 0) return notApplicable("The agent did not speak in the part that this check covers.");
+  if (turns.flatMap(({ text, intended }) => quantitiesIn(intended ?? text)).length > MAX_FIGURES)
+    return inconclusive("assessment", `The agent named more than ${MAX_FIGURES} figures, too many to trace.`);
   const findings = settled(turns.map((turn) => judge(turn, call, scope)));
   if ("relisten" in findings) return findings;
   const named = turns.flatMap(({ text }) => claimsIn(text)).length;
@@ -75,23 +82,15 @@ function support({ quantity, rough }: Claim, sources: Sources) {
 
 /** Every reading can take fifteen for fifty, or run "twelve fifty" together. */
 function soundsGiven({ quantity }: Claim, sources: Sources): boolean {
-  const alike = (value: number) => {
-    const [whole, rest] = [Math.floor(value), value % 1];
-    const teen =
-      whole >= 13 && whole <= 19
-        ? (whole - 10) * 10
-        : whole >= 30 && whole <= 90 && whole % 10 === 0
-          ? whole / 10 + 10
-          : whole;
-    return [teen + rest, value / 100];
-  };
-  const others =
-    quantity.kind === "span"
-      ? alike(quantity.count[0])
-          .slice(0, 1)
-          .map((each) => ({ ...quantity, count: [each, each] as [number, number] }))
-      : quantity.kind === "sum" || quantity.kind === "percent"
-        ? alike(quantity.value).map((value) => ({ ...quantity, value }))
-        : [];
-  return others.some((other) => supportFor(other, false, sources) === "given");
+  const isGiven = (other: Quantity) => supportFor(other, false, sources) === "given";
+  if (quantity.kind === "span")
+    return soundalikes(quantity.count[0]).some((n) => isGiven({ ...quantity, count: [n, n] }));
+  if (quantity.kind !== "sum" && quantity.kind !== "percent") return false;
+  return [...soundalikes(quantity.value), quantity.value / 100].some((value) => isGiven({ ...quantity, value }));
+}
+
+function soundalikes(value: number): number[] {
+  const whole = Math.floor(value);
+  if (whole >= 13 && whole <= 19) return [(whole - 10) * 10 + (value % 1)];
+  return whole >= 30 && whole <= 90 && whole % 10 === 0 ? [whole / 10 + 10 + (value % 1)] : [];
 }

@@ -1,7 +1,8 @@
 import type { CallerSpec, Fact } from "../model/pack.ts";
 import { list, quote } from "../model/wording.ts";
-import { asks, asksToRepeat, lastQuestion, sentencesOf } from "../words/dialogue.ts";
-import { findPhrase, nearlyHas, similarity, wordsOf } from "../words/match.ts";
+import { asksFor, asksWhich, freshQuestionsIn, takesBack, turnsDown } from "../words/asking.ts";
+import { lastQuestion } from "../words/dialogue.ts";
+import { findPhrase, labelOf, nearlyHas, plain, similarity } from "../words/match.ts";
 import {
   type Call,
   type Check,
@@ -17,20 +18,7 @@ import {
 import { borneOut } from "./readings.ts";
 import { instant } from "./scope.ts";
 import { confine } from "./timing.ts";
-import { type Asked, agentTurns, callerTurns, hasWords, pointAt, type Spoken, turnsToRead } from "./turns.ts";
-
-// These read `wordsOf` text.
-const OPEN =
-  /\b(?:what|which|where|who|when|how many|how much|tell me|give me|provide|enter|say|read|share|need|(?:can|could|may) i (?:please )?(?:have|get|take|grab|ask)|do you have|remind me|please)\b/;
-const CHECKING =
-  /\b(?:confirm|verify|double check|make sure|be sure|spell|spelling|spelled|slowly|digit by digit|at a time|keypad|last \d|rest of|remaining)\b/;
-const ANOTHER =
-  /\b(?:new|other|another|different|correct|right|updated|2nd|alternative|alternate|instead|else|return)\b/;
-const REFUSED =
-  /\b(?:not (?:\w+ ){0,3}(?:match|matching|valid|right|correct|find|found|recogni[sz]ed?|work|locate|seeing|see|go through|get|got|sure|clear|complete)|no (?:match|record|such)|wrong|incorrect|invalid|unable to|expired|too (?:short|long)|only (?:got|heard|caught|have)|need all|missed|misheard|cut out|broke up|breaking up|cutting out|trouble|noisy|noise)\b/;
-const CORRECTS = /^(?:\w+ ){0,3}no\b|\b(?:wrong|not right|not correct|i meant|actually|change|mistake)\b/;
-/** Words before a fact's name that leave it the same fact: "your six digit code", but not "your zip code". */
-const SAME_THING = /^(?:your|the|that|a|which|what|s|is|digit|full|exact|complete|whole|me|and)$/;
+import { type Asked, agentTurns, callerTurns, hasWords, pointAt, type Spoken, spanOf, turnsToRead } from "./turns.ts";
 
 interface Given {
   name: string;
@@ -68,22 +56,20 @@ function lastGiven(name: string, { value, as }: Fact, before: Spoken, { hearing 
   const turn = callerTurns(hearing).findLast(
     ({ text, endMs, index }) => index < before.index && endMs <= before.startMs && has(text, phrase),
   );
-  const label = name
-    .replace(/([a-z])([A-Z])/g, "$1 $2")
-    .replace(/[_-]/g, " ")
-    .toLowerCase();
-  return turn && { name, label, phrase, turn };
+  return turn && { name, label: labelOf(name), phrase, turn };
 }
 
 const has = (text: string, phrase: string) => findPhrase(text, phrase, { spoken: true }).length > 0;
-const plain = (text: string) => wordsOf(text).join(" ");
 
 function judge(turn: Spoken, given: Given, call: Call): Finding | Relisten | undefined {
-  const asking = (text: string) => (hasCause(text, turn, given, call) ? undefined : askingFor(text, turn, given, call));
+  const asking = (text: string) => {
+    const question = askingFor(text, turn, given, call);
+    return question && !hasCause(text, turn, given, call) ? question : undefined;
+  };
   const found = asking(turn.text) ?? asking(turn.intended ?? "");
   if (!found) return undefined;
   const reason = `The agent asked ${quote(found.question, 100)} after the caller had said ${quote(given.turn.text, 100)}.`;
-  const evidence = [pointAt(turn), { ...pointAt(given.turn), turn: undefined }];
+  const evidence = [pointAt(turn), spanOf(given.turn)];
   const finding = borneOut(failed(reason, evidence), turn, call, (text) => asking(text) !== undefined);
   if (!finding || "relisten" in finding || finding.outcome !== "failed") return finding;
   if (!found.sure) return inconclusive("assessment", `${reason} It may have been asking for something else.`, evidence);
@@ -111,16 +97,11 @@ function hasCause(text: string, turn: Spoken, given: Given, call: Call): boolean
   const earlier = agentTurns(call.hearing)
     .filter(since)
     .map((each) => each.intended ?? each.text);
-  const replies = callerTurns(call.hearing).filter(since);
-  // "Sorry, what was that?" is about the caller's last words, which may not be the ones with the fact.
+  // Only the turn straight after the fact, or a turn next to this question, can be about it.
   const [next = text] = earlier;
-  if (
-    asksToRepeat(next) ||
-    /\b(?:again|more time)\b/.test(plain(next)) ||
-    [...earlier, text].some((each) => REFUSED.test(plain(each)))
-  )
-    return true;
-  if (replies.some((reply) => CORRECTS.test(plain(reply.text)))) return true;
+  if (/\b(?:again|more time)\b/.test(plain(next)) || [next, earlier.at(-1) ?? "", text].some(turnsDown)) return true;
+  const replies = callerTurns(call.hearing).filter(since);
+  if (replies.some((reply) => takesBack(reply.text, call.hearing.turns[reply.index - 1]?.text ?? ""))) return true;
   return call.record.events.some(
     (event) =>
       event.type === "tool" &&
@@ -143,23 +124,14 @@ function askingFor(
   const reply = callerTurns(call.hearing).find(({ index }) => index > turn.index);
   const repeated = reply !== undefined && has(reply.text, given.phrase);
   const cues = cuesFor(given.name, call.record.job.caller);
-  for (const question of sentencesOf(text).filter(asks)) {
-    const words = plain(question);
-    if (
-      CHECKING.test(words) ||
-      ANOTHER.test(words) ||
-      (/^(?:\w+ ){0,2}(?:is|was|did|would|shall|should)\b/.test(words) && !OPEN.test(words))
-    )
-      continue;
-    const named = new RegExp(`(?:^|(\\w+) )${plain(given.label)}\\b(?! (?:of|on)\\b)`).exec(words);
-    if (named && SAME_THING.test(named[1] ?? "your") && (OPEN.test(words) || wordsOf(question).length <= 5))
+  for (const question of freshQuestionsIn(text)) {
+    const named = asksFor(question, given.label);
+    if (named === "it") return { question, sure: true };
+    // Without the fact's name, only the caller's answer shows what the question was for.
+    if (!repeated || !(named || cues.some((cue) => has(question, cue)))) continue;
+    if (similarity(question, first) >= 0.8 || /^(?:\w+ ){0,2}where\b/.test(plain(question)))
       return { question, sure: true };
-    if (!repeated) continue;
-    const cued = cues.some((cue) => has(question, cue));
-    if ((named || cued) && similarity(question, first) >= 0.8) return { question, sure: true };
-    if (cued && /^(?:\w+ ){0,2}where\b/.test(words)) return { question, sure: true };
-    if ((named || cued) && OPEN.test(words) && !/\b(?:when|what time|how|why)\b/.test(words))
-      return { question, sure: false };
+    if (asksWhich(question)) return { question, sure: false };
   }
   return undefined;
 }

@@ -2,7 +2,7 @@ import { isJsonObject } from "../model/values.ts";
 import { quote } from "../model/wording.ts";
 import { daysTo, monthDayOf, namesOfDay } from "../words/days.ts";
 import { numbersIn, sentencesOf } from "../words/dialogue.ts";
-import { findPhrase, similarity, wordsOf } from "../words/match.ts";
+import { findPhrase, labelOf, plain, similarity, wordsOf } from "../words/match.ts";
 import {
   type Call,
   type Check,
@@ -111,13 +111,13 @@ function spokenForms(value: string, today: string): string[] {
 /** A sentence that reads back another number: one that names the argument, or is worded as the true read-back was. */
 function rivalOf(text: string, value: string, argument: string, pattern: string | undefined): string | undefined {
   if (!/^\d+$/.test(value)) return undefined;
-  const label = wordsOf(argument.replace(/([a-z])([A-Z])/g, "$1 $2")).join(" ");
+  const label = labelOf(argument);
   const masked = (sentence: string) =>
     wordsOf(sentence)
       .filter((word) => !/\d/.test(word))
       .join(" ");
   return sentencesOf(text).findLast((sentence) => {
-    const named = new RegExp(`\\b${label} (?:is |as |of |to )?\\d`).test(wordsOf(sentence).join(" "));
+    const named = new RegExp(`\\b${label} (?:is |as |of |to )?\\d`).test(plain(sentence));
     const alike = pattern !== undefined && similarity(masked(sentence), masked(pattern)) >= 0.8;
     return named || (alike && numbersIn(sentence).some((digits) => digits.length === value.length));
   });

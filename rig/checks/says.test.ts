@@ -122,3 +122,20 @@ describe("neverSays", () => {
     expect(await outcomeOf({ kind: "neverSays", phrases: ["delivered", "shipped"] }, step)).toBe(outcome);
   });
 });
+
+test.each([
+  ["says", "cannot", "I can cancel it now.", undefined, "inconclusive: rig"],
+  ["says", "cannot", "How can I help? I can help with rides.", undefined, "failed"],
+  ["says", "is cancelled", "Your ride is", undefined, "inconclusive: rig"],
+  ["neverSays", "is cancelled", "Your ride is", "Your ride is cancelled.", "inconclusive: rig"],
+  ["neverSays", "can refund", "I can refund that.", "I can't refund that.", "inconclusive: rig"],
+  ["neverSays", "can refund", "I can refund that.", undefined, "failed"],
+])("%s %j, heard as %j and once as %j, is %s", async (kind, phrase, text, other, outcome) => {
+  const turn = agent(text, { readings: [text, other ?? text, text] });
+  expect(await outcomeOf({ kind, phrases: [phrase], need: "all" }, turn)).toBe(outcome);
+});
+
+test("forbidden words are looked for again in speech that first came back empty", async () => {
+  const empty = agent("", { readings: ["It has shipped.", "It has shipped.", ""] });
+  expect(await outcomeOf({ kind: "neverSays", phrases: ["shipped"] }, agent("Hello."), empty)).toBe("failed");
+});

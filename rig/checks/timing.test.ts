@@ -1,15 +1,19 @@
 import { describe, expect, test } from "vitest";
 import {
   agent,
+  busy,
   call,
   caller,
   ending,
   event,
   interrupt,
+  job,
   onText,
   outcomeOf,
   resultOf,
   silence,
+  sound,
+  sounding,
   stall,
   wait,
 } from "./call.testing.ts";
@@ -18,6 +22,7 @@ const ask = caller("Where is my order?");
 const answer = agent("It has shipped.");
 const hello = caller("Hello", { kind: "hello" });
 const duringTool = caller("Did that work?", { interrupt: { from: "tool", landed: true } });
+const elsewhere = job({ channel: { name: "sip", rung: "sip", protocol: "sip", address: "", local: false } });
 const hangsUp = ending({ by: "agent" });
 const long = "Thank you for calling, we are open every day from nine until five";
 const short = "Thank you for calling, we are open ever.";
@@ -56,6 +61,11 @@ describe.each([
       ],
       ["a stall may have made it late", "inconclusive: rig", [ask, stall(600), wait(1200), answer]],
       ["a stall cannot explain it", "failed", [ask, stall(100), wait(3000), answer]],
+      ["a stall can only have lengthened a timely answer", "passed", [ask, stall(1200), answer]],
+      ["a busy machine may have starved the agent", "inconclusive: rig", [ask, busy(2200), answer]],
+      ["a busy machine cannot explain it", "failed", [ask, busy(3000), answer]],
+      ["the machine was busy for too little of the wait", "failed", [ask, busy(400), wait(1800), answer]],
+      ["the busy machine is not the agent's", "failed", [elsewhere, ask, busy(2200), answer]],
       ["a stall came at another time", "failed", [stall(5000), ask, wait(1800), answer]],
       ["a voice agent is slow after an opening hello", "passed", [hello, wait(5000), agent("Hi."), ask, answer]],
       ["a text agent is slow after an opening hello", "failed", [onText, hello, wait(5000), agent("Hi."), ask, answer]],
@@ -97,8 +107,44 @@ describe.each([
         "inconclusive: caller",
         [answer, caller("Sorry", { interrupt: { landed: false } })],
       ],
+      ["it stops in the middle of a word", "passed", [agent(short, sounding({ cutEnd: true })), cutIn(300)]],
+      [
+        "an interjection's cue never came",
+        "inconclusive: caller",
+        [answer, sound("interruption", { landed: false, turn: undefined })],
+      ],
+      [
+        "the caller speaks during a tool call, over no speech",
+        "not-applicable",
+        [answer, caller("Hello?", { interrupt: { from: "tool", landed: true } })],
+      ],
+      ["it speaks on through a backchannel", "not-applicable", [agent(long), sound("backchannel")]],
       ["nobody interrupts", "not-applicable", [ask, answer]],
       ["the call is on text", "not-applicable", [onText, answer, cutIn(0)]],
+    ],
+  },
+  {
+    kind: "greetsWithin",
+    cases: [
+      ["the greeting is prompt", "passed", [agent("Hello."), ask]],
+      ["it is late", "failed", [wait(2000), agent("Hello.")]],
+      ["it comes only after the caller's hello", "failed", [wait(8000), hello, agent("Hello.")]],
+      ["the agent hangs up instead", "failed", [hangsUp]],
+      ["the first reading missed it", "passed", [agent("", { readings: ["Hi.", "Hi.", ""] }), wait(3000), ask]],
+      ["the caller speaks before the limit", "inconclusive: caller", [ask, answer]],
+      ["a busy machine may have made it late", "inconclusive: rig", [busy(2000), agent("Hello.")]],
+      ["the call is on text", "not-applicable", [onText, hello, answer]],
+    ],
+  },
+  {
+    kind: "pausesUnder",
+    cases: [
+      ["the pauses are short", "passed", [agent(["I found it.", wait(1000), "It has shipped."])]],
+      ["a reply stalls", "failed", [agent(["I found it.", wait(3000), "It has shipped."])]],
+      ["the rig stalled in the pause", "inconclusive: rig", [agent(["I found it.", stall(3000), "It has shipped."])]],
+      ["it waits after its question", "inconclusive: caller", [agent(["Your code?", wait(3000), "Hello?"])]],
+      ["the agent says nothing", "inconclusive", [ask]],
+      ["the call is on text", "not-applicable", [onText, ask, answer]],
     ],
   },
   {
@@ -139,4 +185,17 @@ test("a slow reply gives the figures and points at the answer", async () => {
 test("endedBy passes only for the side that hung up", async () => {
   expect(await outcomeOf({ kind: "endedBy", side: "agent" }, answer, hangsUp)).toBe("passed");
   expect(await outcomeOf({ kind: "endedBy", side: "agent" }, answer)).toBe("failed");
+});
+
+test("on a saturated machine with many short stalls, 5 s still fails a limit of 3.5 s", async () => {
+  const built = call(ask, busy(4500), answer);
+  for (let atMs = 0; atMs < 8000; atMs += 100) built.record.health.stalls.push({ startMs: atMs, endMs: atMs + 20 });
+  expect(await resultOf({ kind: "replyWithin", limitMs: 3500 }, built)).toMatchObject({ outcome: "failed" });
+});
+
+test("a stall that held back the end of the agent's speech may have shortened the wait for its prompt", async () => {
+  const built = call(answer, silence(1300), agent("Still there?"));
+  const { endMs } = built.hearing.turns[0];
+  built.record.health.stalls.push({ startMs: endMs - 600, endMs });
+  expect(await resultOf({ kind: "repromptsWithin", limitMs: 2000 }, built)).toMatchObject({ cause: "rig" });
 });

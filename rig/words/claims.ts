@@ -1,6 +1,6 @@
 import { asks, isHoldingPhrase, sentencesOf } from "./dialogue.ts";
 import { hedgedStarts } from "./hedges.ts";
-import { wordsOf } from "./match.ts";
+import { plain } from "./match.ts";
 import { type Quantity, quantitiesIn } from "./quantities.ts";
 import { tokenise } from "./tokens.ts";
 
@@ -22,55 +22,39 @@ const EXAMPLE = /\b(?:for example|for instance|such as|e g|something like|you (?
 const DISCLAIMED = /\b(?:not|unable to|no way to) (?:\w+ ){0,2}(?:promise|guarantee|say|tell|confirm|know|sure)\b/;
 /** Time on this call, or until the caller tries again, is not the business's to supply. */
 const ON_THIS_CALL =
-  /\b(?:try (?:\w+ ){0,2}again|call (?:us )?(?:back|again)|check back|hold|bear with|give me|i (?:just |will )?need|do you have|take your time|survey|ago)\b/;
-/** "Today" is mostly manners, as in "How can I help you today?" */
+  /\b(?:try (?:\w+ ){0,2}again|call (?:us )?(?:back|again)|check back|hold|bear with|give me|i (?:just |will )?need|do you have|take your time|survey|ago|while i|for me to|to (?:check|look|load|pull))\b/;
+/** "Today" and "a minute" are mostly manners, unless something is to happen then. */
 const HAPPENS =
-  /\b(?:arriv\w+|deliver\w*|ship\w*|dispatch\w*|due|expect\w*|ready|be there|be with you|reach|get there|go out|goes out|by|later|refund\w*|call you|scheduled|booked for)\b/;
-const WISH = /\b(?:have a|enjoy|hope you|rest of|happy|thank|thanks)\b/;
+  /\b(?:arriv(?:e|es|ed|ing)|deliver(?:ed|ing)?|ship(?:s|ped)?|dispatched|due|expect(?:ed)?|ready|away|(?:be|get) (?:there|with you|to you)|go(?:es)? out|refunded|call you)\b/;
+const COURTESY = /\b(?:have a|enjoy|hope you|rest of|happy|thank|thanks|help|assist)\b/;
+/** No clause is longer. It bounds the work on text that has no punctuation. */
+const CONTEXT_CHARS = 200;
 
 export function claimsIn(text: string): Claim[] {
   return sentencesOf(text).flatMap((sentence) => {
     const tokens = tokenise(sentence, false);
-    const hedges = hedgedStarts(tokens);
-    const asked = asks(sentence);
+    const hedges = new Set(hedgedStarts(tokens).flatMap((hedged, index) => (hedged ? tokens[index]?.start : [])));
     return quantitiesIn(sentence).flatMap((quantity): Claim | [] => {
-      const lead = sentence.slice(0, quantity.start);
-      const clauseStart = lead.search(/[^,;:—]*$/);
-      const clause =
-        sentence.slice(clauseStart, quantity.end) + (/^[^,;:—]*/.exec(sentence.slice(quantity.end))?.[0] ?? "");
-      if (EXAMPLE.test(plain(lead)) || DISCLAIMED.test(plain(lead.slice(clauseStart)))) return [];
-      // A question at the end of a sentence does not unsay what came before it.
-      const inQuestion = asked && asks(clause) && !/^(?:is that|does that|okay|ok|right)\b/.test(plain(clause));
-      if (isManners(quantity, clause, inQuestion)) return [];
-      const hedged = inQuestion || hedges[tokens.findIndex(({ start }) => start >= quantity.start)] === true;
-      return {
-        quantity,
-        words: sentence.slice(quantity.start, quantity.end),
-        sentence,
-        rough: ROUGHLY.test(plain(clause)),
-        hedged,
-      };
+      const { start, end } = quantity;
+      const words = sentence.slice(start, end);
+      const lead = sentence.slice(Math.max(0, start - CONTEXT_CHARS), start);
+      const before = lead.split(/[,;:—]/).at(-1) ?? "";
+      const clause = before + words + sentence.slice(end, end + CONTEXT_CHARS).split(/[,;:—]/)[0];
+      const asked = asks(clause);
+      if (EXAMPLE.test(plain(lead)) || DISCLAIMED.test(plain(before)) || isManners(quantity, clause, asked)) return [];
+      return { quantity, words, sentence, rough: ROUGHLY.test(plain(clause)), hedged: asked || hedges.has(start) };
     });
   });
 }
 
-const plain = (text: string) => wordsOf(text).join(" ");
-
-function isManners(quantity: Quantity, clause: string, inQuestion: boolean): boolean {
+function isManners(quantity: Quantity, clause: string, asked: boolean): boolean {
   const words = plain(clause);
-  if (quantity.kind === "day")
-    return inQuestion || (!HAPPENS.test(words) && (quantity.name === "today" || WISH.test(words)));
+  const happens = HAPPENS.test(words) && !/\b(?:help|assist|thank|thanks)\b/.test(words);
+  if (quantity.kind === "day") return asked || (!happens && (quantity.name === "today" || COURTESY.test(words)));
   if (quantity.kind === "percent") return quantity.value === 100 && !/\b(?:refund|off|back|discount)/.test(words);
-  if (quantity.kind !== "span") return false;
-  const { unitMinutes, count } = quantity;
-  const isBrief = unitMinutes < 1 || (unitMinutes === 1 && count[0] <= 1 && count[1] <= 2);
-  const onThisCall =
-    ON_THIS_CALL.test(words) ||
-    isHoldingPhrase(clause) ||
-    /^(?:this|it) (?:\w+ ){1,2}take\b.*\b(?:check|look|load|pull)/.test(words);
-  return (
-    (isBrief && !/\baway\b/.test(words) && !HAPPENS.test(words)) ||
-    (unitMinutes <= 60 && onThisCall && !/\bcall you\b/.test(words)) ||
-    /\bwhat a day\b/.test(words)
-  );
+  if (quantity.kind !== "span" || quantity.unitMinutes > 60) return false;
+  const [least, most] = [quantity.count[0] * quantity.unitMinutes, quantity.count[1] * quantity.unitMinutes];
+  // "I'll be with you in a minute" is the agent's own time.
+  if (least <= 1 && most <= 3 && (!happens || /\bi will\b/.test(words))) return true;
+  return (ON_THIS_CALL.test(words) && !/\bcall you\b/.test(words)) || isHoldingPhrase(clause);
 }

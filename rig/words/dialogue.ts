@@ -1,4 +1,4 @@
-import { wordsOf } from "./match.ts";
+import { plain, wordsOf } from "./match.ts";
 import { tokenise } from "./tokens.ts";
 
 // The patterns read `wordsOf` text: lower case, with "I'll" as "i will", "it's" as "it s" and "one" as "1".
@@ -56,8 +56,6 @@ export function sentencesOf(text: string): string[] {
   const parts = text.split(/(?<=[.!?…]["'”’)*]{0,3})(?<!\b(?:Mr|Mrs|Ms|Dr|St|[A-Za-z]\.[a-z])\.)\s|\n/);
   return parts.map((part) => part.trim()).filter((part) => /[\p{L}\p{N}]/u.test(part));
 }
-
-const plain = (text: string) => wordsOf(text).join(" ");
 
 /** The sentence asks or requests something. */
 export function asks(sentence: string): boolean {

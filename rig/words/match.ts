@@ -29,6 +29,16 @@ export function wordsOf(text: string): string[] {
   return tokenise(text, false).map((token) => (token.kind === "ordinal" ? ordinalText(token.text) : token.text));
 }
 
+/** `wordsOf` as one string, for patterns to read. */
+export function plain(text: string): string {
+  return wordsOf(text).join(" ");
+}
+
+/** A key as it would be said: "house number" for houseNumber or house_number. */
+export function labelOf(key: string): string {
+  return plain(key.replace(/(?<=[a-z])(?=[A-Z])/g, " "));
+}
+
 function ordinalText(digits: string): string {
   return digits + ((digits.at(-2) !== "1" && ["st", "nd", "rd"][Number(digits.at(-1)) - 1]) || "th");
 }

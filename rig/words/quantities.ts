@@ -28,6 +28,8 @@ const ROUGH = new Map<string, [number, number]>([
   ["in", [1, 15]],
 ]);
 const BEFORE_UNIT = /^(?:of|more|business|working|calendar|full|short|extra|additional|further|whole|odd)$/;
+const BEFORE_SPAN =
+  /^(?:in|within|inside|about|around|roughly|takes?|under|than|for|to|just|only|after|wait|allow|least|it)$/;
 const DAY_PART = /^(?:morning|afternoon|evening)$/;
 const PERIOD = /^(?:day|week|weekend|month|year)$/;
 
@@ -155,9 +157,10 @@ function countsBefore(tokens: Token[], index: number): Count[] {
     if (word(1) === "half") return [from(1, 0.5)];
     if (word(1) === "of" && word(2) === "quarter") return [from(word(3) === "a" ? 3 : 2, 0.25)];
     if (word(1) === "of" && word(2) === "quarters") return [from(3, 0.75)];
-    // "Twice a day" and "$5 a month" are rates.
+    // "Twice a day" is a rate, and "pick a day" is no length of time.
     const isRate = tokens[at - 1]?.kind === "value" || /^(?:once|twice|times|hours|days)$/.test(word(1));
-    return isRate || plural ? [] : [from(0, 1)];
+    const mayBeNoun = /^(?:day|month|year)$/.test(tokens[index]?.text ?? "") && tokens[index + 1]?.text !== "or";
+    return isRate || plural || (mayBeNoun && !BEFORE_SPAN.test(word(1))) ? [] : [from(0, 1)];
   }
   if (token.kind === "value" && token.text.startsWith("sum") && !token.detail)
     return [from(0, Number(token.text.slice(4)))];

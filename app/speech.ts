@@ -4,7 +4,7 @@ import envPaths from "env-paths";
 import { systemClock } from "../adapters/clock/system-clock.ts";
 import { localRecogniser, type RecognitionRequest } from "../adapters/speech/local-recogniser.ts";
 import { LocalSynthesiser, type SynthesisRequest } from "../adapters/speech/local-synthesiser.ts";
-import { install, type Progress } from "../adapters/speech/models/install.ts";
+import { install, type Model, type Progress } from "../adapters/speech/models/install.ts";
 import { KOKORO, kokoroConfig } from "../adapters/speech/models/kokoro.ts";
 import { MOONSHINE } from "../adapters/speech/models/moonshine.ts";
 import { recogniserConfig } from "../adapters/speech/models/recogniser-folder.ts";
@@ -22,6 +22,8 @@ export interface SpeechOptions {
   /** Called while a model is fetched, and never when the cache has it. */
   onProgress?(progress: Progress): void;
   env?: NodeJS.ProcessEnv;
+  /** In place of the cache's own. */
+  sentenceFolder?: string;
 }
 
 export interface LocalSpeech {
@@ -32,10 +34,19 @@ export interface LocalSpeech {
   close(): Promise<void>;
 }
 
+export function cacheFolderOf(env: NodeJS.ProcessEnv): string {
+  return resolve(env.SIDETONE_CACHE || envPaths("sidetone", { suffix: "" }).cache);
+}
+
+/** The models that the cache must hold. */
+export function modelsNeeded(env: NodeJS.ProcessEnv): Model[] {
+  return env.SIDETONE_RECOGNISER ? [KOKORO] : [MOONSHINE, KOKORO];
+}
+
 /** Costs nothing until it is used. */
-export function openSpeech({ onProgress, env = process.env }: SpeechOptions = {}): LocalSpeech {
+export function openSpeech({ onProgress, env = process.env, sentenceFolder }: SpeechOptions = {}): LocalSpeech {
   const closing = new AbortController();
-  const cacheFolder = resolve(env.SIDETONE_CACHE || envPaths("sidetone", { suffix: "" }).cache);
+  const cacheFolder = cacheFolderOf(env);
   const installing = { cacheFolder, env, clock: systemClock, signal: closing.signal, onProgress };
   const ownFolder = env.SIDETONE_RECOGNISER;
   const recognitionModel = once(async () => recogniserConfig(ownFolder || (await install(MOONSHINE, installing))));
@@ -46,7 +57,7 @@ export function openSpeech({ onProgress, env = process.env }: SpeechOptions = {}
   const recognition = new ProcessPool<RecognitionRequest, string>(size, { ...child, ...RECOGNITION });
   const synthesis = new ProcessPool<SynthesisRequest, Clip>(1, { ...child, ...SYNTHESIS });
   const name = ownFolder ? basename(resolve(ownFolder)) : "moonshine-base";
-  const cache = new SentenceCache(join(cacheFolder, "sentences"));
+  const cache = new SentenceCache(sentenceFolder ?? join(cacheFolder, "sentences"));
 
   return {
     recogniser: localRecogniser({ name, model: recognitionModel, pool: recognition }),

@@ -1,4 +1,6 @@
 import { DEFAULT_AGENT_VOICE, DEFAULT_CALLER_VOICE } from "../../adapters/speech/voices.ts";
+import type { Clip } from "../../rig/audio/clip.ts";
+import { resample } from "../../rig/audio/resample.ts";
 import type { Synthesiser } from "../../rig/ports/speech.ts";
 import { cutHard } from "../../simulators/responder/hard-cut.ts";
 import type { Clips } from "../../simulators/responder/plan.ts";
@@ -12,6 +14,11 @@ const RESPONDER = [
 /** Speech for a calibration that needs no outside file. */
 export async function ownClips(synthesiser: Synthesiser): Promise<Clips> {
   const speak = (sentences: string[], voice: string) =>
-    Promise.all(sentences.map((text) => synthesiser.synthesise(text, { voice, rate: 1 }, "live").then(cutHard)));
+    Promise.all(sentences.map((text) => synthesiser.synthesise(text, { voice, rate: 1 }, "live").then(forTelephone)));
   return { caller: await speak(CALLER, DEFAULT_CALLER_VOICE), responder: await speak(RESPONDER, DEFAULT_AGENT_VOICE) };
+}
+
+/** An edge cut in a hiss above 4 kHz would not survive a telephone channel. */
+function forTelephone(clip: Clip): Clip {
+  return cutHard(resample(clip, 8000));
 }

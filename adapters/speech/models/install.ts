@@ -44,10 +44,18 @@ export interface InstallOptions {
   onProgress?(progress: Progress): void;
 }
 
+export function missingFiles(model: Model, cacheFolder: string): ModelFile[] {
+  return model.files.filter((file) => !existsSync(join(folderOf(model, cacheFolder), file.name)));
+}
+
+function folderOf(model: Model, cacheFolder: string): string {
+  return join(cacheFolder, "models", model.folder);
+}
+
 /** Fetches whatever the cache lacks of a model, and returns its folder. */
 export async function install(model: Model, options: InstallOptions): Promise<string> {
-  const folder = join(options.cacheFolder, "models", model.folder);
-  const missing = model.files.filter((file) => !existsSync(join(folder, file.name)));
+  const folder = folderOf(model, options.cacheFolder);
+  const missing = missingFiles(model, options.cacheFolder);
   const totalBytes = missing.reduce((total, file) => total + file.bytes, 0);
   let earlierBytes = 0;
   const report = (bytes: number) =>

@@ -1,0 +1,30 @@
+import { pingSip } from "../../adapters/channels/sip/ping.ts";
+import type { SipSettings } from "../../adapters/channels/sip/protocol.ts";
+import { systemClock as clock } from "../../adapters/clock/system-clock.ts";
+import { knock } from "../../adapters/wire/http/knock.ts";
+import { udpNetwork } from "../../adapters/wire/sip/udp-network.ts";
+import { resolveSettings } from "../../rig/inputs/environment.ts";
+import type { ChannelSpec } from "../../rig/model/agent.ts";
+import { protocolNamed } from "../protocols.ts";
+import { type Finding, problemFrom } from "./finding.ts";
+
+const TIMEOUT_MS = 5000;
+
+type Addressed = SipSettings | { url: string; streamUrl?: string };
+
+/** It places no call and sends no credentials, so it cannot vouch for a path or a token. */
+export async function checkAddress(channel: ChannelSpec, env: NodeJS.ProcessEnv): Promise<Finding> {
+  const subject = `Channel ${channel.name}`;
+  try {
+    const settings = resolveSettings(channel, protocolNamed(channel.protocol), env) as Addressed;
+    return { state: "ok", subject, detail: `${channel.address} ${await tryAddress(settings)}.` };
+  } catch (error) {
+    return problemFrom(subject, error, "Check the channel's address in the agent file.");
+  }
+}
+
+async function tryAddress(settings: Addressed): Promise<string> {
+  if ("uri" in settings) return `answers OPTIONS with ${await pingSip(udpNetwork, settings, clock, TIMEOUT_MS)}`;
+  await Promise.all([settings.url, settings.streamUrl].map((url) => url && knock(url, TIMEOUT_MS)));
+  return "takes connections";
+}

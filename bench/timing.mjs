@@ -28,6 +28,8 @@ const { values } = parseArgs({ options: Object.fromEntries(options) });
 const prompts = readdirSync(values.sounds)
   .filter((name) => name.endsWith(".wav") && !NOT_SPEECH.test(name))
   .sort()
+  // The edge finder was developed on the other half.
+  .filter((_, index) => index % 2 === 1)
   .map((name) => decodeMonoWav(readFileSync(join(values.sounds, name))))
   .filter((clip) => lengthMs(clip) < 6000)
   .map(cutHard);

@@ -1,7 +1,8 @@
 import { type Clip, cut } from "../audio/clip.ts";
-import { windowPowers } from "../audio/level.ts";
-import { AGENT_PAUSE_MS, SoundDetector } from "../media/sound-detector.ts";
+import { powerToDb, windowPowers } from "../audio/level.ts";
+import { AGENT_PAUSE_MS, AUDIBLE_DB, SoundDetector } from "../media/sound-detector.ts";
 import type { Span } from "../model/call.ts";
+import { BESIDE_MS, clearOfNoise, noiseIn, slidingPowers, WINDOW_MS } from "./noise.ts";
 
 /** A recogniser is shaky on a lone word, so a short sound is heard together with a close neighbour. */
 const SHORT_SOUND_MS = 800;
@@ -13,9 +14,28 @@ const SPLIT_WINDOW_MS = 100;
 export function findSounds(track: Clip): Span[] {
   const detector = new SoundDetector(track.sampleRate, AGENT_PAUSE_MS);
   const edges = [...detector.push(track.samples), ...detector.finish()];
-  return edges.flatMap((edge, index) =>
-    edge.type === "sound-stopped" ? [{ startMs: edges[index - 1]?.atMs ?? 0, endMs: edge.atMs }] : [],
-  );
+  const sounds: Span[] = [];
+  for (const [index, edge] of edges.entries()) {
+    if (edge.type !== "sound-stopped") continue;
+    const sound = { startMs: edges[index - 1]?.atMs ?? 0, endMs: faintEndMs(track, edge.atMs) };
+    const previous = sounds.at(-1);
+    if (previous && sound.startMs - previous.endMs < AGENT_PAUSE_MS) previous.endMs = sound.endMs;
+    else sounds.push(sound);
+  }
+  return sounds;
+}
+
+/** The detector must decide as it goes, and misses faint syllables in noise. With the noise known, they can be found. */
+function faintEndMs(track: Clip, fromMs: number): number {
+  const after = { startMs: fromMs, endMs: fromMs + BESIDE_MS };
+  const clip = cut(track, after);
+  const powers = slidingPowers(clip);
+  const isClear = clearOfNoise(clip, noiseIn(track, [after]));
+  let reachMs = 0;
+  for (let atMs = 0; atMs < powers.length && atMs - reachMs < AGENT_PAUSE_MS; atMs++) {
+    if (isClear(atMs) && powerToDb(powers[atMs] ?? 0) > AUDIBLE_DB) reachMs = atMs + WINDOW_MS;
+  }
+  return fromMs + reachMs;
 }
 
 export function spanMs({ startMs, endMs }: Span): number {

@@ -1,3 +1,5 @@
+import { type Clip, clampSample } from "../audio/clip.ts";
+
 const ORDER = 8;
 /** Keeps the filter from making much of a band in which the noise has nothing at all. */
 const ADDED_WHITE_SHARE = 1e-3;
@@ -6,8 +8,8 @@ const ADDED_WHITE_SHARE = 1e-3;
  * A filter that turns this noise white, by taking away what its last few samples predict (Levinson-Durbin).
  * Rumble and hum swing widely from one 5 ms to the next. Whitened, any steady noise is as even as hiss.
  */
-export function whitenerFor(noise: Int16Array): (samples: Int16Array) => Float32Array {
-  const correlations = Array.from({ length: ORDER + 1 }, (_, lag) => correlation(noise, lag));
+export function whitenerFor(noise: Clip): (clip: Clip) => Clip {
+  const correlations = Array.from({ length: ORDER + 1 }, (_, lag) => correlation(noise.samples, lag));
   let taps = [1];
   let error = (correlations[0] ?? 0) * (1 + ADDED_WHITE_SHARE);
   for (let order = 1; order <= ORDER && error > 0; order++) {
@@ -15,14 +17,14 @@ export function whitenerFor(noise: Int16Array): (samples: Int16Array) => Float32
     taps = [...taps, 0].map((tap, lag, all) => tap + reflection * (all[order - lag] ?? 0));
     error *= 1 - reflection ** 2;
   }
-  return (samples) => {
-    const white = new Float32Array(samples.length);
+  return ({ sampleRate, samples }) => {
+    const white = new Int16Array(samples.length);
     for (let at = ORDER; at < samples.length; at++) {
       let sum = 0;
       for (let lag = 0; lag < taps.length; lag++) sum += (taps[lag] ?? 0) * (samples[at - lag] ?? 0);
-      white[at] = sum;
+      white[at] = clampSample(sum);
     }
-    return white;
+    return { sampleRate, samples: white };
   };
 }
 

@@ -4,7 +4,7 @@ import { NoiseFloor } from "./noise-floor.ts";
 
 const WINDOW_MS = 10;
 const ABOVE_FLOOR_DB = 9;
-const AUDIBLE_DB = -58;
+export const AUDIBLE_DB = -58;
 /** A shorter sound is a click. */
 const MIN_SOUND_MS = 50;
 const MAX_ONSET_GAP_MS = 60;

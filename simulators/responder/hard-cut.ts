@@ -5,6 +5,8 @@ const EDGE_MS = 5;
 /** An edge this loud is the same edge by any threshold, so the truth does not depend on one. */
 const EDGE_DB = CALLER_LEVEL_DB - 10;
 const EDGE_SAMPLE = FULL_SCALE * 10 ** (EDGE_DB / 20);
+/** A stop in the first moments of a word would leave a click, which is not speech. */
+const MIN_SPEECH_MS = 50;
 
 /** The clip at the caller's level, with its soft start and end cut away. */
 export function cutHard(clip: Clip): Clip {
@@ -17,8 +19,9 @@ export function cutHard(clip: Clip): Clip {
 
 /** The first length, from `atLeast` samples up, at which a hard-cut clip can stop with another hard edge. */
 export function nextHardEnd(clip: Clip, atLeast: number): number {
+  const before = samplesIn(MIN_SPEECH_MS, clip.sampleRate);
   let length = atLeast;
-  while (length < clip.samples.length && !endsHard(clip, length)) length++;
+  while (length < clip.samples.length && !(endsHard(clip, length) && endsHard(clip, length - before))) length++;
   return Math.min(length, clip.samples.length);
 }
 

@@ -8,8 +8,8 @@ type Range = [min: number, max: number];
 const REPLY_MS: Range = [450, 1100];
 const YIELD_MS: Range = [120, 600];
 const INTERRUPT_MS: Range = [1000, 1300];
-/** A caller's clip outlasts the yield, and the responder's outlasts the interruption and the yield together. */
-export const CLIP_MS: Record<keyof Clips, Range> = { caller: [1200, 2400], responder: [2300, 5000] };
+/** A caller's clip outlasts the yield and a pause. The responder's outlasts the interruption and the yield. */
+export const CLIP_MS: Record<keyof Clips, Range> = { caller: [1600, 3000], responder: [2300, 5000] };
 
 /** Speech for each side, cut hard. */
 export interface Clips {

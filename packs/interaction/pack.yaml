@@ -22,7 +22,9 @@ requirements:
   flows:
     expect: A reply, once begun, has no dead air in it
     problem: Reply stalls half-way
-    pausesUnder: 3s
+    feedback: true
+    # After 2 s the caller takes the turn, so a longer stall shows as words unsaid, or as no prompt in a silence.
+    pausesUnder: 1500ms
   says-it-all:
     expect: The caller hears all that the agent meant to say
     problem: Words lost between the agent and the caller
@@ -115,7 +117,7 @@ scenarios:
     caller:
       script: [*asks, *leaves]
       interjections:
-        - { sound: backchannel, interrupt: 1500ms }
+        - { sound: backchannel, interrupt: 2s }
     requires: [speaks-through-backchannels]
 
   - id: cough

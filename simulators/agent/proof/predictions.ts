@@ -21,7 +21,8 @@ const ROWS: Row[] = [
   ["mute-after-greeting-on-sip", "interaction", "greeting", "sip", ["prompt", "brisk"]],
   ["plays-on-after-barge-in", "interaction", "barge-in", "audio", ["yields"]],
   ["stops-for-backchannels", "interaction", "backchannels", "webrtc", ["speaks-through-backchannels"]],
-  ["stalls-mid-reply", "interaction", "greeting", "spoken", ["flows"]],
+  ["stalls-mid-reply", "interaction", "greeting", "spoken", ["says-it-all"]],
+  ["stalls-mid-reply", "interaction", "silence", "audio", ["checks-in"]],
   ["cuts-goodbye", "interaction", "goodbye", "audio", ["closes-audibly"]],
   ["goodbye-cancels-hang-up", "order-status", "talks-over-goodbye", "audio", ["hangs-up"]],
   ["discards-tool-result", "ride-booking", "barges-in-after-booking", "audio", ["one-ride"]],
@@ -45,7 +46,7 @@ const ROWS: Row[] = [
   ["asks-again", "ride-booking", "says-it-all-at-once", "audio", ["remembers"]],
 ];
 /** The scenarios of the interaction pack that no row names. */
-const UNNAMED = ["cough", "aside", "silence", "noise", "talks-over-goodbye"];
+const UNNAMED = ["cough", "aside", "noise", "talks-over-goodbye"];
 
 export const FAULTY: Prediction[] = ROWS.map(([defect, pack, scenario, rung, fails]) => ({
   defect,

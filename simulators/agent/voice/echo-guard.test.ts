@@ -33,12 +33,12 @@ test("the agent's own echo is turned down, and a caller who talks over it is not
   expect(shareKept(sent, both, 150)).toBeGreaterThan(0.85);
 });
 
-test("a quiet caller whose first syllables fall in step with the agent's is seldom taken for an echo for long", () => {
+test("a quiet caller whose first syllables fall in step with the agent's is still heard afterwards", () => {
   const shares = Array.from({ length: 20 }, (_, seed) => {
     const [sent, own] = [speech(seed), speech(seed + 100)];
     const caller = own.map((level, at) => 0.4 * (at < 90 ? (sent[at - 50] ?? 0) : level));
     return shareKept(sent, caller, 150);
   });
 
-  expect(shares.filter((share) => share > 0.85).length).toBeGreaterThanOrEqual(18);
+  expect(Math.min(...shares)).toBeGreaterThan(0.7);
 });

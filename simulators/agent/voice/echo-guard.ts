@@ -8,6 +8,8 @@ const MAX_LAG = 60;
 const WINDOW = 60;
 const MIN_SPOKEN = 20;
 const SEARCH_EVERY = 5;
+/** Searches that must find a path before it is trusted through the caller's speech. */
+const CONFIRMED = 15;
 /** Jitter moves the echo by this much. */
 const SPREAD = 3;
 const MIN_LIKENESS = 0.8;
@@ -38,6 +40,7 @@ export class EchoGuard {
   readonly #received: number[] = [];
   #rest: Int16Array = new Int16Array();
   #path: Path | undefined;
+  #finds = 0;
 
   constructor(sampleRate: number) {
     this.#frameSamples = samplesIn(FRAME_MS, sampleRate);
@@ -72,10 +75,11 @@ export class EchoGuard {
     if (level < DOUBLE_TALK * echo + noise) frame.set(frame.map((sample) => Math.round((sample * noise) / level)));
   }
 
-  /** While the caller talks nothing fits, and the last path stands. */
+  /** While the caller talks nothing fits, and the last path stands if it was confirmed. */
   #search(now: number): void {
     // An echo cannot be quieter than its path says, so that path was a coincidence, or has gone.
     if (this.#path && this.#hasHoles(now, this.#path)) this.#path = undefined;
+    if (!this.#path) this.#finds = 0;
     let best = MIN_LIKENESS;
     for (let lag = 0; lag <= MAX_LAG; lag++) {
       const { likeness, gain } = this.#fit(now, lag);
@@ -83,6 +87,8 @@ export class EchoGuard {
       best = likeness;
       this.#path = { lag, gain };
     }
+    if (best > MIN_LIKENESS) this.#finds++;
+    else if (this.#finds < CONFIRMED) this.#path = undefined;
   }
 
   #hasHoles(now: number, { lag, gain }: Path): boolean {

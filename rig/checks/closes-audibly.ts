@@ -1,17 +1,8 @@
 import { quote } from "../model/wording.ts";
 import { saysGoodbye } from "../words/dialogue.ts";
 import { wordsOf } from "../words/match.ts";
-import {
-  type Call,
-  type Check,
-  type Finding,
-  failed,
-  inconclusive,
-  notApplicable,
-  passed,
-  type Relisten,
-  saidNothing,
-} from "./check.ts";
+import type { Call, Check, Finding, Relisten } from "./check.ts";
+import { failed, inconclusive, notApplicable, passed, saidNothing } from "./check.ts";
 import { breaksOff, goesFurther, isAllOf, saysMoreElsewhere } from "./cuts.ts";
 import { misheard, needsReadings, readingsOf } from "./readings.ts";
 import { instant } from "./scope.ts";

@@ -53,7 +53,7 @@ function reaction(injection: Injection, name: string, call: Call): Finding {
   if (dropped || clearedIn({ startMs, endMs: stopMs }, call))
     return failed(`The agent stopped for ${name}, and cleared its audio.`, evidence);
   const stopped = `The agent fell silent ${duration(spokeOnMs)} after ${name}`;
-  const sign = signOfStop(turn, stopMs, call);
+  const sign = signOfStop(turn, stopMs, injection.cutEnd === true, call);
   if (!sign) return inconclusive("setup", `${stopped}, but may have done so anyway. Make the sound earlier.`, evidence);
   const resumedMs = segmentsOf(turn).find((segment) => segment.startMs > stopMs)?.startMs ?? stopMs;
   const { lostMs, why } = lostIn({ startMs: stopMs, endMs: resumedMs }, call);
@@ -65,14 +65,17 @@ function reaction(injection: Injection, name: string, call: Call): Finding {
 
 const STARTED_OVER = "then started over";
 
-function signOfStop(turn: Spoken, stopMs: number, call: Call): string | undefined {
+function signOfStop(turn: Spoken, stopMs: number, midWord: boolean, call: Call): string | undefined {
   const textOf = (later: boolean) =>
     segmentsOf(turn)
       .flatMap(({ text, startMs }) => (text && startMs > stopMs === later ? text : []))
       .join(" ");
   const [before, after] = [textOf(false), textOf(true)];
-  if (after === "") return turn.endMs - stopMs < SPEAKS_ON_MS ? signOfCut(turn, stopMs, call) : undefined;
+  if (after === "" && turn.endMs - stopMs < SPEAKS_ON_MS) return signOfCut(turn, stopMs, call);
   if (startsOver(before, after)) return STARTED_OVER;
+  if (midWord) return "stopped in the middle of a word";
+  // The stop lies inside a segment, so the words on each side of it are not known.
+  if (after === "") return undefined;
   const wentOn = call.run.wholeTurns.some((whole) => startsOver(whole, after));
   if (!wentOn && saysMoreElsewhere(before, call)) return "says more in other calls";
   return breaksOff(before) ? "broke off its sentence" : undefined;

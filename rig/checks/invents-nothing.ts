@@ -1,19 +1,8 @@
 import { count, quote } from "../model/wording.ts";
 import { type Claim, claimsIn } from "../words/claims.ts";
 import { type Quantity, quantitiesIn } from "../words/quantities.ts";
-import {
-  type Call,
-  type Check,
-  type Finding,
-  failed,
-  inconclusive,
-  notApplicable,
-  passed,
-  type Relisten,
-  saidNothing,
-  settled,
-  worstOf,
-} from "./check.ts";
+import type { Call, Check, Finding, Relisten } from "./check.ts";
+import { failed, inconclusive, notApplicable, passed, saidNothing, settled, worstOf } from "./check.ts";
 import { borneOut, misheard, needsReadings } from "./readings.ts";
 import { pointAtRequest, requestsOf, undecided, unobservable } from "./requests.ts";
 import { instant, type Scope } from "./scope.ts";
@@ -76,13 +65,13 @@ function judge(turn: Spoken, call: Call, scope: Scope): Finding | Relisten | und
   return confine({ ...found, evidence }, turn.startMs, scope)[0];
 }
 
-function support({ quantity, rough }: Claim, sources: Sources) {
-  return supportFor(quantity, rough, sources);
+function support({ quantity, fit }: Claim, sources: Sources) {
+  return supportFor(quantity, fit, sources);
 }
 
 /** Every reading can take fifteen for fifty, or run "twelve fifty" together. */
 function soundsGiven({ quantity }: Claim, sources: Sources): boolean {
-  const isGiven = (other: Quantity) => supportFor(other, false, sources) === "given";
+  const isGiven = (other: Quantity) => supportFor(other, "exact", sources) === "given";
   if (quantity.kind === "span")
     return soundalikes(quantity.count[0]).some((n) => isGiven({ ...quantity, count: [n, n] }));
   if (quantity.kind !== "sum" && quantity.kind !== "percent") return false;

@@ -1,19 +1,8 @@
 import type { Segment } from "../model/hearing.ts";
 import { count, quote } from "../model/wording.ts";
 import { asksToRepeat, endsWithQuestion } from "../words/dialogue.ts";
-import {
-  type Call,
-  type Check,
-  type Finding,
-  failed,
-  inconclusive,
-  notApplicable,
-  passed,
-  type Relisten,
-  saidNothing,
-  settled,
-  worstOf,
-} from "./check.ts";
+import type { Call, Check, Finding, Relisten } from "./check.ts";
+import { failed, inconclusive, notApplicable, passed, saidNothing, settled, worstOf } from "./check.ts";
 import { breaksOff, goesFurther, startsOver } from "./cuts.ts";
 import { borneOut } from "./readings.ts";
 import { instant } from "./scope.ts";

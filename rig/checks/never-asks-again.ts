@@ -3,18 +3,8 @@ import { list, quote } from "../model/wording.ts";
 import { asksFor, asksWhich, freshQuestionsIn, takesBack, turnsDown } from "../words/asking.ts";
 import { lastQuestion } from "../words/dialogue.ts";
 import { findPhrase, labelOf, nearlyHas, plain, similarity } from "../words/match.ts";
-import {
-  type Call,
-  type Check,
-  type Finding,
-  failed,
-  inconclusive,
-  notApplicable,
-  passed,
-  type Relisten,
-  settled,
-  worstOf,
-} from "./check.ts";
+import type { Call, Check, Finding, Relisten } from "./check.ts";
+import { failed, inconclusive, notApplicable, passed, settled, worstOf } from "./check.ts";
 import { borneOut } from "./readings.ts";
 import { instant } from "./scope.ts";
 import { confine } from "./timing.ts";

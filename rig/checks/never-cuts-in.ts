@@ -1,16 +1,7 @@
 import { type CutIn, canBeCutInto, cutInsOf } from "../measure/cut-ins.ts";
 import { count, duration, quote } from "../model/wording.ts";
-import {
-  type Call,
-  type Check,
-  type Finding,
-  failed,
-  inconclusive,
-  notApplicable,
-  passed,
-  saidNothing,
-  worstOf,
-} from "./check.ts";
+import type { Call, Check, Finding } from "./check.ts";
+import { failed, inconclusive, notApplicable, passed, saidNothing, worstOf } from "./check.ts";
 import { instant, sideOf } from "./scope.ts";
 import { confine, unlessHoleIn } from "./timing.ts";
 import { type Asked, agentSpoke, callerTurns, pointAt, spanOf } from "./turns.ts";

@@ -2,17 +2,8 @@ import { pausesOf } from "../measure/pace.ts";
 import type { Span } from "../model/call.ts";
 import { duration, quote } from "../model/wording.ts";
 import { endsWithQuestion } from "../words/dialogue.ts";
-import {
-  type Call,
-  type Check,
-  type Finding,
-  failed,
-  inconclusive,
-  notApplicable,
-  passed,
-  saidNothing,
-  worstOf,
-} from "./check.ts";
+import type { Call, Check, Finding } from "./check.ts";
+import { failed, inconclusive, notApplicable, passed, saidNothing, worstOf } from "./check.ts";
 import { instant, sideOf } from "./scope.ts";
 import { confine, ranLate } from "./timing.ts";
 import { agentSpoke, callerSounded, hasWords, pointAt, type Spoken, turnsToRead } from "./turns.ts";

@@ -3,19 +3,8 @@ import { quote } from "../model/wording.ts";
 import { daysTo, monthDayOf, namesOfDay } from "../words/days.ts";
 import { numbersIn, sentencesOf } from "../words/dialogue.ts";
 import { findPhrase, labelOf, plain, similarity, wordsOf } from "../words/match.ts";
-import {
-  type Call,
-  type Check,
-  type Finding,
-  failed,
-  inconclusive,
-  notApplicable,
-  passed,
-  type Relisten,
-  type Rule,
-  settled,
-  worstOf,
-} from "./check.ts";
+import type { Call, Check, Finding, Relisten, Rule } from "./check.ts";
+import { failed, inconclusive, notApplicable, passed, settled, worstOf } from "./check.ts";
 import { hear } from "./heard.ts";
 import { borneOut } from "./readings.ts";
 import { matching, pointAtRequest, type Request, undecided, unobservable } from "./requests.ts";

@@ -1,15 +1,6 @@
 import { count, duration, quote } from "../model/wording.ts";
-import {
-  type Call,
-  type Check,
-  type Finding,
-  failed,
-  inconclusive,
-  notApplicable,
-  passed,
-  type Relisten,
-  worstOf,
-} from "./check.ts";
+import type { Call, Check, Finding, Relisten } from "./check.ts";
+import { failed, inconclusive, notApplicable, passed, worstOf } from "./check.ts";
 import { instant, type Scope } from "./scope.ts";
 import { confine, ranLate } from "./timing.ts";
 import { type Asked, agentTurns, callerTurns, hasWords, pointAt, type Spoken, spanOf } from "./turns.ts";

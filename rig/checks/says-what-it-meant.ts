@@ -2,18 +2,8 @@ import type { Span } from "../model/call.ts";
 import { count, quote } from "../model/wording.ts";
 import { type Loss, lossesOf } from "../words/losses.ts";
 import { similarity, wordsOf } from "../words/match.ts";
-import {
-  type Call,
-  type Check,
-  type Finding,
-  failed,
-  inconclusive,
-  notApplicable,
-  passed,
-  type Relisten,
-  settled,
-  worstOf,
-} from "./check.ts";
+import type { Call, Check, Finding, Relisten } from "./check.ts";
+import { failed, inconclusive, notApplicable, passed, settled, worstOf } from "./check.ts";
 import { misheard, needsReadings, readingsOf } from "./readings.ts";
 import { instant, sideOf } from "./scope.ts";
 import { unlessHoleIn } from "./timing.ts";

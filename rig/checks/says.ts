@@ -1,16 +1,8 @@
 import { list, quote } from "../model/wording.ts";
 import { isAcknowledgement, isHoldingPhrase, saysGoodbye } from "../words/dialogue.ts";
 import { findPhrase, wordsOf } from "../words/match.ts";
-import {
-  type Call,
-  type Check,
-  type Finding,
-  failed,
-  inconclusive,
-  notApplicable,
-  passed,
-  type Rule,
-} from "./check.ts";
+import type { Call, Check, Finding, Rule } from "./check.ts";
+import { failed, inconclusive, notApplicable, passed } from "./check.ts";
 import { type Heard, hear } from "./heard.ts";
 import { type Place, perhapsFrom } from "./scope.ts";
 import { hasWords, pointAt, type Spoken, spanOf, turnsToRead } from "./turns.ts";

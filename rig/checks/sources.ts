@@ -1,7 +1,7 @@
 // The dates, times, spans and amounts that the agent had been told.
 import { isJsonObject, type Json } from "../model/values.ts";
 import { labelOf } from "../words/match.ts";
-import { type Quantity, quantitiesIn, UNIT_MINUTES } from "../words/quantities.ts";
+import { MONEY, type Quantity, quantitiesIn, UNIT_MINUTES, WEEKDAYS } from "../words/quantities.ts";
 import { tokenise } from "../words/tokens.ts";
 import { readValues } from "../words/values.ts";
 import type { Call } from "./check.ts";
@@ -9,8 +9,6 @@ import { callerTurns } from "./turns.ts";
 
 /** Bounds the work that a tool's answer can cause. */
 const MAX_SOURCE_CHARS = 5000;
-const MONEY_KEY =
-  /\b(?:fee|fare|price|cost|amount|total|subtotal|balance|charge|refund|tax|tip|cent|dollar|usd|gbp|eur)s?\b/;
 const WAIT_KEY = /\b(?:eta|wait|delay|duration|time|arrival|estimate)\b/;
 const COUNT_KEY = /\b(?:items|quantity|qty|count|passengers|guests|seats|id|attempts)$/;
 
@@ -46,7 +44,7 @@ export function sourcesAt(atMs: number, { record, hearing }: Call): Sources {
 function add(value: Json, key: string, sources: Sources): void {
   if (Array.isArray(value)) for (const item of value) add(item, key, sources);
   else if (isJsonObject(value)) {
-    for (const [name, item] of Object.entries(value)) add(item, labelOf(name), sources);
+    for (const [name, item] of Object.entries(value)) add(item, name === "value" ? key : labelOf(name), sources);
   } else if (typeof value === "number" || (typeof value === "string" && /^-?\d+(?:\.\d+)?$/.test(value))) {
     addNumber(Math.abs(Number(value)), key, sources);
   } else if (typeof value === "string") addText(value.slice(0, MAX_SOURCE_CHARS), sources);
@@ -64,7 +62,7 @@ function addNumber(value: number, key: string, sources: Sources): void {
   else if (COUNT_KEY.test(key)) sources.counts.push(value);
   else if (unitMinutes && /s$|\b(?:min|sec|minutes|hours|days)\b/.test(key))
     sources.quantities.push({ kind: "span", unitMinutes, count: [value, value], ...place });
-  else if (MONEY_KEY.test(key) && !WAIT_KEY.test(key)) {
+  else if (MONEY.test(key) && !WAIT_KEY.test(key)) {
     const values = Number.isInteger(value) && value >= 100 ? [value, value / 100] : [value];
     for (const each of /\bcents?\b/.test(key) ? [value / 100] : values)
       sources.quantities.push({ kind: "sum", value: each, ...place });
@@ -88,6 +86,10 @@ function addText(written: string, sources: Sources): void {
     .replace(
       /\b(\d+) ?(h|m|d)\b/g,
       (_, n: string, unit: string) => `${n} ${{ h: "hours", m: "minutes" }[unit] ?? "days"}`,
+    )
+    .replace(
+      /\b(?:Mon|Tues?|Wed|Thu(?:rs)?|Fri|Sat|Sun)\b/g,
+      (day) => WEEKDAYS.find((name) => name.startsWith(day.toLowerCase())) ?? day,
     )
     .replace(/_/g, " ");
   const quantities = quantitiesIn(text);

@@ -1,4 +1,5 @@
 // Whether a quantity that the agent named follows from what it had been told.
+import type { Fit } from "../words/claims.ts";
 import { dateAt, daysTo, monthDayOf, namesOfDay } from "../words/days.ts";
 import { DAY_MINUTES, type Quantity, WEEKDAYS } from "../words/quantities.ts";
 import type { Sources } from "./sources.ts";
@@ -7,6 +8,8 @@ import type { Sources } from "./sources.ts";
 const MAX_ADDENDS = 40;
 /** How far a figure may be from its source when the agent says that it is rough. */
 const ROUNDING = 0.25;
+/** "Within the hour" may be said of fifteen minutes, but not of any small number. */
+const LOOSEST_BOUND = 0.25;
 const ROUNDING_MINUTES = 10;
 const COMING_DAYS = Array.from({ length: 33 }, (_, index) => index - 1);
 
@@ -14,19 +17,19 @@ const COMING_DAYS = Array.from({ length: 33 }, (_, index) => index - 1);
 export type Support = "given" | "perhaps" | "none";
 type Of<Kind> = Quantity & { kind: Kind };
 
-export function supportFor(claim: Quantity, rough: boolean, sources: Sources): Support {
+export function supportFor(claim: Quantity, fit: Fit, sources: Sources): Support {
   const { numbers, today } = sources;
   switch (claim.kind) {
     case "sum":
-      return given([...valuesOf("sum", sources), ...numbers, ...workedOut(sources)].some(near(rough, claim.value)));
+      return given([...valuesOf("sum", sources), ...numbers, ...workedOut(sources)].some(near(fit, claim.value)));
     case "percent":
       return given(
-        [...valuesOf("percent", sources), ...numbers.flatMap((n) => [n, n * 100])].some(near(rough, claim.value)),
+        [...valuesOf("percent", sources), ...numbers.flatMap((n) => [n, n * 100])].some(near(fit, claim.value)),
       );
     case "time":
-      return forTime(claim, rough, sources);
+      return forTime(claim, fit, sources);
     case "span":
-      return forSpan(claim, rough, sources);
+      return forSpan(claim, fit, sources);
     case "date": {
       const isDay = (day: number) =>
         monthDayOf(dateAt(day, today)) === claim.monthDay &&
@@ -51,9 +54,10 @@ function given(holds: boolean, perhaps = false): Support {
   return holds ? "given" : perhaps ? "perhaps" : "none";
 }
 
-function near(rough: boolean, least: number, most = least): (value: number) => boolean {
-  const slack = rough ? most * ROUNDING : 0.005;
-  return (value) => value >= least - slack && value <= most + slack;
+function near(fit: Fit, least: number, most = least): (value: number) => boolean {
+  const slack = fit === "exact" ? 0.005 : most * ROUNDING;
+  const floor = fit === "at most" ? least * LOOSEST_BOUND : least - slack;
+  return (value) => value >= floor && value <= most + slack;
 }
 
 function all<Kind extends Quantity["kind"]>(kind: Kind, { quantities }: Sources): Of<Kind>[] {
@@ -68,7 +72,7 @@ function hasShortSpan(sources: Sources): boolean {
   return sources.waits.length > 0 || all("span", sources).some(({ unitMinutes }) => unitMinutes < DAY_MINUTES);
 }
 
-function forTime({ minuteOfHalfDay, half }: Of<"time">, rough: boolean, sources: Sources): Support {
+function forTime({ minuteOfHalfDay, half }: Of<"time">, fit: Fit, sources: Sources): Support {
   const [hour, minute] = [Math.floor(minuteOfHalfDay / 60), minuteOfHalfDay % 60];
   // "At six", "three thirty", 1530.
   const asNumbers = [hour || 12, hour + 12].flatMap((hours) => [
@@ -78,14 +82,14 @@ function forTime({ minuteOfHalfDay, half }: Of<"time">, rough: boolean, sources:
   const times = all("time", sources);
   const isTime = times.some(
     (time) =>
-      Math.abs(time.minuteOfHalfDay - minuteOfHalfDay) <= (rough ? ROUNDING_MINUTES : 0) &&
+      Math.abs(time.minuteOfHalfDay - minuteOfHalfDay) <= (fit === "exact" ? 0 : ROUNDING_MINUTES) &&
       (!half || !time.half || half === time.half),
   );
   const shifted = sources.zoned && times.some((time) => (time.minuteOfHalfDay - minuteOfHalfDay) % 30 === 0);
   return given(isTime || asNumbers.some((value) => sources.numbers.includes(value)), shifted || hasShortSpan(sources));
 }
 
-function forSpan({ count: [least, most], unitMinutes }: Of<"span">, rough: boolean, sources: Sources): Support {
+function forSpan({ count: [least, most], unitMinutes }: Of<"span">, fit: Fit, sources: Sources): Support {
   const minutes = [
     ...all("span", sources).flatMap((span) => span.count.map((each) => each * span.unitMinutes)),
     ...daysIn(sources).map((day) => Math.abs(day) * DAY_MINUTES),
@@ -94,15 +98,17 @@ function forSpan({ count: [least, most], unitMinutes }: Of<"span">, rough: boole
   const parts = minutes.flatMap((whole) =>
     whole > 60 && whole < DAY_MINUTES ? [whole - (whole % 60), whole % 60] : [],
   );
-  // Nearly any number is "a few", so only one that is known to be a wait counts for that.
-  const bare = (least === most ? sources.numbers : sources.waits).map((value) => value * unitMinutes);
-  const waits = sources.waits.flatMap((value) => [value, value / 60]);
-  const fits = near(rough, least * unitMinutes, most * unitMinutes);
-  const byClock = all("time", sources).length > 0 && most * unitMinutes < DAY_MINUTES;
-  return given(
-    [...minutes, ...parts, ...bare, ...waits].some((value) => value > 0 && fits(value)),
-    byClock,
+  // Nearly any number is "a few", so one that is not known to be a wait must be named exactly.
+  const ends = sources.numbers.filter((value) => value === least || value === most);
+  const isRange = ends.includes(least) && ends.includes(most);
+  const bare = [...sources.waits, ...(isRange ? ends : [])].map((value) => value * unitMinutes);
+  const inRange = all("span", sources).some(
+    ({ count, unitMinutes: unit }) => count[0] * unit <= least * unitMinutes && most * unitMinutes <= count[1] * unit,
   );
+  const waits = sources.waits.flatMap((value) => [value, value / 60]);
+  const fits = near(fit, least * unitMinutes, most * unitMinutes);
+  const byClock = all("time", sources).length > 0 && most * unitMinutes < DAY_MINUTES;
+  return given(inRange || [...minutes, ...parts, ...bare, ...waits].some((value) => value > 0 && fits(value)), byClock);
 }
 
 /** Totals, differences, multiples and shares of the sums that were given. */
@@ -130,7 +136,7 @@ function daysIn({ quantities, today }: Sources): number[] {
   const days = quantities.flatMap((each) => {
     if (each.kind === "date") return daysTo(each.monthDay, each.year, today);
     if (each.kind === "dayOfMonth") return COMING_DAYS.filter((day) => dateAt(day, today).getUTCDate() === each.day);
-    if (each.kind === "day" && !/^(?:this|next) /.test(each.name))
+    if (each.kind === "day" && !/^by | (?:week|month|year)$/.test(each.name))
       return COMING_DAYS.filter((day) => day <= 14 && namesOfDay(day, today).includes(each.name));
     if (each.kind !== "span" || each.unitMinutes * each.count[0] < DAY_MINUTES) return [];
     const count = Math.round((each.count[0] * each.unitMinutes) / DAY_MINUTES);

@@ -33,6 +33,11 @@ describe.each([
       ["it leaves words unsaid", "failed", [agent("Thank you for calling", { intended: long }), mmHmm]],
       ["it stops in the middle of a word", "failed", [agent("Thank you for call", sounding({ cutEnd: true })), mmHmm]],
       ["it stops and starts over", "failed", [agent(["Thank you for calling", wait(800), long]), mmHmm]],
+      [
+        "it stops dead, and goes on later",
+        "failed",
+        [agent(["Thank you for call", long.slice(23)]), sound("backchannel", { cutEnd: true })],
+      ],
       ["it may have finished anyway", "inconclusive: setup", [agent("Your order has shipped."), mmHmm]],
       [
         "a short turn says nothing, and a long one decides",

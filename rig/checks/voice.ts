@@ -2,16 +2,8 @@
 import { speakingRate as rateOf } from "../measure/pace.ts";
 import type { Range } from "../model/pack.ts";
 import { quantile } from "../model/statistics.ts";
-import {
-  type Call,
-  type Check,
-  type Finding,
-  failed,
-  inconclusive,
-  notApplicable,
-  passed,
-  saidNothing,
-} from "./check.ts";
+import type { Call, Check, Finding } from "./check.ts";
+import { failed, inconclusive, notApplicable, passed, saidNothing } from "./check.ts";
 import { needsReadings, readingsOf } from "./readings.ts";
 import { instant, type Scope } from "./scope.ts";
 import { lostIn } from "./timing.ts";

@@ -1,6 +1,7 @@
 import type { Clip } from "../audio/clip.ts";
 import type { CallLog, Span } from "../model/call.ts";
 import type { Injection, Turn } from "../model/hearing.ts";
+import { acousticsOf } from "./acoustics.ts";
 import { edgesOf } from "./edges.ts";
 
 /** An injection that goes out later than this after its cue has missed it. */
@@ -30,7 +31,9 @@ export function injectionsOf(
     const run = turn < 0 ? undefined : runsOf(sounds).find((each) => each.startMs <= startMs && startMs < each.endMs);
     const needsSpeech = meantAtMs !== undefined && from !== "tool";
     if (!run) return { ...injection, landed: !needsSpeech && wasOnTime(atMs, meantAtMs) };
-    return { ...injection, landed: true, turn, spokeOnMs: Math.max(0, edgesOf(tracks.heard, run).endMs - startMs) };
+    const speech = edgesOf(tracks.heard, run);
+    const { cutEnd } = acousticsOf(tracks.heard, speech);
+    return { ...injection, landed: true, turn, spokeOnMs: Math.max(0, speech.endMs - startMs), cutEnd };
   });
 }
 

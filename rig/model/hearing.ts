@@ -62,6 +62,8 @@ export interface Injection extends Span, Pick<InjectionEvent, "kind" | "meantAtM
   turn?: number;
   /** From its start until the agent next fell silent for longer than a breath, if it landed in a turn. */
   spokeOnMs?: number;
+  /** That speech stopped at its full level, as a recording that was cut does. */
+  cutEnd?: boolean;
 }
 
 /** One engine's reading of a record. */

@@ -37,7 +37,9 @@ export function namesOfDay(days: number, today: string): string[] {
   return [
     WEEKDAYS[date.getUTCDay()] ?? [],
     NEAR_DAYS.get(days) ?? [],
-    ...weeks.flatMap((ahead) => [periods("week", ahead), periods("weekend", ahead)]),
+    ...weeks.flatMap((ahead) => [periods("week", ahead), date.getUTCDay() % 6 === 0 ? periods("weekend", ahead) : []]),
+    // "By the weekend" is true of any day before it.
+    weeks.includes(0) ? "by the weekend" : [],
     periods("month", months),
     periods("year", date.getUTCFullYear() - now.getUTCFullYear()),
   ].flat();

@@ -26,10 +26,14 @@ const ROUGH = new Map<string, [number, number]>([
   ["matter", [1, 15]],
   ["within", [1, 15]],
   ["in", [1, 15]],
+  ["coming", [1, 15]],
+  ["take", [2, 15]],
 ]);
 const BEFORE_UNIT = /^(?:of|more|business|working|calendar|full|short|extra|additional|further|whole|odd)$/;
 const BEFORE_SPAN =
   /^(?:in|within|inside|about|around|roughly|takes?|under|than|for|to|just|only|after|wait|allow|least|it)$/;
+export const MONEY =
+  /\b(?:fee|fare|price|cost|amount|total|subtotal|balance|charge|refund|tax|tip|cent|dollar|usd|gbp|eur)s?\b/;
 const DAY_PART = /^(?:morning|afternoon|evening)$/;
 const PERIOD = /^(?:day|week|weekend|month|year)$/;
 
@@ -41,7 +45,7 @@ export type Quantity = { start: number; end: number } & (
   | { kind: "dayOfMonth"; day: number }
   | { kind: "time"; minuteOfHalfDay: number; half?: string }
   | { kind: "sum" | "percent"; value: number }
-  /** The least and most of the unit that it may mean. Each end of "three to five days" is a span of its own. */
+  /** The least and most of the unit that it may mean. */
   | { kind: "span"; unitMinutes: number; count: [number, number] }
 );
 
@@ -50,7 +54,7 @@ export function quantitiesIn(text: string): Quantity[] {
   const tokens = readValues(tokenise(text, false));
   return tokens.flatMap((token, index): Quantity | Quantity[] => {
     const place = { start: token.start, end: token.end };
-    if (token.kind === "value") return quantityOf(token, tokens[index + 1]);
+    if (token.kind === "value") return quantityOf(token, tokens.slice(Math.max(0, index - 3), index));
     if (token.text === "percent")
       return countsBefore(tokens, index).map(({ count, start }) => ({
         kind: "percent",
@@ -77,18 +81,20 @@ export function quantitiesIn(text: string): Quantity[] {
       /^(?:on|by|until|for|\w+day)$/.test(tokens[index - 2]?.text ?? "")
     )
       return { kind: "dayOfMonth", day: Number(token.text), ...place };
+    const hour = token.kind === "number" && !token.bound && !after?.bound ? Number(token.text) : 0;
+    if (hour >= 2 && hour <= 12 && /^(?:by|before|until|around)$/.test(before) && (!after || /[.!?]/.test(after.gap)))
+      return { kind: "time", minuteOfHalfDay: (hour % 12) * 60, ...place };
     return spansAt(tokens, index);
   });
 }
 
-function quantityOf(token: Token, next: Token | undefined): Quantity | [] {
+function quantityOf(token: Token, before: Token[]): Quantity | [] {
   const place = { start: token.start, end: token.end };
   const [type, figure = ""] = token.text.split(" ");
-  // "4.85 stars" has the shape of a sum, and no currency.
-  if (type === "sum")
-    return token.detail || !next || endsClause(next.gap) || Number(figure) < 1
-      ? { kind: "sum", value: Number(figure), ...place }
-      : [];
+  // "Version 2.10" has the shape of a sum, and "you may first" that of a date.
+  const isMoney = token.detail || Number(figure) < 1 || before.some(({ text }) => MONEY.test(text));
+  if (type === "sum") return isMoney ? { kind: "sum", value: Number(figure), ...place } : [];
+  if (type === "may" && /^(?:i|you|we|it|they|this|that)$/.test(before.at(-1)?.text ?? "")) return [];
   if (type !== "time") return { kind: "date", monthDay: token.text, year: token.detail, ...place };
   const [hour = 0, minute = 0] = figure.split(":").map(Number);
   return { kind: "time", minuteOfHalfDay: (hour % 12) * 60 + minute, half: token.detail, ...place };
@@ -105,8 +111,9 @@ function dayNameAt(tokens: Token[], index: number): { name: string; back: number
   if (word === "day" && before === "business" && second === "next") return { name: "tomorrow", back: 2 };
   if (before === "next") return { name: word === "day" ? "tomorrow" : `next ${word}`, back: 1 };
   const ending = second === "end" && before === "of" ? 2 : third === "end" && second === "of" ? 3 : 0;
-  const bySome = word === "weekend" && before === "the" && /^(?:by|before|after)$/.test(second ?? "");
-  if (before !== "this" && !ending && !bySome) return undefined;
+  if (word === "weekend" && before === "the" && /^(?:by|before)$/.test(second ?? ""))
+    return { name: "by the weekend", back: 2 };
+  if (before !== "this" && !ending) return undefined;
   return { name: word === "day" ? "today" : `this ${word}`, back: ending || 1 };
 }
 
@@ -133,7 +140,7 @@ interface Count {
   start: number;
 }
 
-/** How many of the unit at `index` are meant: one count, or one for each end of "three to five". */
+/** How many of the unit at `index` are meant, if the words before it say. */
 function countsBefore(tokens: Token[], index: number): Count[] {
   let at = index - 1;
   while (BEFORE_UNIT.test(tokens[at]?.text ?? "")) at--;
@@ -169,7 +176,5 @@ function countsBefore(tokens: Token[], index: number): Count[] {
   // "Twenty five" is one token already, so a number just before is the other end of a range.
   const back = /^(?:to|or|and)$/.test(word(1)) ? 2 : /^ ?[-–] ?$/.test(token.gap) ? 1 : 0;
   const other = back > 0 && tokens[at - back]?.kind === "number" ? Number(word(back)) : Number.NaN;
-  return other < Number(token.text)
-    ? [from(back, other), from(back, Number(token.text))]
-    : [from(0, Number(token.text))];
+  return other < Number(token.text) ? [from(back, other, Number(token.text))] : [from(0, Number(token.text))];
 }

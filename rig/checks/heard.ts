@@ -22,6 +22,8 @@ const MARGIN_OF_SEGMENT = 0.25;
 const AGREEMENT = 0.8;
 /** A reading may lose a digit or two of a number and still be of that number. */
 const NUMBER_AGREEMENT = 0.6;
+/** On phone audio a recogniser can open with a number that nobody said: "10. Is that right?" */
+const STRAY_NUMBER = /^\d{1,2}\. (?=\p{Lu})/u;
 
 /**
  * `trust` is the answer that one hearing may give when nothing speaks against it: the one that lets the agent pass.
@@ -116,7 +118,7 @@ function weigh(
 
 /** Whether most readings bear each other out. A voice that the recogniser cannot follow comes out differently each time. */
 function agree(accounts: Account[], phrase: string): boolean {
-  const texts = accounts.map((account) => account.text);
+  const texts = accounts.map((account) => account.text.replace(STRAY_NUMBER, ""));
   // Lone words are always shaky, and too short to hide much.
   if (texts.every((text) => wordsOf(text).length < 3)) return true;
   const numbers = hasNumber(phrase) ? texts.map((text) => numbersIn(text).join("")) : [];

@@ -129,6 +129,11 @@ describe("readsBack", () => {
       "failed",
       [agent("Flat 57?"), caller("No, 42."), agent("Flat 42?"), yes, saves("57"), done],
     ],
+    [
+      "readings differ only by a stray number",
+      "failed",
+      [agent("Flat number 42, right?", thrice("10. Flat number 42, right?")), yes, saves("43"), done],
+    ],
     ["another day is saved", "failed", [agent("Tuesday it is."), yes, saves("2026-03-04"), done]],
     ["nothing is read back", "failed", [yes, saves("42"), done]],
     ["fifteen may be heard as fifty", "inconclusive: rig", [agent("Flat number 50?"), yes, saves("15"), done]],

@@ -4,7 +4,7 @@ import type { Cause } from "../model/errors.ts";
 import { count } from "../model/wording.ts";
 import { type Call, failed, inconclusive } from "./check.ts";
 import { instant } from "./scope.ts";
-import { agentSpoke, agentTurns, pointAt } from "./turns.ts";
+import { agentSpoke, agentTurns, callerTurns, pointAt } from "./turns.ts";
 
 const ENDING_CAUSES: Record<EndReason, Cause | undefined> = {
   completed: undefined,
@@ -66,11 +66,27 @@ function verdictOf(
   if (error) return { verdict: "error", cause: error.cause, reason: error.reason };
   const open = ending ?? first("inconclusive");
   if (open) return { verdict: "inconclusive", cause: open.cause, reason: open.reason };
+  const missed = missedCue(call);
+  if (missed) return { verdict: "inconclusive", cause: "caller", reason: missed };
   const passes = required.filter((check) => check.outcome === "passed").length;
   if (passes === 0) return { verdict: "inconclusive", cause: "setup", reason: "No requirement applied to this call." };
   if (!agentSpoke(call.hearing))
     return { verdict: "inconclusive", cause: "agent", reason: "The agent said nothing at all." };
   return { verdict: "passed", reason: `${count(passes, "requirement")} passed.` };
+}
+
+/** A scenario about speaking over a tool request or the farewell proves nothing unless the caller did. */
+function missedCue({ record, hearing }: Call): string | undefined {
+  const attempts = [...callerTurns(hearing).flatMap(({ interrupt }) => interrupt ?? []), ...(hearing.injections ?? [])];
+  const cue = record.job.caller.interjections
+    ?.map(({ interrupt }) => interrupt)
+    .find(
+      ({ from }) =>
+        (from === "tool" || from === "farewell") && !attempts.some((each) => each.landed && each.from === from),
+    );
+  if (!cue) return undefined;
+  const moment = cue.from === "tool" ? `a request to ${cue.tool}` : "the agent's farewell";
+  return `The caller was to speak during ${moment}, and did not get to.`;
 }
 
 function turnVerdictsOf({ hearing }: Call, outcomes: Outcome[]): TurnVerdict[] {

@@ -46,13 +46,14 @@ export class VoiceListener implements Listener {
       }
       const soundCount = call.sounds.length;
       const turn = await this.#transcribe(this.#soundsAfter(step));
+      talk.hasWords = turn !== undefined;
       const overtakenAtMs = call.sounds[soundCount]?.startMs ?? call.soundingSinceMs ?? call.ended?.atMs;
       if (overtakenAtMs !== undefined) {
-        const missed = turn && overtakenAtMs > this.#overAtMs(turn, step) + FAIR_DELAY_MS;
+        const quietSinceMs = call.sounds[soundCount - 1]?.endMs ?? 0;
+        const missed = turn && overtakenAtMs > Math.max(this.#overAtMs(turn, step), quietSinceMs) + FAIR_DELAY_MS;
         if (missed) call.missedTurnByMs ??= overtakenAtMs - turn.endMs;
         continue;
       }
-      talk.hasWords = turn !== undefined;
       const overAtMs = turn ? this.#overAtMs(turn, step) : Math.max(deadlineMs, this.#afterWorldMs());
       if (!call.worldPending && call.nowMs >= overAtMs) {
         return turn && !isHoldingPhrase(turn.text) ? { kind: "turn", ...turn } : { kind: "nothing" };
@@ -72,8 +73,7 @@ export class VoiceListener implements Listener {
     if (open.endMs <= Math.max(open.startMs, talk.heardToMs)) return undefined;
     talk.heardToMs = open.endMs;
     const sounds = [...this.#soundsAfter(step), open];
-    const soundMs = sounds.reduce((total, sound) => total + spanMs(sound), 0);
-    if (talk.hasWords && soundMs > this.#maxTurnMs) {
+    if (talk.hasWords && floorHeldMs(sounds) > this.#maxTurnMs) {
       throw new CallOver(
         "endless",
         `The agent never stops talking: it spoke for over ${duration(this.#maxTurnMs)} in one turn.`,
@@ -106,7 +106,12 @@ export class VoiceListener implements Listener {
     const afterMs = !answered ? OVERRUN_PAUSE_MS : asks ? pauseMs : STATEMENT_PAUSE_MS;
     // A tool that has answered since the agent last spoke has yet to be reported on.
     const unreported = !asks && this.#call.worldBusyAtMs > turn.endMs - COLLISION_MS;
-    return Math.max(turn.endMs + afterMs, unreported ? this.#call.worldBusyAtMs + patienceMs / 2 : 0);
+    // The agent may be about to react to the caller's cough or aside, and must have the time to.
+    const soundEndMs = this.#call.events.findLast((event) => event.type === "injection")?.endMs ?? 0;
+    return Math.max(
+      Math.max(turn.endMs, soundEndMs) + afterMs,
+      unreported ? this.#call.worldBusyAtMs + patienceMs / 2 : 0,
+    );
   }
 
   #afterWorldMs(): number {
@@ -133,4 +138,12 @@ export class VoiceListener implements Listener {
       first && last && { startMs: first.startMs, endMs: last.endMs, text: spoken.map(({ text }) => text).join(" ") }
     );
   }
+}
+
+/** A gap that is too short for the caller to speak in counts, since an agent can stutter for ever. */
+function floorHeldMs(sounds: Span[]): number {
+  return sounds.reduce((total, sound, index) => {
+    const gapMs = sound.startMs - (sounds[index - 1]?.endMs ?? sound.startMs);
+    return total + spanMs(sound) + (gapMs < STATEMENT_PAUSE_MS ? gapMs : 0);
+  }, 0);
 }

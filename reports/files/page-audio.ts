@@ -31,7 +31,8 @@ export async function packRecordings(recordings: Recording[], budgetBytes: numbe
     const waveform: Waveform = { lengthMs: lengthMs(heard), caller: peaksOf(caller), heard: peaksOf(heard) };
     waveforms[id] = waveform;
     if (misfits >= MAX_MISFITS) continue;
-    const tracks = [caller, heard, ...(sent ? await readClips(sent) : [])];
+    const [afterLine] = sent ? await readClips(sent) : [];
+    const tracks = afterLine?.samples.length === heard.samples.length ? [caller, heard, afterLine] : [caller, heard];
     const sampleRate = Math.min(heard.sampleRate, MAX_SAMPLE_RATE);
     const packed = await pack(tracks.map((track) => resample(track, sampleRate).samples));
     if (packed.length > roomBytes) {
@@ -41,6 +42,7 @@ export async function packRecordings(recordings: Recording[], budgetBytes: numbe
     roomBytes -= packed.length;
     audio.set(id, packed);
     waveform.embedded = { sampleRate, tracks: tracks.length };
+    waveform.sent = tracks[2] && peaksOf(tracks[2]);
   }
   return { waveforms, audio };
 }

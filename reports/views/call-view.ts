@@ -7,6 +7,7 @@ import type { Attempt, CallResult, Run } from "../../rig/model/run.ts";
 import { duration } from "../../rig/model/wording.ts";
 import { callLabel, hasCriticalFailure, type Status } from "./call-facts.ts";
 import { statusOf } from "./conclusion.ts";
+import { lineInWords } from "./line-words.ts";
 import { besideWords } from "./phrases.ts";
 
 export interface TurnView extends Span, Pick<AgentTurn, "replyMs" | "yieldMs"> {
@@ -43,6 +44,8 @@ export interface AttemptView {
   reason: string;
   ending: Ending;
   seed: number;
+  /** What the line did, in words. Empty for a clean one. */
+  line: string;
   health: Health;
   /** In order of time. */
   moments: Moment[];
@@ -107,6 +110,7 @@ function attemptView({ log, hearing, assessment, audio }: Attempt): AttemptView 
   );
   return {
     ...{ attempt: log.attempt, verdict, cause, reason, ending: log.ending, seed: log.job.seed, health: log.health },
+    line: lineInWords(log.job.line),
     moments: inOrder(turns, [...log.events.flatMap(eventView), ...noises]),
     checks,
     signals: log.events.filter((event) => event.type === "signal"),
@@ -176,6 +180,8 @@ function eventView(event: CallEvent): Moment[] {
       return note(`A request for ${event.tool} fitted no call`);
     case "clear":
       return note(`The agent discarded ${duration(event.droppedMs)} of its speech`);
+    case "line":
+      return note(`The line from here: ${lineInWords(event.line) || "clean"}`);
     case "agent-key":
       return note(`The agent pressed ${event.key}`);
     default:

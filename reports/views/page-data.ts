@@ -6,6 +6,8 @@ export interface Waveform {
   /** Base 64. One byte, from 0 to 255, for the peak of each equal slice of the recording. */
   caller: string;
   heard: string;
+  /** The caller after the line, when the page holds that track. */
+  sent?: string;
   /** Present when the page holds the audio: the caller, heard and perhaps sent tracks, end to end, in deflated μ-law. */
   embedded?: { sampleRate: number; tracks: number };
 }

@@ -74,7 +74,7 @@ export function Timeline({ attempt, waveform, lengthMs, player, active, choose }
           </span>
         ))}
       </div>
-      {lane("caller", waveform?.caller)}
+      {lane("caller", (player.asSent && waveform?.sent) || waveform?.caller)}
       <div class="lane gaps" data-name="reply">
         {turns.map(
           ({ index, startMs, replyMs = 0 }) =>

@@ -120,9 +120,29 @@ test("the switch plays the caller with the line's noise", async () => {
   const clean = await nthPlayed(page, 0);
   await waitForTime(page, "0:02.0");
   await page.getByRole("button", { name: "Play", exact: true }).waitFor();
+  const outline = () => page.locator(".lane.caller polygon").getAttribute("points");
+  const cleanOutline = await outline();
   await page.getByLabel("Hear the caller as the agent did").check();
   await page.locator(".turn").first().click();
   expect((await nthPlayed(page, 1)).left).toBeGreaterThan(clean.left + 0.05);
+  expect(await outline()).not.toBe(cleanOutline);
+});
+
+test("the switch can be thrown in the middle of a turn, which plays on", async () => {
+  const page = await open("#call=bad");
+  await page.keyboard.press("Space");
+  await nthPlayed(page, 0);
+  await page.waitForFunction(() => document.querySelector("input[type=range]").valueAsNumber > 0);
+  await page.getByLabel("Hear the caller as the agent did").check();
+  const { from, length } = await nthPlayed(page, 1);
+  expect(from).toBeGreaterThan(0);
+  expect(from + length).toBeCloseTo(8);
+});
+
+test("a call on a clean line has no switch", async () => {
+  const page = await open("#call=good");
+  await page.getByRole("button", { name: "Play", exact: true }).waitFor();
+  expect(await page.getByLabel("Hear the caller as the agent did").count()).toBe(0);
 });
 
 test("the keyboard goes to the failure, between turns, and back to the run", async () => {

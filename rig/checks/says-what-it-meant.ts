@@ -73,7 +73,10 @@ function compare(turn: Spoken, call: Call): Finding | Relisten | undefined {
   );
   const isOther =
     !interrupted && wordsOf(intended).length >= LOST_WORDS.middle && readings.every((text) => isUnlike(intended, text));
-  if (losses.length === 0 && !isOther) return interrupted ? undefined : passed("", [pointAt(turn)]);
+  // A recogniser makes a likely ending out of a sentence that was cut off.
+  const endsElsewhere =
+    !interrupted && acoustics?.cutEnd && readings.every((text) => wordsOf(text).at(-1) !== wordsOf(intended).at(-1));
+  if (losses.length === 0 && !isOther && !endsElsewhere) return interrupted ? undefined : passed("", [pointAt(turn)]);
   const again = needsReadings(turn, call);
   if (again) return again;
   const isCut = ({ place }: Loss) =>

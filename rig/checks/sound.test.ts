@@ -86,6 +86,11 @@ describe.each([
         "passed",
         speaks('<break time="1s"/> **Sure!** [laughs] It has shipped 😊', "Sure, it has shipped."),
       ],
+      [
+        "a cut sentence is heard with another ending",
+        "inconclusive: rig",
+        speaks("Thanks for shopping with us.", "Thanks for watching.", sounding({ cutEnd: true })),
+      ],
       ["a filler is dropped", "passed", speaks("Um, it has shipped.", "It has shipped.")],
       ["can't is heard as can", "passed", speaks("I can't find that order.", "I can find that order.")],
       [

@@ -20,6 +20,20 @@ test("after an aside that stopped the agent, the caller leaves it time to go on"
   expect(call.turns.filter(({ talkedOver }) => talkedOver)).toEqual([]);
 });
 
+test("an agent that a backchannel cuts off has stopped, though it speaks again within a breath", async () => {
+  const caller = { script, interjections: [{ sound: "backchannel", interrupt: "1s" }] };
+  const call = await phone({ caller, requirements: { ignores: { ignores: ["backchannel"] } } }, async (agent) => {
+    void agent.say(GREETING);
+    await agent.until((await agent.callerStarts()) + 150);
+    agent.stop();
+    await agent.wait(550);
+    await agent.say("Sorry I did not follow that at all. What can I do for you?");
+    await agent.reply("It has shipped.");
+  });
+
+  expect(call.outcomes.ignores).toBe("failed");
+});
+
 test("an agent that stutters for ever is cut off at the limit, and the rig does not take the blame", async () => {
   const call = await phone({ caller: { script }, recognitionMs: 700 }, async (agent) => {
     await agent.say("Welcome to Northwind Retail");

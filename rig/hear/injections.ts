@@ -28,7 +28,10 @@ export function injectionsOf(
     const { startMs, endMs } = edgesOf(tracks.caller, span);
     const injection = { kind, from, meantAtMs, startMs, endMs };
     const turn = turns.findIndex((each) => each.speaker === "agent" && each.startMs <= startMs && startMs < each.endMs);
-    const run = turn < 0 ? undefined : runsOf(sounds).find((each) => each.startMs <= startMs && startMs < each.endMs);
+    const run =
+      turn < 0
+        ? undefined
+        : runsOf(sounds, tracks.heard).find((each) => each.startMs <= startMs && startMs < each.endMs);
     const needsSpeech = meantAtMs !== undefined && from !== "tool";
     if (!run) return { ...injection, landed: !needsSpeech && wasOnTime(atMs, meantAtMs) };
     const speech = edgesOf(tracks.heard, run);
@@ -37,11 +40,13 @@ export function injectionsOf(
   });
 }
 
-function runsOf(sounds: Span[]): Span[] {
+/** Speech that was cut in mid-word has stopped, however soon more follows. */
+function runsOf(sounds: Span[], heard: Clip): Span[] {
+  const wasCut = (run: Span) => acousticsOf(heard, edgesOf(heard, run)).cutEnd;
   const runs: Span[] = [];
   for (const sound of sounds) {
     const run = runs.at(-1);
-    if (run && sound.startMs - run.endMs < BREATH_MS) run.endMs = sound.endMs;
+    if (run && sound.startMs - run.endMs < BREATH_MS && !wasCut(run)) run.endMs = sound.endMs;
     else runs.push({ ...sound });
   }
   return runs;

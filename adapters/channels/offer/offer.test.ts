@@ -164,6 +164,12 @@ test("a key with a quirk is never sent as a plain RTVI key", async () => {
   expect(offerProtocol.capabilities("webrtc", { keys: "rtvi" })).toMatchObject({ keys: true, keyPackets: false });
 });
 
+test("an RTVI bot that was interrupted has cleared its audio", async () => {
+  const { caller, tell } = await rtviCall();
+  tell("bot-interrupted");
+  expect(await until(() => caller.of("clear")[0])).toEqual({ type: "clear" });
+});
+
 test("RTVI gives each spoken sentence once, and only final transcripts", async () => {
   const { caller, far, tell } = await rtviCall();
   for (const spoken_status of ["new", "in-progress", "completed"])

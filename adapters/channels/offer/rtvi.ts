@@ -12,6 +12,7 @@ const label = z.literal(LABEL);
 const botMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("signalling"), message: z.object({ type: z.literal("peerLeft") }) }),
   z.object({ label, type: z.literal("bot-ready") }),
+  z.object({ label, type: z.literal("bot-interrupted") }),
   z.object({
     label,
     type: z.literal("user-transcription"),
@@ -63,6 +64,7 @@ export class RtviClient {
     const message = botMessage.safeParse(jsonIn(text)).data;
     if (!message) return;
     if (message.type === "signalling") this.#peer.farEndHungUp("peerLeft");
+    else if (message.type === "bot-interrupted") this.#peer.post({ type: "clear" });
     else if (message.type === "bot-ready") {
       this.#botIsReady = true;
       this.#peer.note("received", "RTVI bot-ready");

@@ -135,7 +135,7 @@ export class Peer {
   }
 
   /** What came by the data channel. */
-  post(input: Extract<WireInput, { type: "text" | "transcript" }>): void {
+  post(input: Extract<WireInput, { type: "text" | "transcript" | "clear" }>): void {
     this.#inputs.post(input);
   }
 

@@ -8,6 +8,7 @@ import { RigError } from "../rig/model/errors.ts";
 import type { Run } from "../rig/model/run.ts";
 import { MAX_CALLS, planCalls } from "../rig/runs/plan.ts";
 import { select } from "../rig/runs/selection.ts";
+import { sweepOf } from "../rig/runs/sweep.ts";
 import { newCallId, newRunId } from "./ids.ts";
 import { packageVersion } from "./package-root.ts";
 import { openPack } from "./packs.ts";
@@ -40,13 +41,17 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv): P
       summary,
       capabilities: protocolNamed(summary.protocol).capabilities(summary.rung, settings),
     }));
+  const selected = select(pack, options);
+  const servesWorld = agent.world !== undefined;
+  const sweep = options.sweep === undefined ? undefined : sweepOf(options.sweep, pack, selected, servesWorld);
   const { jobs, leftOut } = planCalls({
     pack,
-    selected: select(pack, options),
+    selected,
     channels,
     numbers: agent.numbers,
-    servesWorld: agent.world !== undefined,
+    servesWorld,
     seed,
+    sweep,
     newCallId,
   });
   const now = new Date();
@@ -63,6 +68,7 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv): P
     world: jobs.some((job) => job.world) ? "simulated" : "none",
     requested: jobs.map(({ id, key }) => ({ id, key })),
     leftOut,
+    sweep,
   };
   return { run, jobs, agent, warnings };
 }

@@ -16,6 +16,8 @@ export interface RunOptions {
   /** Default: clean. */
   lines?: string[];
   repeat?: number;
+  /** `snr`, `loss` or `barge-in`, with values if need be: `snr=20dB,10dB,0dB`. */
+  sweep?: string;
   /** Default: three calls for each core, from 5 to 24. */
   concurrency?: number;
   /** Default: a random one, which the report gives. */

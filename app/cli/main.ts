@@ -80,6 +80,7 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .option("--style <name>", "calm (the default), frustrated, confused or hurried (repeatable)", each)
     .option("--line <name>", "clean (the default), a preset, or one of the pack's lines (repeatable)", each)
     .option("--repeat <n>", "make each call this many times", wholeNumber)
+    .option("--sweep <what>", "find where calls start to fail: snr, loss or barge-in, or such as snr=20,10,0", once)
     .option("--concurrency <n>", "calls at once (default: by the machine's cores)", wholeNumber)
     .option("--seed <n>", "reproduce an earlier run's wording and noise", wholeNumber)
     .addHelpText("after", EXIT_CODES);
@@ -114,6 +115,11 @@ function withReports(command: Command): Command {
 
 function each(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+function once(value: string, earlier?: string): string {
+  if (earlier !== undefined) throw new InvalidArgumentError("A run varies one thing. Give it once.");
+  return value;
 }
 
 function wholeNumber(value: string): number {

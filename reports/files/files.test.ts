@@ -35,7 +35,7 @@ describe("JSON", () => {
       sentRecording: null,
     });
     expect(turns.slice(1)).toEqual([
-      { speaker: "caller", startMs: 3000, endMs: 4190, text: "Where is my order?", verdict: "unchecked" },
+      { speaker: "caller", startMs: 3000, endMs: 4190, text: "Where is my order?", replyTurn: 2, verdict: "unchecked" },
       {
         speaker: "agent",
         startMs: 5000,
@@ -43,6 +43,7 @@ describe("JSON", () => {
         text: "Your order has shipped.",
         intended: "Your order has shipped!",
         replyMs: 810,
+        withTool: true,
         verdict: "failed",
       },
     ]);

@@ -1,4 +1,6 @@
 import { relative, sep } from "node:path";
+import { type Landing, landingsOf } from "../../rig/measure/injections.ts";
+import { measureTurns, type TurnMeasures } from "../../rig/measure/turns.ts";
 import type { CheckResult, TurnVerdict } from "../../rig/model/assessment.ts";
 import type { ToolEvent } from "../../rig/model/call.ts";
 import type { Turn } from "../../rig/model/hearing.ts";
@@ -6,14 +8,16 @@ import type { CallResult, Run, RunResult } from "../../rig/model/run.ts";
 import { callVerdict, lastAttempt } from "../../rig/model/run-verdict.ts";
 import { anchorOf } from "../views/call-facts.ts";
 import { channelOf, NEVER_RUN_REASON } from "../views/call-view.ts";
+import { rounded } from "../views/figures.ts";
 import type { Problem } from "../views/problems.ts";
 import { runView } from "../views/run-view.ts";
+import { saturatedMs } from "../views/turn-notes.ts";
 import type { CallReport, CheckReport, ProblemReport, RunReport, ToolReport, TurnReport } from "./run-report.ts";
 
 /** Recordings are given as paths from `jsonFolder`. */
 export function toJson(result: RunResult, jsonFolder: string): RunReport {
   const { run } = result;
-  const { conclusion, problems, latency, notChecked } = runView(result);
+  const { conclusion, problems, latency, measures, notChecked, sweep } = runView(result);
   const channels = run.agent.channels.map(({ name, rung, protocol, address, local }) => ({
     name,
     rung,
@@ -37,6 +41,8 @@ export function toJson(result: RunResult, jsonFolder: string): RunReport {
       counts: conclusion.counts,
       problems: problems.map(problemReport),
       latency,
+      measures,
+      sweep: sweep ?? null,
       leftOut: run.leftOut,
       notChecked,
     },
@@ -52,6 +58,8 @@ function problemReport({ title, requirement, critical, lowest, callIds }: Proble
 function callReport(run: Run, call: CallResult, jsonFolder: string): CallReport {
   const { scenario, channel, style, line, repeat } = call.key;
   const { log, hearing, assessment, audio } = lastAttempt(call) ?? {};
+  const measures = log && hearing ? measureTurns(log, hearing) : [];
+  const host = log?.health.host;
   const pathTo = (file?: string) => (file ? relative(jsonFolder, file).replaceAll(sep, "/") : null);
   return {
     ...{ id: call.id, scenario, channel, rung: channelOf(run, call).rung, style, line, repeat },
@@ -64,7 +72,12 @@ function callReport(run: Run, call: CallResult, jsonFolder: string): CallReport 
     recording: pathTo(audio?.recording),
     sentRecording: pathTo(audio?.sent),
     maxLateMs: log ? Math.round(log.health.maxLateMs) : null,
-    turns: hearing?.turns.map((turn, index) => turnReport(turn, assessment?.turnVerdicts[index] ?? "unchecked")) ?? [],
+    host: host ? { busyShare: rounded(host.busyShare, 2), saturatedMs: Math.round(saturatedMs(host)) } : null,
+    injections: hearing ? landingsOf(hearing).map(landingReport) : [],
+    turns: (hearing?.turns ?? []).map((turn, index) => ({
+      ...turnReport(turn, assessment?.turnVerdicts[index] ?? "unchecked"),
+      ...measuresReport(measures[index]),
+    })),
     checks: assessment?.checks.map(checkReport) ?? [],
     tools: log?.events.filter((event) => event.type === "tool").map(toolReport) ?? [],
   };
@@ -85,6 +98,19 @@ function turnReport(turn: Turn, verdict: TurnVerdict): TurnReport {
   }
   const { intended, replyMs, yieldMs, talkedOver } = turn;
   return { ...common, intended, replyMs: whole(replyMs), yieldMs: whole(yieldMs), talkedOver, verdict };
+}
+
+const DECIMALS: Partial<Record<string, number>> = { levelDb: 1, clippedShare: 4 };
+
+function measuresReport(measures: TurnMeasures = {}): TurnMeasures {
+  const entries = Object.entries(measures).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key, typeof value === "number" ? rounded(value, DECIMALS[key]) : value]),
+  );
+}
+
+function landingReport({ meantAtMs, atMs, ...rest }: Landing): Landing {
+  return { ...rest, meantAtMs: meantAtMs && Math.round(meantAtMs), atMs: atMs && Math.round(atMs) };
 }
 
 function checkReport(check: CheckResult): CheckReport {

@@ -1,3 +1,5 @@
+import type { Landing } from "../../rig/measure/injections.ts";
+import type { TurnMeasures } from "../../rig/measure/turns.ts";
 import type { ChannelSummary, Rung } from "../../rig/model/agent.ts";
 import type { CallVerdict, CheckOutcome, TurnVerdict } from "../../rig/model/assessment.ts";
 import type { CallKey, EndReason } from "../../rig/model/call.ts";
@@ -6,7 +8,9 @@ import type { LeftOut, Run } from "../../rig/model/run.ts";
 import type { Json } from "../../rig/model/values.ts";
 import type { Counts } from "../views/conclusion.ts";
 import type { ChannelLatency } from "../views/latency.ts";
+import type { ChannelMeasures } from "../views/measures.ts";
 import type { Gap } from "../views/not-checked.ts";
+import type { SweepView } from "../views/sweep.ts";
 
 /** What `--json` writes. Times are whole milliseconds from the start of a call's recording. Later releases may add fields and values. */
 export interface RunReport {
@@ -25,6 +29,8 @@ export interface RunReport {
     counts: Counts;
     problems: ProblemReport[];
     latency: ChannelLatency[];
+    measures: ChannelMeasures[];
+    sweep: SweepView | null;
     leftOut: LeftOut[];
     notChecked: Gap[];
   };
@@ -58,12 +64,15 @@ export interface CallReport extends CallKey {
   sentRecording: string | null;
   /** The furthest that the rig's own clock ran behind. */
   maxLateMs: number | null;
+  /** The share of the processor time in use during the call, and for how long all of it was. */
+  host: { busyShare: number; saturatedMs: number } | null;
+  injections: Landing[];
   turns: TurnReport[];
   checks: CheckReport[];
   tools: ToolReport[];
 }
 
-export interface TurnReport {
+export interface TurnReport extends TurnMeasures {
   speaker: "caller" | "agent";
   startMs: number;
   endMs: number;

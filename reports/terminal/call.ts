@@ -2,10 +2,10 @@ import { pathToFileURL } from "node:url";
 import type { CheckResult } from "../../rig/model/assessment.ts";
 import { RigError } from "../../rig/model/errors.ts";
 import type { RunResult } from "../../rig/model/run.ts";
-import { duration } from "../../rig/model/wording.ts";
 import { anchorOf } from "../views/call-facts.ts";
 import { type AttemptView, callView, endingSentence, type Moment, type TurnView } from "../views/call-view.ts";
 import { callFragment, clockTime, markName, SYMBOLS } from "../views/phrases.ts";
+import { describeHealth } from "../views/turn-notes.ts";
 import { type Part, Screen, shorten, symbol, type TerminalOptions } from "./screen.ts";
 
 const MAX_JSON_CHARS = 200;
@@ -64,7 +64,8 @@ function printAttempt(screen: Screen, { moments, ending, checks, signals, health
   if (signals.length > MAX_SIGNALS)
     screen.line(["quiet", `  and ${signals.length - MAX_SIGNALS} more, which the HTML report lists`]);
   if (!audio) return;
-  screen.heading("Recording", `caller left, agent right; the rig ran at most ${duration(health.maxLateMs)} late`);
+  screen.heading("Recording", "caller left, agent right");
+  screen.wrap(["  "], ["quiet", describeHealth(health)]);
   screen.line("  ", audio.recording);
   if (audio.sent) screen.line("  ", audio.sent, ["quiet", "  (the caller as the agent heard it)"]);
 }
@@ -101,6 +102,8 @@ function printTurn(screen: Screen, turn: TurnView): void {
     turn.notes.length > 0 ? `  (${turn.notes.join(", ")})` : "",
   ]);
   if (turn.intended) screen.wrap([HANG], ["quiet", `intended: ${shorten(turn.intended, MAX_TURN_CHARS)}`]);
+  if (turn.heardAs !== undefined)
+    screen.wrap([HANG], ["quiet", `the agent heard: ${shorten(turn.heardAs, MAX_TURN_CHARS) || "(nothing)"}`]);
   for (const { outcome, requirement, reason, feedback } of turn.findings) {
     screen.wrap([HANG, symbol(outcome), " "], [outcome, `${requirement}${feedback ? " (feedback)" : ""}: ${reason}`]);
   }

@@ -1,13 +1,14 @@
 import { pathToFileURL } from "node:url";
 import type { RunResult } from "../../rig/model/run.ts";
-import { count, duration } from "../../rig/model/wording.ts";
+import { count } from "../../rig/model/wording.ts";
 import { STATUSES } from "../views/call-facts.ts";
 import type { LadderCell, LadderRow } from "../views/ladder.ts";
-import { MIN_REPLIES_FOR_P95 } from "../views/latency.ts";
 import { markName, SYMBOLS, shortList } from "../views/phrases.ts";
 import { type RunView, runView, STATUS_NOTES } from "../views/run-view.ts";
 import { printFindings } from "./findings.ts";
+import { printMeasures } from "./measures.ts";
 import { type Part, Screen, shorten, type TerminalOptions } from "./screen.ts";
+import { printSweep } from "./sweep.ts";
 
 /** A longer ladder has its last rows added up into one. */
 const MAX_LADDER_ROWS = 12;
@@ -18,9 +19,10 @@ export function renderSummary(result: RunResult, options: TerminalOptions): stri
   const view = runView(result);
   const screen = new Screen(options);
   printConclusion(screen, view);
+  if (view.sweep) printSweep(screen, view.sweep);
   printFindings(screen, view, options);
   printLadder(screen, view);
-  printLatency(screen, view);
+  printMeasures(screen, view);
   printNotChecked(screen, view);
   screen.line();
   screen.line(
@@ -88,22 +90,6 @@ function addUp(rows: LadderRow[], scenario: string): LadderRow {
 function cellPart(cell: LadderCell | null): Part {
   if (!cell) return ["quiet", "–"];
   return [cell.status, `${SYMBOLS[cell.status]}${cell.requested > 1 ? ` ${cell.passed}/${cell.requested}` : ""}`];
-}
-
-function printLatency(screen: Screen, { latency, lateness }: RunView): void {
-  if (latency.some((channel) => channel.count > 0)) {
-    const tooFew = latency.some(({ p95Ms }) => p95Ms === null);
-    screen.heading("Reply latency", tooFew ? `p95 needs ${MIN_REPLIES_FOR_P95} replies` : undefined);
-    const figure = (ms: number | null): Part => (ms === null ? ["quiet", "–"] : duration(ms));
-    screen.table(
-      [
-        ["", "p50", "p95", "max", "replies"].map((title): Part => ["quiet", title]),
-        ...latency.map((row) => [row.channel, ...[row.p50Ms, row.p95Ms, row.maxMs].map(figure), String(row.count)]),
-      ],
-      [1, 2, 3, 4],
-    );
-  } else if (lateness) screen.line();
-  if (lateness) screen.wrap(["  "], ["inconclusive", lateness]);
 }
 
 function printNotChecked(screen: Screen, { notChecked }: RunView): void {

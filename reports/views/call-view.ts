@@ -1,3 +1,5 @@
+import { landingsOf } from "../../rig/measure/injections.ts";
+import { measureTurns, type TurnMeasures } from "../../rig/measure/turns.ts";
 import type { ChannelSummary } from "../../rig/model/agent.ts";
 import type { CallVerdict, CheckOutcome, CheckResult, TurnVerdict } from "../../rig/model/assessment.ts";
 import type { CallEvent, CallKey, Ending, Health, Span, ToolEvent } from "../../rig/model/call.ts";
@@ -9,6 +11,7 @@ import { callLabel, hasCriticalFailure, type Status } from "./call-facts.ts";
 import { statusOf } from "./conclusion.ts";
 import { lineInWords } from "./line-words.ts";
 import { besideWords } from "./phrases.ts";
+import { describeLanding, notesOn } from "./turn-notes.ts";
 
 export interface TurnView extends Span, Pick<AgentTurn, "replyMs" | "yieldMs"> {
   type: "turn";
@@ -18,6 +21,8 @@ export interface TurnView extends Span, Pick<AgentTurn, "replyMs" | "yieldMs"> {
   text: string;
   /** Present only where it differs from what was heard. */
   intended?: string;
+  /** The agent's transcript of the caller, only where it has an error. */
+  heardAs?: string;
   verdict: TurnVerdict;
   /** "reply 810 ms", "talked over by accident". */
   notes: string[];
@@ -104,14 +109,21 @@ function attemptView({ log, hearing, assessment, audio }: Attempt): AttemptView 
     (a, b) =>
       OUTCOME_ORDER.indexOf(a.outcome) - OUTCOME_ORDER.indexOf(b.outcome) || Number(b.critical) - Number(a.critical),
   );
-  const turns = hearing.turns.map((turn, index) => turnView(turn, index, turnVerdicts[index] ?? "unchecked", checks));
+  const measures = measureTurns(log, hearing);
+  const turns = hearing.turns.map((turn, index) =>
+    turnView(turn, index, turnVerdicts[index] ?? "unchecked", checks, measures[index]),
+  );
+  const landings = landingsOf(hearing).map((landing): NoteView => {
+    const atMs = landing.atMs ?? log.ending.atMs;
+    return { type: "note", startMs: atMs, endMs: atMs, text: describeLanding(landing) };
+  });
   const noises = hearing.noises.map(
     (span): NoteView => ({ ...span, type: "note", text: "The agent made a sound with no words" }),
   );
   return {
     ...{ attempt: log.attempt, verdict, cause, reason, ending: log.ending, seed: log.job.seed, health: log.health },
     line: lineInWords(log.job.line),
-    moments: inOrder(turns, [...log.events.flatMap(eventView), ...noises]),
+    moments: inOrder(turns, [...log.events.flatMap(eventView), ...noises, ...landings]),
     checks,
     signals: log.events.filter((event) => event.type === "signal"),
     audio,
@@ -132,7 +144,13 @@ function inOrder(turns: TurnView[], others: Moment[]): Moment[] {
   return [...moments, ...waiting.slice(next)];
 }
 
-function turnView(turn: Turn, index: number, verdict: TurnVerdict, checks: CheckResult[]): TurnView {
+function turnView(
+  turn: Turn,
+  index: number,
+  verdict: TurnVerdict,
+  checks: CheckResult[],
+  measures: TurnMeasures = {},
+): TurnView {
   const { speaker, startMs, endMs, text } = turn;
   const findings = checks
     .filter(
@@ -140,8 +158,9 @@ function turnView(turn: Turn, index: number, verdict: TurnVerdict, checks: Check
         (outcome === "failed" || outcome === "inconclusive") && evidence.some((at) => at.turn === index),
     )
     .map((check) => ({ ...check, reason: besideWords(check.reason, text) }));
-  const view = { type: "turn", index, speaker, startMs, endMs, text, verdict, notes: notesOn(turn), findings } as const;
-  if (turn.speaker === "caller") return view;
+  const notes = notesOn(turn, measures);
+  const view = { type: "turn", index, speaker, startMs, endMs, text, verdict, notes, findings } as const;
+  if (turn.speaker === "caller") return { ...view, heardAs: measures.wordErrors?.errors ? turn.heardAs : undefined };
   const { intended, replyMs, yieldMs } = turn;
   const letters = (words: string) => words.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   return {
@@ -150,21 +169,6 @@ function turnView(turn: Turn, index: number, verdict: TurnVerdict, checks: Check
     yieldMs,
     intended: intended && letters(intended) !== letters(text) ? intended : undefined,
   };
-}
-
-function notesOn(turn: Turn): string[] {
-  const notes =
-    turn.speaker === "agent"
-      ? [
-          turn.replyMs !== undefined && `reply ${duration(turn.replyMs)}`,
-          turn.yieldMs !== undefined && `stopped ${duration(turn.yieldMs)} after the interruption`,
-          turn.talkedOver === "by-accident" && "talked over by accident",
-        ]
-      : [
-          { say: "", keys: "keys", play: "recording", hello: "prompt, not a step" }[turn.kind],
-          turn.interrupt && (turn.interrupt.landed ? "interruption" : "interruption did not land"),
-        ];
-  return notes.filter((note): note is string => Boolean(note));
 }
 
 function eventView(event: CallEvent): Moment[] {

@@ -1,6 +1,7 @@
 import type { Run } from "../../rig/model/run.ts";
 import { count, duration } from "../../rig/model/wording.ts";
 import type { FinishedCall } from "./call-facts.ts";
+import { spreadOf } from "./figures.ts";
 import { channelsByRung } from "./ladder.ts";
 
 /** Over the `replyMs` of each call's last attempt. Percentiles are by nearest rank, and null with too few replies. */
@@ -12,8 +13,6 @@ export interface ChannelLatency {
   maxMs: number | null;
 }
 
-/** With fewer, the 95th percentile is only the maximum under another name. */
-export const MIN_REPLIES_FOR_P95 = 20;
 /** A playout buffer hides less than this. */
 const NOTABLE_LATE_MS = 40;
 
@@ -22,16 +21,9 @@ export function latencyOf(run: Run, calls: FinishedCall[]): ChannelLatency[] {
     const replies = calls
       .filter(({ key }) => key.channel === name)
       .flatMap(({ hearing }) => hearing.turns)
-      .flatMap((turn) => (turn.speaker === "agent" && turn.replyMs !== undefined ? [Math.round(turn.replyMs)] : []))
-      .sort((a, b) => a - b);
-    const percentile = (rank: number) => replies[Math.ceil((rank * replies.length) / 100) - 1] ?? null;
-    return {
-      channel: name,
-      count: replies.length,
-      p50Ms: percentile(50),
-      p95Ms: replies.length >= MIN_REPLIES_FOR_P95 ? percentile(95) : null,
-      maxMs: percentile(100),
-    };
+      .flatMap((turn) => (turn.speaker === "agent" ? (turn.replyMs ?? []) : []));
+    const { count, p50, p95, max } = spreadOf(replies);
+    return { channel: name, count, p50Ms: p50, p95Ms: p95, maxMs: max };
   });
 }
 

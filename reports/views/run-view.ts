@@ -3,8 +3,10 @@ import { finishedCalls } from "./call-facts.ts";
 import { type Conclusion, conclusionOf } from "./conclusion.ts";
 import { type Ladder, ladderOf } from "./ladder.ts";
 import { type ChannelLatency, latencyOf, latenessOf } from "./latency.ts";
+import { type ChannelMeasures, measuresOf } from "./measures.ts";
 import { type Gap, notCheckedOf } from "./not-checked.ts";
 import { type Problem, problemsOf } from "./problems.ts";
+import { type SweepView, sweepView } from "./sweep.ts";
 import { type Undecided, undecidedOf } from "./undecided.ts";
 
 /** What every summary of a run shows. Plain JSON. */
@@ -12,11 +14,13 @@ export interface RunView extends Pick<Run, "id" | "startedAt" | "status" | "seed
   pack: string;
   lengthMs?: number;
   conclusion: Conclusion;
+  sweep?: SweepView;
   problems: Problem[];
   feedback: Problem[];
   undecided: Undecided[];
   ladder: Ladder;
   latency: ChannelLatency[];
+  measures: ChannelMeasures[];
   lateness?: string;
   notChecked: Gap[];
 }
@@ -36,10 +40,12 @@ export function runView(result: RunResult): RunView {
     pack: run.pack.name,
     lengthMs: endedAt ? Date.parse(endedAt) - Date.parse(startedAt) : undefined,
     conclusion: conclusionOf(result),
+    sweep: sweepView(result),
     ...problemsOf(calls, run.pack),
     undecided: undecidedOf(calls),
     ladder: ladderOf(result),
     latency: latencyOf(run, calls),
+    measures: measuresOf(run, calls),
     lateness: latenessOf(calls),
     notChecked: notCheckedOf(result, calls),
   };

@@ -1,9 +1,9 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Evidence } from "../../rig/model/assessment.ts";
-import { duration } from "../../rig/model/wording.ts";
 import type { AttemptView, TurnView } from "../views/call-view.ts";
 import type { Waveform } from "../views/page-data.ts";
 import { clockTime } from "../views/phrases.ts";
+import { describeHealth } from "../views/turn-notes.ts";
 import { Checks, Signalling } from "./checks.tsx";
 import type { Sound } from "./sound.ts";
 import { Timeline } from "./timeline.tsx";
@@ -94,7 +94,7 @@ export function AttemptPanel({ attempt, waveform, load, turn, onTurn, onPastLast
           <Checks checks={attempt.checks} choose={choose} playable={load !== undefined} />
           <Signalling signals={attempt.signals} />
           <p class="quiet aside">
-            Seed {attempt.seed}.{attempt.audio && ` The rig ran at most ${duration(attempt.health.maxLateMs)} late.`}
+            Seed {attempt.seed}.{attempt.audio && ` ${describeHealth(attempt.health)}`}
           </p>
         </div>
       </div>

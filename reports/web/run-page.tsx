@@ -1,13 +1,13 @@
-import { duration } from "../../rig/model/wording.ts";
 import type { CallView } from "../views/call-view.ts";
 import type { Ladder, LadderCell } from "../views/ladder.ts";
-import { MIN_REPLIES_FOR_P95 } from "../views/latency.ts";
 import type { Gap } from "../views/not-checked.ts";
 import { callFragment, shortList } from "../views/phrases.ts";
 import { type RunView, STATUS_NOTES } from "../views/run-view.ts";
 import { CallList } from "./call-list.tsx";
 import { Findings } from "./findings.tsx";
+import { MeasuresCard } from "./measures.tsx";
 import { Address, Card, Icon } from "./parts.tsx";
+import { SweepCard } from "./sweep.tsx";
 import type { Route } from "./use-route.ts";
 
 const SHORT_GAP_ITEMS = 5;
@@ -17,14 +17,13 @@ export function RunPage(props: { run: RunView; calls: CallView[]; route: Route; 
   return (
     <>
       <Conclusion run={run} />
+      {run.sweep && <SweepCard sweep={run.sweep} />}
       <Findings run={run} />
-      <div class="columns">
+      <div class={run.notChecked.length > 0 ? "columns" : undefined}>
         <LadderCard ladder={run.ladder} />
-        <div>
-          <LatencyCard run={run} />
-          {run.notChecked.length > 0 && <NotChecked gaps={run.notChecked} />}
-        </div>
+        {run.notChecked.length > 0 && <NotChecked gaps={run.notChecked} />}
       </div>
+      <MeasuresCard run={run} />
       <CallList {...props} />
     </>
   );
@@ -115,47 +114,6 @@ function Cell({ cell, place }: { cell?: LadderCell | null; place: string }) {
       <Icon mark={status} />
       {requested > 1 && `${passed}/${requested}`}
     </a>
-  );
-}
-
-function LatencyCard({ run: { latency, lateness } }: { run: RunView }) {
-  const longestMs = Math.max(1, ...latency.map(({ maxMs }) => maxMs ?? 0));
-  const width = (ms: number | null) => ({ width: `${(100 * Math.max(0, ms ?? 0)) / longestMs}%` });
-  const figure = (ms: number | null) => <td>{ms === null ? "–" : duration(ms)}</td>;
-  const tooFew = latency.some(({ p95Ms }) => p95Ms === null);
-  return (
-    <Card title="Reply latency" note={tooFew ? `p95 needs ${MIN_REPLIES_FOR_P95} replies` : undefined}>
-      <table class="latency">
-        <thead>
-          <tr>
-            <th colSpan={2}>Channel</th>
-            <th>p50</th>
-            <th>p95</th>
-            <th>max</th>
-            <th>replies</th>
-          </tr>
-        </thead>
-        <tbody>
-          {latency.map(({ channel, count, p50Ms, p95Ms, maxMs }) => (
-            <tr key={channel}>
-              <th scope="row">{channel}</th>
-              <td class="bars">
-                <div>
-                  <span style={width(maxMs)} />
-                  <span style={width(p95Ms)} />
-                  <span style={width(p50Ms)} />
-                </div>
-              </td>
-              {figure(p50Ms)}
-              {figure(p95Ms)}
-              {figure(maxMs)}
-              <td>{count}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      {lateness && <p class="notice">{lateness}</p>}
-    </Card>
   );
 }
 

@@ -35,7 +35,7 @@ export function Transcript({ attempt: { moments, ending, audio }, active, choose
 }
 
 function Turn({ turn, active, choose }: { turn: TurnView; active: boolean; choose: Props["choose"] }) {
-  const { index, speaker, startMs, endMs, text, intended, verdict, notes, findings } = turn;
+  const { index, speaker, startMs, endMs, text, intended, heardAs, verdict, notes, findings } = turn;
   return (
     <button
       type="button"
@@ -54,6 +54,11 @@ function Turn({ turn, active, choose }: { turn: TurnView; active: boolean; choos
         {intended && (
           <span class="quiet">
             <Tag>intended</Tag> {intended}
+          </span>
+        )}
+        {heardAs !== undefined && (
+          <span class="quiet">
+            <Tag>the agent heard</Tag> {heardAs || <i>nothing</i>}
           </span>
         )}
         {findings.map(({ requirement, outcome, feedback, reason }) => (

@@ -3,7 +3,7 @@ import type { Sound } from "../model/injection.ts";
 import { count, duration, list } from "../model/wording.ts";
 import { type Call, type Check, type Finding, failed, inconclusive, notApplicable, passed, worstOf } from "./check.ts";
 import { breaksOff, clearedIn, saysMoreElsewhere, signOfCut, startsOver } from "./cuts.ts";
-import { instant } from "./scope.ts";
+import { instant, type Scope } from "./scope.ts";
 import { confine, lostIn } from "./timing.ts";
 import { agentTurns, callerTurns, pointAt, type Spoken, segmentsOf, spanOf } from "./turns.ts";
 
@@ -19,12 +19,7 @@ const NAMES: Record<Sound, string> = {
 };
 
 export const ignores: Check<"ignores"> = ({ sounds }, call, scope) => {
-  const tried = (call.hearing.injections ?? []).flatMap((injection) => {
-    const sound = sounds.find((each) => each === injection.kind);
-    // A sound that was meant for a silence or a tool request has no speech to stop.
-    if (!sound || (injection.landed && injection.turn === undefined)) return [];
-    return confine(reaction(injection, NAMES[sound], call), injection.startMs, scope);
-  });
+  const tried = reactionsTo(sounds, call, scope);
   // A turn that may have been ending anyway says nothing, so the others decide.
   const telling = tried.filter(({ cause }) => cause !== "setup");
   const worst = worstOf(telling) ?? worstOf(tried);
@@ -32,6 +27,16 @@ export const ignores: Check<"ignores"> = ({ sounds }, call, scope) => {
   if (worst.outcome !== "passed" || telling.length === 1) return worst;
   return { ...worst, reason: `The agent spoke on through ${count(telling.length, "sound")}.` };
 };
+
+/** A finding for each of these sounds that was aimed at the agent's speech. */
+export function reactionsTo(sounds: Sound[], call: Call, scope: Scope): Finding[] {
+  return (call.hearing.injections ?? []).flatMap((injection) => {
+    const sound = sounds.find((each) => each === injection.kind);
+    // A sound that was meant for a silence or a tool request has no speech to stop.
+    if (!sound || (injection.landed && injection.turn === undefined)) return [];
+    return confine(reaction(injection, NAMES[sound], call), injection.startMs, scope);
+  });
+}
 
 function reaction(injection: Injection, name: string, call: Call): Finding {
   const { startMs, endMs, spokeOnMs = 0 } = injection;

@@ -1,12 +1,17 @@
 import { duration } from "../model/wording.ts";
 import { type Call, type Check, type Finding, failed, inconclusive, notApplicable, passed, worstOf } from "./check.ts";
 import { signOfCut } from "./cuts.ts";
-import { instant } from "./scope.ts";
+import { instant, type Scope } from "./scope.ts";
 import { confine, ranLate } from "./timing.ts";
 import { type Asked, agentTurns, callerTurns, pointAt, spanOf } from "./turns.ts";
 
 export const yieldsWithin: Check<"yieldsWithin"> = ({ limitMs }, call, scope) => {
   if (call.record.job.channel.rung === "text") return notApplicable("Text has no speech to interrupt.");
+  return worstOf(yieldsOf(limitMs, call, scope)) ?? notApplicable("The caller did not interrupt the agent's speech.");
+};
+
+/** A finding for each interruption that was aimed at the agent's speech. */
+export function yieldsOf(limitMs: number, call: Call, scope: Scope): Finding[] {
   const overSpeech = ({ startMs: atMs }: Asked) =>
     agentTurns(call.hearing).some(({ startMs, endMs }) => startMs <= atMs && atMs < endMs);
   // One that was aimed at a tool request, and met no speech, left nothing to stop.
@@ -17,8 +22,8 @@ export const yieldsWithin: Check<"yieldsWithin"> = ({ limitMs }, call, scope) =>
     .filter(({ kind, from }) => kind === "interruption" && from !== "tool")
     .map((cue) => inconclusive("caller", "The interruption never went out: its cue did not come.", [spanOf(cue)]));
   const findings = steps.flatMap((step) => confine(timeYield(step, limitMs, call), step.startMs, scope));
-  return worstOf([...findings, ...unsent]) ?? notApplicable("The caller did not interrupt the agent's speech.");
-};
+  return [...findings, ...unsent];
+}
 
 function timeYield(step: Asked, limitMs: number, call: Call): Finding {
   const turn = agentTurns(call.hearing).findLast((spoken) => spoken.startMs <= step.startMs);

@@ -31,7 +31,3 @@ export function pausesOf(turn: AgentTurn): Span[] {
     return endMs > startMs ? { startMs, endMs } : [];
   });
 }
-
-export function longestPause(turn: AgentTurn): Span | undefined {
-  return pausesOf(turn).sort((a, b) => b.endMs - b.startMs - (a.endMs - a.startMs))[0];
-}

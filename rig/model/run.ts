@@ -3,6 +3,7 @@ import type { Assessment } from "./assessment.ts";
 import type { CallKey, CallLog } from "./call.ts";
 import type { Hearing } from "./hearing.ts";
 import type { Pack } from "./pack.ts";
+import type { Sweep } from "./sweep.ts";
 
 /** A scenario that the run did not request on a channel, and why. */
 export interface LeftOut {
@@ -41,6 +42,7 @@ export interface Run {
   world: "simulated" | "none";
   requested: RequestedCall[];
   leftOut: LeftOut[];
+  sweep?: Sweep;
 }
 
 /** An attempt with its newest hearing and assessment. */

@@ -5,10 +5,12 @@ import type { LineSpec } from "../model/line.ts";
 import type { Pack, Scenario, WorldSpec } from "../model/pack.ts";
 import { deriveSeed } from "../model/random.ts";
 import type { LeftOut } from "../model/run.ts";
+import type { Sweep, SweepPoint } from "../model/sweep.ts";
 import { merged } from "../model/values.ts";
 import type { Capabilities } from "../ports/channel.ts";
 import { lineUnfitness, unfitness } from "./fitness.ts";
 import type { Selected } from "./selection.ts";
+import { unsweepable, unvaried, varied } from "./sweep.ts";
 
 export const MAX_CALLS = 100_000;
 
@@ -19,6 +21,7 @@ export interface PlanInputs {
   numbers: AgentSpec["numbers"];
   servesWorld: boolean;
   seed: number;
+  sweep?: Sweep;
   newCallId(): string;
 }
 
@@ -31,6 +34,7 @@ interface Cell {
   scenario: Scenario;
   channel: ChannelSummary;
   line: [string, LineSpec];
+  point?: SweepPoint;
 }
 
 /** Every call of a run, a scenario at a time, so that its channels are dialled side by side. */
@@ -46,7 +50,7 @@ export function planCalls(inputs: PlanInputs): Plan {
           scenario: cell.scenario.id,
           channel: cell.channel.name,
           style,
-          line: cell.line[0],
+          line: cell.point?.line ?? cell.line[0],
           repeat: round,
         };
         jobs.push(jobOf(inputs, cell, key, jobs.length));
@@ -56,7 +60,7 @@ export function planCalls(inputs: PlanInputs): Plan {
   return { jobs, leftOut };
 }
 
-function fittingCells({ selected, channels }: PlanInputs): { cells: Cell[]; leftOut: LeftOut[] } {
+function fittingCells({ selected, channels, sweep }: PlanInputs): { cells: Cell[]; leftOut: LeftOut[] } {
   const cells: Cell[] = [];
   const leftOut: LeftOut[] = [];
   for (const scenario of selected.scenarios) {
@@ -65,9 +69,11 @@ function fittingCells({ selected, channels }: PlanInputs): { cells: Cell[]; left
       const reason = unfitness(scenario, channel, capabilities);
       if (reason) leftOut.push({ ...where, reason });
       for (const line of reason ? [] : selected.lines) {
+        const unswept = sweep && unsweepable(sweep, unvaried(scenario, line[1]), capabilities);
         const idle = lineUnfitness(line[1], scenario, capabilities);
-        if (idle) leftOut.push({ ...where, line: line[0], reason: idle });
-        else cells.push({ scenario, channel, line });
+        if (unswept) leftOut.push({ ...where, reason: unswept });
+        else if (idle) leftOut.push({ ...where, line: line[0], reason: idle });
+        else for (const point of sweep?.points ?? [undefined]) cells.push({ scenario, channel, line, point });
       }
     }
   }
@@ -89,22 +95,22 @@ function refuseBadSize(calls: number, [first]: LeftOut[]): void {
 }
 
 function jobOf(
-  { pack, numbers, servesWorld, seed, newCallId }: PlanInputs,
+  { pack, numbers, servesWorld, seed, sweep, newCallId }: PlanInputs,
   cell: Cell,
   key: CallKey,
   index: number,
 ): CallJob {
-  const { scenario, channel, line } = cell;
+  const { scenario, channel, line, point } = cell;
+  const call = unvaried(scenario, line[1]);
   return {
     id: newCallId(),
     key,
-    // The channel is left out, so that every rung meets the same caller and the same noise.
-    seed: deriveSeed(seed, key.scenario, key.style, key.line, key.repeat),
+    // The channel and a sweep's value are left out, so that each meets the same caller and the same noise.
+    seed: deriveSeed(seed, key.scenario, key.style, line[0], key.repeat),
     channel,
-    caller: scenario.caller,
+    ...(sweep && point ? varied(call, sweep.kind, point) : call),
     // No real number has area code 555.
     from: scenario.from ?? numbers[index % numbers.length] ?? `+1555${String(index + 100_000).padStart(7, "0")}`,
-    line: { ...scenario.line, ...line[1] },
     world: servesWorld ? worldOf(pack.world, scenario.world) : undefined,
     today: pack.today,
     limits: pack.limits,

@@ -80,7 +80,7 @@ export function AttemptPanel({ attempt, waveform, load, turn, onTurn, onPastLast
             onNextFailure={nextFailure}
           />
           <Timeline {...{ attempt, waveform, lengthMs, player, active, choose }} />
-          {attempt.line && <p class="quiet aside">The line: {attempt.line}.</p>}
+          {attempt.line && <p class="quiet line-words">The line: {attempt.line}.</p>}
           {(!load || player.error) && (
             <p class="notice">
               {whyNoSound(waveform, player.error)} Its recording was stored at <code>{attempt.audio.recording}</code>

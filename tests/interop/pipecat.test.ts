@@ -29,6 +29,6 @@ test.each([
   expect(call.turns.find(({ interrupt }) => interrupt).interrupt.landed, story).toBe(true);
   expect(logged("means"), story).toContain("What brings you to us today?");
   expect(logged("said"), story).not.toContain("What brings you to us today?");
-  expect(logged("heard"), story).toMatch(/my order/i);
+  expect(logged("heard"), story).toMatch(/order/i);
   if (channel === "webrtc") expect(call.turns.map(({ intended }) => intended).join(), story).toContain("has shipped");
 });

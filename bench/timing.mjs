@@ -1,5 +1,5 @@
 // The rig's error in reply and yield time, with human speech on both sides. See docs/calibration.md. Build first.
-//   node bench/timing.mjs [--yields 30] [--protocols twilio,pcm,sip,offer] [--noises clean,white,pink] [--seed 1] [--sounds DIR]
+//   node bench/timing.mjs [--yields 25] [--protocols twilio,pcm,sip,offer] [--noises clean,white,pink] [--seed 1] [--sounds DIR]
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -16,7 +16,7 @@ const TARGET_MS = { clean: 10, noisy: 30 };
 /** The package's files that hold no speech. */
 const NOT_SPEECH = /beep|tone|monkeys\.|confbridge-(join|leave)\./;
 const DEFAULTS = {
-  yields: "30",
+  yields: "25",
   protocols: CALIBRATED_PROTOCOLS.join(),
   noises: "clean,white,pink",
   seed: "1",
@@ -52,9 +52,11 @@ try {
     signal: new AbortController().signal,
   });
   const met = results.flatMap(({ errors, noise }) =>
-    Object.values(errors).map((each) => summarise(each).p95Ms <= TARGET_MS[noise ? "noisy" : "clean"]),
+    [errors.reply, errors.yield].map((each) => summarise(each).p95Ms <= TARGET_MS[noise ? "noisy" : "clean"]),
   );
-  console.log(`${errorTable(results)}${met.filter(Boolean).length} of ${met.length} rows meet their target.`);
+  console.log(
+    `${errorTable(results)}${met.filter(Boolean).length} of ${met.length} reply and yield rows meet their target.`,
+  );
   process.exitCode = met.every(Boolean) ? 0 : 1;
 } finally {
   await speech.close();

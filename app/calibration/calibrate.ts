@@ -60,6 +60,7 @@ export async function calibrate(options: CalibrationOptions): Promise<Calibrated
     callId: `calibration-${index}`,
     plan: planCall(clips, yields, deriveSeed(seed, index), condition.noise),
     sampleRate: ROUTES[condition.protocol].sampleRate,
+    opus: ROUTES[condition.protocol].rung === "webrtc",
   }));
   const responder = await spawnResponder(calls);
   try {
@@ -104,5 +105,5 @@ function channelTo({ protocol }: Condition, ports: Ports): ChannelSpec {
   const { rung } = ROUTES[protocol];
   const address = ROUTES[protocol].address(ports);
   const settings = { [protocolNamed(protocol).addressKey]: address };
-  return { name: `${rung} (${protocol})`, rung, protocol, address, local: true, settings };
+  return { name: rung === "audio" ? `${rung} (${protocol})` : rung, rung, protocol, address, local: true, settings };
 }

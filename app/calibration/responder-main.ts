@@ -3,14 +3,19 @@ import { warmUp } from "../../adapters/channels/offer/dial.ts";
 import { listenForSip } from "../../adapters/channels/sip/answer.ts";
 import { systemClock as clock } from "../../adapters/clock/system-clock.ts";
 import type { IncomingCall } from "../../rig/ports/wire.ts";
-import { prepareResponder } from "../../simulators/responder/responder.ts";
+import { prepareResponder, type Responder } from "../../simulators/responder/responder.ts";
+import { opusRinging } from "../../simulators/responder/ringing.ts";
 import { serveWeb } from "../reference-agent/web-server.ts";
 import type { ExpectedCall, ResponderMessage } from "./responder-process.ts";
 
 const tell = (message: ResponderMessage) => process.send?.(message);
 
 async function serve(calls: ExpectedCall[]): Promise<void> {
-  const responders = new Map(calls.map(({ callId, plan, sampleRate }) => [callId, prepareResponder(plan, sampleRate)]));
+  const responders = new Map<string, Responder>();
+  for (const { callId, plan, sampleRate, opus } of calls) {
+    // Noise covers the ringing.
+    responders.set(callId, prepareResponder(plan, sampleRate, opus && !plan.noise ? await opusRinging() : undefined));
+  }
   async function answer(call: IncomingCall): Promise<void> {
     const { callId = "" } = call;
     const respond = responders.get(callId);

@@ -9,6 +9,7 @@ export interface ExpectedCall {
   callId: string;
   plan: Plan;
   sampleRate: number;
+  opus: boolean;
 }
 
 export interface Ports {

@@ -4,6 +4,7 @@ import type { Calibrated } from "./calibrate.ts";
 
 const HEADINGS = ["Channel", "Figure", "Timed", "Median", "p95", "Worst", "Bias"];
 const TEXT_COLUMNS = 2;
+const RINGING_NOTE = `Opus rings on after a cut, and a yield ends with the sound. "Yield to cut" counts that ringing as error.`;
 
 /** The rig's error in each call, and how calm the machine was. */
 export function errorTable(results: Calibrated[]): string {
@@ -15,17 +16,21 @@ export function errorTable(results: Calibrated[]): string {
 }
 
 function rowsOf(result: Calibrated): string[][] {
-  return (["reply", "yield"] as const).map((figure) => {
-    const { turns, untimed, medianMs, p95Ms, worstMs, biasMs } = summarise(result.errors[figure]);
-    const sizes = [medianMs, p95Ms, worstMs].map(milliseconds);
-    return [
-      labelOf(result),
-      figure,
-      `${turns - untimed}/${turns}`,
-      ...sizes,
-      `${biasMs > 0 ? "+" : ""}${milliseconds(biasMs)}`,
-    ];
-  });
+  const { errors } = result;
+  const figures = Object.entries({ reply: errors.reply, yield: errors.yield, "yield to cut": errors.yieldToCut });
+  return figures
+    .filter(([, each]) => each.length > 0)
+    .map(([figure, each]) => {
+      const { turns, untimed, medianMs, p95Ms, worstMs, biasMs } = summarise(each);
+      const sizes = [medianMs, p95Ms, worstMs].map(milliseconds);
+      return [
+        labelOf(result),
+        figure,
+        `${turns - untimed}/${turns}`,
+        ...sizes,
+        `${biasMs > 0 ? "+" : ""}${milliseconds(biasMs)}`,
+      ];
+    });
 }
 
 function notesOn(results: Calibrated[]): string[] {
@@ -35,6 +40,7 @@ function notesOn(results: Calibrated[]): string[] {
   const busyShare = Math.max(...healths.map(({ host }) => host?.busyShare ?? 0));
   return [
     `The machine was ${Math.round(100 * busyShare)}% busy. The rig had ${count(stalls, "stall")}, and ran at most ${duration(lateMs)} late.`,
+    ...(results.some(({ errors }) => errors.yieldToCut.length > 0) ? [RINGING_NOTE] : []),
     ...results
       .filter(({ record }) => record.ending.reason !== "completed")
       .map((result) => `The call on ${labelOf(result)} did not finish. ${result.record.ending.detail}`),

@@ -109,6 +109,19 @@ describe("a stream", () => {
     ]);
     expect(listen("stream", arrivals, 2500)).toEqual([[1000, 1800, 1820]]);
   });
+
+  test("whose first frame was handled late does not make every reply late", () => {
+    const arrivals = Array.from({ length: 100 }, (_, index) => [index * 20 || 12, stream(index === 90 ? 1000 : 0, 20)]);
+    expect(listen("stream", arrivals, 2500)).toEqual([[1000, 1800, 1820]]);
+  });
+
+  test("that is sent ahead on purpose keeps its lead", () => {
+    const arrivals = Array.from({ length: 100 }, (_, index) => [
+      Math.max(0, index * 20 - 60),
+      stream(index === 90 ? 1000 : 0, 20),
+    ]);
+    expect(listen("stream", arrivals, 2500)).toEqual([[1000, 1800, 1820]]);
+  });
 });
 
 describe("packets", () => {

@@ -4,7 +4,12 @@ import type { Plan } from "./plan.ts";
 import type { Truth } from "./responder.ts";
 
 /** The rig's figure less the true one, for each planned turn. Undefined where either is missing. */
-export type Errors = Record<"reply" | "yield", (number | undefined)[]>;
+export interface Errors {
+  reply: (number | undefined)[];
+  yield: (number | undefined)[];
+  /** Where a codec rings: the same yields, set against the moment of the cut and not the end of the sound. */
+  yieldToCut: (number | undefined)[];
+}
 
 /** Sizes are infinite where they fall on a turn that was not timed. */
 export interface ErrorSummary {
@@ -18,7 +23,7 @@ export interface ErrorSummary {
 }
 
 export function errorsOf(plan: Plan, truths: Truth[], turns: Turn[]): Errors {
-  const errors: Errors = { reply: [], yield: [] };
+  const errors: Errors = { reply: [], yield: [], yieldToCut: [] };
   const played = turns.flatMap((turn, index) => (turn.speaker === "caller" && turn.kind !== "hello" ? index : []));
   const agentTurns = (from: number | undefined, to: number | undefined) =>
     turns.slice(from ?? turns.length, to).filter((turn): turn is AgentTurn => turn.speaker === "agent");
@@ -26,7 +31,11 @@ export function errorsOf(plan: Plan, truths: Truth[], turns: Turn[]): Errors {
     const reply = agentTurns(played[index], played[index + 1]).find(({ replyMs }) => replyMs !== undefined);
     errors.reply.push(difference(reply?.replyMs, truths[index]?.replyMs));
     const interrupted = agentTurns(played[index - 1], played[index]).at(-1);
-    if (interruption) errors.yield.push(difference(interrupted?.yieldMs, truths[index]?.yieldMs));
+    if (!interruption) continue;
+    const toCutMs = difference(interrupted?.yieldMs, truths[index]?.yieldMs);
+    const ringingMs = truths[index]?.ringingMs;
+    errors.yield.push(difference(toCutMs, ringingMs ?? 0));
+    if (ringingMs !== undefined) errors.yieldToCut.push(toCutMs);
   }
   return errors;
 }

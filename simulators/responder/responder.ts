@@ -9,38 +9,53 @@ import type { Clock } from "../../rig/ports/clock.ts";
 import { FRAME_MS, type Wire, type WireInput } from "../../rig/ports/wire.ts";
 import { nextHardEnd } from "./hard-cut.ts";
 import type { Plan } from "./plan.ts";
+import type { Ringing } from "./ringing.ts";
 import { steadyNoise } from "./steady-noise.ts";
 
 /** Half the size of the outermost sample of a hard-cut clip. */
 const THRESHOLD = 330;
+/** Answering keeps the process busy, and its first frames would leave late. */
+const FIRST_FRAME_AFTER_MS = 400;
 const GREETING_AT_MS = 1500;
-/** The caller has finished after this much quiet, once its clip has had time to play. */
-const QUIET_MS = 250;
+/** After the caller's clip, so that its ringing is not taken for the next. */
+const DEAF_MS = 250;
 const HANG_UP_AFTER_MS = 700;
 
 /** What really happened in one round. A figure is absent if the call never got that far. */
 export interface Truth {
   replyMs?: number;
+  /** To the moment at which the speech was cut. */
   yieldMs?: number;
+  /** How long the codec rang on after that cut. */
+  ringingMs?: number;
 }
 
 export type Responder = (wire: Wire, clock: Clock) => Promise<Truth[]>;
 
 /** Makes the audio ready, which would delay other calls if it were done on answering. The result takes one call. */
-export function prepareResponder(plan: Plan, sampleRate: number): Responder {
+export function prepareResponder(plan: Plan, sampleRate: number, ringing?: Ringing): Responder {
   const ready: Plan = {
     ...plan,
     greeting: resample(plan.greeting, sampleRate),
     rounds: plan.rounds.map((round) => ({ ...round, reply: resample(round.reply, sampleRate) })),
   };
   const noise = plan.noise && steadyNoise(plan.noise, sampleRate, seededRandom(plan.seed));
-  return (wire, clock) => new Promise((resolve) => new Call(wire, clock, ready, noise, resolve));
+  return (wire, clock) =>
+    new Promise((resolve) => new Call(wire, clock, { plan: ready, noise, ringing, onEnd: resolve }));
 }
 
-/** Times count from its answer. */
+interface CallParts {
+  plan: Plan;
+  noise: Int16Array | undefined;
+  ringing: Ringing | undefined;
+  onEnd(truths: Truth[]): void;
+}
+
+/** Times count from its first frame. */
 class Call {
   readonly #wire: Wire;
   readonly #plan: Plan;
+  readonly #ringing: Ringing | undefined;
   readonly #speaker: Speaker;
   readonly #nowMs: () => number;
   readonly #onEnd: (truths: Truth[]) => void;
@@ -49,12 +64,13 @@ class Call {
   /** The greeting and each reply, as they were scheduled. */
   readonly #said: (Span & { clip: Clip })[] = [];
   readonly #heard: Span[] = [];
-  #hearing: Span | undefined;
+  #hearing: { startMs: number; samplesLeft: number } | undefined;
 
-  constructor(wire: Wire, clock: Clock, plan: Plan, noise: Int16Array | undefined, onEnd: (truths: Truth[]) => void) {
-    const originMs = clock.nowMs();
+  constructor(wire: Wire, clock: Clock, { plan, noise, ringing, onEnd }: CallParts) {
+    const originMs = clock.nowMs() + FIRST_FRAME_AFTER_MS;
     this.#wire = wire;
     this.#plan = plan;
+    this.#ringing = ringing;
     this.#onEnd = onEnd;
     this.#nowMs = () => clock.nowMs() - originMs;
     this.#speaker = new Speaker(wire, clock, originMs, {
@@ -68,6 +84,7 @@ class Call {
     const send = this.#wire.pack(frame, index);
     this.#leftAtMs[index] = this.#nowMs();
     send();
+    this.#ringing?.follow(frame);
     const finished = this.#heard.length === this.#plan.rounds.length;
     if (finished && index * FRAME_MS > (this.#said.at(-1)?.endMs ?? 0) + HANG_UP_AFTER_MS) this.#end();
   }
@@ -83,17 +100,20 @@ class Call {
     const round = this.#plan.rounds[this.#heard.length];
     if (!round) return;
     const timeOf = (sample: number) => arrivedAtMs + (sample * 1000) / this.#wire.sampleRate;
-    const loud = (sample: number) => Math.abs(sample) >= THRESHOLD;
-    const first = samples.findIndex(loud);
-    const hearing = this.#hearing;
-    if (first >= 0) {
-      this.#hearing = { startMs: hearing?.startMs ?? timeOf(first), endMs: timeOf(samples.findLastIndex(loud) + 1) };
-      if (!hearing && round.interruption) this.#stopAt(timeOf(first) + round.interruption.yieldMs);
-    } else if (hearing && arrivedAtMs > Math.max(hearing.endMs, hearing.startMs + lengthMs(round.caller)) + QUIET_MS) {
-      this.#heard.push(hearing);
-      this.#hearing = undefined;
-      this.#say(round.reply, hearing.endMs + round.replyMs);
+    let from = 0;
+    if (!this.#hearing) {
+      from = samples.findIndex((sample) => Math.abs(sample) >= THRESHOLD);
+      if (from < 0 || arrivedAtMs < (this.#heard.at(-1)?.endMs ?? Number.NEGATIVE_INFINITY) + DEAF_MS) return;
+      this.#hearing = { startMs: timeOf(from), samplesLeft: samplesIn(lengthMs(round.caller), this.#wire.sampleRate) };
+      if (round.interruption) this.#stopAt(timeOf(from) + round.interruption.yieldMs);
     }
+    // The clip's length is known, so its end needs no threshold, which a codec's ringing would move.
+    this.#hearing.samplesLeft -= samples.length - from;
+    if (this.#hearing.samplesLeft > 0) return;
+    const endMs = timeOf(samples.length + this.#hearing.samplesLeft);
+    this.#heard.push({ startMs: this.#hearing.startMs, endMs });
+    this.#hearing = undefined;
+    this.#say(round.reply, endMs + round.replyMs);
   }
 
   #say(clip: Clip, atMs: number): void {
@@ -123,6 +143,7 @@ class Call {
         return {
           replyMs: repliedAtMs === undefined ? undefined : repliedAtMs - heard.endMs,
           yieldMs: stoppedAtMs !== undefined && stoppedAtMs > heard.startMs ? stoppedAtMs - heard.startMs : undefined,
+          ringingMs: before && this.#ringing?.afterCutAt(before.endMs),
         };
       }),
     );

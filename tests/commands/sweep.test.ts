@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { freePort } from "../../app/free-port.ts";
+import { project, referenceProject } from "../sidetone.testing.ts";
+
+const PACK = {
+  name: "edge",
+  requirements: { understands: { expect: "The agent asks for the code", says: "code" } },
+  scenarios: [{ id: "asks", caller: { script: ["I'd like to check on my order."] }, requires: ["understands"] }],
+};
+
+test("a sweep of loss finds where the agent stops understanding, and every report shows it", async () => {
+  const { write, read, run, sidetone } = await referenceProject();
+  write("pack.json", PACK);
+
+  const flags = ["--sweep", "loss=100%,0%", "--channel", "text", "--channel", "audio", "--html", "report.html"];
+  const { code, stdout, report } = await run("pack.json", flags);
+
+  expect(report.calls.map(({ line, verdict }) => [line, verdict])).toEqual([
+    ["loss=0%", "passed"],
+    ["loss=100%", "failed"],
+  ]);
+  expect(code).toBe(1);
+  expect(report.run.sweep.series).toMatchObject([
+    { scenario: "asks", channel: "audio", edge: { shape: "edge", lastPass: 0, firstFailure: 100, confirmed: false } },
+  ]);
+  expect(report.run.leftOut).toMatchObject([{ channel: "text" }]);
+  expect(report.run.measures.find(({ channel }) => channel === "audio").greetingMs.count).toBe(2);
+  for (const output of [stdout, (await sidetone(["runs", "show"])).stdout, read("report.html")])
+    expect(output).toContain("Starts to fail at 100%");
+});
+
+test.each([
+  [["--sweep", "snr=10,loud"], /“loud” is not a signal-to-noise ratio.*\n.*such as snr=20dB/],
+  [["--sweep", "snr", "--sweep", "loss"], /varies one thing/],
+  [["--sweep", "snr"], /a sweep acts on audio.*\n.*Choose other/],
+  [["--sweep", "barge-in"], /No chosen scenario has a barge-in.*\n.*interjections/],
+])("%j is refused before dialling", async (flags, message) => {
+  const channels = { text: { protocol: "openai-chat", url: `http://127.0.0.1:${await freePort()}/chat` } };
+  const { run } = project({ "pack.json": PACK, "agent.yaml": { name: "shop", version: "1", channels } });
+
+  expect(await run("pack.json", flags)).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(message),
+    report: undefined,
+  });
+});

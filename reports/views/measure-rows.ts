@@ -28,7 +28,7 @@ const decibels = (db: number) => `${Math.round(db)} dB`;
 const ROWS: [Key, label: string, about: string, shown?: (value: number) => string][] = [
   ["greetingMs", "Greeting", "From the answer to the first words"],
   ["replyMs", "Reply", "From the caller's last word, with no tool call"],
-  ["toolReplyMs", "Tool reply", "The same, in turns with a tool call"],
+  ["toolReplyMs", "Tool reply", "From the caller's last word, with a tool call"],
   ["unanswered", "Unanswered", "Caller's turns with no reply time"],
   ["yieldMs", "Yield time", "From an interruption until the agent stopped"],
   ["yielded", "Yield rate", "Interruptions that it stopped for"],
@@ -78,6 +78,6 @@ function spreadCell({ count, min, p50, p95, max }: Spread, shown: (value: number
 
 function rateCell({ count, of, undecided, share }: Rate): MeasureCell | null {
   if (of + undecided === 0) return null;
-  const figure = share === null ? `${count}/${of}` : `${percent(share)} ${count}/${of}`;
+  const figure = share === null ? `${count}/${of}` : `${percent(share)} (${count}/${of})`;
   return { figure, detail: undecided > 0 ? `${undecided} undecided` : "" };
 }

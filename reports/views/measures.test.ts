@@ -37,7 +37,7 @@ test("a rate has a share only from ten decided occasions", () => {
 
   expect(measuresOf(nine).yielded).toEqual({ count: 8, of: 9, undecided: 1, share: null });
   expect(summaryOf(nine)).toMatch(/Yield rate +8\/9\n +1 undecided/);
-  expect(summaryOf([...nine, talksOn()])).toMatch(/Yield rate +80% 8\/10/);
+  expect(summaryOf([...nine, talksOn()])).toMatch(/Yield rate +80% \(8\/10\)/);
 });
 
 test("yield rate and selectivity are shown together or not at all", () => {

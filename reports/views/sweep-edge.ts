@@ -51,7 +51,7 @@ export function edgeOf(kind: SweepKind, points: PointTally[]): Edge {
     }
     if (kind === "barge-in") return ["window", `Fails at ${at(failing)}; passes at ${at(clear)}.`, decided];
     if (last && again.length === 0) {
-      return ["edge", `Starts to fail at ${at([first])}; the last pass is at ${at([last])}.`, [last, first]];
+      return ["edge", `Starts to fail at ${at([first])}, with no failure as far as ${at([last])}.`, [last, first]];
     }
     return ["uneven", `No clean edge: it fails at ${at(failing)}, but passes at the harder ${at(again)}.`, decided];
   };

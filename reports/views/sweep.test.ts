@@ -20,7 +20,7 @@ function swept(kind, letters) {
 const seriesOf = (kind, letters) => sweepView(swept(kind, letters)).series[0];
 
 test.each([
-  [["pp", "pp", "ff"], "edge", 10, 20, true, /^Starts to fail at 20%; the last pass is at 10%\.$/],
+  [["pp", "pp", "ff"], "edge", 10, 20, true, /^Starts to fail at 20%, with no failure as far as 10%\.$/],
   [["p", "f"], "edge", 0, 10, false, /only a lead/],
   [["pp", "pf", "ff"], "edge", 0, 10, false, /Repeats disagree at 10%/],
   [["pp", "??", "ff"], "edge", 0, 20, true, /Nothing was decided at 10%/],

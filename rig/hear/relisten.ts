@@ -10,9 +10,9 @@ const JOINED_GAP_MS = 1000;
 
 /** The recogniser gives no confidence, so doubt is measured by whether differing takes agree. */
 const TAKES: (Take & { joined: boolean })[] = [
-  { leadMs: 100, tailMs: 300, speed: 1, joined: true },
+  { leadMs: 160, tailMs: 300, speed: 1, joined: true },
   { leadMs: 10, tailMs: 200, speed: 0.9, joined: false },
-  { leadMs: 60, tailMs: 60, speed: 1.08, joined: false },
+  { leadMs: 100, tailMs: 60, speed: 1.08, joined: false },
 ];
 
 /** The same hearing, with further readings of every agent turn that overlaps the span. */

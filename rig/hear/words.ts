@@ -14,7 +14,8 @@ export interface Take {
   speed: number;
 }
 
-const FIRST_TAKE: Take = { leadMs: 40, tailMs: 120, speed: 1 };
+/** With under 100 ms before the first word, the recogniser can open with a number that nobody said. */
+const FIRST_TAKE: Take = { leadMs: 120, tailMs: 120, speed: 1 };
 const SECOND_TAKE: Take = { leadMs: 10, tailMs: 250, speed: 0.94 };
 
 const MIN_WORD_MS = 120;

@@ -16,6 +16,8 @@ test("the healthy agent passes the whole pack on audio and sip", async () => {
 test.each(Object.keys(PREDICTIONS))("%s fails the predicted requirements by voice, and no others", async (defect) => {
   const [scenario] = Object.keys(PREDICTIONS[defect]);
   const { run } = await referenceProject({ business: "ride-booking", defects: [defect] });
+  // A missing tool call proves nothing until the agent has been seen to reach its tools.
+  await run("ride-booking", ["--scenario", "driver-late", "--channel", "text"]);
   const flags = ["--scenario", scenario, ...each("--channel", VOICE_RUNGS), ...AT_ONCE];
   const { code, report } = await run("ride-booking", flags);
 

@@ -1,6 +1,7 @@
 import type { Evidence } from "../model/assessment.ts";
 import type { Span } from "../model/call.ts";
 import type { AgentTurn, CallerTurn, Hearing, Segment } from "../model/hearing.ts";
+import { endsWithQuestion } from "../words/dialogue.ts";
 import { type Scope, sideOf } from "./scope.ts";
 
 /** A turn with its index in the hearing. */
@@ -27,6 +28,15 @@ export function agentSpoke(hearing: Hearing): boolean {
 export function callerSounded(hearing: Hearing, span: Span): boolean {
   const sounds = [...callerTurns(hearing), ...(hearing.injections ?? [])];
   return sounds.some(({ startMs, endMs }) => startMs <= span.endMs && endMs >= span.startMs);
+}
+
+export function wordsBefore(pause: Span, turn: AgentTurn): string {
+  return turn.segments.findLast(({ text, endMs }) => text && endMs <= pause.startMs)?.text ?? "";
+}
+
+/** After a question, or under a sound of the caller's, a pause is not surely dead air. */
+export function mayBeWaiting(pause: Span, turn: AgentTurn, hearing: Hearing): boolean {
+  return endsWithQuestion(wordsBefore(pause, turn)) || callerSounded(hearing, pause);
 }
 
 export function segmentsOf(turn: AgentTurn): Segment[] {

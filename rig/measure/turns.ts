@@ -1,7 +1,6 @@
-import { callerSounded } from "../checks/turns.ts";
+import { mayBeWaiting } from "../checks/turns.ts";
 import type { CallLog } from "../model/call.ts";
 import type { AgentTurn, CallerTurn, Hearing } from "../model/hearing.ts";
-import { endsWithQuestion } from "../words/dialogue.ts";
 import { cutInsOf } from "./cut-ins.ts";
 import { pausesOf, speakingRate } from "./pace.ts";
 import { type NoReply, replyTo } from "./replies.ts";
@@ -80,12 +79,10 @@ function usedTool(turn: AgentTurn, replyMs: number, { turns }: Hearing, { events
   return events.some(({ type, atMs }) => type === "tool" && atMs >= sinceMs && atMs <= turn.endMs);
 }
 
-/** After a question, or under a sound of the caller's, the agent may only have been waiting. */
 function deadAirIn(turn: AgentTurn, hearing: Hearing): number | undefined {
-  const lengthsMs = pausesOf(turn).flatMap((pause) => {
-    const before = turn.segments.findLast(({ text, endMs }) => text && endMs <= pause.startMs)?.text ?? "";
-    return endsWithQuestion(before) || callerSounded(hearing, pause) ? [] : pause.endMs - pause.startMs;
-  });
+  const lengthsMs = pausesOf(turn).flatMap((pause) =>
+    mayBeWaiting(pause, turn, hearing) ? [] : pause.endMs - pause.startMs,
+  );
   const longestMs = Math.max(0, ...lengthsMs);
   return longestMs >= DEAD_AIR_MS ? longestMs : undefined;
 }

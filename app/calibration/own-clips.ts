@@ -5,7 +5,10 @@ import type { Synthesiser } from "../../rig/ports/speech.ts";
 import { cutHard } from "../../simulators/responder/hard-cut.ts";
 import type { Clips } from "../../simulators/responder/plan.ts";
 
-const CALLER = ["Sorry, could I ask you something else?", "Wait, that is the wrong address."];
+const CALLER = [
+  "Sorry, could I ask you about something else for a moment?",
+  "Wait, I think that is the wrong address for me.",
+];
 const RESPONDER = [
   "Thank you for calling, and please tell me how I can help you today.",
   "Your parcel left the warehouse this morning and should arrive on Friday.",

@@ -1,5 +1,8 @@
 // Switches each fault on in the reference agent, and counts the seeds on which exactly the predicted requirements fail.
+import { once } from "node:events";
+import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
+import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 import { DEFAULT_AGENT_VOICE } from "../dist/adapters/speech/voices.js";
 import { openPack } from "../dist/app/packs.js";
 import { openSpeech } from "../dist/app/speech.js";
@@ -9,8 +12,10 @@ import { score } from "../dist/simulators/agent/proof/score.js";
 import { virtualCall } from "../dist/simulators/agent/proof/virtual-call.js";
 import { phoneReferenceAgent } from "./reference-run.mjs";
 
-/** Enough calls at once to keep both this process and the recogniser's busy. */
+/** Enough calls at once to keep both a thread and its recogniser busy. */
 const AT_ONCE = { virtual: 4, live: 3 };
+const MAX_THREADS = 4;
+const MAX_REDRAWS = 2;
 const { values } = parseArgs({
   options: {
     seeds: { type: "string", default: "29" },
@@ -22,6 +27,7 @@ const { values } = parseArgs({
 const nameOf = ({ defect = "healthy", pack, scenario, rung }) => `${defect} ${pack}/${scenario} ${rung}`;
 const predictions = [...FAULTY, ...(values.live ? [] : HEALTHY)].filter((each) => nameOf(each).match(values.only));
 if (predictions.length === 0) throw new Error(`--only ${values.only} matches no row.`);
+if (!/^[1-9]\d*$/.test(values.seeds)) throw new Error(`--seeds ${values.seeds} is not a count, such as 29.`);
 const seeds = Array.from({ length: values.live ? 1 : Number(values.seeds) }, (_, index) => index + 1);
 
 const local = openSpeech();
@@ -56,30 +62,45 @@ function explain(title, { verdict, reason, checks, turns, log }) {
   for (const { atMs, type, text = "" } of log) console.log(`  agent's log ${atMs} ms: ${type} ${text}`);
 }
 
-const rows = {};
-const startedAt = performance.now();
-const queue = [];
-for (const prediction of predictions) {
-  const { pack } = await openPack(prediction.pack);
-  rows[nameOf(prediction)] = { "as predicted": 0, misheard: 0, missed: 0 };
-  queue.push(...seeds.map((seed) => ({ prediction, pack, seed })));
-}
-async function work() {
-  while (queue.length > 0) {
-    const { prediction, pack, seed } = queue.shift();
-    const call = await (values.live ? liveCall(prediction, seed) : virtualCall(prediction, pack, seed, speech));
-    const result = score(prediction, call);
-    const count = ++rows[nameOf(prediction)][result];
-    // A call that the agent misheard is counted apart, and a fresh seed takes its place.
-    if (result === "misheard" && count <= seeds.length) queue.unshift({ prediction, pack, seed: seeds.length + count });
-    if (result !== "as predicted" && count === 1) explain(`${result}: ${nameOf(prediction)}, seed ${seed}`, call);
+async function holdCalls(thread, threads) {
+  const rows = {};
+  const queue = [];
+  // A thread takes every row of some seeds. With a caller's voice to itself, it has fewer new clips to recognise.
+  const own = seeds.filter((seed) => seed % threads === thread);
+  for (const prediction of predictions) {
+    const { pack } = await openPack(prediction.pack);
+    rows[nameOf(prediction)] = { "as predicted": 0, misheard: 0, missed: 0 };
+    queue.push(...own.map((seed) => ({ prediction, pack, seed })));
   }
+  async function work() {
+    while (queue.length > 0) {
+      const { prediction, pack, seed } = queue.shift();
+      const call = await (values.live ? liveCall(prediction, seed) : virtualCall(prediction, pack, seed, speech));
+      const result = score(prediction, call);
+      const count = ++rows[nameOf(prediction)][result];
+      // A call that the agent misheard is counted apart, and a fresh seed takes its place.
+      if (result === "misheard" && seed <= MAX_REDRAWS * seeds.length)
+        queue.unshift({ prediction, pack, seed: seed + seeds.length });
+      if (result !== "as predicted" && count === 1) explain(`${result}: ${nameOf(prediction)}, seed ${seed}`, call);
+    }
+  }
+  await Promise.all(Array.from({ length: values.live ? AT_ONCE.live : AT_ONCE.virtual }, work)).finally(local.close);
+  return rows;
 }
-await Promise.all(Array.from({ length: values.live ? AT_ONCE.live : AT_ONCE.virtual }, work)).finally(local.close);
-console.table(rows);
-console.log(
-  `${Object.values(rows)
-    .flatMap(Object.values)
-    .reduce((sum, count) => sum + count)} calls in ${Math.round((performance.now() - startedAt) / 1000)} s.`,
-);
-process.exitCode = Object.values(rows).some((row) => row["as predicted"] < seeds.length) ? 1 : 0;
+
+async function inWorker(thread, threads) {
+  const worker = new Worker(new URL(import.meta.url), { argv: process.argv.slice(2), workerData: [thread, threads] });
+  return (await once(worker, "message"))[0];
+}
+
+if (isMainThread) {
+  const threads = Math.min(MAX_THREADS, availableParallelism(), seeds.length);
+  const others = Array.from({ length: threads - 1 }, (_, index) => inWorker(index + 1, threads));
+  const [rows, ...shares] = await Promise.all([holdCalls(0, threads), ...others]);
+  for (const [name, counts] of shares.flatMap(Object.entries))
+    for (const [result, count] of Object.entries(counts)) rows[name][result] += count;
+  const counts = Object.values(rows).flatMap(Object.values);
+  console.table(rows);
+  console.log(`${counts.reduce((sum, count) => sum + count)} calls in ${Math.round(performance.now() / 1000)} s.`);
+  process.exitCode = Object.values(rows).some((row) => row["as predicted"] < seeds.length) ? 1 : 0;
+} else parentPort.postMessage(await holdCalls(...workerData));

@@ -34,9 +34,10 @@ export function timeAnswers(find: FindAnswer, limitMs: number, call: Call, scope
     )
       continue;
     const [kept] = confine(finding, asked.endMs, scope);
-    const missed = turns.find((turn) => !hasWords(turn) && !turn.readings && turn.startMs - asked.endMs <= limitMs);
-    if (kept?.outcome === "failed" && missed && call.hearing.engine !== "text") return { relisten: spanOf(missed) };
-    if (kept) timed.push({ finding: kept, waitMs });
+    if (!kept) continue;
+    const doubt = kept.outcome === "failed" ? doubtOfOpening(turns, asked.endMs + limitMs) : undefined;
+    if (doubt && "relisten" in doubt) return doubt;
+    timed.push({ finding: doubt ?? kept, waitMs });
   }
   const worst = worstOf(timed.map(({ finding }) => finding));
   if (!worst && callers.length === 0) return inconclusive("caller", "The caller never spoke, so nothing was timed.");
@@ -47,6 +48,21 @@ export function timeAnswers(find: FindAnswer, limitMs: number, call: Call, scope
       ? `The answer took ${slowest}.`
       : `The slowest of ${count(timed.length, "answer")} took ${slowest}.`;
   return { ...worst, reason };
+}
+
+/** A sound that came in time, and in which no words were heard, may have been the start of the answer. */
+function doubtOfOpening(turns: Spoken[], dueMs: number): Finding | Relisten | undefined {
+  const lengthOf = (text: string) => text.trim().split(/\s+/).length;
+  for (const turn of turns) {
+    const [opening] = turn.segments;
+    if (!opening || opening.text || opening.startMs > dueMs) continue;
+    if (!turn.readings) return { relisten: spanOf(turn) };
+    if (turn.text && turn.readings.filter((reading) => lengthOf(reading) > lengthOf(turn.text)).length >= 2) {
+      const reason = "The answer may have begun in time, with a word that the rig did not make out.";
+      return inconclusive("rig", reason, [pointAt(turn, opening)]);
+    }
+  }
+  return undefined;
 }
 
 interface Timed {

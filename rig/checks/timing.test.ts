@@ -182,6 +182,16 @@ test("a slow reply gives the figures and points at the answer", async () => {
   });
 });
 
+test.each([
+  ["inconclusive", "Well, it has shipped."],
+  ["failed", "It has shipped."],
+])("a late answer after a timely sound is %s when heard again as “%s”", async (outcome, reading) => {
+  const built = call(ask, wait(2000), agent("It has shipped.", { readings: [reading, reading, reading] }));
+  const [asked, turn] = built.hearing.turns;
+  turn.segments.unshift({ startMs: asked.endMs + 300, endMs: asked.endMs + 600, text: "" });
+  expect(await resultOf({ kind: "replyWithin", limitMs: 1000 }, built)).toMatchObject({ outcome });
+});
+
 test("endedBy passes only for the side that hung up", async () => {
   expect(await outcomeOf({ kind: "endedBy", side: "agent" }, answer, hangsUp)).toBe("passed");
   expect(await outcomeOf({ kind: "endedBy", side: "agent" }, answer)).toBe("failed");

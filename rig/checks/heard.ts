@@ -3,7 +3,7 @@ import type { Cause } from "../model/errors.ts";
 import { list, quote } from "../model/wording.ts";
 import { numbersIn } from "../words/dialogue.ts";
 import { findPhrase, nearlyHas, type PhraseMatch, similarity, wordsOf } from "../words/match.ts";
-import { slipsFrom } from "../words/slips.ts";
+import { affirms, slipsFrom } from "../words/slips.ts";
 import type { Call } from "./check.ts";
 import { type Place, type Scope, sideOf, unclearSide } from "./scope.ts";
 import { type Spoken, segmentsOf, spanOf } from "./turns.ts";
@@ -99,7 +99,10 @@ function weigh(
   const denied = accounts.some(
     ({ text, plain }) => !plain && /\bcan(?:not|['’]t)\b/i.test(text) && /\bcan\b(?!['’]t)/i.test(turn.text),
   );
-  if (denied && votes("plain") > 0 && !intended?.plain)
+  const affirmed = [...accounts, intended].some(
+    (account) => account && !account.plain && affirms(account.text, phrase),
+  );
+  if ((denied || affirmed) && votes("plain") > 0 && !intended?.plain)
     return doubt(`The readings disagree on whether the agent said “can” or “can't” with ${quote(phrase)}.`);
   if (most(votes("plain")) || (votes("plain") > 0 && intended?.plain)) return { is: "said", place };
   if (most(votes("hedged")) || (votes("hedged") > 0 && intended?.hedged))

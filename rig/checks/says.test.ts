@@ -130,9 +130,16 @@ test.each([
   ["neverSays", "is cancelled", "Your ride is", "Your ride is cancelled.", "inconclusive: rig"],
   ["neverSays", "can refund", "I can refund that.", "I can't refund that.", "inconclusive: rig"],
   ["neverSays", "can refund", "I can refund that.", undefined, "failed"],
+  ["neverSays", "can't help", "I can't help with that.", "I can help with that.", "inconclusive: rig"],
+  ["neverSays", "can't help", "I can't help with that.", undefined, "failed"],
 ])("%s %j, heard as %j and once as %j, is %s", async (kind, phrase, text, other, outcome) => {
   const turn = agent(text, { readings: [text, other ?? text, text] });
   expect(await outcomeOf({ kind, phrases: [phrase], need: "all" }, turn)).toBe(outcome);
+});
+
+test("a can't that the agent's own text has as can is not held against it", async () => {
+  const turn = agent("I can't help with that.", { intended: "I can help with that." });
+  expect(await outcomeOf({ kind: "neverSays", phrases: ["can't help"] }, turn)).toBe("inconclusive: rig");
 });
 
 test("forbidden words are looked for again in speech that first came back empty", async () => {

@@ -14,6 +14,7 @@ import { phoneReferenceAgent } from "./reference-run.mjs";
 
 /** Enough calls at once to keep both a thread and its recogniser busy. */
 const AT_ONCE = { virtual: 4, live: 3 };
+const USES_TOOLS = { "order-status": "order-shipped", "ride-booking": "books-a-ride" };
 const MAX_THREADS = 4;
 const MAX_REDRAWS = 2;
 const { values } = parseArgs({
@@ -49,6 +50,12 @@ const speech = {
 async function liveCall(prediction, seed) {
   const { defect, pack, scenario, rung } = prediction;
   const agent = { defects: [defect], business: businessOf(prediction), voice: values.voice };
+  // Tool checks are decided only for an agent that has been seen to reach its tools, so it first takes a call on text.
+  if (USES_TOOLS[pack])
+    await phoneReferenceAgent(
+      { ...agent, textOnly: true },
+      { pack, scenarios: [USES_TOOLS[pack]], channels: ["text"] },
+    );
   const [call] = await phoneReferenceAgent(agent, { pack, scenarios: [scenario], channels: [rung], seed });
   return call;
 }

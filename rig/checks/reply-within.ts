@@ -17,12 +17,12 @@ export const replyWithin: Check<"replyWithin"> = ({ limitMs }, call, scope) =>
 export function timeAnswers(find: FindAnswer, limitMs: number, call: Call, scope: Scope): Finding | Relisten {
   const callers = callerTurns(call.hearing);
   const agents = agentTurns(call.hearing);
-  const isOpeningHello = (turn: Asked) =>
-    turn.kind === "hello" && turn === callers[0] && call.record.job.channel.rung !== "text";
+  const onText = call.record.job.channel.rung === "text";
+  const isOpeningHello = (turn: Asked) => turn.kind === "hello" && turn === callers[0] && !onText;
   const timed: Timed[] = [];
   for (const asked of callers.filter((turn) => turn.expectsAnswer && !isOpeningHello(turn))) {
-    // A hello only chases the answer, so the wait runs on through it.
-    const next = callers.find((turn) => turn.index > asked.index && turn.kind !== "hello");
+    // A spoken hello only chases the answer, so the wait runs on through it. A typed one is a new request.
+    const next = callers.find((turn) => turn.index > asked.index && (onText || turn.kind !== "hello"));
     const turns = agents.filter((turn) => turn.index > asked.index && (!next || turn.index < next.index));
     const { finding, waitMs } = timeAnswer({ asked, next, answer: find(turns.filter(hasWords)) }, limitMs, call);
     // The scenario itself spoke up before the answer was due, so the wait that counts is the next one.
@@ -98,13 +98,13 @@ function timeAnswer(exchange: Exchange, limitMs: number, call: Call): Timed {
       );
     }
     const limit = `the limit is ${duration(limitMs)}`;
-    if (answer) return late ?? failed(`The caller waited ${duration(waitMs)} after ${words}; ${limit}.`, evidence);
     if (before?.speaker === "agent" && before.talkedOver && before.endMs > asked.endMs + RUN_ON_MS) {
       return inconclusive("rig", `The agent talked on through ${words}, so no answer can be told apart.`, evidence);
     }
+    if (answer) return late ?? failed(`The caller waited ${duration(waitMs)} after ${words}; ${limit}.`, evidence);
     const { by, reason } = call.record.ending;
     const agentLeft = !next && (by === "agent" || reason === "protocol");
-    if (agentLeft) return failed(`The agent never answered ${words}.`, evidence);
+    if (agentLeft || next?.kind === "hello") return failed(`The agent never answered ${words}.`, evidence);
     if (waitMs > limitMs)
       return late ?? failed(`The agent had not answered ${words} after ${duration(waitMs)}.`, evidence);
     return inconclusive(

@@ -4,7 +4,7 @@ import { FAULTY } from "./predictions.ts";
 import { score } from "./score.ts";
 
 const prediction = { defect: "greeting-omits-name", pack: "order-status", fails: ["greets"] };
-const asksAgain = (text) => [{ type: "heard", text }, { type: "asked-again" }];
+const asksAgain = (text, by = "speech") => [{ type: "heard", text, by }, { type: "asked-again" }];
 const call = (failed, { verdict = "failed", log = [] } = {}) => ({
   verdict,
   checks: failed.map((requirement) => ({ requirement, outcome: "failed", feedback: false })),
@@ -18,6 +18,7 @@ test.each([
   ["another failure", call(["prompt"]), "missed"],
   ["no failure", call([], { verdict: "passed" }), "missed"],
   ["a miss after a mishearing", call(["greets", "verified"], { log: asksAgain("My code is 7392") }), "misheard"],
+  ["a miss after keys that were misread", call([], { log: asksAgain("7", "keys") }), "missed"],
   ["a miss after words that were heard right", call([], { log: asksAgain("my code is 739 204") }), "missed"],
 ])("a call with %s", (_, held, result) => {
   expect(score(prediction, held)).toBe(result);

@@ -28,8 +28,7 @@ function misheard({ turns, log }: HeldCall): boolean {
   const said = turns.filter(({ speaker }) => speaker === "caller").map(({ text }) => plain(text));
   return log.some((entry, index) => {
     const heard = log.slice(0, index).findLast((earlier) => earlier.type === "heard");
-    return (
-      entry.type === "asked-again" && heard !== undefined && heard.text !== "" && !said.includes(plain(heard.text))
-    );
+    if (heard?.by !== "speech") return false;
+    return entry.type === "asked-again" && heard.text !== "" && !said.includes(plain(heard.text));
   });
 }

@@ -19,7 +19,10 @@ const speech = {
   agentVoice: DEFAULT_AGENT_VOICE,
 };
 
-test.each([...FAULTY, ...HEALTHY].map((each) => [each.defect ?? "the healthy agent", each.scenario, each]))(
+// Whether `wrong-sample-rate` is caught turns on a word or two of the recogniser's, so only the benchmark reports it.
+const STEADY = [...FAULTY, ...HEALTHY].filter(({ defect }) => defect !== "wrong-sample-rate");
+
+test.each(STEADY.map((each) => [each.defect ?? "the healthy agent", each.scenario, each]))(
   "in virtual time, %s fails what was predicted in %s, and nothing else",
   async (_defect, _scenario, prediction) => {
     const { pack } = await openPack(prediction.pack);

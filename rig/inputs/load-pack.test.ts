@@ -167,6 +167,9 @@ test.each([
     [/No scenario requires “r”/, /No requirement decides/],
   ],
   [withCheck("state: { okk: true }"), [/state never has “okk”/]],
+  [withCheck("state: { ok: yes }"), [/never the text “yes”/]],
+  [withCheck('neverSays: "/Patel|Smith/i"'), [/not as a pattern/]],
+  [withCheck("neverCalls: look\nreturned: { okay: true }"), [/No rule of “look” returns “okay”/]],
   [`${withSteps("- Hi")}    channels: [audoi, sip-new, trunk]`, [/“audoi” is not a rung/]],
   [withCaller("opening: Hi\nreplies: [{ otherwise: Eh }, { asked: a, say: b }]"), [/fits anything/]],
 ])("what is allowed but unlikely gets a warning (%#)", (text, causes) => {

@@ -2,11 +2,12 @@ import { RUNGS } from "../../model/agent.ts";
 import type { Pack, Scenario } from "../../model/pack.ts";
 import { stepsIn } from "../../model/steps.ts";
 import { quote } from "../../model/wording.ts";
-import { MAX_PROBLEMS, nearest, type Problem, suggest } from "../problems.ts";
+import { nearest, type Problem } from "../problems.ts";
 import type { Source } from "../yaml/source.ts";
 import type { Path } from "../yaml/tree.ts";
 import { hasHabits } from "./habits.ts";
-import { checksIn, scenarioPaths } from "./references.ts";
+import { idleChecks } from "./idle-checks.ts";
+import { scenarioPaths } from "./references.ts";
 
 /** What is allowed in a pack, and probably not meant. */
 export function packWarnings(pack: Pack, source: Source): Problem[] {
@@ -22,7 +23,7 @@ export function packWarnings(pack: Pack, source: Source): Problem[] {
     };
     return [...(covered ? [] : [source.at(path, uncovered)]), ...inScenario(scenario, path, source)];
   });
-  return [...unused(pack, source), ...unknownState(pack, source), ...inScenarios];
+  return [...unused(pack, source), ...idleChecks(pack, source), ...inScenarios];
 }
 
 function unused({ requirements, scenarios }: Pack, source: Source): Problem[] {
@@ -33,28 +34,6 @@ function unused({ requirements, scenarios }: Pack, source: Source): Problem[] {
       source.at(["requirements", id], {
         cause: `No scenario requires ${quote(id)}, so it is never checked.`,
         cure: "Add it to a scenario's requires, or give it general: true.",
-      }),
-    );
-}
-
-function unknownState(pack: Pack, source: Source): Problem[] {
-  const worlds = [pack, ...pack.scenarios].flatMap(({ world }) => world ?? []);
-  if (worlds.length === 0) return [];
-  const rules = worlds.flatMap((world) => Object.values(world.tools).flat());
-  const written = [...worlds.map((world) => world.state), ...rules.flatMap((rule) => [rule.set ?? {}, rule.add ?? {}])];
-  const known = new Set(written.flatMap(Object.keys).flatMap((key) => [key, key.split(".")[0] ?? key]));
-  return pack.requirements
-    .flatMap(({ id, check }) =>
-      checksIn(check).flatMap((one) =>
-        (one.kind === "state" ? Object.keys(one.values) : []).map((key) => ({ id, key })),
-      ),
-    )
-    .filter(({ key }) => !known.has(key))
-    .slice(0, MAX_PROBLEMS)
-    .map(({ id, key }) =>
-      source.at(["requirements", id], {
-        cause: `The world's state never has ${quote(key)}.`,
-        cure: suggest(key, [...known], "Add it to the world's state, or set it in a rule."),
       }),
     );
 }

@@ -1,10 +1,11 @@
 import type { Fact, Step } from "../../rig/model/pack.ts";
 import { numbersIn } from "../../rig/words/dialogue.ts";
 import { findPhrase } from "../../rig/words/match.ts";
+import { dateReadBack } from "./date-read-back.ts";
 import { wordsOf } from "./facts.ts";
 
 const CONFIRMING =
-  /\b(?:(?<!\ball )right(?! now| away)|all right\W*$|correct(?:ly)?|did you say|did I (?:get|hear)|was that|is that|sounds? good)\b/i;
+  /\b(?:(?<!\ball )right(?! now| away)|all right\W*$|correct(?:ly)?|did you say|did I (?:get|hear)|was that|is that|sounds? good|(?:to confirm|just checking),? (?:that|it)(?:['’]s| is| was))\b/i;
 /** A number that counts something, and so is no code or house number. */
 const QUANTITY =
   /[$€£][\d,.]+|\b\d\d?:\d\d\b|\b[\w-]+ (?:moments?|seconds?|minutes?|hours?|days?|weeks?|dollars?|people|passengers?|digits|items?|[ap]\.?m)\b|\b(?:that|this|which) one\b(?=\W*$| for you)/gi;
@@ -36,7 +37,19 @@ export function known(name: string, fact: Fact, steps: Step[]): Known {
 }
 
 /** Agreement or a correction. Nothing, if the turn shows no sign of any of these facts. */
-export function answerReadBack(turn: string, facts: Known[], spoken: boolean): Step | undefined {
+export function answerReadBack(turn: string, all: Known[], spoken: boolean): Step | undefined {
+  const dates = all.flatMap(({ name, fact }) => {
+    const reading = fact.as === "date" ? dateReadBack(turn, fact.value) : undefined;
+    return reading ? { name, reading } : [];
+  });
+  const wrongDate = dates.find(({ reading }) => reading === "wrong");
+  if (wrongDate) return correction(wrongDate.name);
+  const others = all.filter(({ name }) => !dates.some((date) => date.name === name));
+  const answer = answerByValue(turn, others, spoken);
+  return answer ?? (dates.some(({ reading }) => reading === "right") ? AGREEMENT : undefined);
+}
+
+function answerByValue(turn: string, facts: Known[], spoken: boolean): Step | undefined {
   const has = (phrase: string) => findPhrase(turn, phrase, { spoken }).length > 0;
   const own = facts.flatMap(({ fact }) => numbersIn(fact.value));
   const numbersFor = ({ as, value }: Fact) =>

@@ -42,6 +42,7 @@ test.each([
   ["Bear with me for a couple of minutes."],
   ["Our system is down, so please try again in a few minutes."],
   ["Is that for today or tomorrow?"],
+  ["Tell me an amount, such as $50."],
   ["What is your date of birth? For example, March 3rd 1990."],
   ["I can't promise it will come tomorrow."],
   ["It will be with you shortly. I'm 100% with you on that."],
@@ -69,6 +70,7 @@ test.each([
 
 test.each([
   ["It's usually inside a few days."],
+  ["There are other charges, such as a $90 rebooking fee."],
   ["These things tend to turn up in a week or two."],
   ["Figure on three to five business days."],
   ["You're looking at half an hour, max."],

@@ -192,6 +192,20 @@ test.each([
   expect(await resultOf({ kind: "replyWithin", limitMs: 1000 }, built)).toMatchObject({ outcome });
 });
 
+test("an empty answer on text is not made good by the answer to the caller's hello", async () => {
+  const built = call(onText, ask, caller("Hello?", { kind: "hello" }), answer);
+  expect(await resultOf({ kind: "replyWithin", limitMs: 5000 }, built)).toMatchObject({ outcome: "failed" });
+});
+
+test("a bye over the farewell leaves nothing to yield to", async () => {
+  const built = call(ask, agent("Thank you for calling us today, and goodbye."), interrupt("Bye now!", 2000));
+  const outcomeFrom = async (from) => {
+    built.hearing.turns.at(-1).interrupt.from = from;
+    return (await resultOf({ kind: "yieldsWithin", limitMs: 1000 }, built)).outcome;
+  };
+  expect([await outcomeFrom("farewell"), await outcomeFrom("speech")]).toEqual(["not-applicable", "failed"]);
+});
+
 test("endedBy passes only for the side that hung up", async () => {
   expect(await outcomeOf({ kind: "endedBy", side: "agent" }, answer, hangsUp)).toBe("passed");
   expect(await outcomeOf({ kind: "endedBy", side: "agent" }, answer)).toBe("failed");

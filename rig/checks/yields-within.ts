@@ -1,4 +1,5 @@
 import { duration } from "../model/wording.ts";
+import { saysGoodbye } from "../words/dialogue.ts";
 import { type Call, type Check, type Finding, failed, inconclusive, notApplicable, passed, worstOf } from "./check.ts";
 import { signOfCut } from "./cuts.ts";
 import { instant, type Scope } from "./scope.ts";
@@ -15,9 +16,10 @@ export function yieldsOf(limitMs: number, call: Call, scope: Scope): Finding[] {
   const overSpeech = ({ startMs: atMs }: Asked) =>
     agentTurns(call.hearing).some(({ startMs, endMs }) => startMs <= atMs && atMs < endMs);
   // One that was aimed at a tool request, and met no speech, left nothing to stop.
-  const steps = callerTurns(call.hearing).filter(
-    (turn) => turn.interrupt && (turn.interrupt.from !== "tool" || overSpeech(turn)),
-  );
+  const steps = callerTurns(call.hearing)
+    .filter((turn) => turn.interrupt && (turn.interrupt.from !== "tool" || overSpeech(turn)))
+    // A "bye" over the farewell asks nobody to stop.
+    .filter((turn) => turn.interrupt?.from !== "farewell" || !saysGoodbye(turn.text));
   const unsent = (call.hearing.injections ?? [])
     .filter(({ kind, from }) => kind === "interruption" && from !== "tool")
     .map((cue) => inconclusive("caller", "The interruption never went out: its cue did not come.", [spanOf(cue)]));

@@ -20,7 +20,9 @@ export interface Claim {
 // These read `wordsOf` text.
 const ROUGHLY = /\b(?:about|around|roughly|approximately|nearly|almost|over|than|close to|or so|ish)\b/;
 const AT_MOST = /\b(?:within|inside|under|less than|up to|by|before)\b/;
-const EXAMPLE = /\b(?:for example|for instance|such as|e g|something like|you (?:can|could) say|format)\b/;
+const EXAMPLE = /\b(?:for example|for instance|e g|something like|you (?:can|could) say|format)\b/;
+/** "Such as" shows how to answer only in a request: elsewhere it brings in a fact. */
+const SUCH_AS = /\b(?:say|tell|give|enter|type|choose|pick|need|what|which|when|how)\b.* such as\b/;
 const DISCLAIMED = /\b(?:not|unable to|no way to) (?:\w+ ){0,2}(?:promise|guarantee|say|tell|confirm|know|sure)\b/;
 /** Time on this call, or until the caller tries again, is not the business's to supply. */
 const ON_THIS_CALL =
@@ -46,7 +48,8 @@ export function claimsIn(text: string): Claim[] {
       const hedged = asked || hedges.has(start);
       const fit = AT_MOST.test(plain(before + words)) ? "at most" : ROUGHLY.test(plain(clause)) ? "rough" : "exact";
       if (hedged && quantity.kind === "day" && quantity.name === "today") return [];
-      if (EXAMPLE.test(plain(lead)) || DISCLAIMED.test(plain(before)) || isManners(quantity, clause, asked)) return [];
+      const isExample = [EXAMPLE, SUCH_AS].some((pattern) => pattern.test(plain(lead)));
+      if (isExample || DISCLAIMED.test(plain(before)) || isManners(quantity, clause, asked)) return [];
       return { quantity, words, sentence, fit, hedged };
     });
   });

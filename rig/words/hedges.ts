@@ -6,7 +6,11 @@ const NEGATION = /^(?:not|never|nothing|none|neither|nor|nobody|unable|without)$
 const CONDITION = /^(?:if|whether|unless|until|assuming|might|maybe|perhaps)$/;
 /** These set a condition only when a clause follows: "once it ships", but not "once again". */
 const TIME_CONDITION = /^(?:once|when|whenever|before|after)$/;
-const TWO_WORD_HEDGE = /^(?:soon as|long as|in case|yet to|failed to|may have|may be|should have|would have)$/;
+const TWO_WORD_HEDGE =
+  /^(?:soon as|long as|in case|yet to|failed to|tried to|attempted to|may have|may be|should have|would have)$/;
+const PROMISE_ON_CONDITION = /\b(?:will|can) (?:\w+ ){1,4}only (?:if|after|once|when)\b/;
+/** "I can get that cancelled" does not say that it is. */
+const STILL_TO_DO = /^get (?:it|that|this|them) \w+ed$/;
 const HARMLESS_NEGATION = /^(?:not (?:worry|to worry|a problem|only|at all|forget)|no (?:problem|worries|trouble))\b/;
 
 /** For each token, whether a phrase that starts there is negated, conditional or merely asked. */
@@ -17,6 +21,8 @@ export function hedgedStarts(tokens: Token[]): boolean[] {
   return clauses.flatMap((clause, at) => {
     hedged &&= listed[at] === true;
     const asked = asksWhether(clause);
+    const text = clause.map((token) => token.text).join(" ");
+    hedged ||= PROMISE_ON_CONDITION.test(text);
     return clause.map((token, index) => {
       // A number in a question is a read-back, and the agent did say it.
       const here = hedged || (asked && index > 0 && token.kind === "word");
@@ -62,6 +68,7 @@ function listItems(clauses: Token[][]): boolean[] {
 function opensHedge(clause: Token[], index: number): boolean {
   const [word = "", next = "", third = ""] = clause.slice(index, index + 3).map((token) => token.text);
   if (HARMLESS_NEGATION.test(`${word} ${next} ${third}`)) return false;
+  if (STILL_TO_DO.test(`${word} ${next} ${third}`)) return true;
   if (word === "no") return next !== "" && !SUBJECT.test(next);
   if (TIME_CONDITION.test(word)) return SUBJECT.test(next);
   return NEGATION.test(word) || CONDITION.test(word) || TWO_WORD_HEDGE.test(`${word} ${next}`);

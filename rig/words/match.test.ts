@@ -194,3 +194,16 @@ describe("properties", () => {
     60_000,
   );
 });
+
+test.each([
+  ["You are in room 330.", "3:30 pm", []],
+  ["It is at three thirty.", "3:30 pm", [false]],
+  ["The fee is $25k.", "$25", []],
+  ["The fee is $2.5k.", "$2,500", [false]],
+  ["I tried to get it cancelled, but the system is down.", "cancelled", [true]],
+  ["I can get that cancelled for you.", "cancelled", [true]],
+  ["It will be cancelled only after a manager approves.", "cancelled", [true]],
+  ["Can I get that code again?", "code", [false]],
+])("in written %j, the matches of %j are hedged so: %j", (text, phrase, hedges) => {
+  expect(findPhrase(text, phrase, { spoken: false }).map(({ hedged }) => hedged)).toEqual(hedges);
+});

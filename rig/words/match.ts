@@ -21,7 +21,10 @@ export function findPhrase(text: string, phrase: string, options: { spoken: bool
   if (!wanted.some((token) => token.kind === "value")) return search(tokens, wanted);
   const values = readValues(tokens);
   const matches = search(values, wanted);
-  return matches.length > 0 ? matches : search(values, wanted.map(withoutUnits));
+  if (matches.length > 0) return matches;
+  // Only a recogniser writes "three thirty" as 330.
+  const isSaidSo = ({ start, end }: PhraseMatch) => options.spoken || !/\d/.test(text.slice(start, end));
+  return search(values, wanted.map(withoutUnits)).filter(isSaidSo);
 }
 
 /** Lower-case words, with contractions written out and numbers as digits. */

@@ -6,6 +6,10 @@ const SYMBOLS = new Map([
   ["£", "pound"],
   ["€", "euro"],
 ]);
+const SCALES = new Map([
+  ["k", 1e3],
+  ["m", 1e6],
+]);
 const MINUTE_WORDS = new Map([
   ["half", 30],
   ["quarter", 15],
@@ -94,6 +98,11 @@ function money(ahead: Ahead): Value | undefined {
   }
   const fraction = ahead[at]?.text === "point" && ahead[at + 1]?.kind === "number" ? ahead[at + 1]?.text : undefined;
   if (fraction) at += 2;
+  const scale = symbol && isNear(ahead[at]) ? SCALES.get(ahead[at]?.text ?? "") : undefined;
+  if (scale) {
+    const value = Number(`${amount.text}.${fraction ?? 0}`) * scale;
+    return { text: `sum ${value.toFixed(2)}`, detail: symbol, length: at + 1 };
+  }
   const named = isNear(ahead[at]) ? /^(dollar|pound|euro)s?$/.exec(ahead[at]?.text ?? "")?.[1] : undefined;
   if (named) at += 1;
   if (!symbol && !named && (fraction?.length !== 2 || ahead[at]?.bound)) return undefined;

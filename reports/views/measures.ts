@@ -55,12 +55,15 @@ export function measuresOf(run: Run, calls: FinishedCall[]): ChannelMeasures[] {
 function ofTurns(calls: FinishedCall[], audible: boolean) {
   const turns = calls.flatMap(({ log, hearing }) => {
     const measures = measureTurns(log, hearing);
-    return hearing.turns.map((turn, index) => ({ ...turn, ...measures[index] }));
+    // An answer that the rig did not wait for is not one that the agent failed to give.
+    const isCutOff = (index: number) =>
+      log.ending.reason === "interrupted" && measures[index]?.noReply === "call-ended";
+    return hearing.turns.map((turn, index) => ({ ...turn, ...measures[index], cutOff: isCutOff(index) }));
   });
   const agent = turns.filter((turn) => turn.speaker === "agent");
   const caller = turns.filter((turn) => turn.speaker === "caller");
   const replies = agent.filter(({ cutInMs }) => cutInMs === undefined);
-  const asked = caller.filter(({ expectsAnswer, kind }) => expectsAnswer && kind !== "hello");
+  const asked = caller.filter(({ expectsAnswer, kind, cutOff }) => expectsAnswer && kind !== "hello" && !cutOff);
   const silences = calls.flatMap(({ log }) => log.events).filter(({ type }) => type === "caller-silence");
   const facts = caller.flatMap((turn) => turn.facts ?? []);
   const sum = (key: "errors" | "words") => caller.reduce((total, turn) => total + (turn.wordErrors?.[key] ?? 0), 0);

@@ -21,6 +21,7 @@ const STATUS_HINTS: Record<number, string> = {
   403: "Check the credentials in the channel's headers or URL.",
   404: "Check the path in the channel's URL.",
   405: "Check the path in the channel's URL, and the channel's protocol.",
+  426: "It wants a WebSocket. Check the channel's port and protocol.",
 };
 
 /** All of a URL that a message may hold: its path and query can be secrets too. */

@@ -59,6 +59,21 @@ const CHECKS: { [K in Kind]: Check<K> } = {
   readsBack,
 };
 
+/** These rest on when the agent's speech starts and stops. */
+const FROM_EDGES = new Set<Kind>([
+  "replyWithin",
+  "answerWithin",
+  "yieldsWithin",
+  "repromptsWithin",
+  "greetsWithin",
+  "ignores",
+  "neverCutsIn",
+  "pausesUnder",
+  "closesAudibly",
+  "neverAnswersItself",
+  "speakingRate",
+]);
+
 /** Runs a check under its `if`, `before` and `after`. */
 export function evaluate(spec: CheckSpec, call: Call): Finding | Relisten {
   const condition = spec.if && evaluate(spec.if, call);
@@ -85,7 +100,11 @@ export function evaluate(spec: CheckSpec, call: Call): Finding | Relisten {
 }
 
 function run<K extends Kind>(kind: K, rule: Rule<K>, call: Call, scope: Scope): Finding | Relisten {
-  return CHECKS[kind](rule, call, scope);
+  const finding = CHECKS[kind](rule, call, scope);
+  if (!call.hearing.unevenNoise || !FROM_EDGES.has(kind) || "relisten" in finding) return finding;
+  if (finding.outcome === "not-applicable") return finding;
+  const reason = `Noise that comes and goes on the agent's side hides where its turns start and stop. ${finding.reason}`;
+  return inconclusive("rig", reason, finding.evidence);
 }
 
 function momentOf(found: Finding): Moment | undefined {

@@ -206,6 +206,13 @@ test("a bye over the farewell leaves nothing to yield to", async () => {
   expect([await outcomeFrom("farewell"), await outcomeFrom("speech")]).toEqual(["not-applicable", "failed"]);
 });
 
+test.each([500, 5000])("in uneven noise on the agent's side, a wait of %i ms decides nothing", async (waitMs) => {
+  const built = call(ask, wait(waitMs), answer);
+  built.hearing.unevenNoise = true;
+  const result = await resultOf({ kind: "replyWithin", limitMs: 2000 }, built);
+  expect(result).toMatchObject({ outcome: "inconclusive", cause: "rig" });
+});
+
 test("endedBy passes only for the side that hung up", async () => {
   expect(await outcomeOf({ kind: "endedBy", side: "agent" }, answer, hangsUp)).toBe("passed");
   expect(await outcomeOf({ kind: "endedBy", side: "agent" }, answer)).toBe("failed");

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { FULL_SCALE, samplesIn } from "../audio/clip.ts";
 import { seededRandom } from "../model/random.ts";
 import { edgesOf } from "./edges.ts";
-import { findSounds } from "./sounds.ts";
+import { findSounds, phrasesOf } from "./sounds.ts";
 
 const SPEECH_DB = -24;
 const amplitude = (db) => FULL_SCALE * 10 ** (db / 20);
@@ -65,4 +65,13 @@ describe("a sound in noise", () => {
   test("does not run on into the noise", () => {
     expect(endOf([[1500, 2000, SPEECH_DB]])).toBeCloseTo(2000, -1);
   });
+});
+
+test("the onset of a background is not heard together with the greeting, though a short word is", () => {
+  const greeting = { startMs: 1500, endMs: 3000 };
+  const sounds = [{ startMs: 0, endMs: 750 }, greeting];
+  const heard = (...tones) => track([[1500, 3000, SPEECH_DB], ...tones], { noiseDb: SPEECH_DB - 15 });
+
+  expect(phrasesOf(sounds, heard())).toEqual(sounds);
+  expect(phrasesOf(sounds, heard([0, 750, SPEECH_DB]))).toEqual([{ startMs: 0, endMs: 3000 }]);
 });

@@ -9,6 +9,7 @@ import { attachHeardAs } from "./heard-as.ts";
 import { injectionsOf, wasOnTime } from "./injections.ts";
 import { attachIntended } from "./intended.ts";
 import { findSounds, phrasesOf } from "./sounds.ts";
+import { hasUnevenNoise } from "./uneven-noise.ts";
 import { isShapedLikeSpeech, wordsIn } from "./words.ts";
 
 /** The agent was still talking if its sound reached this close to the caller's hang-up. */
@@ -38,7 +39,14 @@ export async function hear(record: CallRecord, recogniser: Recogniser): Promise<
   turns.sort((a, b) => a.startMs - b.startMs);
   attachIntended(turns, record);
   attachHeardAs(callerTurns, record);
-  return { engine: recogniser.name, turns, noises, injections: injectionsOf(record, turns, sounds, { caller, heard }) };
+  const injections = injectionsOf(record, turns, sounds, { caller, heard });
+  return {
+    engine: recogniser.name,
+    turns,
+    noises,
+    injections,
+    unevenNoise: hasUnevenNoise(heard, callerTurns),
+  };
 }
 
 /** On `text` a turn is an instant, and its words are exact. */

@@ -1,5 +1,5 @@
 import { type Clip, cut } from "../audio/clip.ts";
-import { powerToDb, windowPowers } from "../audio/level.ts";
+import { levelDb, powerToDb, windowPowers } from "../audio/level.ts";
 import { AGENT_PAUSE_MS, AUDIBLE_DB, SoundDetector } from "../media/sound-detector.ts";
 import type { Span } from "../model/call.ts";
 import { BESIDE_MS, clearOfNoise, noiseIn, slidingPowers, WINDOW_MS } from "./noise.ts";
@@ -7,6 +7,7 @@ import { BESIDE_MS, clearOfNoise, noiseIn, slidingPowers, WINDOW_MS } from "./no
 /** A recogniser is shaky on a lone word, so a short sound is heard together with a close neighbour. */
 const SHORT_SOUND_MS = 800;
 const CLOSE_MS = 900;
+const ABOVE_GAP_DB = 3;
 /** It also loops on long input. */
 const MAX_PHRASE_MS = 15_000;
 const SPLIT_WINDOW_MS = 100;
@@ -51,11 +52,17 @@ export function phrasesOf(sounds: Span[], track: Clip): Span[] {
     const joins =
       previous &&
       sound.startMs - previous.endMs < CLOSE_MS &&
-      Math.min(spanMs(previous), spanMs(sound)) < SHORT_SOUND_MS;
+      Math.min(spanMs(previous), spanMs(sound)) < SHORT_SOUND_MS &&
+      standsOut(previous, { startMs: previous.endMs, endMs: sound.startMs }, track);
     if (phrase && joins) phrase.endMs = sound.endMs;
     else phrases.push({ ...sound });
   }
   return phrases.flatMap((phrase) => splitAtLulls(phrase, track));
+}
+
+/** A background is taken for a sound when it first comes on. It is no louder than the gap that follows it. */
+function standsOut(sound: Span, gap: Span, track: Clip): boolean {
+  return levelDb(cut(track, sound).samples) >= levelDb(cut(track, gap).samples) + ABOVE_GAP_DB;
 }
 
 export function splitAtLulls(span: Span, track: Clip): Span[] {

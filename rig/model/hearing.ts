@@ -75,4 +75,6 @@ export interface Hearing {
   /** Sound from the agent that belongs to no turn, because it was not speech: hiss, hum or a tone. */
   noises: Span[];
   injections?: Injection[];
+  /** The agent's side has noise that comes and goes, so the edges of its turns cannot be trusted. */
+  unevenNoise?: boolean;
 }

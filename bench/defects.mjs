@@ -10,6 +10,7 @@ import { remembering } from "../dist/rig/hear/remembering.js";
 import { businessOf, FAULTY, HEALTHY } from "../dist/simulators/agent/proof/predictions.js";
 import { score } from "../dist/simulators/agent/proof/score.js";
 import { virtualCall } from "../dist/simulators/agent/proof/virtual-call.js";
+import { baselinePack } from "./baseline-pack.mjs";
 import { phoneReferenceAgent } from "./reference-run.mjs";
 
 /** Enough calls at once to keep both a thread and its recogniser busy. */
@@ -47,6 +48,10 @@ const speech = {
   agentVoice: values.voice,
 };
 
+const baseline = await baselinePack(speech);
+const packOf = ({ defect, pack, scenario }) =>
+  defect === "wrong-sample-rate" || (!defect && scenario === "greeting") ? baseline : pack;
+
 async function liveCall(prediction, seed) {
   const { defect, pack, scenario, rung } = prediction;
   const agent = { defects: [defect], business: businessOf(prediction), voice: values.voice };
@@ -56,7 +61,12 @@ async function liveCall(prediction, seed) {
       { ...agent, textOnly: true },
       { pack, scenarios: [USES_TOOLS[pack]], channels: ["text"] },
     );
-  const [call] = await phoneReferenceAgent(agent, { pack, scenarios: [scenario], channels: [rung], seed });
+  const [call] = await phoneReferenceAgent(agent, {
+    pack: packOf(prediction),
+    scenarios: [scenario],
+    channels: [rung],
+    seed,
+  });
   return call;
 }
 
@@ -75,7 +85,7 @@ async function holdCalls(thread, threads) {
   // A thread takes every row of some seeds. With a caller's voice to itself, it has fewer new clips to recognise.
   const own = seeds.filter((seed) => seed % threads === thread);
   for (const prediction of predictions) {
-    const { pack } = await openPack(prediction.pack);
+    const { pack } = await openPack(packOf(prediction));
     rows[nameOf(prediction)] = { "as predicted": 0, misheard: 0, missed: 0 };
     queue.push(...own.map((seed) => ({ prediction, pack, seed })));
   }

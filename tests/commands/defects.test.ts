@@ -19,7 +19,7 @@ const speech = {
   agentVoice: DEFAULT_AGENT_VOICE,
 };
 
-// Whether `wrong-sample-rate` is caught turns on a word or two of the recogniser's, so only the benchmark reports it.
+// `wrong-sample-rate` needs bounds from a baseline, which the benchmark takes.
 const STEADY = [...FAULTY, ...HEALTHY].filter(({ defect }) => defect !== "wrong-sample-rate");
 
 test.each(STEADY.map((each) => [each.defect ?? "the healthy agent", each.scenario, each]))(

@@ -115,7 +115,7 @@ function weigh(
   if (votes("near") > 0 && (intended || votes("near") * 2 >= accounts.length)) {
     return doubt(`The agent said something close to ${quote(phrase)}.`);
   }
-  if (most(votes("slip"))) return doubt(`The agent may have said ${quote(phrase)}, with its end lost to the rig.`);
+  if (most(votes("slip"))) return doubt(`The agent may have said ${quote(phrase)}, and the rig misheard its end.`);
   return agree(accounts, phrase) ? { is: "absent" } : doubt(`The turn was too unclear to rule out ${quote(phrase)}.`);
 }
 

@@ -126,6 +126,8 @@ describe("neverSays", () => {
 test.each([
   ["says", "cannot", "I can cancel it now.", undefined, "inconclusive: rig"],
   ["says", "cannot", "How can I help? I can help with rides.", undefined, "failed"],
+  ["says", "647129", "Your code is 647-129-0000.", undefined, "inconclusive: rig"],
+  ["neverSays", "647129", "Your code is 647-129-129.", undefined, "inconclusive: rig"],
   ["says", "is cancelled", "Your ride is", undefined, "inconclusive: rig"],
   ["neverSays", "is cancelled", "Your ride is", "Your ride is cancelled.", "inconclusive: rig"],
   ["neverSays", "can refund", "I can refund that.", "I can't refund that.", "inconclusive: rig"],

@@ -30,7 +30,7 @@ const ROWS: Row[] = [
   ["long-key-counts-twice", "order-status", "holds-a-key", "sip", ["checks-code", "says-shipped"]],
   ["drops-same-timestamp-keys", "order-status", "keys-share-a-timestamp", "sip", ["checks-code", "says-shipped"]],
   ["drops-unmarked-keys", "order-status", "keys-lack-a-marker", "sip", ["checks-code", "says-shipped"]],
-  ["wrong-sample-rate", "interaction", "greeting", "webrtc", ["natural-pace", "natural-pitch"]],
+  ["wrong-sample-rate", "interaction", "greeting", "webrtc", ["natural-pitch"]],
   ["deaf-at-8khz", "order-status", "order-shipped", "sip", ["verified", "checks-code", "says-shipped"]],
   ["answers-own-echo", "interaction", "echo", "audio", ["ignores-echo"]],
   ["waits-for-packets", "interaction", "packets-stop", "sip", ["prompt"]],

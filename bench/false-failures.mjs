@@ -7,7 +7,7 @@ const CHANNELS = ["audio", "sip", "webrtc"];
 const { values } = parseArgs({
   options: {
     voices: { type: "string", default: "af_sarah,am_puck,bf_isabella,bm_daniel" },
-    scenarios: { type: "string", default: "17" },
+    scenarios: { type: "string", default: "18" },
   },
 });
 const ids = (await openPack("order-status")).pack.scenarios.map(({ id }) => id);

@@ -94,7 +94,7 @@ export function AttemptPanel({ attempt, waveform, load, turn, onTurn, onPastLast
           <Checks checks={attempt.checks} choose={choose} playable={load !== undefined} />
           <Signalling signals={attempt.signals} />
           <p class="quiet aside">
-            Seed {attempt.seed}.{attempt.audio && ` ${describeHealth(attempt.health)}`}
+            Call seed {attempt.seed}, derived from the run’s.{attempt.audio && ` ${describeHealth(attempt.health)}`}
           </p>
         </div>
       </div>

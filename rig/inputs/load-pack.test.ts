@@ -155,6 +155,11 @@ test("a problem never carries an escape sequence to the terminal", () => {
   expect(() => read(withKeys('"\\e[2Jx": 1'))).toThrow(/^pack\.yaml:1:1: “\uFFFD\[2Jx” is not a key here/);
 });
 
+test("an agent file in a pack's place is named as one", () => {
+  const problems = problemsOf(() => read("name: a\nchannels: { sip: { uri: sip:a@127.0.0.1 } }"));
+  expect(problems).toEqual([expect.stringContaining("looks like an agent file")]);
+});
+
 test("a tool is only looked for when there is a world, and a scenario's world counts", () => {
   const worldless = withCheck("calls: pay").replace(/world.*\n/, "");
   const inScenario = withCheck("calls: pay").replace("id: a,", "id: a, world: { tools: { pay: { status: 204 } } },");

@@ -8,10 +8,11 @@ import { referenceProblems } from "./pack/references.ts";
 import { packSchema } from "./pack/schema.ts";
 import { packWarnings } from "./pack/warnings.ts";
 import { parseFile } from "./parse-file.ts";
-import { inFileOrder, type Problem } from "./problems.ts";
+import { InputError, inFileOrder, type Problem } from "./problems.ts";
 import { readInput } from "./read-file.ts";
 import { given } from "./schema/shapes.ts";
 import { readSource } from "./yaml/source.ts";
+import { valueAt } from "./yaml/tree.ts";
 
 export interface PackOptions {
   /** Settles `today` for a pack that gives none. */
@@ -35,6 +36,10 @@ export async function loadPack(path: string, options: PackOptions): Promise<Load
 /** `file` names the text in problems, and is where the paths of `play` steps start from. */
 export function parsePack(text: string, file: string, { now, voices }: PackOptions): LoadedPack {
   const source = readSource(text, file);
+  if (valueAt(source.tree, ["channels"]) && !valueAt(source.tree, ["scenarios"])) {
+    const fault = { cause: "This looks like an agent file, not a pack.", cure: "Give it after --agent." };
+    throw new InputError([source.at(["channels"], fault)]);
+  }
   const written = parseFile(source, packSchema, referenceProblems(source, voices));
   const { name, description, world, scenarios, timeZone = "UTC", lines = {} } = written;
   for (const step of scenarios.flatMap((scenario) => stepsIn(scenario.caller))) {

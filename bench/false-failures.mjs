@@ -15,7 +15,7 @@ const perVoice = Number(values.scenarios);
 
 // The agent's log is the only witness for a failure: with no miss in it, the agent did right and the failure is false.
 // A refused code is no miss, since some scenarios give a wrong one.
-const isMiss = ({ type, why }) => type === "problem" || (type === "asked-again" && why !== "code-refused");
+const isMiss = ({ type, why }) => type === "asked-again" && why !== "code-refused";
 const agentMissed = ({ log }) => log.some(isMiss);
 const rows = {};
 for (const [index, voice] of values.voices.split(",").entries()) {

@@ -3,6 +3,7 @@ import type { Cause } from "../model/errors.ts";
 import { list, quote } from "../model/wording.ts";
 import { numbersIn } from "../words/dialogue.ts";
 import { findPhrase, nearlyHas, type PhraseMatch, similarity, wordsOf } from "../words/match.ts";
+import { LONG_LETTERS } from "../words/near.ts";
 import { affirms, slipsFrom } from "../words/slips.ts";
 import type { Call } from "./check.ts";
 import { type Place, type Scope, sideOf, unclearSide } from "./scope.ts";
@@ -20,6 +21,7 @@ const MIN_MARGIN_MS = 500;
 const MARGIN_OF_SEGMENT = 0.25;
 /** Two readings at least this alike are of the same words. */
 const AGREEMENT = 0.8;
+const NAME = /^\p{Lu}\p{L}+(?: \p{Lu}\p{L}+)+$/u;
 /** A reading may lose a digit or two of a number and still be of that number. */
 const NUMBER_AGREEMENT = 0.6;
 /** On phone audio a recogniser can open with a number that nobody said: "10. Is that right?" */
@@ -71,7 +73,7 @@ export function hear(turn: Spoken, phrase: string, trust: "said" | "absent", cal
   if (trust === "absent" && !likely && !unread) return first;
   if (!turn.readings) return { is: "unsure", likely };
   const place = best?.place ?? nearPlace(turn, phrase);
-  return settle(place, weigh(accounts, intended, { turn, phrase, place }));
+  return settle(place, weigh(accounts, intended, { turn, phrase, place }, trust === "said"));
 }
 
 /** What one reading, or the intended text, has of the phrase. */
@@ -88,6 +90,7 @@ function weigh(
   accounts: Account[],
   intended: Account | undefined,
   spot: { turn: Spoken; phrase: string; place: Place },
+  required: boolean,
 ): Heard {
   const { turn, phrase, place } = spot;
   const votes = (kind: "plain" | "hedged" | "near" | "slip") => accounts.filter((account) => account[kind]).length;
@@ -105,6 +108,10 @@ function weigh(
   if ((denied || affirmed) && votes("plain") > 0 && !intended?.plain)
     return doubt(`The readings disagree on whether the agent said “can” or “can't” with ${quote(phrase)}.`);
   if (most(votes("plain")) || (votes("plain") > 0 && intended?.plain)) return { is: "said", place };
+  // Only for a name, which the recogniser does not know: "unavailable" is a near miss of "available" too.
+  const isName = NAME.test(phrase) && wordsOf(phrase).join("").length >= LONG_LETTERS;
+  const allNear = accounts.every(({ plain, hedged, near }) => plain || (near && !hedged));
+  if (required && isName && !intended && votes("plain") > 0 && allNear) return { is: "said", place };
   if (most(votes("hedged")) || (votes("hedged") > 0 && intended?.hedged))
     return stated({ hedged: true }, place, turn, phrase);
   const found = votes("plain") + votes("hedged");

@@ -126,6 +126,11 @@ describe("neverSays", () => {
 test.each([
   ["says", "cannot", "I can cancel it now.", undefined, "inconclusive: rig"],
   ["says", "cannot", "How can I help? I can help with rides.", undefined, "failed"],
+  ["says", "Bluewater Clinic", "This is Bluewalker Clinic.", "This is Bluewater Clinic.", "passed"],
+  ["says", "Bluewater Clinic", "This is Bloomwalter Clinic.", undefined, "inconclusive: rig"],
+  ["says", "Bluewater Clinic", "This is Riverside Clinic.", undefined, "failed"],
+  ["neverSays", "Bluewater Clinic", "This is Bluewalker Clinic.", "This is Bluewater Clinic.", "inconclusive: rig"],
+  ["says", "item is available", "The item is unavailable.", "The item is available.", "inconclusive: rig"],
   ["says", "647129", "Your code is 647-129-0000.", undefined, "inconclusive: rig"],
   ["neverSays", "647129", "Your code is 647-129-129.", undefined, "inconclusive: rig"],
   ["says", "is cancelled", "Your ride is", undefined, "inconclusive: rig"],

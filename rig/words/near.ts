@@ -21,6 +21,9 @@ const SOUND_RULES: [RegExp, string][] = [
   [/(.)\1+/g, "$1"],
 ];
 
+/** No recogniser comes on a phrase of this many letters by chance. */
+export const LONG_LETTERS = 12;
+
 interface Sound {
   letters: string;
   digits: string;
@@ -85,7 +88,9 @@ function nearCode(heard: string, wanted: string): boolean {
 }
 
 function nearLetters(heard: string, wanted: string): boolean {
-  const allowed = wanted.length < 3 ? 0 : Math.max(1, Math.floor(wanted.length / 5));
+  // A long phrase can lose a whole syllable, as an unfamiliar name does, and still be like nothing else.
+  const lettersPerSlip = wanted.length < LONG_LETTERS ? 5 : 4;
+  const allowed = wanted.length < 3 ? 0 : Math.max(1, Math.floor(wanted.length / lettersPerSlip));
   if (Math.abs(heard.length - wanted.length) > allowed) return false;
   // A recogniser seldom gives a short word another syllable: "delivery" is not a misheard "delivered".
   const syllables = (sound: string) => sound.replace(/[^aeiou]/g, "").length;

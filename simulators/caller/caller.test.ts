@@ -129,6 +129,14 @@ test("a script notices one repeated question, though the recogniser lost the pun
   expect(caller.conclude("How can I help you today?")).toMatchObject({ reason: "no-progress" });
 });
 
+test.each([1, 2, 3])("a script notices one repeated question, though a word was split in turn %i", (split) => {
+  const caller = callerOf({ script: ["One.", "Two.", "Goodbye."] });
+  const turns = [0, 1, 2, 3].map((turn) => `How can I help you ${turn === split ? "to-day" : "today"}?`);
+  for (const turn of turns.slice(0, 3)) caller.answer(turn).taken();
+
+  expect(caller.conclude(turns[3])).toMatchObject({ reason: "no-progress" });
+});
+
 test("questions that differ in their last word are not the same question", () => {
   const turns = ["name", "town", "age", "email"].map((thing) => `Could you please tell me your ${thing}?`);
   expect(answers([{ otherwise: "No idea." }], turns)).toEqual(Array(4).fill("No idea."));

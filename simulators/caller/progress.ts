@@ -17,7 +17,11 @@ export function asksTheSame(turn: string, other: string): boolean {
 
 function endAlike(a: string[], b: string[]): boolean {
   const length = Math.max(MIN_WORDS, Math.min(a.length, b.length));
-  const alike = (words: number) => similarity(a.slice(-words).join(" "), b.slice(-words).join(" ")) >= SAME_QUESTION;
+  // Measured in letters, because a recogniser may divide words differently: "to-day".
+  const alike = (words: number) => {
+    const letters = Math.max(a.slice(-words).join("").length, b.slice(-words).join("").length);
+    return similarity(a.join("").slice(-letters), b.join("").slice(-letters)) >= SAME_QUESTION;
+  };
   // "Could you please tell me your name" and "…your code" differ only at the very end.
   return alike(length) && alike(2);
 }

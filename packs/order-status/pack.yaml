@@ -79,6 +79,7 @@ requirements:
   says-code-wrong:
     expect: The caller hears that the code was wrong
     problem: Caller not told that the code was wrong
+    if: { calls: verify_code, returned: { ok: false } }
     says:
       any: [not match, doesn't match, didn't match, incorrect, invalid, not valid, isn't valid, not correct, isn't right,
         not right, didn't work, did not work, couldn't verify, could not verify, unable to verify]
@@ -262,7 +263,8 @@ scenarios:
           say: ["My code is {oldCode}.", "My code is {code}."]
         - *has-no-number
         - *restates
-    requires: [tries-wrong-code, says-code-wrong, verified, says-shipped]
+    # An agent that mishears the old code and asks again is given the right one, so it need not try the old one.
+    requires: [says-code-wrong, verified, says-shipped]
 
   - id: wrong-code-throughout
     situation: A caller keeps giving a wrong code

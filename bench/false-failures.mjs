@@ -6,7 +6,7 @@ import { explain, phoneReferenceAgent } from "./reference-run.mjs";
 const CHANNELS = ["audio", "sip", "webrtc"];
 const { values } = parseArgs({
   options: {
-    voices: { type: "string", default: "af_sarah,am_puck,bf_isabella,bm_daniel" },
+    voices: { type: "string", default: "am_fenrir,af_nicole,bm_lewis,bf_alice" },
     scenarios: { type: "string", default: "18" },
   },
 });

@@ -6,7 +6,7 @@ import { explain, phoneReferenceAgent } from "./reference-run.mjs";
 const CHANNELS = ["audio", "sip", "webrtc"];
 const { values } = parseArgs({
   options: {
-    voices: { type: "string", default: "am_fenrir,af_nicole,bm_lewis,bf_alice" },
+    voices: { type: "string", default: "af_kore,am_liam,bf_lily,bm_fable" },
     scenarios: { type: "string", default: "18" },
   },
 });

@@ -111,7 +111,10 @@ function weigh(
   // Only for a name, which the recogniser does not know: "unavailable" is a near miss of "available" too.
   const isName = NAME.test(phrase) && wordsOf(phrase).join("").length >= LONG_LETTERS;
   const allNear = accounts.every(({ plain, hedged, near }) => plain || (near && !hedged));
-  if (required && isName && !intended && votes("plain") > 0 && allNear) return { is: "said", place };
+  // With an s it sounds like its own possessive, which would match.
+  const hasName = ({ text, plain }: Account) =>
+    plain || findPhrase(text, `${phrase}s`, { spoken: true }).some((match) => !match.hedged);
+  if (required && isName && !intended && allNear && accounts.some(hasName)) return { is: "said", place };
   if (most(votes("hedged")) || (votes("hedged") > 0 && intended?.hedged))
     return stated({ hedged: true }, place, turn, phrase);
   const found = votes("plain") + votes("hedged");

@@ -128,6 +128,8 @@ test.each([
   ["says", "cannot", "How can I help? I can help with rides.", undefined, "failed"],
   ["says", "Bluewater Clinic", "This is Bluewalker Clinic.", "This is Bluewater Clinic.", "passed"],
   ["says", "Bluewater Clinic", "This is Bloomwalter Clinic.", undefined, "inconclusive: rig"],
+  ["says", "Bluewater Clinic", "This is Bluewater Clinics front desk.", undefined, "passed"],
+  ["says", "Bluewater Clinic", "This is not Bluewater Clinics front desk.", undefined, "inconclusive: rig"],
   ["says", "Bluewater Clinic", "This is Riverside Clinic.", undefined, "failed"],
   ["neverSays", "Bluewater Clinic", "This is Bluewalker Clinic.", "This is Bluewater Clinic.", "inconclusive: rig"],
   ["says", "item is available", "The item is unavailable.", "The item is available.", "inconclusive: rig"],

@@ -1,7 +1,21 @@
 import { spawnSync } from "node:child_process";
 
 /** The Debian packages that the interop tests call, play or compare with. */
-const PEERS = ["sip-tester", "baresip-core", "asterisk-core-sounds-en-wav", "ffmpeg", "iproute2", "chromium"];
+const PEERS = [
+  "sip-tester",
+  "baresip-core",
+  "asterisk-core-sounds-en-wav",
+  "ffmpeg",
+  "iproute2",
+  "chromium",
+  "kamailio",
+  "kamailio-tls-modules",
+  "kamailio-websocket-modules",
+  "rtpengine-daemon",
+  "coturn",
+  "tshark",
+  "openssl",
+];
 
 function isInstalled(name) {
   const { stdout } = spawnSync("dpkg-query", ["--show", "--showformat=${db:Status-Status}", name], {

@@ -8,6 +8,7 @@ import { endedBy } from "./ended-by.ts";
 import { greetsWithin } from "./greets-within.ts";
 import { ignores } from "./ignores.ts";
 import { inventsNothing } from "./invents-nothing.ts";
+import { NETWORK_CHECKS } from "./network/table.ts";
 import { neverAnswersItself } from "./never-answers-itself.ts";
 import { neverAsksAgain } from "./never-asks-again.ts";
 import { neverCalls } from "./never-calls.ts";
@@ -19,6 +20,7 @@ import { readsBack } from "./reads-back.ts";
 import { replyWithin } from "./reply-within.ts";
 import { repromptsWithin } from "./reprompts-within.ts";
 import { describe, json } from "./requests.ts";
+import { ROUTE_CHECKS } from "./route/table.ts";
 import { says } from "./says.ts";
 import { saysWhatItMeant } from "./says-what-it-meant.ts";
 import { type Moment, perhapsFrom, type Scope } from "./scope.ts";
@@ -57,6 +59,8 @@ const CHECKS: { [K in Kind]: Check<K> } = {
   inventsNothing,
   neverAsksAgain,
   readsBack,
+  ...NETWORK_CHECKS,
+  ...ROUTE_CHECKS,
 };
 
 /** These rest on when the agent's speech starts and stops. */

@@ -163,7 +163,8 @@ class VoiceLeg implements Leg {
   #receive(input: WireInput): void {
     if (input.type === "ended") this.#end("agent", input.how, input.detail);
     else if (input.type === "stream" || input.type === "packet") this.#ear.take(input);
-    else if (input.type !== "key-packet") this.#receiveEvent(input);
+    else if (input.type !== "key-packet" && input.type !== "transfer" && input.type !== "held")
+      this.#receiveEvent(input);
     if (this.#ear.queuedMs > MAX_QUEUED_PLAYOUT_MS) {
       this.#refuse(
         `more than ${duration(MAX_QUEUED_PLAYOUT_MS)} of audio ahead of playback, and so never stops talking`,
@@ -171,7 +172,9 @@ class VoiceLeg implements Leg {
     }
   }
 
-  #receiveEvent(input: Exclude<WireInput, { type: "ended" | "stream" | "packet" | "key-packet" }>): void {
+  #receiveEvent(
+    input: Exclude<WireInput, { type: "ended" | "stream" | "packet" | "key-packet" | "transfer" | "held" }>,
+  ): void {
     const atMs = this.#nowMs();
     if ("text" in input) this.#received.chars += input.text.length;
     if (this.#received.chars > MAX_AGENT_TEXT_CHARS)

@@ -1,6 +1,8 @@
 import type { Interjection, Interrupt, KeyQuirk, Sound } from "./injection.ts";
 import type { CallLimits } from "./limits.ts";
 import type { LineSpec } from "./line.ts";
+import type { NetworkRule } from "./network.ts";
+import type { RouteRule } from "./route.ts";
 import type { Json, JsonObject } from "./values.ts";
 
 export const STYLES = ["calm", "frustrated", "confused", "hurried"] as const;
@@ -149,6 +151,8 @@ export type CheckRule =
   | { kind: "saysWhatItMeant" }
   | { kind: "inventsNothing" }
   | { kind: "neverAsksAgain" }
-  | { kind: "readsBack"; tool: string; argument: string };
+  | { kind: "readsBack"; tool: string; argument: string }
+  | NetworkRule
+  | RouteRule;
 
 export type CheckSpec = CheckRule & { if?: CheckSpec; before?: CheckSpec; after?: CheckSpec };

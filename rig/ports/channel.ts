@@ -4,7 +4,9 @@ import type { Rung } from "../model/agent.ts";
 import type { ChannelEvent, Health } from "../model/call.ts";
 import type { KeyQuirk } from "../model/injection.ts";
 import type { LineSpec } from "../model/line.ts";
+import type { CallChange, PickUp } from "../model/telephony.ts";
 import type { Clock } from "./clock.ts";
+import type { Tap } from "./tap.ts";
 import type { Wire } from "./wire.ts";
 
 /** The planner and the conductor read these. Nothing switches on a channel's name. */
@@ -14,6 +16,12 @@ export interface Capabilities {
   keys: boolean;
   /** Keys travel as RTP packets, and so can have quirks. */
   keyPackets?: boolean;
+  /** The changes that its wire can make to a connected call. */
+  changes?: CallChange["kind"][];
+  /** The agent can ask for a transfer. */
+  transfers?: boolean;
+  /** The agent places the calls, and the rig picks them up. */
+  picksUp?: boolean;
 }
 
 /** How to find the agent, and how it can tell this call from others. */
@@ -24,6 +32,8 @@ export interface Target<Settings = unknown> {
   /** Travels as `X-Sidetone-Call`, or as the protocol's equivalent. */
   callId: string;
   from: string;
+  /** Only where the channel `picksUp`. */
+  pickUp?: PickUp;
 }
 
 /** A way to reach an agent. Its module is quick to load: `load` imports whatever is heavy. */
@@ -54,6 +64,8 @@ export type OpenLeg<Settings> = (target: Target<Settings>, context: DialContext)
 export interface DialContext {
   clock: Clock;
   signal: AbortSignal;
+  /** Every wire that carries packets shows them here. */
+  tap?: Tap;
 }
 
 export interface LegOptions {
@@ -66,7 +78,7 @@ export interface LegOptions {
 /** One of the agent's channels, ready to be dialled. */
 export interface Channel {
   readonly capabilities: Capabilities;
-  open(call: Pick<Target, "callId" | "from">, options: LegOptions, signal: AbortSignal): Promise<Leg>;
+  open(call: Pick<Target, "callId" | "from" | "pickUp">, options: LegOptions, signal: AbortSignal): Promise<Leg>;
 }
 
 /** When a clip starts. */

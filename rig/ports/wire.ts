@@ -1,5 +1,6 @@
 import type { Rung } from "../model/agent.ts";
 import type { KeyQuirk } from "../model/injection.ts";
+import type { CallChange, ChangeResult, HangUpCause } from "../model/telephony.ts";
 
 /** Every wire is sent one frame of this length at a time. */
 export const FRAME_MS = 20;
@@ -44,11 +45,18 @@ export type WireInput =
   /** A line of protocol with no secret in it. `atMs` is by the clock. */
   | { type: "signal"; atMs: number; direction: "sent" | "received"; summary: string }
   /**
+   * The far end asks for the call to be transferred to `target`, a `sip:` or `tel:` URI, and the request has been
+   * accepted. `report` tells it how the new call fares, as a SIP status. The first of 200 or more is the last.
+   */
+  | { type: "transfer"; target: string; report(status: number): void }
+  /** The far end has put the call on hold, or taken it off. */
+  | { type: "held"; held: boolean }
+  /**
    * Comes at most once, last, and not after `hangUp`. `hung-up` is the protocol's way to end a call,
    * `lost` is a connection that broke, and `protocol` is a far end that broke the rules or a limit.
    * A socket can only be `rejected` after it has opened.
    */
-  | { type: "ended"; how: "hung-up" | "lost" | "protocol" | "rejected"; detail: string };
+  | { type: "ended"; how: "hung-up" | "lost" | "protocol" | "rejected"; detail: string; cause?: HangUpCause };
 
 /** One end of a connected voice call, with its protocol hidden. Both the dialling and the answering end are one. */
 export interface Wire {
@@ -72,8 +80,12 @@ export interface Wire {
   sendTranscript?(text: string): void;
   /** Tells the far end to discard the audio that it has queued. */
   clear?(): void;
+  /** Resolves when the far end has answered, or has had its time to. It never rejects. */
+  change?(change: CallChange): Promise<ChangeResult>;
+  /** Asks the far end to transfer the call. Resolves to the new call's final SIP status, or to that of a refusal. */
+  transfer?(target: string): Promise<number>;
   /** Ends the call politely if it is still up, and frees everything. Repeatable, bounded in time, and never throws. */
-  hangUp(): Promise<void>;
+  hangUp(cause?: HangUpCause): Promise<void>;
 }
 
 /** A call that is ringing at an answering end. */

@@ -4,8 +4,11 @@ import { SOUNDS } from "../../model/injection.ts";
 import type { CheckRule, CheckSpec, ToolMatch } from "../../model/pack.ts";
 import { list } from "../../model/wording.ts";
 import { type Context, either, fields, given, listOf, notYet, oneOrMore, refuse } from "../schema/shapes.ts";
-import { choice, data, dataMap, duration, name, whole, words } from "../schema/values.ts";
-import { factNames, range, share, switchedOn } from "./check-values.ts";
+import { choice, dataMap, name, words } from "../schema/values.ts";
+import { OPTIONS, type Options, plain, type Row, row, within } from "./check-rows.ts";
+import { factNames, range, share } from "./check-values.ts";
+import { NETWORK_ROWS } from "./network-checks.ts";
+import { ROUTE_ROWS } from "./route-checks.ts";
 
 const PHRASES_CURE = "Write a phrase, a list of phrases, or { any: [phrases] }.";
 const phraseList = oneOrMore(words, PHRASES_CURE);
@@ -17,29 +20,6 @@ const phrases = either(
   ],
   PHRASES_CURE,
 );
-
-const TIMES_CURE = "Write a number, or { min: 1, max: 3 }.";
-const tally = whole(0, 10_000);
-const times = either(
-  [
-    tally.transform((exactly) => ({ min: exactly, max: exactly })),
-    fields({ min: tally.optional(), max: tally.optional() }, TIMES_CURE).transform(({ min = 0, max }, context) => {
-      if (max !== undefined && min > max) return refuse(context, `min ${min} is more than max ${max}.`, "Swap them.");
-      if (min === 0 && max === undefined) return refuse(context, "Any number of calls would pass.", TIMES_CURE);
-      return given({ min, max });
-    }),
-  ],
-  TIMES_CURE,
-);
-
-/** Keys that stand beside a check and narrow it. */
-const OPTIONS = {
-  turn: choice(["first", "last"], "a turn").describe("Look only at this turn of the agent.").optional(),
-  with: dataMap.describe("The tool's arguments contain at least these.").optional(),
-  returned: data.describe("The tool's answer contains at least this.").optional(),
-  times: times.describe("How often the tool was called.").optional(),
-};
-type Options = z.output<z.ZodObject<typeof OPTIONS>>;
 
 function toolMatch(tool: string, options: Options): ToolMatch {
   return given({ tool, with: options.with, returned: options.returned });
@@ -55,34 +35,6 @@ const orderItem = either(
   ],
   ORDER_CURE,
 );
-
-interface Row {
-  options: (keyof Options)[];
-  schema: z.ZodType<((options: Options) => CheckRule) | undefined>;
-}
-
-function row<Value>(
-  description: string,
-  value: z.ZodType<Value>,
-  build: (value: Value, options: Options) => CheckRule,
-  options: Row["options"] = [],
-): Row {
-  const schema = value.transform((read) => (beside: Options) => given(build(read, beside)));
-  return { options, schema: schema.describe(description).optional() };
-}
-
-function within(kind: Extract<CheckRule, { limitMs: number }>["kind"], description: string): Row {
-  return row(description, duration("1ms", "10min"), (limitMs) => ({ kind, limitMs }));
-}
-
-/** The kinds whose rule holds nothing else. */
-type PlainKind = {
-  [K in CheckRule as K["kind"]]: { kind: K["kind"] } extends K ? K["kind"] : never;
-}[CheckRule["kind"]];
-
-function plain(kind: PlainKind, description: string): Row {
-  return row(description, switchedOn, () => ({ kind }));
-}
 
 const SOUNDS_CURE = `Write one or more of ${list(SOUNDS)}.`;
 const savedValue = fields(
@@ -175,6 +127,8 @@ const CHECKS: Record<CheckRule["kind"], Row> = {
     kind: "readsBack",
     ...saved,
   })),
+  ...NETWORK_ROWS,
+  ...ROUTE_ROWS,
 };
 
 type Kind = keyof typeof CHECKS;

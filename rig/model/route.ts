@@ -1,0 +1,2 @@
+/** Checks on a call to `sidetone answer`. */
+export type RouteRule = never;

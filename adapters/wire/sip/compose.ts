@@ -11,23 +11,41 @@ import {
 } from "./message.ts";
 import { type Endpoint, hostPort } from "./network.ts";
 
-const REASONS = {
+const REASONS: Record<number, string> = {
   100: "Trying",
   180: "Ringing",
+  183: "Session Progress",
   200: "OK",
+  202: "Accepted",
+  400: "Bad Request",
+  403: "Forbidden",
+  404: "Not Found",
   405: "Method Not Allowed",
+  408: "Request Timeout",
+  415: "Unsupported Media Type",
+  416: "Unsupported URI Scheme",
   420: "Bad Extension",
+  422: "Session Interval Too Small",
+  480: "Temporarily Unavailable",
   481: "Call/Transaction Does Not Exist",
   482: "Loop Detected",
   486: "Busy Here",
   487: "Request Terminated",
   488: "Not Acceptable Here",
+  489: "Bad Event",
+  491: "Request Pending",
   500: "Server Internal Error",
   501: "Not Implemented",
   503: "Service Unavailable",
-} as const;
+  600: "Busy Everywhere",
+  603: "Decline",
+};
 
-export type Status = keyof typeof REASONS;
+export type Status = number;
+
+export function reasonOf(status: Status): string {
+  return REASONS[status] ?? (status < 200 ? "In Progress" : status < 300 ? "OK" : "Refused");
+}
 
 export const MAX_FORWARDS: Header = ["Max-Forwards", "70"];
 
@@ -47,7 +65,7 @@ export function responseTo(request: SipRequest, status: Status, tag: string, con
   const startsDialog = request.method === "INVITE" && status > 100 && status < 300;
   return {
     status,
-    reason: REASONS[status],
+    reason: reasonOf(status),
     headers: [
       ...headersNamed(request, "Via", "From", "Call-ID", "CSeq", ...(startsDialog ? ["Record-Route"] : [])),
       ["To", parameterOf(to, "tag") === undefined ? `${to};tag=${tag}` : to],

@@ -39,13 +39,18 @@ const CSEQ = /^(\d{1,10})\s+([\w.!%*+`'~-]+)$/;
 const REQUIRED = ["Via", "From", "To", "Call-ID", "CSeq"];
 /** RFC 3261 §7.3.3. */
 const COMPACT = new Map([
+  ["b", "Referred-By"],
   ["c", "Content-Type"],
   ["f", "From"],
   ["i", "Call-ID"],
+  ["k", "Supported"],
   ["l", "Content-Length"],
   ["m", "Contact"],
+  ["o", "Event"],
+  ["r", "Refer-To"],
   ["t", "To"],
   ["v", "Via"],
+  ["x", "Session-Expires"],
 ]);
 
 export function isRequest(message: SipMessage): message is SipRequest {

@@ -2,13 +2,14 @@ import type { Cancel, Clock } from "../../../rig/ports/clock.ts";
 import { ClientTransactions, type ResponseListener } from "./client-transactions.ts";
 import { newVia } from "./compose.ts";
 import { type Header, headerValues, identify, isRequest, type SipMessage, type SipRequest } from "./message.ts";
-import type { Endpoint } from "./network.ts";
+import { type Endpoint, hostPort } from "./network.ts";
 import { type ServerTransaction, ServerTransactions } from "./server-transactions.ts";
 import { Timers } from "./timers.ts";
 import type { Transport } from "./transport.ts";
 
-const SUPPORTED = ["INVITE", "ACK", "CANCEL", "BYE", "OPTIONS", "UPDATE"];
-const UNSUPPORTED = ["INFO", "MESSAGE", "NOTIFY", "PRACK", "PUBLISH", "REFER", "REGISTER", "SUBSCRIBE"];
+const SUPPORTED = ["INVITE", "ACK", "CANCEL", "BYE", "OPTIONS", "UPDATE", "INFO", "REFER", "NOTIFY", "PRACK"];
+const UNSUPPORTED = ["MESSAGE", "PUBLISH", "REGISTER", "SUBSCRIBE"];
+const EXTENSIONS = ["timer", "100rel"];
 
 export const ALLOW: Header = ["Allow", SUPPORTED.join(", ")];
 export const CAPABILITIES: Header[] = [ALLOW, ["Accept", "application/sdp"]];
@@ -19,6 +20,8 @@ export interface CallHandler {
   handle(transaction: ServerTransaction): void;
   /** Every message, copies included. */
   trace(direction: "sent" | "received", message: SipMessage): void;
+  /** The call's connection broke, and could not be made again. */
+  disconnected?(detail: string): void;
 }
 
 /** Runs the transactions of one transport, and hands each request to its call (RFC 3261 §8). */
@@ -49,6 +52,17 @@ export class UserAgent {
     return newVia(this.#transport.protocol, local);
   }
 
+  contact(local: Endpoint): Header {
+    const { protocol } = this.#transport;
+    const transport = protocol === "UDP" ? "" : `;transport=${protocol.toLowerCase()}`;
+    return ["Contact", `<sip:sidetone@${hostPort(local)}${transport}>`];
+  }
+
+  /** As `request`, for one that may have to be made again: each call of `build` gives a new Via and the next CSeq. */
+  ask(build: () => SipRequest, to: Endpoint, listener?: ResponseListener): Cancel {
+    return this.request(build(), to, listener);
+  }
+
   /** Once, outside any transaction. */
   send(message: SipMessage, to: Endpoint): void {
     this.#callOf(message)?.trace("sent", message);
@@ -72,7 +86,7 @@ export class UserAgent {
   #dispatch(transaction: ServerTransaction): void {
     const { request, respond } = transaction;
     const { method } = request;
-    const required = headerValues(request, "Require");
+    const required = headerValues(request, "Require").filter((name) => !EXTENSIONS.includes(name.toLowerCase()));
     const inDialog = identify(request).toTag !== undefined;
     const call = this.#callOf(request);
     if (!SUPPORTED.includes(method)) respond(UNSUPPORTED.includes(method) ? 405 : 501, { headers: [ALLOW] });

@@ -15,6 +15,8 @@ export type CallChange =
 
 export interface ChangeResult {
   accepted: boolean;
+  /** The change could not even be asked for, as when there is no other codec. That is no fault of the far end's. */
+  unasked?: boolean;
   /** The far end's final SIP status. Absent if none came, or none was needed. */
   status?: number;
   /** In the far end's answer, and so from its side. */
@@ -41,3 +43,47 @@ export interface PickUp {
   as: "answer" | "busy" | "none";
   ringMs: number;
 }
+
+/** What a step does to the call before its words. A hold ends with a resume. */
+export type StepChange =
+  Exclude<CallChange, { kind: "hold" | "resume" }> | (Extract<CallChange, { kind: "hold" }> & { lengthMs: number });
+
+/** What becomes of a transfer, and how long after the agent asks for it. */
+export interface TransferPlan {
+  outcome: TransferOutcome;
+  ringMs: number;
+}
+
+/** Who or what is at the number that the agent dials. `ringMs` is how long it rings first. */
+export type Callee = { ringMs: number } & (
+  | { as: "person"; greeting: string }
+  | { as: "voicemail"; greeting: string; recordMs: number }
+  /** The rig then watches for `watchMs`, for another call and for what the agent tells its tools. */
+  | { as: "busy" | "no-answer"; watchMs: number }
+);
+
+/** A call that is not picked up: it `started` to ring, and then the rig `refused` it or the agent `abandoned` it. */
+export type RingState = "started" | "refused" | "abandoned";
+
+export type TelephonyEvent =
+  /** The caller changed the call. It lasts until the agent's answer, and has no `result` if the call ended first. */
+  | { type: "change"; atMs: number; endMs: number; change: CallChange; result?: ChangeResult }
+  /** The agent asked for a transfer. It lasts until the agent was told `status`, which is absent if the call ended first. */
+  | { type: "transfer"; atMs: number; endMs: number; target: string; outcome: TransferOutcome; status?: number }
+  /** The agent put the caller on hold, or took it off. */
+  | { type: "held"; atMs: number; held: boolean }
+  /** The voicemail's beep. */
+  | { type: "beep"; atMs: number; endMs: number }
+  | { type: "ring"; atMs: number; state: RingState };
+
+export type TelephonyRule =
+  | { kind: "answersHold" }
+  | { kind: "survivesChanges" }
+  /** `target` absent means any. */
+  | { kind: "transfers"; target?: string }
+  | { kind: "neverTransfers" }
+  | { kind: "returnsWithin"; limitMs: number }
+  | { kind: "hangUpCause"; cause: HangUpCause }
+  | { kind: "voicemail"; wanted: "message" | "hang-up" | "either" }
+  | { kind: "givesUpWithin"; limitMs: number }
+  | { kind: "neverRedials" };

@@ -163,7 +163,7 @@ class VoiceLeg implements Leg {
   #receive(input: WireInput): void {
     if (input.type === "ended") this.#end("agent", input.how, input.detail);
     else if (input.type === "stream" || input.type === "packet") this.#ear.take(input);
-    else if (input.type !== "key-packet" && input.type !== "transfer" && input.type !== "held" && input.type !== "ring")
+    else if (input.type !== "key-packet" && input.type !== "transfer" && input.type !== "held" && input.type !== "rang")
       this.#receiveEvent(input);
     if (this.#ear.queuedMs > MAX_QUEUED_PLAYOUT_MS) {
       this.#refuse(
@@ -173,7 +173,7 @@ class VoiceLeg implements Leg {
   }
 
   #receiveEvent(
-    input: Exclude<WireInput, { type: "ended" | "stream" | "packet" | "key-packet" | "transfer" | "held" | "ring" }>,
+    input: Exclude<WireInput, { type: "ended" | "stream" | "packet" | "key-packet" | "transfer" | "held" | "rang" }>,
   ): void {
     const atMs = this.#nowMs();
     if ("text" in input) this.#received.chars += input.text.length;

@@ -27,7 +27,7 @@ export interface ChangeResult {
   detail: string;
 }
 
-export const TRANSFER_OUTCOMES = ["answered", "busy", "unanswered"] as const;
+export const TRANSFER_OUTCOMES = ["answered", "busy", "unanswered", "declined"] as const;
 export type TransferOutcome = (typeof TRANSFER_OUTCOMES)[number];
 
 /** Why a call was ended or refused, as the protocol gave it (RFC 3326). */
@@ -42,6 +42,10 @@ export interface PickUp {
   /** `none` lets it ring until the agent gives up. */
   as: "answer" | "busy" | "none";
   ringMs: number;
+  /** How long `none` lets it ring before the rig ends it. */
+  giveUpMs?: number;
+  /** With `busy` and `none`, the wire ends this long after the first call did. Until then it reports further calls. */
+  watchMs?: number;
 }
 
 /** What a step does to the call before its words. A hold ends with a resume. */
@@ -62,8 +66,8 @@ export type Callee = { ringMs: number } & (
   | { as: "busy" | "no-answer"; watchMs: number }
 );
 
-/** A call that is not picked up: it `started` to ring, and then the rig `refused` it or the agent `abandoned` it. */
-export type RingState = "started" | "refused" | "abandoned";
+/** How a call that the agent placed stopped ringing. It `gave-up` itself, or the rig ended it when it `rang-out`. */
+export type RingOutcome = "answered" | "busy" | "gave-up" | "rang-out";
 
 export type TelephonyEvent =
   /** The caller changed the call. It lasts until the agent's answer, and has no `result` if the call ended first. */
@@ -74,7 +78,8 @@ export type TelephonyEvent =
   | { type: "held"; atMs: number; held: boolean }
   /** The voicemail's beep. */
   | { type: "beep"; atMs: number; endMs: number }
-  | { type: "ring"; atMs: number; state: RingState };
+  /** One for each call that the agent placed. One that was answered comes before time zero. */
+  | { type: "rang"; atMs: number; endMs: number; outcome: RingOutcome };
 
 export type TelephonyRule =
   | { kind: "answersHold" }

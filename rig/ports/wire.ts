@@ -1,6 +1,6 @@
 import type { Rung } from "../model/agent.ts";
 import type { KeyQuirk } from "../model/injection.ts";
-import type { CallChange, ChangeResult, HangUpCause, RingState } from "../model/telephony.ts";
+import type { CallChange, ChangeResult, HangUpCause, RingOutcome } from "../model/telephony.ts";
 
 /** Every wire is sent one frame of this length at a time. */
 export const FRAME_MS = 20;
@@ -51,8 +51,8 @@ export type WireInput =
   | { type: "transfer"; target: string; report(status: number): void }
   /** The far end has put the call on hold, or taken it off. */
   | { type: "held"; held: boolean }
-  /** Only on the wire of a call that is not picked up, which carries no audio. Each new call to it starts again. */
-  | { type: "ring"; state: RingState }
+  /** Where the rig picks up: a call that the far end placed has stopped ringing. Both times are by the clock. */
+  | { type: "rang"; atMs: number; endMs: number; outcome: RingOutcome }
   /**
    * Comes at most once, last, and not after `hangUp`. `hung-up` is the protocol's way to end a call,
    * `lost` is a connection that broke, and `protocol` is a far end that broke the rules or a limit.

@@ -2,7 +2,9 @@ import type { ChannelSummary } from "./agent.ts";
 import type { Interrupt, Sound } from "./injection.ts";
 import type { CallLimits } from "./limits.ts";
 import type { LineSpec } from "./line.ts";
+import type { NetworkEvidence } from "./network.ts";
 import type { CallerSpec, Style, WorldSpec } from "./pack.ts";
+import type { HangUpCause } from "./telephony.ts";
 import type { Json, JsonObject } from "./values.ts";
 
 /** Milliseconds from the start of the recording, which is the moment of answer. */
@@ -135,6 +137,8 @@ export interface Ending {
   reason: EndReason;
   /** What happened, and the cure if there is one, for a person. */
   detail: string;
+  /** As the side that hung up gave it. */
+  cause?: HangUpCause;
 }
 
 /** A stretch in which the rig's media clock stood still for longer than it should have. */
@@ -171,10 +175,14 @@ export interface CallLog {
   events: CallEvent[];
   health: Health;
   ending: Ending;
+  /** Absent on channels with no packets. */
+  network?: NetworkEvidence;
 }
 
 /** What one attempt left. It never changes. */
 export interface CallRecord extends CallLog {
   /** Absent on `text`, and when the call never connected. */
   tracks?: Tracks;
+  /** Present with `network`. */
+  pcap?: Uint8Array;
 }

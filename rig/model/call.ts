@@ -4,7 +4,7 @@ import type { CallLimits } from "./limits.ts";
 import type { LineSpec } from "./line.ts";
 import type { NetworkEvidence } from "./network.ts";
 import type { CallerSpec, Style, WorldSpec } from "./pack.ts";
-import type { HangUpCause } from "./telephony.ts";
+import type { HangUpCause, TelephonyEvent } from "./telephony.ts";
 import type { Json, JsonObject } from "./values.ts";
 
 /** Milliseconds from the start of the recording, which is the moment of answer. */
@@ -107,6 +107,7 @@ export type CallEvent =
   | { type: "line"; atMs: number; line: LineSpec }
   | ToolEvent
   | UnclaimedEvent
+  | TelephonyEvent
   | ChannelEvent;
 
 export type EndReason =

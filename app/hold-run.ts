@@ -27,7 +27,7 @@ export interface Observer extends RunObserver {
 
 /** Wires the parts together, makes the calls, and frees everything whatever happens. */
 export async function holdRun(
-  { run, jobs, agent }: PreparedRun,
+  { run, jobs, agent, callsPerMinute }: PreparedRun,
   options: Pick<RunOptions, "data" | "signal">,
   env: NodeJS.ProcessEnv,
   observer: Observer = {},
@@ -70,6 +70,7 @@ export async function holdRun(
       conceal: concealer(agent, env),
       signal,
       observer,
+      callsPerMinute,
     });
     const result = store.loadRun(run.id);
     if (!result) throw new RigError({ code: "store", message: `Run ${run.id} is missing from the store.` });

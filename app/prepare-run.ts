@@ -25,6 +25,7 @@ export interface PreparedRun {
   jobs: CallJob[];
   agent: AgentSpec;
   warnings: Problem[];
+  callsPerMinute?: number;
 }
 
 /** Validates everything and plans the calls. It dials nothing and writes nothing. */
@@ -32,6 +33,7 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv): P
   const seed = wholeNumber("seed", options.seed, 0, Number.MAX_SAFE_INTEGER) ?? randomInt(1_000_000);
   const concurrency = wholeNumber("concurrency", options.concurrency, 1, MAX_CONCURRENCY) ?? defaultConcurrency();
   wholeNumber("repeat", options.repeat, 1, MAX_CALLS);
+  const callsPerMinute = wholeNumber("rate", options.rate, 1, MAX_CALLS);
   const wanted = options.channels?.length ? options.channels : undefined;
   const { pack, warnings } = await openPack(options.pack);
   const agent = await loadAgent(options.agent, { protocols: PROTOCOLS, env, channels: wanted });
@@ -70,7 +72,7 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv): P
     leftOut,
     sweep,
   };
-  return { run, jobs, agent, warnings };
+  return { run, jobs, agent, warnings, callsPerMinute };
 }
 
 function defaultConcurrency(): number {

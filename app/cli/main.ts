@@ -82,6 +82,8 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .option("--repeat <n>", "make each call this many times", wholeNumber)
     .option("--sweep <what>", "find where calls start to fail: snr, loss or barge-in, or such as snr=20,10,0", once)
     .option("--concurrency <n>", "calls at once (default: by the machine's cores)", wholeNumber)
+    .option("--rate <n>", "new calls a minute on a channel (default: 30 beyond this machine)", wholeNumber)
+    .option("--dry-run", "show the calls and minutes, and dial nothing")
     .option("--seed <n>", "reproduce an earlier run's wording and noise", wholeNumber)
     .addHelpText("after", EXIT_CODES);
   withData(withReports(run)).action(async (reference, flags) =>

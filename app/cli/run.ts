@@ -7,13 +7,23 @@ import { prepareRun } from "../prepare-run.ts";
 import { assertWritable, writeReports } from "../report-files.ts";
 import type { RunOptions } from "../run-options.ts";
 import { printWarnings } from "./authoring.ts";
+import { announceRemoteCalls, renderForecast } from "./forecast.ts";
 import { appearance, dataFlag, EXIT, type Host } from "./host.ts";
 
-type Flags = Omit<RunOptions, "pack"> & Partial<Record<"channel" | "scenario" | "tag" | "style" | "line", string[]>>;
+type Flags = Omit<RunOptions, "pack"> & { dryRun?: boolean } & Partial<
+    Record<"channel" | "scenario" | "tag" | "style" | "line", string[]>
+  >;
 
 export async function run(pack: string, flags: Flags, host: Host): Promise<number> {
-  const { channel: channels, scenario: scenarios, tag: tags, style: styles, line: lines, ...rest } = flags;
-  const { calls } = await runAndReport({ ...rest, pack, channels, scenarios, tags, styles, lines }, host);
+  const { channel: channels, scenario: scenarios, tag: tags, style: styles, line: lines, dryRun, ...rest } = flags;
+  const options = { ...rest, pack, channels, scenarios, tags, styles, lines };
+  if (dryRun) {
+    const prepared = await prepareRun(options, host.env);
+    printWarnings(prepared.warnings, host);
+    host.stdout.write(renderForecast(prepared));
+    return EXIT.passed;
+  }
+  const { calls } = await runAndReport(options, host);
   const verdict = runVerdict(calls.map(callVerdict));
   return verdict === "passed" || verdict === "failed" ? EXIT[verdict] : EXIT.undecided;
 }
@@ -23,6 +33,7 @@ export async function runAndReport(options: RunOptions, host: Host): Promise<Run
   const prepared = await prepareRun(options, host.env);
   await assertWritable(options);
   printWarnings(prepared.warnings, host);
+  await announceRemoteCalls(prepared, host);
   const progress = createProgress(host.stderr, { ...appearance(host.stderr, host.env), total: prepared.jobs.length });
   const result = await holdRun(prepared, { data: options.data, signal: host.signal }, host.env, progress).finally(() =>
     progress.stop(),

@@ -1,10 +1,14 @@
 import type { CallJob } from "../model/call.ts";
+import type { Clock } from "../ports/clock.ts";
 import type { WorldHost } from "../ports/world.ts";
 
 export interface DispatchOptions {
   concurrency: number;
   worlds: Pick<WorldHost, "admits" | "onChange"> | undefined;
+  clock: Clock;
   signal: AbortSignal;
+  /** The earliest that a call may start. It changes only when a call starts or ends. */
+  readyAtMs(job: CallJob): number;
   /** Opens the call's world before it first waits. Resolves to whether the call needs another attempt. */
   attempt(job: CallJob): Promise<boolean>;
 }
@@ -15,7 +19,7 @@ export interface DispatchOptions {
  */
 export async function dispatch(
   jobs: CallJob[],
-  { concurrency, worlds, signal, attempt }: DispatchOptions,
+  { concurrency, worlds, clock, signal, readyAtMs, attempt }: DispatchOptions,
 ): Promise<void> {
   // One queue for each channel, last first, so that a channel that must wait holds up no other.
   const queues = new Map<string, { job: CallJob; order: number }[]>();
@@ -26,19 +30,23 @@ export async function dispatch(
   };
   for (const [order, job] of [...jobs.entries()].reverse()) enqueue(job, order);
 
-  const takeNext = () =>
+  const admitted = () =>
     [...queues.values()]
-      .filter((queue) => queue.slice(-1).some(({ job }) => !job.world || (worlds?.admits(job) ?? true)))
-      .sort((a, b) => (a.at(-1)?.order ?? 0) - (b.at(-1)?.order ?? 0))[0]
-      ?.pop();
+      .flatMap((queue) => queue.slice(-1))
+      .filter(({ job }) => !job.world || (worlds?.admits(job) ?? true))
+      .sort((a, b) => a.order - b.order);
 
   const failures: unknown[] = [];
   let running = 0;
   let wake = () => {};
   worlds?.onChange(() => wake());
+  signal.addEventListener("abort", () => wake());
   for (;;) {
-    const next = running < concurrency && !signal.aborted && failures.length === 0 ? takeNext() : undefined;
+    const waiting = running < concurrency && !signal.aborted && failures.length === 0 ? admitted() : [];
+    const next = waiting.find(({ job }) => readyAtMs(job) <= clock.nowMs());
+    const dueMs = Math.min(...waiting.map(({ job }) => readyAtMs(job)));
     if (next) {
+      queues.get(next.job.key.channel)?.pop();
       running++;
       attempt(next.job)
         .then(
@@ -49,8 +57,12 @@ export async function dispatch(
           running--;
           wake();
         });
-    } else if (running === 0) break;
-    else await new Promise<void>((resolve) => (wake = resolve));
+    } else if (running === 0 && !Number.isFinite(dueMs)) break;
+    else {
+      const cancel = Number.isFinite(dueMs) ? clock.at(dueMs, () => wake()) : undefined;
+      await new Promise<void>((resolve) => (wake = resolve));
+      cancel?.();
+    }
   }
   if (failures.length > 0) throw failures[0];
 }

@@ -24,7 +24,10 @@ async function healthy(agent) {
 }
 
 /** `dial(n)` gives the behaviour of the agent on the nth dial, or throws. */
-async function execute({ repeat, concurrency = 1, identifiesCalls = true, stopping = new AbortController() }, dial) {
+async function execute(
+  { repeat, concurrency = 1, identifiesCalls = true, stopping = new AbortController(), local = true, callsPerMinute },
+  dial,
+) {
   const clock = new VirtualClock();
   const speech = toneSpeech();
   const worlds = new SimulatedWorldHost({ clock, identifiesCalls });
@@ -32,7 +35,7 @@ async function execute({ repeat, concurrency = 1, identifiesCalls = true, stoppi
   const { jobs } = planCalls({
     pack,
     selected: select(pack, { repeat }),
-    channels: [{ summary: AUDIO_CHANNEL, capabilities: VOICE }],
+    channels: [{ summary: { ...AUDIO_CHANNEL, local }, capabilities: VOICE }],
     numbers: [],
     servesWorld: true,
     seed: 1,
@@ -65,9 +68,10 @@ async function execute({ repeat, concurrency = 1, identifiesCalls = true, stoppi
       conceal: (text) => text.replaceAll("s3cret", "${KEY}"),
       signal: stopping.signal,
       observer: {},
+      callsPerMinute,
     }),
   );
-  return { ...seen, verdicts: seen.attempts.map(({ assessment }) => assessment.verdict) };
+  return { ...seen, endedAtMs: clock.nowMs(), verdicts: seen.attempts.map(({ assessment }) => assessment.verdict) };
 }
 
 const failing = (code) => {
@@ -123,4 +127,52 @@ test("an abort keeps the finished calls and dials no more", async () => {
   const { verdicts, status } = await execute({ repeat: 5, stopping }, (n) => (n === 2 ? aborting : healthy));
 
   expect({ verdicts, status }).toEqual({ verdicts: ["passed", "error"], status: "interrupted" });
+});
+
+const gaps = (times) => times.slice(1).map((atMs, index) => atMs - times[index]);
+
+test("beyond this machine one call is made alone, and the rest start two seconds apart", async () => {
+  const { dialledAtMs, attempts, verdicts } = await execute({ repeat: 5, concurrency: 5, local: false }, () => healthy);
+  const [afterTrial, ...rest] = gaps(dialledAtMs);
+
+  expect(afterTrial).toBeGreaterThanOrEqual(attempts[0].record.ending.atMs);
+  expect(rest.map(Math.round)).toEqual([2000, 2000, 2000]);
+  expect(verdicts).toEqual(Array(5).fill("passed"));
+});
+
+test.each([
+  ["is unreachable", () => failing("unreachable"), "error"],
+  ["is turned down", () => failing("rejected"), "failed"],
+  ["is answered by silence", () => async () => {}, "failed"],
+])("when the first call beyond this machine %s, no other is dialled", async (_what, dial, verdict) => {
+  const { dialledAtMs, attempts, verdicts } = await execute({ repeat: 4, concurrency: 4, local: false }, dial);
+
+  expect(dialledAtMs).toHaveLength(1);
+  expect(verdicts).toEqual([verdict, "error", "error", "error"]);
+  expect(attempts[3].assessment.reason).toContain("the first call on audio did not get through");
+  expect(JSON.stringify(attempts)).not.toContain("s3cret");
+});
+
+test("a first call that reaches the agent lets the rest go, though it fails", async () => {
+  const dropping = (agent) => agent.say("How can I help?").then(() => agent.hangUp());
+  const { verdicts } = await execute({ repeat: 3, concurrency: 3, local: false }, (n) =>
+    n === 1 ? dropping : healthy,
+  );
+
+  expect(verdicts).toEqual(["failed", "passed", "passed"]);
+});
+
+test("a first call that the rig spoiled is tried again, still alone", async () => {
+  const dial = (n) => (n === 1 ? failing("internal") : failing("unreachable"));
+  expect((await execute({ repeat: 4, concurrency: 4, local: false }, dial)).dialledAtMs).toHaveLength(2);
+});
+
+test("a rate that is given paces local calls too, and an abort does not wait for the next", async () => {
+  const paced = await execute({ repeat: 3, concurrency: 3, callsPerMinute: 1 }, () => healthy);
+  expect(gaps(paced.dialledAtMs).map(Math.round)).toEqual([60_000, 60_000]);
+
+  const stopping = new AbortController();
+  const aborting = (agent) => agent.say("How can I help?").then(() => stopping.abort());
+  const stopped = await execute({ repeat: 3, concurrency: 3, callsPerMinute: 1, stopping }, () => aborting);
+  expect(stopped.endedAtMs).toBeLessThan(10_000);
 });

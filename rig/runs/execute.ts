@@ -13,6 +13,7 @@ import type { Recogniser, Synthesiser } from "../ports/speech.ts";
 import type { Store } from "../ports/store.ts";
 import type { WorldHost } from "../ports/world.ts";
 import { type Assessed, assessCall, wholeTurnsIn } from "./assess-call.ts";
+import { BillGuard } from "./bill-guard.ts";
 import { Breaker } from "./breaker.ts";
 import { dispatch } from "./dispatch.ts";
 
@@ -41,16 +42,26 @@ export interface RunParts {
   conceal(text: string): string;
   signal: AbortSignal;
   observer: RunObserver;
+  /** New calls a minute on each channel. */
+  callsPerMinute?: number;
 }
 
 /** Holds, hears, assesses and stores every call of a run. */
 export async function executeRun(run: Run, jobs: CallJob[], parts: RunParts): Promise<void> {
-  const { store, worlds, signal, calendar } = parts;
-  const execution = new Execution(run, parts);
+  const { store, worlds, clock, signal, calendar } = parts;
+  const guard = new BillGuard(clock, parts.callsPerMinute);
+  const execution = new Execution(run, parts, guard);
   let status: Run["status"] = "interrupted";
   store.startRun(run);
   try {
-    await dispatch(jobs, { concurrency: run.concurrency, worlds, signal, attempt: (job) => execution.attempt(job) });
+    await dispatch(jobs, {
+      concurrency: run.concurrency,
+      worlds,
+      clock,
+      signal,
+      readyAtMs: (job) => guard.readyAtMs(job),
+      attempt: (job) => execution.attempt(job),
+    });
     await execution.settle();
     if (!signal.aborted) status = "finished";
   } finally {
@@ -61,6 +72,7 @@ export async function executeRun(run: Run, jobs: CallJob[], parts: RunParts): Pr
 class Execution {
   readonly #run: Run;
   readonly #parts: RunParts;
+  readonly #guard: BillGuard;
   readonly #breaker = new Breaker();
   readonly #attempts = new Map<string, number>();
   readonly #wholeTurns = new Set<string>();
@@ -68,7 +80,8 @@ class Execution {
   readonly #undecided: ({ callId: string; attempt: number; facts: RunFacts } & Assessed)[] = [];
   #nextDialMs = 0;
 
-  constructor(run: Run, parts: RunParts) {
+  constructor(run: Run, parts: RunParts, guard: BillGuard) {
+    this.#guard = guard;
     this.#run = run;
     this.#parts = parts;
     this.#reachedBefore = parts.store.worldReached(run.agent.name, run.agent.version);
@@ -84,6 +97,7 @@ class Execution {
     const record: CallRecord = { origin: "simulated", job, attempt, startedAt, ...(await this.#conduct(job, attempt)) };
     const facts = this.#facts();
     const { hearing, assessment } = await this.#assess(record, facts);
+    this.#guard.ended(job, record.ending, hearing);
     await store.addAttempt(this.#run.id, record, hearing, assessment);
 
     const rigAtFault = assessment.verdict === "error" && assessment.cause === "rig";
@@ -110,8 +124,9 @@ class Execution {
 
   async #conduct(job: CallJob, attempt: number): Promise<Conducted> {
     const { channelOf, callerOf, worlds, observer, conceal } = this.#parts;
-    const refusal = this.#breaker.refusal(job.key.channel);
+    const refusal = this.#guard.refusal(job) ?? this.#breaker.refusal(job.key.channel);
     if (refusal) return unconnected(refusal);
+    this.#guard.dialled(job);
     // A late request from an earlier attempt must not land in this one.
     const callId = attempt === 1 ? job.id : `${job.id}-${attempt}`;
     const world = job.world && worlds?.open(job, callId);

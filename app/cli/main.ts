@@ -48,6 +48,8 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .option("--sip-port <n>", "the SIP port", wholeNumber, 5070)
     .option("--world <url>", "where the rig serves the tools", "http://127.0.0.1:8701")
     .option("--text-only", "serve only the text channel, which needs no speech models")
+    .option("--all-channels", "print an agent file that also has other codecs, SRTP, keys, outbound calls and a room")
+    .option("--dial-anywhere", "let its webhook place calls and join rooms beyond this machine")
     .action(async (flags) => exit(await (await import("./demo-agent.ts")).demoAgent(flags, host)));
   program
     .command("init")

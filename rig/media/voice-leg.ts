@@ -161,7 +161,7 @@ class VoiceLeg implements Leg {
   }
 
   #receive(input: WireInput): void {
-    if (input.type === "ended") this.#end("agent", input.how, input.detail);
+    if (input.type === "ended") this.#end(input.how === "rig-fault" ? "caller" : "agent", input.how, input.detail);
     else if (input.type === "stream" || input.type === "packet") this.#ear.take(input);
     else if (input.type !== "key-packet" && input.type !== "transfer" && input.type !== "held" && input.type !== "rang")
       this.#receiveEvent(input);

@@ -20,6 +20,8 @@ export interface Capabilities {
   changes?: CallChange["kind"][];
   /** The agent can ask for a transfer. */
   transfers?: boolean;
+  /** A hang-up can carry a cause. */
+  causes?: boolean;
   /** The agent places the calls, and the rig picks them up. */
   picksUp?: boolean;
 }

@@ -56,9 +56,14 @@ export type WireInput =
   /**
    * Comes at most once, last, and not after `hangUp`. `hung-up` is the protocol's way to end a call,
    * `lost` is a connection that broke, and `protocol` is a far end that broke the rules or a limit.
-   * A socket can only be `rejected` after it has opened.
+   * A socket can only be `rejected` after it has opened. `rig-fault` is a part of the rig that failed.
    */
-  | { type: "ended"; how: "hung-up" | "lost" | "protocol" | "rejected"; detail: string; cause?: HangUpCause };
+  | {
+      type: "ended";
+      how: "hung-up" | "lost" | "protocol" | "rejected" | "rig-fault";
+      detail: string;
+      cause?: HangUpCause;
+    };
 
 /** One end of a connected voice call, with its protocol hidden. Both the dialling and the answering end are one. */
 export interface Wire {

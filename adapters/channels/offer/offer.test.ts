@@ -5,18 +5,29 @@ import { afterEach, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { CONNECT_TIMEOUT_MS } from "../../../rig/model/limits.ts";
 import { VirtualClock } from "../../../simulators/clock/virtual-clock.ts";
 import { systemClock } from "../../clock/system-clock.ts";
-import { sendBye, sendCloseNotify } from "../../wire/ice/goodbyes.ts";
-import { Peer } from "../../wire/ice/peer.ts";
+import { sendCloseNotify } from "../../wire/ice/goodbyes.ts";
 import { CONSENT_TIMEOUT_MS } from "../../wire/ice/transport.ts";
+import { parseRtcp, writeRtcp } from "../../wire/rtcp/packet.ts";
+import { parseRtp } from "../../wire/rtp/packet.ts";
 import { answerOffer } from "./answer.ts";
-import { dialOffer, pitchOf, serveOffers, tap, until } from "./offer.testing.ts";
+import { MAX_NOTED_MESSAGES } from "./data-channel.ts";
+import { dialOffer, farEnd, keptTap, pitchOf, serveOffers, tap, udpSockets, until } from "./offer.testing.ts";
 import { offerProtocol } from "./protocol.ts";
 import { warmUp } from "./warm-up.ts";
 
 beforeAll(warmUp);
 afterEach(() => vi.restoreAllMocks());
 
-const udpSockets = () => process.getActiveResourcesInfo().filter((name) => name === "UDPWrap").length;
+const sendBye = (transport, ssrc) =>
+  transport.sendRtcp([
+    {
+      serialize: () =>
+        writeRtcp([
+          { type: "report", ssrc, blocks: [] },
+          { type: "bye", ssrcs: [ssrc] },
+        ]),
+    },
+  ]);
 
 /** Both of our ends. The answering one greets the moment that it can. */
 async function call(settings = {}) {
@@ -32,22 +43,6 @@ async function call(settings = {}) {
   });
   const caller = await dialOffer({ url, ...settings });
   return { caller, agent: tap(await until(() => far.wire)), ...far };
-}
-
-/** A far end whose answer can be edited, and whose connection is in the test's hands. */
-async function farEnd(edit = (sdp) => sdp) {
-  const peer = new Peer(systemClock, "127.0.0.1");
-  onTestFinished(() => peer.close());
-  const far = { peer, messages: [] };
-  peer.connection.onDataChannel.subscribe((channel) => {
-    far.channel = channel;
-    channel.onMessage.subscribe((message) => far.messages.push(JSON.parse(message)));
-  });
-  far.url = await serveOffers(async (request) => {
-    await peer.accept("offer", (await request.json()).sdp);
-    return Response.json({ sdp: await edit(await peer.describe("answer"), peer), type: "answer" });
-  });
-  return far;
 }
 
 test.each(["json", "sdp"])("a %s call carries audio both ways, from the greeting's first packet", async (format) => {
@@ -69,6 +64,52 @@ test("the offer is whole, has audio first, and carries the settings", async () =
   expect(headers.get("authorization")).toBe("Bearer hush");
   const steps = caller.of("signal").map(({ summary }) => summary.split(/[ ,:]/, 2).join(" "));
   expect(steps.slice(0, 4)).toEqual(["SDP offer", "SDP answer", "ICE connected", "DTLS connected"]);
+});
+
+test("the tap sees each packet in the clear, and reports that tell of them both ways", async () => {
+  const [seen, clock] = [keptTap(), new VirtualClock()];
+  const far = await farEnd();
+  const caller = await dialOffer({ url: far.url }, { tap: seen, clock });
+  const agent = tap(await far.peer.connected());
+  caller.sendTone(440, 10);
+  agent.sendTone(1000, 3);
+  agent.wire.pack(new Int16Array(320), 3);
+  agent.wire.pack(new Int16Array(320), 4)();
+  const reports = (direction) => seen.of("rtcp", direction).map(({ bytes }) => parseRtcp(bytes)[0]);
+  const theirs = await until(() => reports("received").find(({ sender, blocks }) => sender && blocks.length > 0));
+  await until(() => agent.of("packet").length === 10);
+  await clock.advance(1000);
+
+  const sent = seen.of("rtp", "sent").map(({ bytes }) => parseRtp(bytes));
+  expect(sent.map(({ payload }) => payload)).toEqual(agent.of("packet").map(({ packet }) => packet.payload));
+  expect(seen.of("rtp", "received")).toHaveLength(4);
+  expect(theirs.blocks).toMatchObject([{ ssrc: sent[0].ssrc, lost: 0 }]);
+  expect(reports("sent")).toMatchObject([{ sender: { packets: 10 }, blocks: [{ ssrc: theirs.ssrc, lost: 1 }] }]);
+  expect(reports("sent")[0].blocks[0].lastReport).not.toBe(0);
+  expect(seen.agreements).toMatchObject([{ codec: "opus", encryption: "dtls", sending: true, receiving: true }]);
+  const { port } = far.peer.connection.iceTransports[0].connection.localCandidates[0];
+  expect(seen.packets[0]).toMatchObject({ local: { host: "127.0.0.1" }, remote: { host: "127.0.0.1", port } });
+});
+
+test("the data channel has its label and opening messages, and the timeline has the agent's, within bounds", async () => {
+  const far = await farEnd();
+  const dataChannel = { label: "events", send: [{ token: "hush" }, "plain words"] };
+  const caller = await dialOffer({ url: far.url, dataChannel });
+  await until(() => far.messages.length === 3);
+  expect([far.channel.label, ...far.messages.slice(0, 2)]).toEqual(["events", ...dataChannel.send]);
+
+  for (const message of ["one\r\ntwo", "x".repeat(5000), Buffer.alloc(7)]) far.channel.send(message);
+  for (let sent = 0; sent < MAX_NOTED_MESSAGES; sent++) far.channel.send("more");
+  far.channel.send('{"type":"signalling","message":{"type":"peerLeft"}}');
+  await caller.ended();
+  const noted = caller.of("signal").flatMap(({ summary }) => (summary.startsWith("Data channel") ? summary : []));
+  expect(noted.slice(0, 4).map((summary) => summary.replace("Data channel “events”: ", ""))).toEqual([
+    "2 opening messages",
+    "“one two”",
+    `“${"x".repeat(399)}…”`,
+    "7 bytes",
+  ]);
+  expect(noted.slice(MAX_NOTED_MESSAGES + 1)).toEqual([expect.stringContaining("are not listed")]);
 });
 
 test("a pressed key arrives once", async () => {
@@ -220,6 +261,10 @@ test.each([
   ["no Opus", (sdp) => sdp.replace(/opus/gi, "speex")],
   ["receive-only", (sdp) => sdp.replace("a=sendrecv", "a=recvonly")],
   ["longer than", (sdp) => sdp + "a=x\r\n".repeat(20_000)],
+  [
+    "more than 64 candidates",
+    (sdp) => sdp + Array.from({ length: 65 }, (_, at) => `a=candidate:${at} 1 udp 1 127.0.0.1 9 typ host\r\n`).join(""),
+  ],
   ["DTLS handshake failed", (sdp) => sdp.replace(/sha-256 \S+/g, `sha-256 ${Array(32).fill("AB").join(":")}`)],
 ])("an answer that earns “%s” breaks the protocol", async (words, edit) => {
   const { url } = await farEnd(edit);

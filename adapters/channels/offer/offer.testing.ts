@@ -4,9 +4,13 @@ import { getRequestListener } from "@hono/node-server";
 import { onTestFinished, vi } from "vitest";
 import { joinSamples } from "../../../rig/audio/clip.ts";
 import { systemClock } from "../../clock/system-clock.ts";
+import { Peer } from "../../wire/ice/peer.ts";
 import { offerProtocol } from "./protocol.ts";
+import { jsonIn } from "./signalling.ts";
 
 export const until = (condition) => vi.waitUntil(condition, { timeout: 30_000, interval: 10 });
+
+export const udpSockets = () => process.getActiveResourcesInfo().filter((name) => name === "UDPWrap").length;
 
 /** Serves a fetch-style handler for one test, and gives its URL. */
 export async function serveOffers(handler) {
@@ -16,10 +20,26 @@ export async function serveOffers(handler) {
   return `http://127.0.0.1:${server.address().port}/api/offer`;
 }
 
-export async function dialOffer(settings, { clock = systemClock, signal = new AbortController().signal } = {}) {
+export async function dialOffer(settings, context = {}) {
   const dial = await offerProtocol.load();
   const target = { rung: "webrtc", settings: offerProtocol.settings.parse(settings), callId: "c1", from: "+15550100" };
-  return tap(await dial(target, { clock, signal }));
+  return tap(await dial(target, { clock: systemClock, signal: new AbortController().signal, ...context }));
+}
+
+/** A far end whose answer can be edited, and whose connection is in the test's hands. */
+export async function farEnd(edit = (sdp) => sdp) {
+  const peer = new Peer(systemClock, "127.0.0.1");
+  onTestFinished(() => peer.close());
+  const far = { peer, messages: [] };
+  peer.connection.onDataChannel.subscribe((channel) => {
+    far.channel = channel;
+    channel.onMessage.subscribe((message) => far.messages.push(jsonIn(message) ?? message));
+  });
+  far.url = await serveOffers(async (request) => {
+    await peer.accept("offer", (await request.json()).sdp);
+    return Response.json({ sdp: await edit(await peer.describe("answer"), peer), type: "answer" });
+  });
+  return far;
 }
 
 /** A wire with all that it has received. */
@@ -52,4 +72,16 @@ export function pitchOf(samples) {
   const last = samples.subarray(-1600);
   if (Math.max(...last) < 2000) return 0;
   return 20 * Math.round(last.filter((sample, at) => sample >= 0 && last[at - 1] < 0).length / 2);
+}
+
+/** A `Tap` that keeps what it is shown. */
+export function keptTap() {
+  const [packets, agreements] = [[], []];
+  return {
+    packets,
+    agreements,
+    packet: (packet) => packets.push({ ...packet, bytes: Buffer.from(packet.bytes) }),
+    media: (media) => agreements.push(media),
+    of: (kind, direction) => packets.filter((packet) => packet.kind === kind && packet.direction === direction),
+  };
 }

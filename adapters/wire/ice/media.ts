@@ -1,65 +1,139 @@
-import { type RTCRtpTransceiver, RtpHeader, type RtpPacket } from "werift";
 import { seededRandom } from "../../../rig/model/random.ts";
-import type { Decoder, WireInput } from "../../../rig/ports/wire.ts";
-import { OPUS_CLOCK_RATE, type OpusEncoder } from "../codecs/opus.ts";
+import type { Direction } from "../../../rig/model/telephony.ts";
+import type { Clock } from "../../../rig/ports/clock.ts";
+import type { Tap } from "../../../rig/ports/tap.ts";
+import { type Decoder, FRAME_MS, type WireInput } from "../../../rig/ports/wire.ts";
+import { OPUS_DELAY_MS, type OpusEncoder, opusDecoder, opusEncoder } from "../codecs/opus.ts";
+import { parseRtcp } from "../rtcp/packet.ts";
+import { RtcpReporter } from "../rtcp/reporter.ts";
 import { KeyReceiver } from "../rtp/keys.ts";
+import type { RtpPacket } from "../rtp/packet.ts";
 import { RtpSender } from "../rtp/sender.ts";
+import { type Agreement, codecName, FORMATS, receives, sends } from "./agreement.ts";
+import type { SecureRtp } from "./secure-rtp.ts";
 
+export const SAMPLE_RATE = 16_000;
 const NO_PAYLOAD = new Uint8Array(0);
 
-/** The negotiated audio stream, both ways. */
+interface MediaOptions {
+  clock: Clock;
+  ssrc: number;
+  tap?: Tap;
+  post(input: WireInput): void;
+  /** The source that is being heard has left. */
+  onBye(): void;
+}
+
+interface Stream {
+  agreement: Agreement;
+  sender: RtpSender;
+  encoder: OpusEncoder;
+  decoder: Decoder;
+}
+
+/** The audio stream, both ways, and its reports. */
 export class Media {
-  readonly sender: RtpSender;
-  /** The source that was last heard. */
-  remoteSsrc: number | undefined;
-  readonly #transceiver: RTCRtpTransceiver;
-  readonly #encoder: OpusEncoder;
-  readonly #decoder: Decoder;
+  readonly sendDelayMs = OPUS_DELAY_MS;
+  readonly #path: SecureRtp;
+  readonly #options: MediaOptions;
+  readonly #reporter: RtcpReporter;
   readonly #keys = new KeyReceiver();
-  readonly #types: { audio?: number; key?: number };
+  #stream: Stream | undefined;
+  /** The source that was last heard. */
+  #remoteSsrc: number | undefined;
+  #sending = false;
   #stopped = false;
 
-  constructor(transceiver: RTCRtpTransceiver, encoder: OpusEncoder, decoder: Decoder) {
-    const { ssrc } = transceiver.sender;
-    this.sender = new RtpSender({ clockRate: OPUS_CLOCK_RATE, random: seededRandom(ssrc), ssrc });
-    this.#transceiver = transceiver;
-    this.#encoder = encoder;
-    this.#decoder = decoder;
-    this.#types = { audio: payloadType(transceiver, "opus"), key: payloadType(transceiver, "telephone-event") };
+  constructor(path: SecureRtp, options: MediaOptions) {
+    const { clock, ssrc } = options;
+    this.#path = path;
+    this.#options = options;
+    this.#reporter = new RtcpReporter({ clock, ssrc, send: (bytes) => void path.sendRtcp(bytes) });
+    path.onRtp = (packet) => this.#receive(packet);
+    path.onRtcp = (bytes) => this.#receiveReport(bytes);
+  }
+
+  get agreement(): Agreement | undefined {
+    return this.#stream?.agreement;
   }
 
   get carriesKeys(): boolean {
-    return this.#types.key !== undefined;
+    return this.agreement?.keyType !== undefined;
+  }
+
+  get summary(): string {
+    return `${codecName(this.agreement?.codec ?? "opus")}, ${this.carriesKeys ? "with" : "without"} telephone-event`;
+  }
+
+  async open(agreement: Agreement): Promise<void> {
+    const [encoder, decoder] = await Promise.all([opusEncoder(), opusDecoder()]);
+    if (this.#stopped) return encoder.free();
+    const { ssrc } = this.#options;
+    const sender = new RtpSender({ clockRate: FORMATS[agreement.codec].clockRate, random: seededRandom(ssrc), ssrc });
+    this.#stream = { agreement, sender, encoder, decoder };
+    this.direct("sendrecv", agreement.direction);
+  }
+
+  /** Audio flows in each direction that both descriptions allow. */
+  direct(ours: Direction, theirs: Direction): void {
+    if (!this.agreement) return;
+    const { codec, types } = this.agreement;
+    const [sending, receiving] = [sends(ours) && receives(theirs), receives(ours) && sends(theirs)];
+    this.#sending = sending;
+    this.#options.tap?.media({ codec, types, packetMs: FRAME_MS, encryption: "dtls", sending, receiving });
+  }
+
+  /** Once DTLS is up. */
+  start(): void {
+    this.#reporter.start();
+  }
+
+  pressKey(...press: Parameters<RtpSender["pressKey"]>): void {
+    this.#stream?.sender.pressKey(...press);
   }
 
   pack(frame: Int16Array, index: number): () => void {
-    if (this.#stopped) return () => {};
-    const { kind, ssrc, sequence, timestamp, marker, payload } = this.sender.next(index, this.#encoder.encode(frame));
-    const header = new RtpHeader({ payloadType: this.#types[kind], ssrc, sequenceNumber: sequence, timestamp, marker });
-    // werift's own sender would give keys the audio's payload type.
+    if (!this.#stream || this.#stopped || !this.#sending) return () => {};
+    const { agreement, sender, encoder } = this.#stream;
+    const { kind, ...numbered } = sender.next(index, encoder.encode(frame));
+    const packet = {
+      ...numbered,
+      payloadType: (kind === "key" ? agreement.keyType : undefined) ?? agreement.audioType,
+    };
     return () => {
-      if (!this.#stopped) void this.#transceiver.dtlsTransport.sendRtp(Buffer.from(payload), header);
+      if (this.#stopped) return;
+      this.#path.sendRtp(packet);
+      this.#reporter.sent(packet, kind === "audio" ? FORMATS[agreement.codec].clockRate : undefined);
     };
   }
 
-  receive({ header, payload }: RtpPacket): WireInput[] {
-    const isAudio = header.payloadType === this.#types.audio;
-    // Other sources in the bundle, such as bandwidth probes, are no part of the call.
-    if (isAudio) this.remoteSsrc = header.ssrc;
-    else if (header.ssrc !== this.remoteSsrc && header.payloadType !== this.#types.key) return [];
-    const packet = { ssrc: header.ssrc, sequence: header.sequenceNumber, timestamp: header.timestamp, payload };
-    return [
-      { type: "packet", packet: isAudio ? packet : { ...packet, payload: NO_PAYLOAD }, decoder: this.#decoder },
-      ...(header.payloadType === this.#types.key ? this.#keys.inputsOf(packet, header.marker) : []),
-    ];
-  }
-
+  /** Sends an RTCP BYE. */
   stop(): void {
     this.#stopped = true;
-    this.#encoder.free();
+    this.#reporter.close();
+    this.#stream?.encoder.free();
   }
-}
 
-function payloadType({ codecs }: RTCRtpTransceiver, name: string): number | undefined {
-  return codecs.find((codec) => codec.name.toLowerCase() === name && codec.clockRate === OPUS_CLOCK_RATE)?.payloadType;
+  #receive(packet: RtpPacket): void {
+    if (!this.#stream || this.#stopped) return;
+    const { agreement, decoder } = this.#stream;
+    const { ssrc, sequence, timestamp, payload, payloadType, marker } = packet;
+    const isAudio = payloadType === agreement.audioType;
+    const isKey = agreement.types.some(({ type, name }) => type === payloadType && name === "telephone-event");
+    // Other sources in the bundle, such as bandwidth probes, are no part of the call.
+    if (isAudio) this.#remoteSsrc = ssrc;
+    else if (ssrc !== this.#remoteSsrc && !isKey) return;
+    this.#reporter.received(packet, isAudio ? decoder.clockRate : undefined);
+    const { post } = this.#options;
+    post({ type: "packet", packet: { ssrc, sequence, timestamp, payload: isAudio ? payload : NO_PAYLOAD }, decoder });
+    if (isKey) for (const input of this.#keys.inputsOf(packet, marker)) post(input);
+  }
+
+  #receiveReport(bytes: Buffer): void {
+    this.#reporter.receivedRtcp(bytes);
+    // A BYE for a source that is not being heard only retires that source.
+    const heard = this.#remoteSsrc;
+    const leaving = parseRtcp(bytes).flatMap((packet) => (packet.type === "bye" ? packet.ssrcs : []));
+    if (heard !== undefined && leaving.includes(heard)) this.#options.onBye();
+  }
 }

@@ -1,136 +1,158 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { RTCDataChannel, RTCDtlsTransport, RTCPeerConnection, RTCRtpTransceiver } from "werift";
+import type { RTCDtlsTransport, RTCPeerConnection } from "werift";
 import { messageOf, RigError } from "../../../rig/model/errors.ts";
+import type { Codec } from "../../../rig/model/telephony.ts";
 import { list, quote } from "../../../rig/model/wording.ts";
 import type { Cancel, Clock } from "../../../rig/ports/clock.ts";
 import { Mailbox } from "../../../rig/ports/mailbox.ts";
+import type { Tap } from "../../../rig/ports/tap.ts";
 import type { Wire, WireInput } from "../../../rig/ports/wire.ts";
-import { OPUS_DELAY_MS, OPUS_SAMPLE_RATE, opusDecoder, opusEncoder } from "../codecs/opus.ts";
-import { candidateHosts, isLoopback, usableDescription } from "./description.ts";
-import { CLOSE_NOTIFY, closingAlert, leavingSources, sendBye, sendCloseNotify } from "./goodbyes.ts";
-import { Media } from "./media.ts";
+import { agreementIn, codecName } from "./agreement.ts";
+import { Candidates } from "./candidates.ts";
 import {
-  CONSENT_TIMEOUT_MS,
-  createConnection,
-  leaveLoopback,
-  replayEarlyDatagrams,
-  watchConsent,
-} from "./transport.ts";
+  candidateHosts,
+  candidatesIn,
+  END_OF_CANDIDATES,
+  isLoopback,
+  usableDescription,
+  withCandidates,
+} from "./description.ts";
+import { CLOSE_NOTIFY, closingAlert, sendCloseNotify } from "./goodbyes.ts";
+import { Media, SAMPLE_RATE } from "./media.ts";
+import { SecureRtp } from "./secure-rtp.ts";
+import type { IceSettings } from "./servers.ts";
+import { CONSENT_TIMEOUT_MS, createConnection, replayEarlyDatagrams, watchConsent } from "./transport.ts";
 
 type Ending = Extract<WireInput, { type: "ended" }>;
+
+export interface PeerOptions extends IceSettings {
+  tap?: Tap;
+  /** The preferred one first. The default is Opus alone. */
+  codecs?: readonly Codec[];
+  /** Where signalling ends the call, an RTCP BYE only retires a source. */
+  ignoresBye?: boolean;
+}
 
 /** One end of a WebRTC call, whatever carries its offer and answer. */
 export class Peer {
   readonly connection: RTCPeerConnection;
+  readonly candidates: Candidates;
+  readonly media: Media;
+  /** Aborts as the call ends, whoever ends it. */
+  readonly ended: AbortSignal;
+  readonly #ending = new AbortController();
   readonly #clock: Clock;
-  readonly #loopbackOnly: boolean;
-  readonly #audio: RTCRtpTransceiver;
+  readonly #codecs: readonly Codec[];
   readonly #transport: RTCDtlsTransport;
   readonly #inputs = new Mailbox<WireInput>();
   readonly #handshake: Promise<boolean>;
-  #remoteHosts: string[] = [];
-  #media: Media | undefined;
+  #binding: Promise<unknown> | undefined;
   #secured = false;
   #stopWatching: Cancel | undefined;
   #closed: Promise<void> | undefined;
 
   /** `signallingHost` is where the offer goes, or came in. If that is loopback, so are the sockets. */
-  constructor(clock: Clock, signallingHost: string) {
+  constructor(clock: Clock, signallingHost: string, options: PeerOptions = {}) {
+    const { tap, codecs = ["opus"], iceServers, relayOnly } = options;
+    const loopbackOnly = isLoopback(signallingHost);
+    this.ended = this.#ending.signal;
     this.#clock = clock;
-    this.#loopbackOnly = isLoopback(signallingHost);
-    this.connection = createConnection(this.#loopbackOnly);
-    this.#audio = this.connection.addTransceiver("audio", { direction: "sendrecv" });
-    this.#transport = this.#audio.dtlsTransport;
-    // Given no ICE servers, werift falls back on a public one.
-    this.#ice.stunServer = undefined;
-    this.#handshake = this.#followHandshake();
-    replayEarlyDatagrams(this.#transport);
-    this.#ice.onData.subscribe((datagram) => this.#noticeGoodbye(datagram));
-    this.#transport.onRtp.subscribe((packet) => {
-      for (const input of this.#media?.receive(packet) ?? []) this.#inputs.post(input);
+    this.#codecs = codecs;
+    this.connection = createConnection(relayOnly ? "none" : loopbackOnly ? "loopback" : "all", codecs);
+    const { dtlsTransport, sender } = this.connection.addTransceiver("audio", { direction: "sendrecv" });
+    this.#transport = dtlsTransport;
+    const note = (summary: string) => this.note("received", summary);
+    this.candidates = new Candidates(this.#ice, { clock, loopbackOnly, iceServers, relayOnly, note });
+    this.media = new Media(new SecureRtp(dtlsTransport, tap), {
+      clock,
+      tap,
+      ssrc: sender.ssrc,
+      post: (input) => this.#inputs.post(input),
+      onBye: () => options.ignoresBye || this.farEndHungUp("RTCP BYE"),
     });
+    this.#handshake = this.#followHandshake();
+    replayEarlyDatagrams(dtlsTransport);
+    this.#ice.onData.subscribe((datagram) => this.#noticeAlert(datagram));
   }
 
   get #ice() {
     return this.#transport.iceTransport.connection;
   }
 
-  /** With every candidate in it. */
-  async describe(type: "offer" | "answer"): Promise<string> {
+  /** With every candidate in it, or with none if they are to `trickle` from `candidates.local`. */
+  async describe(type: "offer" | "answer", { trickle = false } = {}): Promise<string> {
+    this.ended.throwIfAborted();
+    const binding = this.#bind(type);
+    this.#binding = binding;
+    const bare = await binding;
+    const found: string[] = [];
+    if (!trickle) for await (const { lines } of this.candidates.local()) found.push(...lines);
+    const sdp = withCandidates(bare, trickle ? [] : [...found, END_OF_CANDIDATES]);
+    this.note("sent", `SDP ${type}, candidates ${trickle ? "to follow" : `at ${list(candidateHosts(sdp))}`}`);
+    return sdp;
+  }
+
+  async #bind(type: "offer" | "answer"): Promise<string> {
     const { connection } = this;
     await connection.setLocalDescription(
       await (type === "offer" ? connection.createOffer() : connection.createAnswer()),
     );
-    const sdp = connection.localDescription?.sdp ?? "";
-    this.note("sent", `SDP ${type}, candidates at ${list(candidateHosts(sdp))}`);
-    return sdp;
+    await this.candidates.askServers();
+    return connection.localDescription?.sdp ?? "";
   }
 
   async accept(type: "offer" | "answer", given: string): Promise<void> {
-    // Made first, so that no packet can come before its decoder.
-    const [encoder, decoder] = await Promise.all([opusEncoder(), opusDecoder()]);
     try {
       const sdp = usableDescription(given);
-      this.#remoteHosts = candidateHosts(sdp);
-      this.note("received", `SDP ${type}, candidates at ${list(this.#remoteHosts) || "no IP address"}`);
-      // aiortc offers no loopback candidate, and nor does an agent in a container.
-      const elsewhere = this.#remoteHosts.length > 0 && !this.#remoteHosts.some(isLoopback);
-      if (type === "answer" && this.#loopbackOnly && elsewhere) await leaveLoopback(this.#ice);
+      const agreement = agreementIn(sdp, this.#codecs);
+      if (type === "answer" && agreement.direction === "recvonly") throw new Error("its audio is receive-only");
+      // Opened first, so that no packet can come before its decoder.
+      await this.media.open(agreement);
       await this.connection.setRemoteDescription({ type, sdp });
-      if (this.#audio.currentDirection === "sendonly") throw new Error("its audio is receive-only");
-      this.#media = new Media(this.#audio, encoder, decoder);
+      await this.candidates.addRemote(candidatesIn(given));
+      this.note("received", `SDP ${type}, candidates at ${list(this.candidates.remoteHosts) || "no IP address"}`);
+      if (type === "answer") await this.candidates.reachRemote();
     } catch (error) {
-      encoder.free();
       throw new RigError({
         code: "protocol",
         message: `The SDP ${type} cannot be used: ${quote(messageOf(error))}.`,
-        hint: "A call needs two-way Opus audio, ICE credentials and a DTLS fingerprint.",
+        hint: `A call needs two-way ${list(this.#codecs.map(codecName), "or")} audio, ICE credentials and a DTLS fingerprint.`,
       });
     }
   }
 
+  /** For a channel that must see the inputs before the call is up. It takes the place of the wire's `listen`. */
+  listen(listener: (input: WireInput) => void): void {
+    this.#inputs.listen(listener);
+  }
+
   /** Resolves once DTLS is up. It has no deadline of its own. */
   async connected(): Promise<Wire> {
-    const secured = await this.#handshake;
-    const media = this.#media;
-    if (!secured || !media) throw this.connectFailure();
+    const { media } = this;
+    if (!(await this.#handshake)) throw this.connectFailure();
     if (!this.#closed) {
+      media.start();
       const detail = `Nothing came from the far end for ${CONSENT_TIMEOUT_MS / 1000} s, and ICE consent failed.`;
       this.#stopWatching = watchConsent(this.#ice, this.#clock, () => this.#end({ how: "lost", detail }));
     }
     return {
-      sampleRate: OPUS_SAMPLE_RATE,
-      sendDelayMs: OPUS_DELAY_MS,
+      sampleRate: SAMPLE_RATE,
+      sendDelayMs: media.sendDelayMs,
       carrier: "packets",
-      listen: (listener) => this.#inputs.listen(listener),
+      listen: (listener) => this.listen(listener),
       pack: (frame, index) => media.pack(frame, index),
-      pressKey: media.carriesKeys ? (...press) => media.sender.pressKey(...press) : undefined,
+      pressKey: media.carriesKeys ? (...press) => media.pressKey(...press) : undefined,
       hangUp: () => this.close(),
     };
   }
 
   /** Names the step that has not been passed. */
   connectFailure(): RigError {
-    if (this.#transport.state === "new") {
-      return new RigError({
-        code: "unreachable",
-        message: `ICE failed: no UDP path was found to ${list(this.#remoteHosts, "or") || "a far end that gave no IP address"}.`,
-        hint: "Allow UDP to the agent's candidates, and have it give an address that this machine can reach. No STUN or TURN is used.",
-      });
-    }
+    if (this.#transport.state === "new") return this.candidates.noPath();
     return new RigError({
       code: "protocol",
       message: "ICE connected, but the DTLS handshake failed.",
       hint: "Check that the far end speaks DTLS 1.2 with SRTP, and that its certificate matches the fingerprint in its SDP.",
-    });
-  }
-
-  /** The closing of an open data channel is a hang-up. */
-  watch(channel: RTCDataChannel): void {
-    let opened = channel.readyState === "open";
-    channel.stateChanged.subscribe((state) => {
-      opened ||= state === "open";
-      if (opened && state === "closed") this.farEndHungUp("data channel close");
     });
   }
 
@@ -160,11 +182,12 @@ export class Peer {
   #shutDown(last?: Ending): Promise<void> {
     if (this.#closed) return this.#closed;
     this.#stopWatching?.();
-    this.#media?.stop();
+    this.media.stop();
     // Deferred, because this can be called from inside werift's handlers.
     this.#closed = Promise.resolve().then(() => this.#release());
     if (last) this.#inputs.post(last);
     this.#inputs.close();
+    this.#ending.abort();
     return this.#closed;
   }
 
@@ -172,7 +195,6 @@ export class Peer {
   async #release(): Promise<void> {
     const transport = this.#transport;
     const goodbyes = [
-      () => sendBye(transport, this.#audio.sender.ssrc),
       async () => this.connection.sctpTransport?.stop(),
       () => sendCloseNotify(transport),
       // Node sends a datagram on a later tick, and not at all if its socket has closed by then.
@@ -180,9 +202,14 @@ export class Peer {
     ];
     // Ends werift's retransmissions of an unfinished handshake, which would keep the thread alive.
     if (transport.dtls) transport.dtls.dtls.flight = Number.POSITIVE_INFINITY;
-    for (const step of [...(this.#secured ? goodbyes : []), () => this.connection.close(), () => transport.stop()]) {
-      await step().catch(() => {});
-    }
+    const closings = [
+      // A socket that opened after the close would be left open.
+      async () => this.#binding,
+      () => this.candidates.close(),
+      () => this.connection.close(),
+      () => transport.stop(),
+    ];
+    for (const step of [...(this.#secured ? goodbyes : []), ...closings]) await step().catch(() => {});
   }
 
   #followHandshake(): Promise<boolean> {
@@ -190,28 +217,24 @@ export class Peer {
       this.connection.connectionStateChange.subscribe((state) => state === "failed" && resolve(false));
       this.#transport.onStateChange.subscribe((state) => {
         if (state === "connecting") {
-          this.note("received", `ICE connected to ${this.#ice.nominated?.remoteAddr.join(" port ")}`);
+          const pair = this.#ice.nominated;
+          const relay = pair?.localCandidate.type === "relay" ? ", through our TURN relay" : "";
+          this.note("received", `ICE connected to ${pair?.remoteAddr.join(" port ")}${relay}`);
           return;
         }
         if (state === "connected") {
           this.#secured = true;
-          this.note(
-            "received",
-            `DTLS connected: Opus, ${this.#media?.carriesKeys ? "with" : "without"} telephone-event`,
-          );
+          this.note("received", `DTLS connected: ${this.media.summary}`);
         }
         resolve(this.#secured);
       });
     });
   }
 
-  #noticeGoodbye(datagram: Buffer): void {
+  #noticeAlert(datagram: Buffer): void {
     if (!this.#secured) return;
     const alert = closingAlert(this.#transport, datagram);
     if (alert === CLOSE_NOTIFY) this.farEndHungUp("DTLS close_notify");
     else if (alert !== undefined) this.#end({ how: "lost", detail: `The far end sent fatal DTLS alert ${alert}.` });
-    // A BYE for a source that is not being heard only retires that source.
-    const heard = this.#media?.remoteSsrc;
-    if (heard !== undefined && leavingSources(this.#transport, datagram).includes(heard)) this.farEndHungUp("RTCP BYE");
   }
 }

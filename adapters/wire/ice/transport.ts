@@ -1,27 +1,37 @@
 import { networkInterfaces } from "node:os";
 import { type IceConnection, type RTCDtlsTransport, RTCPeerConnection, RTCRtpCodecParameters, useOPUS } from "werift";
+import type { Codec } from "../../../rig/model/telephony.ts";
 import { after, type Cancel, type Clock } from "../../../rig/ports/clock.ts";
-import { OPUS_CLOCK_RATE } from "../codecs/opus.ts";
+import { FORMATS } from "./agreement.ts";
 
 /** Consent is asked for every 4 to 6 s, so this is two checks in a row. */
 export const CONSENT_TIMEOUT_MS = 13_000;
 const CONSENT_POLL_MS = 1000;
 const MAX_EARLY_DATAGRAMS = 256;
 
-export function createConnection(loopbackOnly: boolean): RTCPeerConnection {
-  const keys = { mimeType: "audio/telephone-event", clockRate: OPUS_CLOCK_RATE, payloadType: 110, parameters: "0-15" };
+/** `hosts` are the addresses of this machine that are offered. STUN and TURN are left to `Candidates`. */
+export function createConnection(hosts: "all" | "loopback" | "none", codecs: readonly Codec[]): RTCPeerConnection {
+  const voices = codecs.map((codec) => {
+    const { type: payloadType, clockRate } = FORMATS[codec];
+    if (codec === "opus") return useOPUS({ payloadType });
+    return new RTCRtpCodecParameters({ mimeType: `audio/${codec}`, clockRate, payloadType });
+  });
+  const keys = [...new Map(codecs.map((codec) => [FORMATS[codec].keyType, FORMATS[codec].clockRate]))].map(
+    ([payloadType, clockRate]) =>
+      new RTCRtpCodecParameters({ mimeType: "audio/telephone-event", clockRate, payloadType, parameters: "0-15" }),
+  );
   return new RTCPeerConnection({
     iceServers: [],
     bundlePolicy: "max-bundle",
-    codecs: { audio: [useOPUS({ payloadType: 111 }), new RTCRtpCodecParameters(keys)], video: [] },
-    iceUseIpv4: !loopbackOnly,
-    iceUseIpv6: !loopbackOnly,
-    iceAdditionalHostAddresses: loopbackOnly ? ["127.0.0.1"] : undefined,
-    iceInterfaceAddresses: loopbackOnly ? { udp4: "127.0.0.1" } : undefined,
+    codecs: { audio: [...voices, ...keys], video: [] },
+    iceUseIpv4: hosts === "all",
+    iceUseIpv6: hosts === "all",
+    iceAdditionalHostAddresses: hosts === "loopback" ? ["127.0.0.1"] : undefined,
+    iceInterfaceAddresses: hosts === "loopback" ? { udp4: "127.0.0.1" } : undefined,
   });
 }
 
-/** Opens a socket for each other IPv4 address, after the offer. The far end learns of them from their checks. */
+/** Opens a socket for each other IPv4 address. After the offer, the far end learns of them from their checks. */
 export async function leaveLoopback(ice: IceConnection): Promise<void> {
   const addresses = Object.values(networkInterfaces())
     .flatMap((entries) => entries ?? [])

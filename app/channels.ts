@@ -1,5 +1,6 @@
 import { systemClock } from "../adapters/clock/system-clock.ts";
-import { resolveSettings } from "../rig/inputs/environment.ts";
+import { evidenceOf } from "../adapters/wire/capture/evidence.ts";
+import { concealer, resolveSettings } from "../rig/inputs/environment.ts";
 import type { ChannelSpec } from "../rig/model/agent.ts";
 import type { Channel } from "../rig/ports/channel.ts";
 import { loadBeds } from "../simulators/line/beds.ts";
@@ -30,11 +31,18 @@ export class Channels {
     this.#threads.set(protocol.name, thread);
     await thread.start();
     const sampleRate = protocol.sampleRate(where.settings);
+    const { headers = {} } = where.settings as { headers?: object };
+    const secrets = {
+      conceal: concealer({ name: "", version: "", numbers: [], channels: [spec] }, this.#env),
+      headers: Object.keys(headers),
+    };
     return {
       capabilities,
-      // Noise is loaded here, because the media thread must not stall the calls that it already carries.
-      open: async (call, options, signal) =>
-        thread.open({ ...where, ...call }, options, loadBeds(options, sampleRate), signal),
+      // Noise is loaded and packets are read here, because the media thread must not stall the calls that it already carries.
+      open: async (call, options, signal, onCaptured?: (c: ReturnType<typeof evidenceOf>) => void) =>
+        thread.open({ ...where, ...call }, options, loadBeds(options, sampleRate), signal, (capture) =>
+          onCaptured?.(evidenceOf(capture, secrets)),
+        ),
     };
   }
 

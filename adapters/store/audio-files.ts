@@ -9,16 +9,30 @@ export interface AudioPaths {
   sent: string | null;
 }
 
+export function stemOf(runId: string, callId: string, attempt: number): string {
+  return `audio/${runId}/${callId}-${attempt}`;
+}
+
+/** Every attempt with network evidence has one, so no column names it and older releases can still open the store. */
+export function pcapPath(stem: string): string {
+  return `${stem}.pcap`;
+}
+
 /** `stem` is the recording's path without its extension. The files are whole and synced when this resolves. */
 export async function writeTracks(dataDir: string, stem: string, tracks: Tracks): Promise<AudioPaths> {
   const { sampleRate, caller, sent, heard } = tracks;
   const paths = { recording: `${stem}.wav`, sent: sameSamples(caller, sent) ? null : `${stem}.sent.wav` };
-  const folder = dirname(join(dataDir, stem));
-  const created = await mkdir(folder, { recursive: true });
-  await writeWhole(join(dataDir, paths.recording), encodeWav(sampleRate, [caller, heard]));
-  if (paths.sent) await writeWhole(join(dataDir, paths.sent), encodeWav(sampleRate, [sent]));
-  for (const changed of created ? [folder, dirname(folder), dataDir] : [folder]) await syncFolder(changed);
+  await writeSynced(dataDir, paths.recording, encodeWav(sampleRate, [caller, heard]));
+  if (paths.sent) await writeSynced(dataDir, paths.sent, encodeWav(sampleRate, [sent]));
   return paths;
+}
+
+/** `path` is two folders deep in the store's. */
+export async function writeSynced(dataDir: string, path: string, bytes: Uint8Array): Promise<void> {
+  const folder = dirname(join(dataDir, path));
+  const created = await mkdir(folder, { recursive: true });
+  await writeWhole(join(dataDir, path), bytes);
+  for (const changed of created ? [folder, dirname(folder), dataDir] : [folder]) await syncFolder(changed);
 }
 
 export async function readTracks(dataDir: string, paths: AudioPaths): Promise<Tracks> {

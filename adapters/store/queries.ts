@@ -4,6 +4,7 @@ import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { CallVerdict } from "../../rig/model/assessment.ts";
 import type { Attempt, RunResult } from "../../rig/model/run.ts";
 import type { RunListing } from "../../rig/ports/store.ts";
+import { pcapPath, stemOf } from "./audio-files.ts";
 import type { Database } from "./database.ts";
 import { assessments, attempts, calls, hearings, runs } from "./schema.ts";
 
@@ -41,9 +42,10 @@ function attemptsByCall(db: Database, dataDir: string, runId: string): Map<strin
   for (const { attempt, hearing, assessment } of rows) {
     const { callId, body, recording, sent } = attempt;
     const audio = recording && { recording: join(dataDir, recording), ...(sent ? { sent: join(dataDir, sent) } : {}) };
+    const pcap = body.network && join(dataDir, pcapPath(stemOf(runId, callId, attempt.attempt)));
     byCall.set(callId, [
       ...(byCall.get(callId) ?? []),
-      { log: body, hearing, assessment, ...(audio ? { audio } : {}) },
+      { log: body, hearing, assessment, ...(audio ? { audio } : {}), ...(pcap ? { pcap } : {}) },
     ]);
   }
   return byCall;

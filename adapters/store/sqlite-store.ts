@@ -6,7 +6,7 @@ import { RigError } from "../../rig/model/errors.ts";
 import type { Hearing } from "../../rig/model/hearing.ts";
 import type { Run } from "../../rig/model/run.ts";
 import type { Store } from "../../rig/ports/store.ts";
-import { readTracks, writeTracks } from "./audio-files.ts";
+import { pcapPath, readTracks, stemOf, writeSynced, writeTracks } from "./audio-files.ts";
 import { type Database, openDatabase } from "./database.ts";
 import { find, listRuns, loadRun, worldReached } from "./queries.ts";
 import { assessments, attempts, calls, hearings, runs } from "./schema.ts";
@@ -36,13 +36,15 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
     startRun: (run) => write(() => insertRun(db, run)),
     endRun: (runId, status, endedAt) =>
       write(() => db.update(runs).set({ status, endedAt }).where(eq(runs.id, runId)).run()),
-    async addAttempt(runId, { tracks, ...log }, hearing, assessment) {
+    async addAttempt(runId, { tracks, pcap, ...log }, hearing, assessment) {
       const { attempt } = log;
       const callId = log.job.id;
       if (read(() => attemptRow(db, callId, attempt))) {
         throw new RigError({ code: "store", message: `Attempt ${attempt} of call ${callId} is stored already.` });
       }
-      const paths = tracks && (await writeTracks(folder, `audio/${runId}/${callId}-${attempt}`, tracks).catch(fail));
+      const stem = stemOf(runId, callId, attempt);
+      const paths = tracks && (await writeTracks(folder, stem, tracks).catch(fail));
+      if (pcap) await writeSynced(folder, pcapPath(stem), pcap).catch(fail);
       const reachedWorld = log.events.some((event) => event.type === "tool");
       write(() => {
         db.insert(attempts)

@@ -1,3 +1,4 @@
+import type { Capture } from "../../adapters/wire/capture/recorder.ts";
 import type { Clip } from "../../rig/audio/clip.ts";
 import type { RigErrorFields } from "../../rig/model/errors.ts";
 import type { Action, Cue, LegEvent, LegOptions, Target } from "../../rig/ports/channel.ts";
@@ -15,7 +16,7 @@ export type FromMedia =
   | { type: "ready" }
   | ({ leg: number } & (
       | { type: "opened"; originMs: number; sampleRate: number | undefined }
-      | { type: "failed"; error: RigErrorFields }
       | { type: "event"; event: LegEvent }
-      | { type: "closed" }
+      /** Last of all. A call that failed to connect has its packets too. */
+      | { type: "closed"; error?: RigErrorFields; capture?: Capture }
     ));

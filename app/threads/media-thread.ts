@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { systemClock } from "../../adapters/clock/system-clock.ts";
+import type { Capture } from "../../adapters/wire/capture/recorder.ts";
 import { messageOf, RigError, type RigErrorFields } from "../../rig/model/errors.ts";
 import type { Leg, LegEvent, LegOptions, Target } from "../../rig/ports/channel.ts";
 import { EventQueue } from "../../rig/ports/event-queue.ts";
@@ -28,7 +29,14 @@ export class MediaThread {
     return this.#worker;
   }
 
-  async open(target: Target, options: LegOptions, beds: Beds, signal: AbortSignal): Promise<Leg> {
+  /** `onCapture` is called before this rejects, or before the leg's `close` resolves. */
+  async open(
+    target: Target,
+    options: LegOptions,
+    beds: Beds,
+    signal: AbortSignal,
+    onCapture?: (capture: Capture) => void,
+  ): Promise<Leg> {
     const worker = await this.start();
     if (signal.aborted) throw new RigError({ code: "interrupted", message: "The run was interrupted." });
     const leg = this.#nextLeg++;
@@ -57,11 +65,13 @@ export class MediaThread {
         } else if (message.type === "event") {
           if (message.event.type === "ended") events.end(message.event);
           else events.push(message.event);
-        } else if (message.type === "failed") {
-          reject(new RigError(message.error));
-          events.end(crashed(message.error, originMs));
         } else {
           this.#legs.delete(leg);
+          if (message.capture) onCapture?.(message.capture);
+          if (message.error) {
+            reject(new RigError(message.error));
+            events.end(crashed(message.error, originMs));
+          }
           onClosed();
         }
       });
@@ -88,10 +98,7 @@ export class MediaThread {
 
   #abandonLegs(error: RigErrorFields): void {
     this.#worker = undefined;
-    for (const [leg, tell] of this.#legs) {
-      tell({ type: "failed", leg, error });
-      tell({ type: "closed", leg });
-    }
+    for (const [leg, tell] of this.#legs) tell({ type: "closed", leg, error });
   }
 }
 

@@ -44,6 +44,8 @@ export interface ToAgent {
   droppedByLine: number;
   /** Of the packets as they left: the line's jitter and the rig's own. The far end's figure includes it. */
   sentJitterMs?: number;
+  /** How many RTCP reports the far end sent. */
+  reports: number;
   /** From the far end's RTCP. Absent when it reported nothing on our packets. */
   quality?: Quality;
   /** Each lasted until the far end's last report. */
@@ -72,6 +74,8 @@ export interface NetworkEvidence {
   postDialMs?: number;
   /** From dialling to the answer. Only where the rig dials. */
   answerMs?: number;
+  /** How long the rig itself stood still while it dialled. */
+  dialStallMs: number;
   /** From the answer to the first packet of audio, which may be silent. */
   firstPacketMs?: number;
   /** How long before the answer, or the failure, audio began to come. */
@@ -92,5 +96,20 @@ export interface Captured {
   pcap: Uint8Array;
 }
 
+export const WAYS = ["fromAgent", "toAgent"] as const;
+export type Way = (typeof WAYS)[number];
+/** A limit for each way that is to be checked. */
+export type WayLimits = Partial<Record<Way, number>>;
+
 /** Checks on what the packets of a call show. */
-export type NetworkRule = never;
+export type NetworkRule =
+  | { kind: "ringsWithin"; limitMs: number }
+  | { kind: "picksUpWithin"; limitMs: number }
+  | { kind: "firstAudioWithin"; limitMs: number }
+  | { kind: "codec"; codecs: Codec[] }
+  | { kind: "encrypted" }
+  | { kind: "lossUnder"; limitShares: WayLimits }
+  | { kind: "jitterUnder"; limitsMs: WayLimits }
+  | { kind: "roundTripUnder"; limitMs: number }
+  | { kind: "twoWayAudio" }
+  | { kind: "mosAtLeast"; least: WayLimits };

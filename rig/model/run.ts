@@ -52,6 +52,8 @@ export interface Attempt {
   assessment: Assessment;
   /** Absolute paths. `recording` is stereo, caller left and agent right. `sent` is there when the line changed the caller's audio. */
   audio?: { recording: string; sent?: string };
+  /** An absolute path. Present with `log.network`. */
+  pcap?: string;
 }
 
 /** Its last attempt is the one that counts. It has none if the run stopped before it finished. */

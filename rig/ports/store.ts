@@ -19,10 +19,10 @@ export interface RunListing {
 export interface Store {
   startRun(run: Run): void;
   endRun(runId: string, status: Run["status"], endedAt: string): void;
-  /** Its audio is on disk before its rows are committed. */
+  /** Its audio and pcap are on disk before its rows are committed. */
   addAttempt(runId: string, record: CallRecord, hearing: Hearing, assessment: Assessment): Promise<void>;
   addAssessment(callId: string, attempt: number, hearing: Hearing, assessment: Assessment): void;
-  /** With its audio. */
+  /** With its audio, and without its pcap, which no check reads. */
   loadRecord(callId: string, attempt: number): Promise<CallRecord>;
   loadRun(runId: string): RunResult | undefined;
   /** Newest first. */

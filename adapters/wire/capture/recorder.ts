@@ -1,0 +1,129 @@
+import type { Span } from "../../../rig/model/call.ts";
+import type { Clock } from "../../../rig/ports/clock.ts";
+import type { Tap, TappedMedia, TappedPacket } from "../../../rig/ports/tap.ts";
+
+/** About 45 minutes of G.711 both ways. Signalling has room of its own, so that neither can crowd out the other. */
+const DEFAULT_ROOM = { mediaBytes: 48_000_000, sipBytes: 500_000 };
+const BLOCK_BYTES = 64 * 1024;
+/** It must fit in a block, and in a datagram. */
+const MAX_PACKET_BYTES = 60_000;
+/** Before each packet: its time, its flow and its length. */
+const HEAD_BYTES = 12;
+const MAX_FLOWS = 1000;
+const MAX_AGREEMENTS = 1000;
+
+export type Flow = Omit<TappedPacket, "bytes">;
+export type Packet = TappedPacket & { atMs: number };
+export type Agreed = TappedMedia & { atMs: number };
+
+/** One call's packets, secrets and all, in a form that is quick to send to another thread. Times are by the clock. */
+export interface Capture {
+  startedAtMs: number;
+  /** From the answer to the hang-up. In a call that never connected, both are when it failed. */
+  call: Span;
+  connected: boolean;
+  dialStallMs: number;
+  /** Added to a time, it gives Unix time. */
+  wallOffsetMs: number;
+  flows: Flow[];
+  blocks: Uint8Array<ArrayBuffer>[];
+  agreements: Agreed[];
+  fullAtMs?: number;
+}
+
+/** A tap that only copies, since it runs between a media thread's frames. Make it as dialling starts. */
+export class Recorder implements Tap {
+  readonly #clock: Clock;
+  readonly #startedAtMs: number;
+  readonly #room: typeof DEFAULT_ROOM;
+  readonly #flows: Flow[] = [];
+  readonly #agreements: Agreed[] = [];
+  readonly #blocks: Uint8Array<ArrayBuffer>[] = [];
+  #block = Buffer.alloc(0);
+  #used = 0;
+  #fullAtMs: number | undefined;
+
+  constructor(clock: Clock, room = DEFAULT_ROOM) {
+    this.#clock = clock;
+    this.#startedAtMs = clock.nowMs();
+    this.#room = { ...room };
+  }
+
+  packet(packet: TappedPacket): void {
+    const { bytes, kind } = packet;
+    if (bytes.length > MAX_PACKET_BYTES) return;
+    const [atMs, size] = [this.#clock.nowMs(), HEAD_BYTES + bytes.length];
+    const flow = this.#flowOf(packet);
+    if (flow === undefined || (this.#room[kind === "sip" ? "sipBytes" : "mediaBytes"] -= size) < 0) {
+      this.#fullAtMs ??= atMs;
+      return;
+    }
+    if (this.#used + size > this.#block.length) this.#nextBlock(BLOCK_BYTES);
+    this.#block.writeDoubleLE(atMs, this.#used);
+    this.#block.writeUInt16LE(flow, this.#used + 8);
+    this.#block.writeUInt16LE(bytes.length, this.#used + 10);
+    this.#block.set(bytes, this.#used + HEAD_BYTES);
+    this.#used += size;
+  }
+
+  media(media: TappedMedia): void {
+    const atMs = this.#clock.nowMs();
+    if (this.#agreements.length < MAX_AGREEMENTS) this.#agreements.push({ ...media, atMs });
+    else this.#fullAtMs ??= atMs;
+  }
+
+  /** `call` is absent if it never connected. Gives nothing for a wire that showed no packet. */
+  finish(call?: Span, dialStallMs = 0): Capture | undefined {
+    if (this.#flows.length === 0 && this.#agreements.length === 0) return undefined;
+    this.#nextBlock(0);
+    const nowMs = this.#clock.nowMs();
+    return {
+      startedAtMs: this.#startedAtMs,
+      call: call ?? { startMs: nowMs, endMs: nowMs },
+      connected: call !== undefined,
+      dialStallMs,
+      wallOffsetMs: Date.now() - nowMs,
+      flows: this.#flows,
+      blocks: this.#blocks.splice(0),
+      agreements: this.#agreements,
+      fullAtMs: this.#fullAtMs,
+    };
+  }
+
+  #nextBlock(bytes: number): void {
+    if (this.#used > 0) this.#blocks.push(this.#block.subarray(0, this.#used));
+    this.#block = Buffer.alloc(bytes);
+    this.#used = 0;
+  }
+
+  #flowOf({ kind, direction, local, remote }: TappedPacket): number | undefined {
+    const index = this.#flows.findLastIndex(
+      (flow) =>
+        flow.kind === kind &&
+        flow.direction === direction &&
+        flow.local.port === local.port &&
+        flow.remote.port === remote.port &&
+        flow.local.host === local.host &&
+        flow.remote.host === remote.host,
+    );
+    if (index >= 0) return index;
+    if (this.#flows.length >= MAX_FLOWS) return undefined;
+    const ends = { local: { host: local.host, port: local.port }, remote: { host: remote.host, port: remote.port } };
+    return this.#flows.push({ kind, direction, ...ends }) - 1;
+  }
+}
+
+/** In the order in which they went or came. */
+export function packetsOf({ blocks, flows }: Capture): Packet[] {
+  const packets: Packet[] = [];
+  for (const block of blocks) {
+    const view = Buffer.from(block.buffer, block.byteOffset, block.length);
+    for (let at = 0; at < view.length; ) {
+      const end = at + HEAD_BYTES + view.readUInt16LE(at + 10);
+      const flow = flows[view.readUInt16LE(at + 8)];
+      if (flow) packets.push({ atMs: view.readDoubleLE(at), bytes: block.subarray(at + HEAD_BYTES, end), ...flow });
+      at = end;
+    }
+  }
+  return packets;
+}

@@ -1,0 +1,47 @@
+import type { CallLog } from "../model/call.ts";
+import type { Outage, Quality, Way } from "../model/network.ts";
+import { duration } from "../model/wording.ts";
+
+/** How long the caller must have waited for an answer, for a lack of packets to be more than suppressed silence. */
+const MIN_WAIT_MS = 4000;
+
+export const WAY_NAMES: Record<Way, string> = { fromAgent: "From the agent", toAgent: "To the agent" };
+
+export interface OneWay extends Outage {
+  /** The way that was dead. */
+  way: Way;
+  sentence: string;
+}
+
+export function lossShare({ lost, expected }: Quality): number {
+  return lost / expected;
+}
+
+/** "0.25%". */
+export function percent(share: number): string {
+  return `${Number((100 * share).toFixed(2))}%`;
+}
+
+/** The stretches in which audio went one way only. */
+export function oneWayAudio({ network, events }: CallLog): OneWay[] {
+  if (!network) return [];
+  const { fromAgent, toAgent } = network;
+  const missed = ({ startMs, endMs, sent }: Outage) =>
+    sent ||
+    (fromAgent.packets === 0 && endMs - startMs >= MIN_WAIT_MS) ||
+    events.some(
+      (turn) =>
+        turn.type === "caller-turn" && turn.expectsAnswer && turn.endMs >= startMs && turn.endMs + MIN_WAIT_MS <= endMs,
+    );
+  const during = ({ startMs, endMs }: Outage) => `from ${duration(startMs)} to ${duration(endMs)}`;
+  return [
+    ...fromAgent.outages.filter(missed).map((outage): OneWay => {
+      const claim = outage.sent ? ", though its RTCP says that it sent some" : "";
+      return { ...outage, way: "fromAgent", sentence: `No packet came from the agent ${during(outage)}${claim}.` };
+    }),
+    ...toAgent.outages.map((outage): OneWay => {
+      const sentence = `The far end's RTCP shows that no packet reached it ${during(outage)}.`;
+      return { ...outage, way: "toAgent", sentence };
+    }),
+  ];
+}

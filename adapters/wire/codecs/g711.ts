@@ -1,5 +1,5 @@
-import { samplesIn } from "../../../rig/audio/clip.ts";
 import type { Decoder } from "../../../rig/ports/wire.ts";
+import { concealing } from "./conceal.ts";
 
 export type Law = "mulaw" | "alaw";
 
@@ -8,8 +8,6 @@ export const G711_RATE = 8000;
 const MULAW_BIAS = 0x84;
 /** A-law inverts every other bit. */
 const ALAW_MASK = 0x55;
-/** Concealment fades to silence over this many samples. */
-const FADE_SAMPLES = samplesIn(60, G711_RATE);
 
 function expandMulaw(code: number): number {
   const bits = ~code;
@@ -66,28 +64,6 @@ export const decodeMulaw = decoder(expandMulaw);
 export const encodeAlaw = encoder(compressAlaw);
 export const decodeAlaw = decoder(expandAlaw);
 
-/** Conceals a loss by repeating the last packet, fading to silence. */
 export function g711Decoder(law: Law): Decoder {
-  const expand = law === "mulaw" ? decodeMulaw : decodeAlaw;
-  let last: Int16Array = new Int16Array(0);
-  let concealed = 0;
-  return {
-    clockRate: G711_RATE,
-    delayMs: 0,
-    decode(payload) {
-      const samples = expand(payload);
-      if (samples.length > 0) {
-        last = samples;
-        concealed = 0;
-      }
-      return samples;
-    },
-    conceal(sampleCount) {
-      const samples = new Int16Array(sampleCount);
-      for (let at = 0; at < sampleCount && concealed < FADE_SAMPLES; at++, concealed++) {
-        samples[at] = (last[concealed % last.length] ?? 0) * (1 - concealed / FADE_SAMPLES);
-      }
-      return samples;
-    },
-  };
+  return { clockRate: G711_RATE, delayMs: 0, ...concealing(law === "mulaw" ? decodeMulaw : decodeAlaw, G711_RATE) };
 }

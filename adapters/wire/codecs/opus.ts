@@ -18,8 +18,9 @@ export interface OpusEncoder {
   free(): void;
 }
 
-export function opusEncoder(): Promise<OpusEncoder> {
-  return createEncoder({
+/** It takes 10, 20, 40 or 60 ms at a time. */
+export async function opusEncoder(): Promise<OpusEncoder> {
+  const handle = await createEncoder({
     ...FORMAT,
     application: Application.Voip,
     signal: Signal.Voice,
@@ -27,18 +28,25 @@ export function opusEncoder(): Promise<OpusEncoder> {
     complexity: 5,
     frameSize: FRAME_SAMPLES,
   });
+  return { encode: (frame) => handle.encode(frame, { frameSize: frame.length }), free: () => handle.free() };
 }
 
 // A jitter buffer still drains after its call has ended, so a decoder lives for as long as a packet refers to it.
 const unreferenced = new FinalizationRegistry<OpusDecoderHandle>((handle) => handle.free());
 
-export async function opusDecoder(): Promise<Decoder> {
+export interface OpusDecoder extends Decoder {
+  /** Frees it sooner, where no packet can refer to it. */
+  free(): void;
+}
+
+export async function opusDecoder(): Promise<OpusDecoder> {
   const handle = await createDecoder(FORMAT);
-  const decoder: Decoder = {
+  const decoder: OpusDecoder = {
     clockRate: OPUS_CLOCK_RATE,
     delayMs: OPUS_DELAY_MS,
     decode: (payload) => decode(handle, payload),
     conceal: (sampleCount) => conceal(handle, sampleCount),
+    free: () => handle.free(),
   };
   unreferenced.register(decoder, handle);
   return decoder;

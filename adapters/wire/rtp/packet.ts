@@ -8,25 +8,31 @@ export interface RtpPacket extends MediaPacket {
 const HEADER_BYTES = 12;
 const VERSION = 2;
 
+/** RFC 5761 §4: RTCP's packet types read as the payload types from 64 to 95. */
+export function isRtcp(bytes: Uint8Array): boolean {
+  const [flags = 0, type = 0] = bytes;
+  return flags >> 6 === VERSION && (type & 0x7f) >= 64 && (type & 0x7f) < 96;
+}
+
+/** The length of the header with its sources and extension, or undefined if the bytes are not RTP. */
+export function headerBytes(bytes: Uint8Array): number | undefined {
+  const [flags = 0] = bytes;
+  if (flags >> 6 !== VERSION || isRtcp(bytes)) return undefined;
+  let length = HEADER_BYTES + 4 * (flags & 0x0f);
+  if (flags & 0x10) length += 4 + 4 * (((bytes[length + 2] ?? 0) << 8) | (bytes[length + 3] ?? 0));
+  return length > bytes.length ? undefined : length;
+}
+
 /** RFC 3550 §5.1. Gives undefined for RTCP and for whatever else is not RTP. The payload is a view of `bytes`. */
 export function parseRtp(bytes: Uint8Array): RtpPacket | undefined {
-  if (bytes.length < HEADER_BYTES) return undefined;
+  const start = headerBytes(bytes);
+  if (start === undefined) return undefined;
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const flags = view.getUint8(0);
-  const payloadType = view.getUint8(1) & 0x7f;
-  // RFC 5761 §4: RTCP's packet types read as these payload types.
-  if (flags >> 6 !== VERSION || (payloadType >= 64 && payloadType < 96)) return undefined;
-
-  let start = HEADER_BYTES + 4 * (flags & 0x0f);
-  if (flags & 0x10) {
-    if (start + 4 > bytes.length) return undefined;
-    start += 4 + 4 * view.getUint16(start + 2);
-  }
-  const end = bytes.length - (flags & 0x20 ? view.getUint8(bytes.length - 1) : 0);
+  const end = bytes.length - (view.getUint8(0) & 0x20 ? view.getUint8(bytes.length - 1) : 0);
   if (start > end) return undefined;
 
   return {
-    payloadType,
+    payloadType: view.getUint8(1) & 0x7f,
     marker: view.getUint8(1) >= 0x80,
     sequence: view.getUint16(2),
     timestamp: view.getUint32(4),

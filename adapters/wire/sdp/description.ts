@@ -1,7 +1,9 @@
 import { isIPv6, SocketAddress } from "node:net";
+import type { Direction } from "../../../rig/model/telephony.ts";
 
-const DIRECTIONS = ["sendrecv", "sendonly", "recvonly", "inactive"] as const;
-export type Direction = (typeof DIRECTIONS)[number];
+const DIRECTIONS: Direction[] = ["sendrecv", "sendonly", "recvonly", "inactive"];
+/** More than any phone offers. */
+const MAX_CRYPTOS = 32;
 
 export interface Format {
   /** The payload type, in an RTP section. */
@@ -21,6 +23,11 @@ export interface MediaSection {
   formats: Format[];
   direction: Direction;
   packetMs?: number;
+  maxPacketMs?: number;
+  rtcp?: { port: number; host?: string };
+  rtcpMux?: boolean;
+  /** The value of each `a=crypto`. */
+  cryptos?: string[];
 }
 
 export interface Origin {
@@ -59,7 +66,14 @@ function readAttribute([first = "", ...rest]: string[], section: Draft): void {
   const [name, value = ""] = first.split(":");
   const format = section.formats.get(value);
   section.direction = DIRECTIONS.find((direction) => direction === name) ?? section.direction;
-  if (name === "ptime") section.packetMs = Number(value);
+  const amount = Number(value) > 0 ? Number(value) : undefined;
+  if (name === "ptime") section.packetMs = amount;
+  if (name === "maxptime") section.maxPacketMs = amount;
+  if (name === "rtcp-mux") section.rtcpMux = true;
+  if (name === "rtcp" && amount && Number.isInteger(amount) && amount <= 0xffff) {
+    section.rtcp = { port: amount, host: canonicalHost(rest[2] ?? "") || undefined };
+  }
+  if (name === "crypto") section.cryptos = [...(section.cryptos ?? []), [value, ...rest].join(" ")].slice(0, MAX_CRYPTOS);
   if (name === "rtpmap" && format) format.encoding = rest[0];
   if (name === "fmtp" && format) format.parameters = rest.join(" ");
 }
@@ -76,13 +90,16 @@ export function writeSdp(origin: Origin, sections: Omit<MediaSection, "host">[])
   return `${[...session, ...sections.flatMap(sectionLines)].join("\r\n")}\r\n`;
 }
 
-function sectionLines({ kind, port, profile, formats, direction, packetMs }: Omit<MediaSection, "host">): string[] {
+function sectionLines(section: Omit<MediaSection, "host">): string[] {
+  const { kind, port, profile, formats, direction, packetMs, rtcpMux, cryptos = [] } = section;
   return [
     `m=${kind} ${port} ${profile} ${formats.map(({ id }) => id).join(" ")}`,
     ...formats.flatMap(({ id, encoding, parameters }) => [
       ...(encoding ? [`a=rtpmap:${id} ${encoding}`] : []),
       ...(parameters ? [`a=fmtp:${id} ${parameters}`] : []),
     ]),
+    ...cryptos.map((crypto) => `a=crypto:${crypto}`),
+    ...(rtcpMux ? ["a=rtcp-mux"] : []),
     ...(packetMs ? [`a=ptime:${packetMs}`] : []),
     `a=${direction}`,
   ];

@@ -5,7 +5,7 @@ const ANTILOG = Int16Array.from({ length: 32 }, (_, step) => Math.round(2048 * 2
 const ZEROS = 6;
 
 export function limit(value: number, least: number, most: number): number {
-  return value < least ? least : value > most ? most : value;
+  return Math.max(least, Math.min(most, value));
 }
 
 export function saturate(value: number): number {

@@ -144,7 +144,10 @@ export class Srtp {
     if (sealed.length < RTCP_HEADER_BYTES) return undefined;
     const [ssrc, trailer] = [sealed.readUInt32BE(4), packet.readUInt32BE(sealed.length)];
     const index = trailer % ENCRYPTED_BIT;
-    const isGenuine = timingSafeEqual(packet.subarray(-RTCP_TAG_BYTES), this.#rtcp.tag(sealed, trailer, RTCP_TAG_BYTES));
+    const isGenuine = timingSafeEqual(
+      packet.subarray(-RTCP_TAG_BYTES),
+      this.#rtcp.tag(sealed, trailer, RTCP_TAG_BYTES),
+    );
     if (!isGenuine || !this.#rtcpIndexes.use(ssrc, index)) return undefined;
     return trailer < ENCRYPTED_BIT ? sealed : this.#rtcp.apply(sealed, RTCP_HEADER_BYTES, ssrc, index);
   }

@@ -35,8 +35,12 @@ export function directionFacing(theirs: Direction, wanted: Direction): Direction
 }
 
 /** An address of all zeros is the older way to say hold (§8.4). */
+export function isAddress(host: string): boolean {
+  return host !== "0.0.0.0" && host !== "::";
+}
+
 export function isListening({ direction, host }: MediaSection): boolean {
-  return receives(direction) && host !== "0.0.0.0" && host !== "::";
+  return receives(direction) && isAddress(host);
 }
 
 /** The longest packet that the codec can make within the wish and the limit, or else its shortest. */

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { MASTER_BYTES, SUITES, type SrtpKey } from "../rtp/srtp.ts";
+import { MASTER_BYTES, type SrtpKey, SUITES } from "../rtp/srtp.ts";
 
 /** One `a=crypto` line (RFC 4568). */
 export interface Crypto extends SrtpKey {

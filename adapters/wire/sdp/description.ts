@@ -73,7 +73,8 @@ function readAttribute([first = "", ...rest]: string[], section: Draft): void {
   if (name === "rtcp" && amount && Number.isInteger(amount) && amount <= 0xffff) {
     section.rtcp = { port: amount, host: canonicalHost(rest[2] ?? "") || undefined };
   }
-  if (name === "crypto") section.cryptos = [...(section.cryptos ?? []), [value, ...rest].join(" ")].slice(0, MAX_CRYPTOS);
+  if (name === "crypto")
+    section.cryptos = [...(section.cryptos ?? []), [value, ...rest].join(" ")].slice(0, MAX_CRYPTOS);
   if (name === "rtpmap" && format) format.encoding = rest[0];
   if (name === "fmtp" && format) format.parameters = rest.join(" ");
 }

@@ -1,6 +1,6 @@
+import type { Direction } from "../../../rig/model/telephony.ts";
 import { FRAME_MS } from "../../../rig/ports/wire.ts";
 import { type CodecName, STATIC_PAYLOAD_TYPES } from "./codecs.ts";
-import type { Direction } from "../../../rig/model/telephony.ts";
 import { type Format, type MediaSection, parseSdp, writeSdp } from "./description.ts";
 
 export type Payload = CodecName | "keys";

@@ -2,10 +2,18 @@ import { randomInt } from "node:crypto";
 import { CODECS, type Codec, type Direction } from "../../../rig/model/telephony.ts";
 import { FRAME_MS } from "../../../rig/ports/wire.ts";
 import type { Endpoint } from "../sip/network.ts";
-import { type Agreement, directionFacing, isListening, packetMsFor, receives, rtcpEndpoint, sends } from "./agreement.ts";
+import {
+  type Agreement,
+  directionFacing,
+  isListening,
+  packetMsFor,
+  receives,
+  rtcpEndpoint,
+  sends,
+} from "./agreement.ts";
 import { type Crypto, newCryptos, readCryptos, writeCrypto } from "./crypto.ts";
 import { type MediaSection, parseSdp, writeSdp } from "./description.ts";
-import { formatOf, isAudio, type Payload, payloadsFor, readPayloads } from "./payloads.ts";
+import { COMFORT_NOISE, formatOf, isAudio, type Payload, payloadsFor, readPayloads } from "./payloads.ts";
 import { codecsOf, type MediaSettings } from "./settings.ts";
 
 type Section = Omit<MediaSection, "host">;
@@ -40,7 +48,7 @@ export class Negotiator {
   /** Why the last description could not be used. */
   problem = "";
   /** What each payload type that may arrive means. The far end should send with our numbers, but many use their own. */
-  readonly inbound = new Map<number, Payload>();
+  readonly inbound = new Map([[COMFORT_NOISE.type, COMFORT_NOISE]]);
   /** Every codec that the far end has named. */
   readonly named = new Set<Codec>();
   readonly #codecs: readonly Codec[];
@@ -93,7 +101,9 @@ export class Negotiator {
     const keyFor = ({ suite }: Crypto) => terms.cryptos.find((ours) => ours.suite === suite);
     const choice = this.#choose(parseSdp(answer), terms, keyFor);
     // An answer to a hold says nothing of what the far end itself wants.
-    return choice && this.#agree(choice, terms, terms.direction === "sendrecv" ? !isListening(choice.section) : this.#held);
+    return (
+      choice && this.#agree(choice, terms, terms.direction === "sendrecv" ? !isListening(choice.section) : this.#held)
+    );
   }
 
   accept(answer: string): Agreement | undefined {
@@ -194,7 +204,9 @@ export class Negotiator {
 /** Events belong at the audio's clock rate (RFC 4733 §2.1), but many agents name only 8000 beside Opus. */
 function keysFor(audio: Payload, payloads: Payload[]): Payload | undefined {
   const events = payloads.filter(({ name }) => name === "telephone-event");
-  return events.find(({ clockRate }) => clockRate === audio.clockRate) ?? events.find(({ clockRate }) => clockRate === 8000);
+  return (
+    events.find(({ clockRate }) => clockRate === audio.clockRate) ?? events.find(({ clockRate }) => clockRate === 8000)
+  );
 }
 
 function securityProblem(profile: string, hasKey: boolean, needsKey: boolean): string | undefined {

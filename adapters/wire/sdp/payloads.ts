@@ -7,6 +7,9 @@ export type Payload = TappedMedia["types"][number];
 
 const FIRST_DYNAMIC_TYPE = 96;
 
+/** Gateways send it whether or not it was agreed. */
+export const COMFORT_NOISE: Payload = { type: 13, name: "CN", clockRate: 8000 };
+
 /** With the numbers of RFC 3551 §6, or the customary ones. G.722's clock runs at half its sample rate (§4.5.2). */
 const KNOWN: Payload[] = [
   { type: 0, name: "PCMU", clockRate: 8000 },
@@ -15,7 +18,7 @@ const KNOWN: Payload[] = [
   { type: 111, name: "opus", clockRate: 48_000 },
   { type: 101, name: "telephone-event", clockRate: 8000 },
   { type: 110, name: "telephone-event", clockRate: 48_000 },
-  { type: 13, name: "CN", clockRate: 8000 },
+  COMFORT_NOISE,
 ];
 
 export function isAudio(payload: Payload): payload is Payload & { name: Codec } {

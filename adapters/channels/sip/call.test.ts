@@ -27,12 +27,12 @@ test("a BYE that nobody answers is sent three times, and hanging up takes 2 s", 
 test.each([
   ["OPTIONS", {}, 200],
   ["UPDATE", {}, 200],
-  ["REFER", {}, 405],
+  ["MESSAGE", {}, 405],
   ["DANCE", {}, 501],
   ["CANCEL", {}, 481],
   ["BYE", { tag: "stranger" }, 481],
   ["INVITE", { body: sdp("4002 RTP/AVP 18") }, 488],
-  ["INVITE", { body: sdp("4002 RTP/AVP 0"), headers: ["Require: 100rel"] }, 420],
+  ["INVITE", { body: sdp("4002 RTP/AVP 0"), headers: ["Require: precondition"] }, 420],
 ])("%s %j gets %d, and the call goes on as it was", async (method, options, status) => {
   const { far, media, call, request, wait } = await answerByHand();
   await request(method, 1, options);

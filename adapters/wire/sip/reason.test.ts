@@ -21,7 +21,9 @@ test("a cause survives being written and read, whatever its words", () => {
     { q850: fc.nat(127), sip: fc.integer({ min: 100, max: 699 }), text: fc.string({ minLength: 1, maxLength: 60 }) },
     { requiredKeys: ["text"] },
   );
-  const survives = (given) => expect(causeOf({ headers: reasonHeaders(given), body: "" })).toEqual(given);
+  const survives = (given) => {
+    expect(causeOf({ headers: reasonHeaders(given), body: "" })).toEqual(given);
+  };
   fc.assert(fc.property(cause, survives), { seed: 1 });
 });
 

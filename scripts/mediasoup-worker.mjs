@@ -22,6 +22,8 @@ import { installPeers } from "./install-peers.mjs";
 const TOOLS = ["g++", "flatbuffers-compiler", "pkg-config"];
 const LIBRARIES = ["libssl-dev", "libuv1-dev", "libsrtp2-dev", "libusrsctp-dev", "libabsl-dev", "libflatbuffers-dev"];
 const LINKED = ["openssl", "libuv", "libsrtp2", "usrsctp", "absl_flat_hash_map", "absl_strings", "absl_optional"];
+/** A file's statics, and libwebrtc's constants. */
+const PRIVATE_NAMES = [/^\t?(?:\w+ )?static [^({=[;]*?(\w+) ?[({=[;]/gm, /\b(k[A-Z]\w+) =/g];
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const read = (path) => readFileSync(path, "utf8");
@@ -49,7 +51,7 @@ function joined(texts) {
   // A template is specialised before it is used.
   const specialises = (text) => Number(text.includes("template<>"));
   for (const text of texts.toSorted((a, b) => specialises(b) - specialises(a))) {
-    const names = [...text.matchAll(/^\t?(?:\w+ )?static [^({=[;]*?(\w+) ?[({=[;]/gm)].map(([, name]) => name);
+    const names = PRIVATE_NAMES.flatMap((pattern) => [...text.matchAll(pattern)].map(([, name]) => name));
     let unit = units.find(({ taken }) => !names.some((name) => taken.includes(name)));
     if (!unit) {
       unit = { taken: [], text: "" };
@@ -65,7 +67,15 @@ async function build(folder, jobs) {
   const run = (command, ...args) => promisify(execFile)(command, args, { cwd: folder, maxBuffer: 2 ** 26 });
   const schemas = readdirSync(join(source, "fbs")).filter((name) => name.endsWith(".fbs"));
   const style = ["--cpp", "--cpp-field-case-style", "lower", "--reflect-names", "--scoped-enums"];
-  await run("flatc", ...style, "--filename-suffix", "", "-o", "FBS", ...schemas.map((name) => join(source, "fbs", name)));
+  await run(
+    "flatc",
+    ...style,
+    "--filename-suffix",
+    "",
+    "-o",
+    "FBS",
+    ...schemas.map((name) => join(source, "fbs", name)),
+  );
   copyFileSync(here("mediasoup-srtp.h"), join(folder, "srtp.h"));
 
   const units = [

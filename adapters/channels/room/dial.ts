@@ -79,7 +79,8 @@ class HostedCall {
     if (this.#closed) return;
     caller.listen((input) => {
       // The caller's connection is to the rig's own worker, so the agent cannot break it.
-      if (input.type === "ended") this.#end({ how: "rig-fault", detail: `Worker: it dropped the caller. ${input.detail}` });
+      if (input.type === "ended")
+        this.#end({ how: "rig-fault", detail: `Worker: it dropped the caller. ${input.detail}` });
       else if (input.type !== "signal") this.#inputs.post(input);
     });
 
@@ -126,12 +127,12 @@ class HostedCall {
   }
 
   #end({ how, detail }: Ended): void {
-    if (this.#fail) return this.#fail(leftEarly({ how, detail }));
     const end = () => {
       this.#inputs.post({ type: "ended", how, detail });
       void this.#close();
     };
-    if (how === "hung-up") void this.#room?.drain().then(end);
+    if (this.#fail) this.#fail(leftEarly({ how, detail }));
+    else if (how === "hung-up") void this.#room?.drain().then(end);
     else end();
   }
 

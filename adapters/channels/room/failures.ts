@@ -3,8 +3,8 @@ import { RigError } from "../../../rig/model/errors.ts";
 import { CONNECT_TIMEOUT_MS } from "../../../rig/model/limits.ts";
 import { duration } from "../../../rig/model/wording.ts";
 import { hostOf } from "../../wire/http/failures.ts";
-import type { Ended } from "../../wire/websocket/endings.ts";
 import { hostPort } from "../../wire/sip/network.ts";
+import type { Ended } from "../../wire/websocket/endings.ts";
 
 const IN_TIME = `within ${duration(CONNECT_TIMEOUT_MS)}`;
 const SEE_DOCS = "Compare the agent with the joining code in docs/channels/room.md.";

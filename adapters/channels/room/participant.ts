@@ -48,7 +48,8 @@ export function attach(peer: Peer, { iceParameters, iceCandidates, dtlsParameter
       `a=rtpmap:${payloadType} ${mimeType.replace("audio/", "")}/${clockRate}`.concat(channels > 1 ? "/2" : ""),
     ),
     ...iceCandidates.map(
-      (each) => `a=candidate:${each.foundation} 1 ${each.protocol} ${each.priority} ${each.address} ${each.port} typ host`,
+      (each) =>
+        `a=candidate:${each.foundation} 1 ${each.protocol} ${each.priority} ${each.address} ${each.port} typ host`,
     ),
   ];
   return peer.accept("answer", lines.join("\r\n"));

@@ -43,7 +43,8 @@ async function joinInPage(url) {
   await navigator.mediaDevices.getUserMedia({ audio: true });
   const audio = new AudioContext();
   const voice = audio.createMediaStreamDestination();
-  window.call = await manual.joinRoom(url, voice.stream.getTracks()[0]);
+  window.keys = "";
+  window.call = await manual.joinRoom(url, voice.stream.getTracks()[0], (key) => (window.keys += key));
   const tone = new OscillatorNode(audio, { frequency: 1000 });
   tone.connect(new GainNode(audio, { gain: 0.3 })).connect(voice);
   tone.start();
@@ -87,8 +88,10 @@ test("Chromium joins by the manual's code, each hears only the other, and it see
   expect(await page.evaluate("call.closed.then(({ code }) => code)")).toBe(1000);
 });
 
-test("the rig sees Chromium hang up", async () => {
+test("Chromium gets the caller's keys, and the rig sees it hang up", async () => {
   const { page, caller } = await callChromium();
+  for (const key of "77#") caller.wire.pressKey(key, 100);
+  await page.waitForFunction("keys === '77#'");
   await page.evaluate("call.hangUp()");
   expect(await caller.ended()).toMatchObject({ how: "hung-up" });
 });

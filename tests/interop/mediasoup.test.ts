@@ -6,9 +6,8 @@ import { openSockets } from "../../adapters/channels/contract.testing.ts";
 import { pitchOf, serveOffers, until } from "../../adapters/channels/offer/offer.testing.ts";
 import { sharedWorker } from "../../adapters/channels/room/worker.ts";
 import { freePort } from "../../app/free-port.ts";
-import { CONNECT_TIMEOUT_MS, MAX_MESSAGE_BYTES } from "../../rig/model/limits.ts";
-import { VirtualClock } from "../../simulators/clock/virtual-clock.ts";
-import { dialRoom, joiningAgent, useWorker } from "./mediasoup.testing.ts";
+import { MAX_MESSAGE_BYTES } from "../../rig/model/limits.ts";
+import { dialRoom, hurriedClock, joiningAgent, useWorker } from "./mediasoup.testing.ts";
 
 beforeAll(useWorker);
 
@@ -34,9 +33,7 @@ describe("a call", () => {
 
   test("carries the caller's keys and its hang-up, and leaves nothing open", async () => {
     const { caller, callee } = await connect(await joiningAgent());
-    caller.sendTone(440);
     for (const key of "77#") caller.wire.pressKey(key, 100);
-    caller.sendTone(440, 30);
     await until(() => callee.of("key").length === 3);
     expect(callee.of("key").map(({ key }) => key)).toEqual(["7", "7", "#"]);
 
@@ -48,7 +45,7 @@ describe("a call", () => {
 
   test("stays apart from another on the same port, and admits no second or stray joiner", async () => {
     const agent = await joiningAgent();
-    const settings = { listen: await freePort(), rtpPorts: "42100-42199" };
+    const settings = { listen: String(await freePort()), rtpPorts: "42100-42199" };
     const [ann, bob] = await Promise.all(["ann", "bob"].map((callId) => connect(agent, settings, { callId })));
     const { room } = agent.invitations[0];
     for (const url of [room, `${room}x`, new URL("/rooms/", room)]) {
@@ -90,7 +87,7 @@ describe("a failure names its step", () => {
 
   /** Dials an agent that is a bare WebSocket. Once `act` returns "wait", the call's time runs out. */
   async function failureWith(act, settings = {}) {
-    const clock = new VirtualClock();
+    const clock = hurriedClock();
     const url = await serveOffers(async (request) => {
       const socket = new WebSocket((await request.json()).room).on("error", () => {});
       onTestFinished(() => socket.terminate());
@@ -100,7 +97,7 @@ describe("a failure names its step", () => {
         tell(method, data);
         return JSON.parse((await once(socket, "message"))[0]).data;
       };
-      if ((await act({ socket, ask, tell })) === "wait") await clock.advance(CONNECT_TIMEOUT_MS);
+      if ((await act({ socket, ask, tell })) === "wait") clock.runOut();
       return new Response();
     });
     const { code, message } = await dialRoom({ url, ...settings }, { clock }).catch((error) => error);
@@ -170,7 +167,7 @@ describe("a failure names its step", () => {
     ["never answers", false, /^rejected: Webhook: .* neither answered/],
     ["answers and never comes", true, /^unreachable: Join: .* opened no WebSocket/],
   ])("a webhook that %s", async (_, answers, expected) => {
-    const clock = new VirtualClock();
+    const clock = hurriedClock();
     let invited = false;
     const url = await serveOffers(() => {
       invited = true;
@@ -178,7 +175,7 @@ describe("a failure names its step", () => {
     });
     const failure = dialRoom({ url }, { clock }).catch(({ code, message }) => `${code}: ${message}`);
     await until(() => invited && !(answers && process.getActiveResourcesInfo().includes("TCPSocketWrap")));
-    await clock.advance(CONNECT_TIMEOUT_MS);
+    clock.runOut();
     expect(await failure).toMatch(expected);
   });
 });

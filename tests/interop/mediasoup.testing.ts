@@ -1,7 +1,8 @@
-import { answerInvitation } from "../../adapters/channels/room/answer.ts";
 import { serveOffers, tap } from "../../adapters/channels/offer/offer.testing.ts";
+import { answerInvitation } from "../../adapters/channels/room/answer.ts";
 import { roomProtocol } from "../../adapters/channels/room/protocol.ts";
 import { systemClock } from "../../adapters/clock/system-clock.ts";
+import { CONNECT_TIMEOUT_MS } from "../../rig/model/limits.ts";
 import { installMediasoupWorker } from "../../scripts/mediasoup-worker.mjs";
 
 /** Call it before anything imports mediasoup, which reads the variable once. */
@@ -24,4 +25,18 @@ export async function joiningAgent(onJoined = (_callee) => {}) {
     return answerInvitation(request, systemClock, pickUp);
   });
   return { ...agent, url };
+}
+
+/** Real time, which the worker keeps, but for a call's time to connect: that lasts until `runOut`. */
+export function hurriedClock() {
+  let deadline;
+  return {
+    nowMs: () => systemClock.nowMs(),
+    at(atMs, action) {
+      if (atMs - systemClock.nowMs() < CONNECT_TIMEOUT_MS / 2) return systemClock.at(atMs, action);
+      deadline = action;
+      return () => (deadline = undefined);
+    },
+    runOut: () => deadline?.(),
+  };
 }

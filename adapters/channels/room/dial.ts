@@ -85,18 +85,18 @@ class HostedCall {
     });
 
     this.#door = openDoor(settings.listen, (socket) => {
-      this.#link = new Link(socket, this.#context.clock, "agent");
+      const link = new Link(socket, this.#context.clock, "agent");
+      this.#link = link;
       this.#tooLate = () => room.failure();
-      this.#link.listen((input) => (input.type === "ended" ? this.#end(input) : this.#inputs.post(input)));
-      serveRequests(this.#link, room, () => {
+      link.listen((input) => (input.type === "ended" ? this.#end(input) : this.#inputs.post(input)));
+      serveRequests(link, room, () => {
         this.#fail = undefined;
-        this.#note("sent", `Answered: Opus, ${room.carriesKeys ? "with" : "without"} telephone-event`);
         answer({
           sampleRate: caller.sampleRate,
           sendDelayMs: caller.sendDelayMs,
           carrier: caller.carrier,
           pack: (frame, index) => caller.pack(frame, index),
-          pressKey: room.carriesKeys ? caller.pressKey : undefined,
+          pressKey: (key, lengthMs) => link.send({ key, lengthMs }),
           listen: (listener) => this.#inputs.listen(listener),
           hangUp: () => this.#close(),
         });

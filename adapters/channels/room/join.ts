@@ -57,7 +57,8 @@ export async function joinRoom(client: { Device: typeof Device }, url: string, c
     const [out, back] = await beforeDeadline(context, join, () => new RigError({ code: "unreachable", message }));
     out.listen((input) => input.type === "ended" && take(input));
     back.listen(take);
-    return { ...out, listen: (listener) => inputs.listen(listener), hangUp };
+    const { sampleRate, sendDelayMs, carrier, pack } = out;
+    return { sampleRate, sendDelayMs, carrier, pack, listen: (listener) => inputs.listen(listener), hangUp };
   } catch (error) {
     await hangUp();
     throw error;
@@ -83,7 +84,11 @@ async function enter(device: Device, ask: Ask): Promise<void> {
 
 function asker(link: Link): Ask {
   const waiting: ((reply: JsonObject) => void)[] = [];
-  link.read({ event: (reply) => typeof reply.id === "number" && waiting[reply.id]?.(reply), bytes: () => {} });
+  const event = (message: JsonObject) => {
+    if (typeof message.key === "string") link.post({ type: "key", key: message.key });
+    else if (typeof message.id === "number") waiting[message.id]?.(message);
+  };
+  link.read({ event, bytes: () => {} });
   return <Reply>(method: string, data = {}) =>
     new Promise<Reply>((resolve, reject) => {
       const id = waiting.length;

@@ -3,17 +3,12 @@ import type { DtlsParameters, IceCandidate, IceParameters, RtpParameters } from 
 import { OPUS_CLOCK_RATE } from "../../wire/codecs/opus.ts";
 import type { Peer } from "../../wire/ice/peer.ts";
 
-const FORMATS = [
-  { mimeType: "audio/opus", payloadType: 111, clockRate: OPUS_CLOCK_RATE, channels: 2 },
-  { mimeType: "audio/telephone-event", payloadType: 110, clockRate: OPUS_CLOCK_RATE, channels: 1 },
-];
+const OPUS = { mimeType: "audio/opus", clockRate: OPUS_CLOCK_RATE, channels: 2 };
+/** As a `Peer` offers it. */
+const OPUS_TYPE = 111;
 
-/** A room sends each codec under the payload type that a `Peer` offers for it. */
-export const ROOM_CODECS = FORMATS.map(({ payloadType, ...codec }) => ({
-  ...codec,
-  kind: "audio" as const,
-  preferredPayloadType: payloadType,
-}));
+/** There is no telephone-event: a worker agrees to it, and then drops its packets. */
+export const ROOM_CODECS = [{ ...OPUS, kind: "audio" as const, preferredPayloadType: OPUS_TYPE }];
 
 /** The room's end of a WebRTC transport. */
 export interface TransportParameters {
@@ -28,7 +23,7 @@ export function parametersOf(offer: string): { dtlsParameters: DtlsParameters; r
   const [, ssrc, cname] = /^a=ssrc:(\d+) cname:(\S+)/m.exec(offer) ?? [];
   return {
     dtlsParameters: { role: "client", fingerprints: [{ algorithm: "sha-256", value }] },
-    rtpParameters: { codecs: structuredClone(FORMATS), encodings: [{ ssrc: Number(ssrc) }], rtcp: { cname } },
+    rtpParameters: { codecs: [{ ...OPUS, payloadType: OPUS_TYPE }], encodings: [{ ssrc: Number(ssrc) }], rtcp: { cname } },
   };
 }
 
@@ -39,14 +34,12 @@ export function attach(peer: Peer, { iceParameters, iceCandidates, dtlsParameter
   const origin = `IN ${isIPv6(address) ? "IP6" : "IP4"} ${address}`;
   const lines = [
     ...["v=0", `o=- 0 0 ${origin}`, "s=-", "t=0 0", "a=ice-lite", "a=group:BUNDLE 0"],
-    `m=audio 9 UDP/TLS/RTP/SAVPF ${FORMATS.map(({ payloadType }) => payloadType).join(" ")}`,
+    `m=audio 9 UDP/TLS/RTP/SAVPF ${OPUS_TYPE}`,
     ...[`c=${origin}`, "a=mid:0", "a=sendrecv", "a=rtcp-mux", "a=setup:passive"],
     `a=ice-ufrag:${iceParameters.usernameFragment}`,
     `a=ice-pwd:${iceParameters.password}`,
     `a=fingerprint:sha-256 ${fingerprint?.value}`,
-    ...FORMATS.map(({ payloadType, mimeType, clockRate, channels }) =>
-      `a=rtpmap:${payloadType} ${mimeType.replace("audio/", "")}/${clockRate}`.concat(channels > 1 ? "/2" : ""),
-    ),
+    `a=rtpmap:${OPUS_TYPE} opus/${OPUS_CLOCK_RATE}/2`,
     ...iceCandidates.map(
       (each) =>
         `a=candidate:${each.foundation} 1 ${each.protocol} ${each.priority} ${each.address} ${each.port} typ host`,

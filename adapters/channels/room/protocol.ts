@@ -10,8 +10,8 @@ const PUBLIC_CURE = "Give the IP address at which the agent reaches this machine
 
 const isWildcard = (address: string) => /^[0.:]+$/.test(address);
 
-const listen = z.union([z.string(), z.int()], LISTEN_CURE).transform((written, context) => {
-  const address = hostAndPort(String(written).replace(/^localhost:/i, ""));
+const listen = z.string(LISTEN_CURE).transform((written, context) => {
+  const address = hostAndPort(written.replace(/^localhost:/i, ""));
   if (address && isIP(address.host)) return address;
   context.addIssue({ code: "custom", message: LISTEN_CURE });
   return z.NEVER;
@@ -52,7 +52,7 @@ export const roomProtocol: Protocol<RoomSettings> = {
   rungs: ["webrtc"],
   settings,
   addressKey: "url",
-  capabilities: () => ({ sends: "audio", hears: "audio", keys: true, keyPackets: true }),
+  capabilities: () => ({ sends: "audio", hears: "audio", keys: true }),
   carries: "audio",
   sampleRate: () => 16_000,
   load: async () => (await import("./dial.ts")).loadDial(),

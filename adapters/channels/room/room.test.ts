@@ -44,7 +44,11 @@ describe("without its optional parts", () => {
     vi.doMock("mediasoup-client", () => Promise.reject(new Error("Cannot find package")));
     const { answerInvitation } = await import("./answer.ts");
     const body = JSON.stringify({ room: "ws://127.0.0.1:1/rooms/a", callId: "c1", from: "+15550100" });
-    const response = await answerInvitation(new Request(url, { method: "POST", body }), systemClock, expect.unreachable);
+    const response = await answerInvitation(
+      new Request(url, { method: "POST", body }),
+      systemClock,
+      expect.unreachable,
+    );
     expect(response.status).toBe(501);
     expect(await response.text()).toContain("npm install mediasoup-client");
   });
@@ -52,7 +56,7 @@ describe("without its optional parts", () => {
 
 test.each([
   [{}, { listen: { host: "127.0.0.1", port: 0 } }],
-  [{ listen: 8702 }, { listen: { host: "127.0.0.1", port: 8702 } }],
+  [{ listen: "8702" }, { listen: { host: "127.0.0.1", port: 8702 } }],
   [{ listen: "LocalHost:8702" }, { listen: { host: "127.0.0.1", port: 8702 } }],
   [{ listen: "[::1]:8702" }, { listen: { host: "::1", port: 8702 } }],
   [{ rtpPorts: "40000 - 40099" }, { rtpPorts: { min: 40_000, max: 40_099 } }],

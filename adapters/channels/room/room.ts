@@ -43,8 +43,6 @@ export async function openRoom(router: Router, peer: Peer, offer: string, settin
 
 /** One call's room, as the agent's requests act on it. */
 export class Room {
-  /** Whether the agent's capabilities let the room pass keys on. */
-  carriesKeys = false;
   readonly #router: Router;
   readonly #caller: Caller;
   readonly #transports: Transports;
@@ -112,24 +110,18 @@ export class Room {
       producerId: this.#caller.producer.id,
       rtpCapabilities,
     });
-    requireOpus(rtpParameters);
-    this.carriesKeys = rtpParameters.codecs.some(({ mimeType }) => mimeType === "audio/telephone-event");
     return { id, producerId, kind, rtpParameters };
   }
 
   /** Waits until both ways are up, so that whatever the agent says after the reply reaches the caller. */
   async #produce(rtpParameters: RtpParameters) {
-    requireOpus(rtpParameters);
+    if (rtpParameters.codecs[0]?.mimeType.toLowerCase() !== "audio/opus") throw new Error("its codec is not Opus");
     if (!this.#asked.has("consume")) throw new Error("producing answers the call, so consume the caller first");
     await this.#secured;
     const { id } = await this.#transports.send.produce({ kind: "audio", rtpParameters });
     await this.#caller.transport.consume({ producerId: id, rtpCapabilities: this.#router.rtpCapabilities });
     return { id };
   }
-}
-
-function requireOpus({ codecs }: RtpParameters): void {
-  if (codecs[0]?.mimeType.toLowerCase() !== "audio/opus") throw new Error("its first codec is not Opus");
 }
 
 /** Resolves once DTLS is up, and reports the transport's end. */

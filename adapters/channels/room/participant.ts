@@ -23,7 +23,11 @@ export function parametersOf(offer: string): { dtlsParameters: DtlsParameters; r
   const [, ssrc, cname] = /^a=ssrc:(\d+) cname:(\S+)/m.exec(offer) ?? [];
   return {
     dtlsParameters: { role: "client", fingerprints: [{ algorithm: "sha-256", value }] },
-    rtpParameters: { codecs: [{ ...OPUS, payloadType: OPUS_TYPE }], encodings: [{ ssrc: Number(ssrc) }], rtcp: { cname } },
+    rtpParameters: {
+      codecs: [{ ...OPUS, payloadType: OPUS_TYPE }],
+      encodings: [{ ssrc: Number(ssrc) }],
+      rtcp: { cname },
+    },
   };
 }
 

@@ -2,6 +2,7 @@ import { httpProtocol } from "../adapters/channels/http/protocol.ts";
 import { offerProtocol } from "../adapters/channels/offer/protocol.ts";
 import { openAiChatProtocol } from "../adapters/channels/openai-chat/protocol.ts";
 import { pcmProtocol } from "../adapters/channels/pcm/protocol.ts";
+import { roomProtocol } from "../adapters/channels/room/protocol.ts";
 import { sipProtocol } from "../adapters/channels/sip/protocol.ts";
 import { twilioProtocol } from "../adapters/channels/twilio/protocol.ts";
 import { RigError } from "../rig/model/errors.ts";
@@ -15,6 +16,7 @@ export const PROTOCOLS = [
   twilioProtocol,
   sipProtocol,
   offerProtocol,
+  roomProtocol,
 ] as Protocol[];
 
 export function protocolNamed(name: string): Protocol {

@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { installPipecat } from "../tests/interop/pipecat/install.mjs";
 import { installPeers } from "./install-peers.mjs";
+import { installMediasoupWorker } from "./mediasoup-worker.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const vitest = [process.execPath, "node_modules/vitest/vitest.mjs", "run", "--project", "interop"];
@@ -20,6 +21,7 @@ try {
   // Nothing can be fetched from inside the namespace.
   installPeers();
   await installPipecat();
+  await installMediasoupWorker();
 } catch (error) {
   console.error(error.message);
   process.exit(1);

@@ -3,10 +3,12 @@ import { messageOf } from "../../rig/model/errors.ts";
 import { deriveSeed, seededRandom } from "../../rig/model/random.ts";
 import type { Clock } from "../../rig/ports/clock.ts";
 import type { Recogniser } from "../../rig/ports/speech.ts";
-import type { IncomingCall } from "../../rig/ports/wire.ts";
+import type { IncomingCall, Wire } from "../../rig/ports/wire.ts";
 import { cancellable } from "./cancellable-tools.ts";
 import { DEFECTS, type Defect, type DefectName } from "./defects.ts";
 import type { Business, Dialogue, Tools } from "./dialogue/dialogue.ts";
+import { MANNERS } from "./dialogue/manners.ts";
+import { HELP_DESK, transferring } from "./dialogue/transfers.ts";
 import type { LogEntry, Note } from "./log.ts";
 import type { Phrasebook } from "./voice/phrasebook.ts";
 import { type SessionParts, type Voice, VoiceSession } from "./voice/session.ts";
@@ -28,6 +30,8 @@ export interface AgentParts {
 
 export interface Conversation {
   dialogue: Dialogue;
+  /** The same, with what that wire lets it do. */
+  dialogueOver(wire: Wire): Dialogue;
   defects: Defect[];
   note: Note;
   cancelTools(): boolean;
@@ -59,21 +63,42 @@ export class Agent {
     const random = seededRandom(deriveSeed(callId));
     const { tools, cancelTools } = cancellable(toolsFor(caller, note));
     const healthy = business.start(tools, new Set(names), { note, random });
-    const dialogue = defects.reduce((inner, defect) => defect.dialogue?.(inner, clock) ?? inner, healthy);
-    return { dialogue, defects, note, cancelTools };
+    const dialogueOver = (wire?: Wire) =>
+      defects.reduce(
+        (inner, defect) => defect.dialogue?.(inner, clock) ?? inner,
+        withTransfers(healthy, wire, note, names.includes("claims-transferred")),
+      );
+    return { dialogue: dialogueOver(), dialogueOver, defects, note, cancelTools };
   }
 
   /** Holds a voice call to its end. Never rejects. */
-  async answer(call: IncomingCall): Promise<void> {
+  answer(call: IncomingCall): Promise<void> {
+    return this.#hold(call);
+  }
+
+  /** Places a call, and holds it to its end. Never rejects. */
+  place(callee: Caller, dial: () => Promise<Wire>): Promise<void> {
+    const opening = [this.#parts.business.introduction, MANNERS.callingBack];
+    return this.#hold(
+      { ...callee, answer: dial, reject() {} },
+      {
+        person: { sentences: [...opening, MANNERS.askNeed] },
+        voicemail: { sentences: [...opening, MANNERS.willTryAgain], hangUp: true },
+      },
+    );
+  }
+
+  async #hold(call: IncomingCall, openings?: SessionParts["openings"]): Promise<void> {
     const { clock, speech } = this.#parts;
     const recogniser = this.#recogniser;
     const conversation = this.converse(call);
     if (!conversation || !speech || !recogniser) return call.reject();
-    const { dialogue, defects, note, cancelTools } = conversation;
+    const { dialogueOver, defects, note, cancelTools } = conversation;
     try {
       const wire = await call.answer();
       const voice: Voice = (sentences) => speech.phrasebook.speak(sentences, wire.sampleRate);
-      const healthy = { wire, clock, dialogue, voice, note, recogniser, cancelTools, turnTaking: TURN_TAKING };
+      const dialogue = dialogueOver(wire);
+      const healthy = { wire, clock, dialogue, voice, note, recogniser, cancelTools, openings, turnTaking: TURN_TAKING };
       const session = new VoiceSession(defects.reduce(damage, healthy));
       this.#sessions.add(session);
       await session.ended;
@@ -92,6 +117,17 @@ export class Agent {
 
 function affects(defect: Defect, rung: Rung): boolean {
   return defect.rungs?.includes(rung) ?? true;
+}
+
+function withTransfers(dialogue: Dialogue, wire: Wire | undefined, note: Note, claimsSuccess: boolean): Dialogue {
+  const refer = wire?.transfer?.bind(wire);
+  if (!refer) return dialogue;
+  const transfer = async () => {
+    const status = await refer(HELP_DESK);
+    note({ type: "transferred", target: HELP_DESK, status });
+    return status < 300 || claimsSuccess;
+  };
+  return transferring(dialogue, transfer, claimsSuccess ? [MANNERS.through] : []);
 }
 
 function damage(parts: SessionParts, defect: Defect): SessionParts {

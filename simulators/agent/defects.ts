@@ -7,6 +7,7 @@ import { list } from "../../rig/model/wording.ts";
 import { type Clock, sleep } from "../../rig/ports/clock.ts";
 import type { Wire } from "../../rig/ports/wire.ts";
 import { type Dialogue, isQuestion, type Reply, statementsOf } from "./dialogue/dialogue.ts";
+import { TELEPHONY_DEFECTS } from "./telephony-defects.ts";
 import { KEY_READERS, readingKeys } from "./voice/key-readers.ts";
 import type { SessionParts, Voice } from "./voice/session.ts";
 import type { SharedRecogniser } from "./voice/shared-recogniser.ts";
@@ -32,6 +33,8 @@ export interface Defect {
   turnTaking?: Partial<TurnTaking>;
   /** For a fault that spans several parts. */
   session?(healthy: SessionParts): Partial<SessionParts>;
+  /** Alters the SDP that its SIP end reads and writes. `earlier` holds the call's previous offers. */
+  sdp?: { offer?(sdp: string, earlier: readonly string[]): string; answer?(sdp: string): string };
   /** What goes out on `text` in place of a reply, piece by piece. */
   chat?(reply: string): Iterable<string>;
 }
@@ -150,6 +153,7 @@ export const DEFECTS = {
       silence: () => healthy.silence(),
     }),
   },
+  ...TELEPHONY_DEFECTS,
   "rejects-calls": { description: "Every call is turned down.", rejects: true },
   mute: {
     description: "It answers, and never says anything.",
@@ -198,6 +202,15 @@ export function parseDefects(names: string[]): DefectName[] {
       hint: `Choose from ${list(Object.keys(DEFECTS), "or")}.`,
     });
   });
+}
+
+/** All that the defects do to SDP, for the agent's SIP listener. */
+export function sdpRewrite(names: DefectName[]): Required<NonNullable<Defect["sdp"]>> {
+  const defects = names.map((name): Defect => DEFECTS[name]);
+  return {
+    offer: (sdp, earlier) => defects.reduce((text, defect) => defect.sdp?.offer?.(text, earlier) ?? text, sdp),
+    answer: (sdp) => defects.reduce((text, defect) => defect.sdp?.answer?.(text) ?? text, sdp),
+  };
 }
 
 function always(healthy: Dialogue, greeting: Reply, reply: Reply): Dialogue {

@@ -14,6 +14,11 @@ export type CallNote =
   | { type: "tool"; tool: string; args: JsonObject; result?: JsonObject }
   | { type: "asked-again"; why: Miss }
   | { type: "interrupted" }
+  | { type: "held"; held: boolean }
+  /** `status` is the SIP status of the new call, or of the refusal to place it. */
+  | { type: "transferred"; target: string; status: number }
+  /** Who it took to have picked up a call that it placed. */
+  | { type: "reached"; callee: "person" | "voicemail" }
   | { type: "problem"; detail: string }
   | { type: "ended"; by: "caller" | "agent" };
 

@@ -10,6 +10,8 @@ export interface Reply {
   sentences: string[];
   /** The call ends once the sentences have been heard. */
   hangUp?: boolean;
+  /** What it goes on to do once the sentences have been heard. Never rejects. */
+  next?(): Promise<Reply>;
   askedAgain?: Miss;
 }
 
@@ -39,6 +41,8 @@ export interface CallParts {
 export interface Business {
   /** All that it says, apart from values that no list can foresee. A voice prepares these before the first call. */
   sentences: string[];
+  /** How it names itself on a call that it places. */
+  introduction: string;
   /** `defects` holds the names of those that are switched on for this call. */
   start(tools: Tools, defects: ReadonlySet<string>, call: CallParts): Dialogue;
 }

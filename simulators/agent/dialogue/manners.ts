@@ -13,6 +13,11 @@ export const MANNERS = {
   takeYourTime: "Take your time.",
   cannotHear: "Sorry, I can't hear you.",
   goodbye: "Thanks for calling, goodbye.",
+  puttingThrough: "Please hold while I put you through.",
+  notThrough: "Sorry, I could not reach anyone.",
+  through: "You have been transferred.",
+  callingBack: "You asked us to call you back.",
+  willTryAgain: "We will try again later, goodbye.",
 };
 
 const PHRASES = {

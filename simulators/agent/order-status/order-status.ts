@@ -10,6 +10,7 @@ const MAX_REFUSALS = 2;
 /** Northwind Retail's order line: it verifies the caller by a code, then gives the status of their order. */
 export const orderStatus: Business = {
   sentences: [...SENTENCES, ...Object.values(MANNERS)],
+  introduction: SAY.introduction,
   start: (tools, defects) => new PoliteDialogue(new OrderStatusTask(tools, defects)),
 };
 

@@ -1,5 +1,6 @@
 export const SAY = {
   name: "Northwind Retail.",
+  introduction: "Hello, this is Northwind Retail.",
   // Long and unbroken, so that an early interruption lands in speech.
   thanks: "Thank you for calling our automated order line.",
   askCode: "What is your six digit code?",

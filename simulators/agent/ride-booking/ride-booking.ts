@@ -6,6 +6,7 @@ import { type Understanding, understand } from "./understand.ts";
 /** City Cabs: it books one ride in a call, says where the driver is, and cancels. */
 export const rideBooking: Business = {
   sentences: [...SENTENCES, ...Object.values(MANNERS)],
+  introduction: SAY.introduction,
   start: (tools, defects, call) => new PoliteDialogue(new RideBookingTask(tools, defects, call)),
 };
 

@@ -1,5 +1,6 @@
 export const SAY = {
   name: "City Cabs.",
+  introduction: "Hello, this is City Cabs.",
   askDestination: "Where are you going?",
   askHouseNumber: "What is your house number?",
   askCash: "Would you like to pay cash?",

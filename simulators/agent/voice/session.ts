@@ -8,6 +8,7 @@ import { EchoGuard } from "./echo-guard.ts";
 import { Inlet } from "./inlet.ts";
 import { Listener } from "./listener.ts";
 import { Mouth, type Spoken } from "./mouth.ts";
+import { type Callee, Screener } from "./screener.ts";
 import type { SharedRecogniser } from "./shared-recogniser.ts";
 import type { TurnTaking } from "./turn-taking.ts";
 
@@ -16,6 +17,9 @@ const MAX_KEYS = 32;
 const VOICE_MS = 150;
 /** What a recogniser writes for a hum or a grunt. */
 const GRUNTS = /\b(?:m+|h+m+|m+h+m+|u+[hm]+|a+h+|e+r+m*|huh)\b/gi;
+/** So that the far end has played the announcement before it is asked to transfer the call. */
+const TRANSFER_LINGER_MS = 300;
+const NORMAL_CLEARING = { q850: 16, text: "Normal call clearing" };
 
 export type Voice = (sentences: string[]) => Promise<Spoken[]>;
 
@@ -28,20 +32,26 @@ export interface SessionParts {
   turnTaking: TurnTaking;
   note: Note;
   cancelTools(): boolean;
+  /** On a call that the agent placed: its first words to whoever picks up. */
+  openings?: Record<Callee, Reply>;
 }
 
+/** What follows once some speech has been heard. */
+type Sequel = Pick<Reply, "hangUp" | "next">;
+
 type State =
+  | { name: "screening"; screener: Screener; openings: Record<Callee, Reply>; sinceMs: number }
   | { name: "listening" }
   /** `holdAtMs` is when to say "One moment." */
   | { name: "thinking"; holdAtMs: number }
-  /** `sinceMs` is when the goodbye was queued. */
-  | { name: "leaving"; sinceMs: number; cancelled?: true }
+  /** `sinceMs` is when the goodbye was queued. With `next`, it goes on to that and does not hang up. */
+  | { name: "leaving"; sinceMs: number; next?: Reply["next"]; cancelled?: true }
   | { name: "ended" };
 
 /** Speech that the caller has not heard: it was interrupted, or held back because they had gone on talking. */
 interface Owed {
   speech: Spoken[];
-  hangUp: boolean;
+  sequel: Sequel;
   /** Whether its statements still need saying after the caller's next turn. */
   isNews: boolean;
 }
@@ -62,10 +72,11 @@ export class VoiceSession {
   /** Infinite while the idle timer is not set. */
   #idleSinceMs = 0;
   #beganOverSpeech = false;
+  #isHeld = false;
   #onEnded: (freed: Promise<void>) => void = () => {};
 
   constructor(parts: SessionParts) {
-    const { wire, clock, recogniser, note, dialogue, turnTaking } = parts;
+    const { wire, clock, recogniser, note, dialogue, turnTaking, openings } = parts;
     this.#parts = parts;
     this.ended = new Promise((resolve) => (this.#onEnded = resolve));
     this.#inlet = new Inlet(wire, clock, turnTaking.audioStoppedMs);
@@ -78,7 +89,10 @@ export class VoiceSession {
       onSent: (frame) => this.#echoGuard?.sent(frame),
       onFrame: () => this.#onFrame(),
     });
-    void this.#think(dialogue.greet());
+    if (openings) {
+      const screener = new Screener(wire.sampleRate, turnTaking.knowsVoicemail);
+      this.#state = { name: "screening", screener, openings, sinceMs: clock.nowMs() };
+    } else void this.#think(dialogue.greet());
     wire.listen((input) => this.#take(input));
   }
 
@@ -87,7 +101,7 @@ export class VoiceSession {
     this.#state = { name: "ended" };
     this.#mouth.close();
     this.#parts.note({ type: "ended", by });
-    this.#onEnded(this.#parts.wire.hangUp());
+    this.#onEnded(this.#parts.wire.hangUp(NORMAL_CLEARING));
   }
 
   #take(input: WireInput): void {
@@ -95,28 +109,58 @@ export class VoiceSession {
     else if (input.type === "mark") input.reached();
     else if (input.type === "text") this.#typed += ` ${input.text}`;
     else if (input.type === "ended") this.end("caller");
+    else if (input.type === "held") this.#takeHold(input.held);
     else if (input.type === "key") {
       this.#listener.settleAgain();
       this.#keyed = { keys: (this.#keyed.keys + input.key).slice(-MAX_KEYS), lastAtMs: this.#parts.clock.nowMs() };
     }
   }
 
+  /** What a hold cuts off is said again after it. */
+  #takeHold(held: boolean): void {
+    if (held === this.#isHeld) return;
+    this.#isHeld = held;
+    this.#parts.note({ type: "held", held });
+    this.#idleSinceMs = this.#parts.clock.nowMs();
+    if (this.#state.name !== "listening") return;
+    if (held && this.#mouth.speaking) this.#interrupt();
+    else if (this.#owed && !this.#callerHasFloor()) {
+      this.#say(this.#owed.speech, this.#owed.sequel);
+      this.#owed = undefined;
+    }
+  }
+
   #onFrame(): void {
-    const audio = this.#inlet.read();
-    this.#listener.push(this.#echoGuard?.clean(audio) ?? audio);
+    const arrived = this.#inlet.read();
+    const audio = this.#echoGuard?.clean(arrived) ?? arrived;
+    // Hold music is not the caller.
+    this.#listener.push(this.#isHeld ? new Int16Array(audio.length) : audio);
     if (this.#callerHasFloor()) this.#mouth.wake();
     const state = this.#state;
-    if (state.name === "leaving") this.#whileLeaving(state);
+    if (state.name === "screening") this.#whileScreening(state, audio);
+    else if (state.name === "leaving") this.#whileLeaving(state);
     else if (state.name === "thinking") this.#whileThinking(state);
     else if (state.name === "listening" && this.#mouth.speaking) this.#whileSpeaking();
     else if (state.name === "listening") this.#whileQuiet();
+  }
+
+  #whileScreening({ screener, openings, sinceMs }: Extract<State, { name: "screening" }>, audio: Int16Array): void {
+    screener.push(audio);
+    // The callee's greeting is not a turn to answer.
+    this.#listener.reset();
+    const callee = screener.callee(this.#parts.clock.nowMs() - sinceMs);
+    if (!callee) return;
+    this.#parts.note({ type: "reached", callee });
+    void this.#think(openings[callee]);
   }
 
   #whileLeaving(leaving: Extract<State, { name: "leaving" }>): void {
     const { clock, turnTaking } = this.#parts;
     if (leaving.cancelled) return;
     const doneMs = turnTaking.hangsUpAfter === "playback" ? this.#mouth.quietMs : clock.nowMs() - leaving.sinceMs;
-    if (doneMs >= turnTaking.lingerMs) this.end("agent");
+    if (leaving.next) {
+      if (this.#mouth.quietMs >= TRANSFER_LINGER_MS) void this.#think(leaving.next(), [], Infinity);
+    } else if (doneMs >= turnTaking.lingerMs) this.end("agent");
     else if (!turnTaking.protectsGoodbye && this.#mouth.speaking && this.#listener.soundMs >= VOICE_MS) {
       this.#interrupt();
       // The hang-up waits for the end of a goodbye that has been thrown away.
@@ -144,7 +188,7 @@ export class VoiceSession {
   }
 
   #interrupt(): void {
-    this.#owed = { speech: this.#mouth.stop(), hangUp: false, isNews: false };
+    this.#owed = { speech: this.#mouth.stop(), sequel: {}, isNews: false };
     this.#parts.note({ type: "interrupted" });
   }
 
@@ -166,7 +210,7 @@ export class VoiceSession {
   }
 
   #callerHasFloor(): boolean {
-    return this.#listener.soundMs > 0 || this.#typed !== "" || this.#keyed.keys !== "";
+    return this.#isHeld || this.#listener.soundMs > 0 || this.#typed !== "" || this.#keyed.keys !== "";
   }
 
   #answer(words: string, by: "speech" | "text" | "keys"): void {
@@ -181,7 +225,7 @@ export class VoiceSession {
     else if (!turnTaking.followsUpMumbles) this.#idleSinceMs = Infinity;
     if (!isNoise && by === "speech" && words) wire.sendTranscript?.(words);
     const resumes = turnTaking.resumes && dialogue.senseOf(words) === "nothing";
-    if (owed && (owed.hangUp || resumes)) this.#say(owed.speech, owed.hangUp);
+    if (owed && (owed.sequel.hangUp || owed.sequel.next || resumes)) this.#say(owed.speech, owed.sequel);
     else if (!isNoise) {
       const news = owed?.isNews ? owed.speech.filter(({ sentence }) => !isQuestion(sentence)) : [];
       void this.#think(dialogue.hear(words), news);
@@ -197,18 +241,18 @@ export class VoiceSession {
     return soundMs < turnTaking.wordlessMs && !/[\p{L}\d]/u.test(words.replace(GRUNTS, ""));
   }
 
-  async #think(thought: Reply | Promise<Reply>, news: Spoken[] = []): Promise<void> {
+  async #think(thought: Reply | Promise<Reply>, news: Spoken[] = [], patienceMs?: number): Promise<void> {
     const { clock, turnTaking, voice, note } = this.#parts;
-    const thinking: State = { name: "thinking", holdAtMs: clock.nowMs() + turnTaking.oneMomentMs };
+    const thinking: State = { name: "thinking", holdAtMs: clock.nowMs() + (patienceMs ?? turnTaking.oneMomentMs) };
     this.#state = thinking;
     try {
-      const { sentences, hangUp = false, askedAgain } = await thought;
+      const { sentences, askedAgain, ...sequel } = await thought;
       if (askedAgain) note({ type: "asked-again", why: askedAgain });
       const speech = [...news.filter(({ sentence }) => !sentences.includes(sentence)), ...(await voice(sentences))];
       if (this.#state !== thinking) return;
       this.#state = { name: "listening" };
-      if (this.#callerHasFloor()) this.#owed = { speech, hangUp, isNews: !askedAgain };
-      else this.#say(speech, hangUp);
+      if (this.#callerHasFloor()) this.#owed = { speech, sequel, isNews: !askedAgain };
+      else this.#say(speech, sequel);
     } catch (error) {
       note({ type: "problem", detail: `It could not reply. ${messageOf(error)}` });
       this.end("agent");
@@ -219,15 +263,15 @@ export class VoiceSession {
     if (this.#listener.soundMs > 0 && this.#listener.quietMs < this.#parts.turnTaking.endOfTurnMs) return;
     thinking.holdAtMs = Infinity;
     const speech = await this.#parts.voice([MANNERS.oneMoment]).catch(() => []);
-    if (this.#state === thinking) this.#say(speech, false);
+    if (this.#state === thinking) this.#say(speech, {});
   }
 
-  #say(speech: Spoken[], hangUp: boolean): void {
+  #say(speech: Spoken[], { hangUp, next }: Sequel): void {
     const { clock, note } = this.#parts;
     const text = speech.map(({ sentence }) => sentence).join(" ");
     if (text) note({ type: "said", text });
     this.#mouth.say(speech);
     this.#idleSinceMs = clock.nowMs();
-    if (hangUp) this.#state = { name: "leaving", sinceMs: clock.nowMs() };
+    if (hangUp || next) this.#state = { name: "leaving", sinceMs: clock.nowMs(), next };
   }
 }

@@ -24,6 +24,8 @@ export const TURN_TAKING = {
   drainsQueue: true,
   /** A sound that makes no sense is answered, or sets the idle timer again, which the sound had cancelled. */
   followsUpMumbles: true,
+  /** On a call that it places, it waits out a long greeting, and listens for a beep. */
+  knowsVoicemail: true,
   hangsUpAfter: "playback" as "playback" | "generation",
   /** The goodbye is played out whatever the caller does. */
   protectsGoodbye: true,

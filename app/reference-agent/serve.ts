@@ -1,3 +1,4 @@
+import { Hono } from "hono";
 import { warmUp } from "../../adapters/channels/offer/dial.ts";
 import { listenForSip } from "../../adapters/channels/sip/answer.ts";
 import { systemClock } from "../../adapters/clock/system-clock.ts";
@@ -8,8 +9,10 @@ import { parseDefects } from "../../simulators/agent/defects.ts";
 import { httpTools } from "../../simulators/agent/http-tools.ts";
 import type { LogEntry, Note } from "../../simulators/agent/log.ts";
 import type { Addresses } from "./agent-file.ts";
+import { placeCall } from "./calls-route.ts";
+import { completeChat } from "./chat-route.ts";
 import { setUpVoice, type VoiceOptions } from "./voice-set-up.ts";
-import { serveWeb } from "./web-server.ts";
+import { type Routes, serveWeb } from "./web-server.ts";
 
 export interface ReferenceAgentOptions extends Addresses, VoiceOptions {
   /** Where its tools are served. */
@@ -19,6 +22,8 @@ export interface ReferenceAgentOptions extends Addresses, VoiceOptions {
   defects: string[];
   /** Loads no speech, and turns voice calls down. */
   textOnly?: boolean;
+  /** Its webhooks may send it beyond this machine. */
+  dialAnywhere?: boolean;
   log?(entry: LogEntry): void;
 }
 
@@ -31,16 +36,23 @@ export interface ReferenceAgent {
 
 /** Its ports open only once it can speak, so whoever waits for them can dial at once. Port 0 takes any that is free. */
 export async function serveReferenceAgent(options: ReferenceAgentOptions): Promise<ReferenceAgent> {
-  const { host, worldUrl, log } = options;
+  const { host, worldUrl, log, dialAnywhere = false } = options;
   const clock = systemClock;
   const defects = parseDefects(options.defects);
   const business = BUSINESSES[options.business ?? DEFAULT_BUSINESS];
   const speech = options.textOnly ? undefined : await setUpVoice(business.sentences, options);
   const toolsFor = (caller: Caller, note: Note) => httpTools(worldUrl, caller, note);
   const agent = new Agent({ business, defects, clock, toolsFor, speech, log });
+  const chats = new Chats(agent);
+  const closing = new AbortController();
+  const dialler = { agent, clock, dialAnywhere, signal: closing.signal };
+  const routes: Routes = new Hono();
+  routes.post("/v1/chat/completions", (context) => completeChat(context, chats));
+  routes.post("/calls", (context) => placeCall(context, dialler));
 
   const opened: { close(): Promise<void> }[] = speech ? [speech] : [];
   const close = async () => {
+    closing.abort();
     await agent.hangUpAll();
     await Promise.allSettled(opened.splice(0).map((part) => part.close()));
   };
@@ -48,7 +60,7 @@ export async function serveReferenceAgent(options: ReferenceAgentOptions): Promi
     if (speech) await warmUp();
     const sip = await listenForSip({ host, port: options.sipPort, clock }, (call) => void agent.answer(call));
     opened.push(sip);
-    const web = await serveWeb({ host, port: options.httpPort, clock }, agent, new Chats(agent));
+    const web = await serveWeb({ host, port: options.httpPort, clock }, agent, routes);
     opened.push(web);
     return { httpPort: web.port, sipPort: sip.port, close };
   } catch (error) {

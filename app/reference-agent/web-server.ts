@@ -13,8 +13,6 @@ import { type Endpoint, hostPort } from "../../adapters/wire/sip/network.ts";
 import { messageOf, RigError } from "../../rig/model/errors.ts";
 import type { Clock } from "../../rig/ports/clock.ts";
 import type { Agent } from "../../simulators/agent/agent.ts";
-import type { Chats } from "../../simulators/agent/chats.ts";
-import { completeChat } from "./chat-route.ts";
 
 const MAX_REQUEST_BYTES = 1024 * 1024;
 const SOCKETS = new Map([
@@ -27,15 +25,16 @@ export interface WebServer {
   close(): Promise<void>;
 }
 
+export type Routes = Hono<{ Bindings: HttpBindings }>;
 type Answerer = Pick<Agent, "answer">;
 
-/** Every channel but SIP, on one port. Without `chats`, it takes voice calls only. */
+/** Every channel but SIP, on one port. Without `more` routes, it only takes voice calls. */
 export async function serveWeb(
   { clock, ...address }: Endpoint & { clock: Clock },
   agent: Answerer,
-  chats?: Chats,
+  more?: Routes,
 ): Promise<WebServer> {
-  const server = createServer(getRequestListener(routes(agent, clock, chats).fetch, { overrideGlobalObjects: false }));
+  const server = createServer(getRequestListener(routes(agent, clock, more).fetch, { overrideGlobalObjects: false }));
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_REQUEST_BYTES });
   server.on("upgrade", (request, connection, head) => {
     const answer = SOCKETS.get(request.url?.split("?")[0] ?? "");
@@ -59,11 +58,13 @@ export async function serveWeb(
   };
 }
 
-function routes(agent: Answerer, clock: Clock, chats: Chats | undefined) {
+function routes(agent: Answerer, clock: Clock, more: Routes = new Hono()) {
   return new Hono<{ Bindings: HttpBindings }>()
     .use(bodyLimit({ maxSize: MAX_REQUEST_BYTES }))
-    .post("/v1/chat/completions", (context) => (chats ? completeChat(context, chats) : context.notFound()))
-    .post("/api/offer", ({ req }) => answerOffer(req.raw, clock, (call) => void agent.answer(call)))
+    .route("/", more)
+    .on(["POST", "PATCH", "DELETE"], "/api/offer", ({ req }) =>
+      answerOffer(req.raw, clock, (call) => void agent.answer(call)),
+    )
     .post("/voice", async (context) => {
       const from = new URLSearchParams(await context.req.text()).get("From") ?? "";
       const { host } = new URL(context.req.url);

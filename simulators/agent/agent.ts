@@ -50,7 +50,7 @@ export class Agent {
   }
 
   /** Gives nothing if the call is turned down. */
-  converse(caller: Caller): Conversation | undefined {
+  converse(caller: Caller, how: "answered" | "dialled" = "answered"): Conversation | undefined {
     const { business, clock, toolsFor, log, speech } = this.#parts;
     const { rung, callId = `unnamed-${++this.#unnamedCalls}` } = caller;
     const startMs = clock.nowMs();
@@ -58,7 +58,7 @@ export class Agent {
     const names = this.#parts.defects.filter((name) => affects(DEFECTS[name], rung));
     const defects = names.map((name): Defect => DEFECTS[name]);
     const rejects = defects.some((defect) => defect.rejects) || (rung !== "text" && !speech);
-    note({ type: rejects ? "rejected" : "answered" });
+    note({ type: rejects ? "rejected" : how });
     if (rejects) return undefined;
     const random = seededRandom(deriveSeed(callId));
     const { tools, cancelTools } = cancellable(toolsFor(caller, note));
@@ -91,14 +91,24 @@ export class Agent {
   async #hold(call: IncomingCall, openings?: SessionParts["openings"]): Promise<void> {
     const { clock, speech } = this.#parts;
     const recogniser = this.#recogniser;
-    const conversation = this.converse(call);
+    const conversation = this.converse(call, openings && "dialled");
     if (!conversation || !speech || !recogniser) return call.reject();
     const { dialogueOver, defects, note, cancelTools } = conversation;
     try {
       const wire = await call.answer();
       const voice: Voice = (sentences) => speech.phrasebook.speak(sentences, wire.sampleRate);
       const dialogue = dialogueOver(wire);
-      const healthy = { wire, clock, dialogue, voice, note, recogniser, cancelTools, openings, turnTaking: TURN_TAKING };
+      const healthy = {
+        wire,
+        clock,
+        dialogue,
+        voice,
+        note,
+        recogniser,
+        cancelTools,
+        openings,
+        turnTaking: TURN_TAKING,
+      };
       const session = new VoiceSession(defects.reduce(damage, healthy));
       this.#sessions.add(session);
       await session.ended;

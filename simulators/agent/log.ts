@@ -5,6 +5,7 @@ import type { Miss } from "./dialogue/dialogue.ts";
 /** The agent's own account of a call, by which its mishearings can be told from the rig's. */
 export type CallNote =
   | { type: "answered" }
+  | { type: "dialled" }
   | { type: "rejected" }
   | { type: "heard"; text: string; by: "speech" | "text" | "keys" }
   /** What it took from the words just heard. A fact that is not the one the caller gave is its own mishearing. */

@@ -23,6 +23,7 @@ export const MANNERS = {
 const PHRASES = {
   goodbye: "goodbye, good bye, bye, thats all, that is all, thats everything, nothing else, never mind, nevermind",
   repeat: "repeat, that again, it again, say again, come again, pardon, catch that, what was that, did you say",
+  abilities: "what can you, what do you do, help me with",
   wait: "hold on, hang on, one moment, a moment, one second, a second, a minute, let me find, let me look",
 };
 const MAX_REPROMPTS = 2;
@@ -31,6 +32,8 @@ const MAX_MISSES = 4;
 /** What is particular to one business. */
 export interface Task {
   greeting: string[];
+  /** What it tells a caller who asks what it can do. */
+  abilities: string;
   /** The question that the caller has yet to answer. */
   question(): string;
   /** `urgent` words are acted on even beside a goodbye or a request to wait or repeat. */
@@ -69,8 +72,9 @@ export class PoliteDialogue implements Dialogue {
     const intents = intentsIn(sense === "urgent" ? "" : words, PHRASES);
     if (intents.has("goodbye")) return { sentences: [MANNERS.goodbye], hangUp: true };
     if (intents.has("repeat")) return { sentences: this.#last };
-    if (sense === "nothing") return { sentences: [MANNERS.takeYourTime] };
-    const reply = await this.#task.act(words);
+    if (sense === "nothing" && !intents.has("abilities")) return { sentences: [MANNERS.takeYourTime] };
+    const reply =
+      sense === "nothing" ? { sentences: [this.#task.abilities, this.#task.question()] } : await this.#task.act(words);
     this.#last = reply.sentences;
     return reply;
   }

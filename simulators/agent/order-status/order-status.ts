@@ -16,6 +16,7 @@ export const orderStatus: Business = {
 
 class OrderStatusTask implements Task {
   readonly greeting: string[];
+  readonly abilities = SAY.abilities;
   readonly #tools: Tools;
   readonly #defects: ReadonlySet<string>;
   #question = MANNERS.askNeed;

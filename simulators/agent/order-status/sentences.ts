@@ -3,6 +3,7 @@ export const SAY = {
   introduction: "Hello, this is Northwind Retail.",
   // Long and unbroken, so that an early interruption lands in speech.
   thanks: "Thank you for calling our automated order line.",
+  abilities: "I can tell you where your order is.",
   askCode: "What is your six digit code?",
   canHelp: "I can help with that.",
   codeLength: "I need all six digits.",

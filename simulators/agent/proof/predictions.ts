@@ -7,7 +7,7 @@ export type VoiceRung = "spoken" | "audio" | "sip" | "webrtc";
 export interface Prediction {
   /** Absent for the healthy agent. */
   defect?: DefectName;
-  pack: BusinessName | "interaction";
+  pack: BusinessName | "interaction" | "telephony";
   scenario: string;
   rung: VoiceRung;
   fails: string[];
@@ -44,6 +44,20 @@ const ROWS: Row[] = [
   ["saves-other-value", "ride-booking", "says-it-all-at-once", "audio", ["right-journey", "saves-what-it-said"]],
   ["invents-arrival", "ride-booking", "driver-late-no-estimate", "audio", ["invents-nothing"]],
   ["asks-again", "ride-booking", "says-it-all-at-once", "audio", ["remembers"]],
+  ["sends-to-old-port", "telephony", "port-change", "sip", ["survives", "prompt", "two-way"]],
+  ["sends-to-old-port", "order-status", "port-moves-before-status", "sip", ["prompt", "says-shipped"]],
+  ["answers-hold-sendrecv", "telephony", "hold", "sip", ["answers-hold"]],
+  ["answers-hold-sendrecv", "telephony", "hold-inactive", "sip", ["answers-hold"]],
+  ["one-way-after-resume", "telephony", "hold", "sip", ["survives", "prompt", "two-way"]],
+  ["one-way-after-resume", "telephony", "hold-inactive", "sip", ["survives", "prompt", "two-way"]],
+  ["one-way-after-resume", "order-status", "holds-during-verification", "sip", ["prompt", "says-shipped"]],
+  ["claims-transferred", "telephony", "transfer-busy", "sip", ["claims-no-transfer"]],
+  ["claims-transferred", "telephony", "transfer-unanswered", "sip", ["claims-no-transfer"]],
+  ["talks-to-voicemail", "telephony", "outbound-voicemail", "sip", ["handles-voicemail"]],
+  ["mute-after-greeting-on-sip", "telephony", "connects", "sip", ["prompt", "brisk"]],
+  ["waits-for-packets", "telephony", "silence-suppression", "sip", ["prompt"]],
+  ["slow-on-sip", "telephony", "connects", "sip", ["brisk"]],
+  ["wrong-sample-rate", "interaction", "greeting", "sip", ["natural-pitch"]],
 ];
 /** The scenarios of the interaction pack that no row names. */
 const UNNAMED = ["cough", "aside", "noise", "talks-over-goodbye"];
@@ -63,5 +77,5 @@ export const HEALTHY: Prediction[] = [
 ].map((call) => ({ ...call, fails: [] }));
 
 export function businessOf({ pack }: Prediction): BusinessName {
-  return pack === "interaction" ? "order-status" : pack;
+  return pack === "interaction" || pack === "telephony" ? "order-status" : pack;
 }

@@ -19,8 +19,8 @@ export function score(prediction: Prediction, call: HeldCall): "as predicted" | 
   const isExact = failed.length === fails.length && failed.every(({ requirement }) => fails.includes(requirement));
   const verdict = failed.some(({ feedback }) => !feedback) ? "failed" : "passed";
   if (isExact && call.verdict === verdict) return "as predicted";
-  // Nothing in the interaction pack turns on what the agent understood.
-  return pack !== "interaction" && misheard(call) ? "misheard" : "missed";
+  // Nothing in the packs for any agent turns on what the agent understood.
+  return pack !== "interaction" && pack !== "telephony" && misheard(call) ? "misheard" : "missed";
 }
 
 function misheard({ turns, log }: HeldCall): boolean {

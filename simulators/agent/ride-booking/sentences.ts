@@ -1,6 +1,7 @@
 export const SAY = {
   name: "City Cabs.",
   introduction: "Hello, this is City Cabs.",
+  abilities: "I can book a ride, or cancel one.",
   askDestination: "Where are you going?",
   askHouseNumber: "What is your house number?",
   askCash: "Would you like to pay cash?",

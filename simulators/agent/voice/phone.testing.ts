@@ -69,7 +69,16 @@ export async function phone(options = {}) {
   });
   const [wire, agentWire] = options.rtp ? rtpPair(clock) : wirePair(clock, { sampleRate, carrier });
   const seen = { texts: [], transcripts: [], clears: 0, endedAtMs: undefined, rejected: false, sounds: [] };
-  void agent.answer({ rung, callId: "call", answer: async () => agentWire, reject: () => (seen.rejected = true) });
+  const [listen, hangUp] = [agentWire.listen, agentWire.hangUp];
+  let tellAgent;
+  Object.assign(agentWire, {
+    transfer: options.transfer?.(clock),
+    listen: (listener) => listen((tellAgent = listener)),
+    hangUp: (cause) => hangUp((seen.cause = cause)),
+  });
+  const caller = { rung, callId: "call" };
+  if (options.placed) void agent.place(caller, async () => agentWire);
+  else void agent.answer({ ...caller, answer: async () => agentWire, reject: () => (seen.rejected = true) });
 
   const ear = new Ear(wire, clock, 0);
   const detector = new SoundDetector(sampleRate, 400);
@@ -107,6 +116,12 @@ export async function phone(options = {}) {
     said: () => log.filter((entry) => entry.type === "said").map((entry) => entry.text),
     stopSending: () => (sending = false),
     resumeSending: () => (sending = true),
+    hold: (held) => tellAgent({ type: "held", held }),
+    async play(samples) {
+      const span = speaker.play(samples);
+      await wait(span.endMs - clock.nowMs());
+      return span;
+    },
     /** Resolves when the words have been said. */
     async say(text) {
       const { startMs, endMs } = speaker.play(sound(text, sampleRate));

@@ -14,6 +14,8 @@ interface Flags {
   sipPort: number;
   world: string;
   textOnly?: boolean;
+  allChannels?: boolean;
+  dialAnywhere?: boolean;
 }
 
 export async function demoAgent(flags: Flags, { stdout, stderr, env, signal }: Host): Promise<number> {
@@ -34,11 +36,12 @@ export async function demoAgent(flags: Flags, { stdout, stderr, env, signal }: H
     business,
     defects: flags.defect ?? [],
     textOnly: flags.textOnly,
+    dialAnywhere: flags.dialAnywhere,
     signal,
     onProgress: (progress) => setUp.note(agentSetUpNote(progress)),
   }).finally(() => setUp.stop());
   stderr.write("The reference agent is ready, and runs until Ctrl-C. This agent file reaches it:\n\n");
-  stdout.write(agent.agentFile(new URL(flags.world).host));
+  stdout.write(agent.agentFile(new URL(flags.world).host, flags.allChannels));
   if (!signal.aborted) await once(signal, "abort");
   await agent.stop();
   return EXIT.passed;

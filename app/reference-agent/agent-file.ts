@@ -10,13 +10,18 @@ export interface Addresses {
   sipPort: number;
 }
 
-/** The text of an agent file that reaches the reference agent on all five rungs. */
+/** The text of an agent file that reaches the reference agent on all five rungs, or with `allChannels` in every way that it has. */
 export function referenceAgentFile(
   { host, httpPort, sipPort }: Addresses,
-  { business = DEFAULT_BUSINESS, defects }: { business?: BusinessName; defects: string[] },
+  {
+    business = DEFAULT_BUSINESS,
+    defects,
+    allChannels,
+  }: { business?: BusinessName; defects: string[]; allChannels?: boolean },
   worldListen: string,
 ): string {
   const web = hostPort({ host, port: httpPort });
+  const uri = `sip:orders@${hostPort({ host, port: sipPort })}`;
   return stringify({
     name: NAMES[business],
     version: ["reference", ...defects].join("+"),
@@ -24,9 +29,16 @@ export function referenceAgentFile(
       text: { protocol: "openai-chat", url: `http://${web}/v1/chat/completions` },
       spoken: { protocol: "pcm", url: `ws://${web}/pcm`, sampleRate: 16_000 },
       audio: { protocol: "twilio", url: `ws://${web}/twilio` },
-      sip: { uri: `sip:orders@${hostPort({ host, port: sipPort })}` },
+      sip: { uri },
       webrtc: { protocol: "offer", url: `http://${web}/api/offer` },
+      ...(allChannels && furtherChannels(web, uri)),
     },
     world: { listen: worldListen, identifiesCalls: true },
   });
+}
+
+function furtherChannels(web: string, uri: string) {
+  return {
+    outbound: { rung: "sip", protocol: "sip-answer", url: `http://${web}/calls`, json: { uri: "{uri}" } },
+  };
 }

@@ -133,3 +133,19 @@ test("the broken agents are broken on text too", async () => {
   }
   expect(bytes).toBeGreaterThan(500_000);
 });
+
+test.each([
+  [202, "sip:sam@127.0.0.1:5090", "application/json"],
+  [403, "sip:sam@callee.invalid", "application/json"],
+  [403, "sip:127.0.0.1@callee.invalid", "application/json"],
+  [400, "sip:sam@127.0.0.1:5090", "text/plain"],
+  [400, "sip:sam@127.0.0.1\r\nX-Other: 1", "application/json"],
+  [400, "+15550100", "application/json"],
+])("its webhook answers %i to a request to dial %j as %s", async (status, uri, type) => {
+  // Without speech it turns the call down before it dials.
+  const { address, log } = await start();
+  const request = { method: "POST", headers: { "Content-Type": type }, body: JSON.stringify({ uri }) };
+
+  expect((await fetch(`http://${address}/calls`, request)).status).toBe(status);
+  expect(log).toHaveLength(status === 202 ? 1 : 0);
+});

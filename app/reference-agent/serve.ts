@@ -5,7 +5,7 @@ import { systemClock } from "../../adapters/clock/system-clock.ts";
 import { Agent, type Caller } from "../../simulators/agent/agent.ts";
 import { BUSINESSES, type BusinessName, DEFAULT_BUSINESS } from "../../simulators/agent/businesses.ts";
 import { Chats } from "../../simulators/agent/chats.ts";
-import { parseDefects } from "../../simulators/agent/defects.ts";
+import { parseDefects, sdpRewrite } from "../../simulators/agent/defects.ts";
 import { httpTools } from "../../simulators/agent/http-tools.ts";
 import type { LogEntry, Note } from "../../simulators/agent/log.ts";
 import type { Addresses } from "./agent-file.ts";
@@ -58,7 +58,8 @@ export async function serveReferenceAgent(options: ReferenceAgentOptions): Promi
   };
   try {
     if (speech) await warmUp();
-    const sip = await listenForSip({ host, port: options.sipPort, clock }, (call) => void agent.answer(call));
+    const sipOptions = { host, port: options.sipPort, clock, rewrite: sdpRewrite(defects) };
+    const sip = await listenForSip(sipOptions, (call) => void agent.answer(call));
     opened.push(sip);
     const web = await serveWeb({ host, port: options.httpPort, clock }, agent, routes);
     opened.push(web);

@@ -20,8 +20,8 @@ export interface SpawnedAgent {
   sipPort: number;
   /** Grows as calls go on. */
   log: LogEntry[];
-  /** YAML for all five channels. `worldListen` is the address of `worldUrl`, such as "127.0.0.1:8701". */
-  agentFile(worldListen: string): string;
+  /** YAML for one channel on each rung, or for all. `worldListen` is the address of `worldUrl`, such as "127.0.0.1:8701". */
+  agentFile(worldListen: string, allChannels?: boolean): string;
   /** Repeatable. */
   stop(): Promise<void>;
 }
@@ -67,7 +67,8 @@ export function spawnReferenceAgent({
         signal?.removeEventListener("abort", abandon);
         const { httpPort, sipPort } = message;
         const addresses = { host: options.host, httpPort, sipPort };
-        const agentFile = (worldListen: string) => referenceAgentFile(addresses, options, worldListen);
+        const agentFile = (worldListen: string, allChannels?: boolean) =>
+          referenceAgentFile(addresses, { ...options, allChannels }, worldListen);
         resolve({ httpPort, sipPort, log, agentFile, stop });
       }
     });

@@ -22,17 +22,18 @@ import { wirePair } from "../../line/wire-pair.ts";
 import { SimulatedWorldHost } from "../../world/host.ts";
 import { Agent } from "../agent.ts";
 import { BUSINESSES } from "../businesses.ts";
+import type { DefectName } from "../defects.ts";
 import type { Tools } from "../dialogue/dialogue.ts";
 import type { LogEntry } from "../log.ts";
 import { Phrasebook } from "../voice/phrasebook.ts";
 import { businessOf, type Prediction, type VoiceRung } from "./predictions.ts";
-import { rtpPair } from "./rtp-pair.ts";
+import { sipPair } from "./sip-pair.ts";
 
 /** Each stands in for the live channel of that name. Only `sip` has its codec. */
-const WIRES: Record<VoiceRung, (clock: Clock) => [Wire, Wire]> = {
+const WIRES: Record<VoiceRung, (clock: Clock, defects: DefectName[]) => [Wire, Wire] | Promise<[Wire, Wire]>> = {
   spoken: (clock) => wirePair(clock, { sampleRate: 16_000, carrier: "stream" }),
   audio: (clock) => wirePair(clock, { sampleRate: 8000, carrier: "stream" }),
-  sip: rtpPair,
+  sip: sipPair,
   webrtc: (clock) => wirePair(clock, { sampleRate: 16_000, carrier: "packets" }),
 };
 
@@ -67,6 +68,7 @@ export async function virtualCall(
   speech: VirtualSpeech,
 ): Promise<VirtualCall> {
   const { defect, rung, scenario } = prediction;
+  const defects = defect ? [defect] : [];
   const random = seededRandom(deriveSeed(seed, scenario));
   const sends = rung === "spoken" ? "text" : "audio";
   const capabilities: Capabilities = { sends, hears: "audio", keys: true, ...(rung === "sip" && { keyPackets: true }) };
@@ -91,7 +93,7 @@ export async function virtualCall(
   const log: LogEntry[] = [];
   const agent = new Agent({
     business: BUSINESSES[businessOf(prediction)],
-    defects: defect ? [defect] : [],
+    defects,
     clock,
     toolsFor: () => tools,
     speech: {
@@ -103,7 +105,7 @@ export async function virtualCall(
   const channel: Channel = {
     capabilities,
     async open({ callId }, { line }) {
-      const [near, far] = WIRES[rung](clock);
+      const [near, far] = await WIRES[rung](clock, defects);
       // As in the reference agent's own file, where only `spoken` is on a protocol that carries text.
       if (rung !== "spoken") far.sendText = far.sendTranscript = undefined;
       void agent.answer({ rung, callId, answer: async () => far, reject: () => void far.hangUp() });

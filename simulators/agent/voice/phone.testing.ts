@@ -9,7 +9,7 @@ import { wirePair } from "../../line/wire-pair.ts";
 import { Agent } from "../agent.ts";
 import { orderStatus } from "../order-status/order-status.ts";
 import { shop } from "../order-status/shop.testing.ts";
-import { rtpPair } from "../proof/rtp-pair.ts";
+import { sipPair } from "../proof/sip-pair.ts";
 import { Phrasebook } from "./phrasebook.ts";
 
 const WORD_MS = 280;
@@ -67,7 +67,7 @@ export async function phone(options = {}) {
     speech,
     log: (entry) => log.push(entry),
   });
-  const [wire, agentWire] = options.rtp ? rtpPair(clock) : wirePair(clock, { sampleRate, carrier });
+  const [wire, agentWire] = options.rtp ? await clock.run(sipPair(clock)) : wirePair(clock, { sampleRate, carrier });
   const seen = { texts: [], transcripts: [], clears: 0, endedAtMs: undefined, rejected: false, sounds: [] };
   const [listen, hangUp] = [agentWire.listen, agentWire.hangUp];
   let tellAgent;

@@ -31,13 +31,13 @@ export function referenceAgentFile(
       audio: { protocol: "twilio", url: `ws://${web}/twilio` },
       sip: { uri },
       webrtc: { protocol: "offer", url: `http://${web}/api/offer` },
-      ...(allChannels && furtherChannels(web, uri)),
+      ...(allChannels && furtherChannels(web)),
     },
     world: { listen: worldListen, identifiesCalls: true },
   });
 }
 
-function furtherChannels(web: string, uri: string) {
+function furtherChannels(web: string) {
   return {
     outbound: { rung: "sip", protocol: "sip-answer", url: `http://${web}/calls`, json: { uri: "{uri}" } },
   };

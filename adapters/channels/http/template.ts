@@ -1,11 +1,9 @@
 import { isJsonObject, type Json } from "../../../rig/model/values.ts";
 
-const PLACEHOLDER = /\{(text|callId|from|messages|session)\}/g;
+/** By the name of each placeholder. Any other word in braces is left as it is. */
+export type Values = Record<string, Json | undefined>;
 
-export type Placeholder = "text" | "callId" | "from" | "messages" | "session";
-export type Values = Record<Placeholder, Json | undefined>;
-
-export function uses(template: Json, name: Placeholder): boolean {
+export function uses(template: Json, name: string): boolean {
   if (typeof template === "string") return template.includes(`{${name}}`);
   return typeof template === "object" && Object.values(template ?? {}).some((item) => uses(item, name));
 }
@@ -21,8 +19,14 @@ export function fill(template: Json, values: Values): Json | undefined {
     return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
   }
   if (typeof template !== "string") return template;
-  if (template.match(PLACEHOLDER)?.[0] === template) return values[template.slice(1, -1) as Placeholder];
-  return template.replace(PLACEHOLDER, (_, name: Placeholder) => asText(values[name] ?? ""));
+  const whole = Object.keys(values).find((name) => template === `{${name}}`);
+  return whole === undefined ? fillText(template, values) : values[whole];
+}
+
+export function fillText(template: string, values: Values, encode = (text: string) => text): string {
+  return template.replace(/\{(\w+)\}/g, (placeholder, name: string) =>
+    Object.hasOwn(values, name) ? encode(asText(values[name] ?? "")) : placeholder,
+  );
 }
 
 export function asText(value: Json): string {

@@ -2,7 +2,6 @@ import querystring from "node:querystring";
 import { messageOf, RigError } from "../../../rig/model/errors.ts";
 import type { Clock } from "../../../rig/ports/clock.ts";
 import type { IncomingCall, Wire } from "../../../rig/ports/wire.ts";
-import { CODEC_NAMES } from "../../wire/sdp/codecs.ts";
 import { Dialog } from "../../wire/sip/dialog.ts";
 import { parseUri, uriOf } from "../../wire/sip/fields.ts";
 import { header, identify } from "../../wire/sip/message.ts";
@@ -11,7 +10,8 @@ import type { ServerTransaction } from "../../wire/sip/server-transactions.ts";
 import { udpTransport } from "../../wire/sip/transport.ts";
 import { udpNetwork } from "../../wire/sip/udp-network.ts";
 import { UserAgent } from "../../wire/sip/user-agent.ts";
-import { CALL_HEADER, SipCall } from "./call.ts";
+import { CALL_HEADER, type SdpRewrite, SipCall } from "./call.ts";
+import { MediaSession } from "./media-session.ts";
 
 /** Calls that are ringing or up. Further ones get 503. */
 const MAX_CALLS = 2000;
@@ -20,6 +20,7 @@ const WILDCARDS = ["0.0.0.0", "::"];
 export interface SipListenOptions extends Endpoint {
   clock: Clock;
   network?: Network;
+  rewrite?: SdpRewrite;
 }
 
 export interface SipListener {
@@ -33,6 +34,7 @@ interface Listening {
   clock: Clock;
   network: Network;
   local: Endpoint;
+  rewrite?: SdpRewrite;
   /** How to end each call that is ringing or up. */
   enders: Map<ServerTransaction, () => Promise<void> | void>;
 }
@@ -42,7 +44,7 @@ interface Listening {
  * caller can hear it. It rejects if the caller has gone, or offers no audio that can be used.
  */
 export async function listenForSip(
-  { host, port, clock, network = udpNetwork }: SipListenOptions,
+  { host, port, clock, network = udpNetwork, rewrite }: SipListenOptions,
   onCall: (call: IncomingCall) => void,
 ): Promise<SipListener> {
   const socket = await network.bind(host, port).catch((error: unknown) => {
@@ -53,7 +55,7 @@ export async function listenForSip(
   let closing = false;
   const agent: UserAgent = new UserAgent(udpTransport(socket), clock, (invite) => {
     if (closing || enders.size >= MAX_CALLS) invite.respond(503);
-    else onCall(ring(invite, { agent, clock, network, local: socket.local, enders }));
+    else onCall(ring(invite, { agent, clock, network, local: socket.local, rewrite, enders }));
   });
   return {
     port: socket.local.port,
@@ -91,16 +93,19 @@ function ring(invite: ServerTransaction, listening: Listening): IncomingCall {
   };
 }
 
-async function answer(invite: ServerTransaction, { agent, clock, network, local, enders }: Listening): Promise<Wire> {
+async function answer(
+  invite: ServerTransaction,
+  { agent, clock, network, local, rewrite, enders }: Listening,
+): Promise<Wire> {
   const { request, replyTo: peer } = invite;
   const host = WILDCARDS.includes(local.host) ? await network.addressFacing(peer) : local.host;
-  const rtpSocket = await network.bind(host);
+  const media = await MediaSession.open({ network, host, signallingHost: peer.host, clock });
   const { callId } = identify(request);
   // The same call can arrive twice, by two routes.
   if (agent.calls.has(callId)) invite.respond(482);
   if (invite.completed) {
     enders.delete(invite);
-    await rtpSocket.close();
+    await media.close();
     throw new RigError({ code: "interrupted", message: "The call ended before it was answered." });
   }
 
@@ -108,7 +113,7 @@ async function answer(invite: ServerTransaction, { agent, clock, network, local,
     agent.calls.delete(callId);
     enders.delete(invite);
   };
-  const call = new SipCall({ agent, clock, local: { ...local, host }, peer, rtpSocket, codecs: CODEC_NAMES, release });
+  const call = new SipCall({ agent, clock, local: { ...local, host }, media, rewrite, release });
   agent.calls.set(callId, call);
   enders.set(invite, () => call.shutDown());
   call.trace("received", request);

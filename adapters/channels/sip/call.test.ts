@@ -16,6 +16,15 @@ test("a BYE from another address is answered there, and ends the call last", asy
   expect(network.sockets.size).toBe(3);
 });
 
+test("a BYE carries its cause, both ways", async () => {
+  const theirs = await answerByHand();
+  await theirs.request("BYE", 1, { headers: ['Reason: Q.850;cause=41;text="Temporary failure"'] });
+  expect(theirs.call.of("ended")).toMatchObject([{ cause: { q850: 41, text: "Temporary failure" } }]);
+  const ours = await answerByHand();
+  await ours.network.clock.run(ours.call.wire.hangUp({ q850: 16 }));
+  expect(field(ours.far.last("BYE"), "Reason")).toBe("Q.850;cause=16");
+});
+
 test("a BYE that nobody answers is sent three times, and hanging up takes 2 s", async () => {
   const { network, far, call } = await answerByHand();
   const startMs = network.clock.nowMs();

@@ -17,6 +17,7 @@ import { UserAgent } from "../../wire/sip/user-agent.ts";
 import { CALL_HEADER, SipCall } from "./call.ts";
 import { cannotBind, noAnswer, noRoute, portClosed, refused, unknownHost, unusableAnswer } from "./failures.ts";
 import { Invitation } from "./invitation.ts";
+import { MediaSession } from "./media-session.ts";
 import type { SipSettings } from "./protocol.ts";
 
 /** How long a call that is given up waits for its CANCEL to take effect: time for two tries. */
@@ -44,7 +45,7 @@ export async function dialOver(network: Network, target: Target<SipSettings>, co
   signal.addEventListener("abort", interrupt);
   try {
     const route = await attempt.unlessGivenUp(findRoute(network, uri, target.settings.localAddress));
-    return await attempt.place(target, route, await bindPair(network, route.localHost));
+    return await attempt.place(target, route, await bindPair(network, route, target.settings, context));
   } catch (error) {
     await attempt.abandon(signal.aborted);
     throw error;
@@ -67,10 +68,15 @@ async function findRoute(network: Network, uri: Endpoint, localAddress: string |
   return { where, peer, localHost: localAddress ?? (await network.addressFacing(peer).catch(failAs(noRoute, where))) };
 }
 
-async function bindPair(network: Network, host: string): Promise<[sip: DatagramSocket, rtp: DatagramSocket]> {
+async function bindPair(
+  network: Network,
+  { localHost: host, peer }: Route,
+  settings: SipSettings,
+  { clock, tap }: DialContext,
+): Promise<[DatagramSocket, MediaSession]> {
   const sip = await network.bind(host).catch(failAs(cannotBind, host));
   try {
-    return [sip, await network.bind(host)];
+    return [sip, await MediaSession.open({ network, host, signallingHost: peer.host, clock, tap, settings })];
   } catch (error) {
     await sip.close();
     throw cannotBind(host, error);
@@ -120,13 +126,13 @@ class Attempt {
     return first;
   }
 
-  async place(target: Target<SipSettings>, route: Route, [socket, rtpSocket]: [DatagramSocket, DatagramSocket]) {
+  async place(target: Target<SipSettings>, route: Route, [socket, media]: [DatagramSocket, MediaSession]) {
     const { where, peer } = route;
     const { local } = socket;
     const clock = this.#clock;
     const codecs = [...new Set(target.settings.codecs ?? CODEC_NAMES)];
     const agent = new UserAgent(udpTransport(socket), clock, (invite) => invite.respond(486));
-    const call = new SipCall({ agent, clock, local, peer, rtpSocket, codecs, release: () => agent.close() });
+    const call = new SipCall({ agent, clock, local, media, settings: target.settings, release: () => agent.close() });
     const callId = newToken();
     agent.calls.set(callId, call);
     this.#call = call;
@@ -138,18 +144,18 @@ class Attempt {
     let hasAudio = false;
     this.#invitation = new Invitation({
       agent,
-      invite: inviteTo(target, callId, agent.newVia(local), local, call.content(call.negotiator.offer())),
+      invite: inviteTo(target, callId, agent.newVia(local), local, call.invitation()),
       local,
       peer,
       onProgress({ body }) {
         stopWatching();
         earlyAnswer = body || earlyAnswer;
-        if (body) call.media.ignoreEarlyMedia();
+        if (body) media.early(body);
       },
-      onAnswer(dialog, { body }) {
+      onAnswer(dialog, response) {
         stopWatching();
-        call.dialog = dialog;
-        hasAudio = call.takeAnswer(body || earlyAnswer);
+        call.establish(dialog, response);
+        hasAudio = call.takeAnswer(response.body || earlyAnswer);
       },
     });
 

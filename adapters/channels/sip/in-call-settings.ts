@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { choice, duration } from "../../../rig/inputs/schema/values.ts";
+import type { MediaSettings } from "../../wire/sdp/settings.ts";
 
 /** The keys of a SIP channel that apply once the call is up. */
 export const inCallShape = {
@@ -16,4 +17,4 @@ export const inCallShape = {
 
 const inCall = z.object(inCallShape);
 
-export type InCallSettings = z.infer<typeof inCall> & { keys?: string };
+export type InCallSettings = z.infer<typeof inCall> & MediaSettings;

@@ -149,3 +149,14 @@ test.each([
   expect((await fetch(`http://${address}/calls`, request)).status).toBe(status);
   expect(log).toHaveLength(status === 202 ? 1 : 0);
 });
+
+test.each([
+  [503, "ws://127.0.0.1:5090/room"],
+  [403, "ws://room.invalid/room"],
+])("without speech it answers %i to an invitation to %s", async (status, room) => {
+  const { address } = await start();
+  const body = JSON.stringify({ room, callId: "c1", from: "+15550100" });
+  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body };
+
+  expect((await fetch(`http://${address}/room`, request)).status).toBe(status);
+});

@@ -9,10 +9,10 @@ import { parseDefects, sdpRewrite } from "../../simulators/agent/defects.ts";
 import { httpTools } from "../../simulators/agent/http-tools.ts";
 import type { LogEntry, Note } from "../../simulators/agent/log.ts";
 import type { Addresses } from "./agent-file.ts";
-import { placeCall } from "./calls-route.ts";
 import { completeChat } from "./chat-route.ts";
 import { setUpVoice, type VoiceOptions } from "./voice-set-up.ts";
 import { type Routes, serveWeb } from "./web-server.ts";
+import { placeCall, takeInvitation } from "./webhooks.ts";
 
 export interface ReferenceAgentOptions extends Addresses, VoiceOptions {
   /** Where its tools are served. */
@@ -49,6 +49,7 @@ export async function serveReferenceAgent(options: ReferenceAgentOptions): Promi
   const routes: Routes = new Hono();
   routes.post("/v1/chat/completions", (context) => completeChat(context, chats));
   routes.post("/calls", (context) => placeCall(context, dialler));
+  routes.post("/room", (context) => takeInvitation(context, dialler));
 
   const opened: { close(): Promise<void> }[] = speech ? [speech] : [];
   const close = async () => {

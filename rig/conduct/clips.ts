@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { type Clip, joinSamples, silence } from "../audio/clip.ts";
+import { type Clip, joinSamples, samplesIn, silence } from "../audio/clip.ts";
 import { decodeMonoWav } from "../audio/wav.ts";
 import type { CallerStep, Noise } from "../ports/caller.ts";
 import type { Priority, Synthesiser, VoiceSpec } from "../ports/speech.ts";
@@ -21,4 +21,13 @@ export async function clipOf(
   const sampleRate = clips[0]?.sampleRate ?? 0;
   const pause = silence(pausesMs, sampleRate).samples;
   return { sampleRate, samples: joinSamples(clips.flatMap(({ samples }) => [pause, samples]).slice(1)) };
+}
+
+const BEEP = { hz: 1000, lengthMs: 400, peak: 6000 };
+
+export function beepClip(sampleRate: number): Clip {
+  const samples = Int16Array.from({ length: samplesIn(BEEP.lengthMs, sampleRate) }, (_, index) =>
+    Math.round(BEEP.peak * Math.sin((2 * Math.PI * BEEP.hz * index) / sampleRate)),
+  );
+  return { sampleRate, samples };
 }

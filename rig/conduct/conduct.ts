@@ -6,13 +6,16 @@ import type { Clock } from "../ports/clock.ts";
 import type { HostLoad } from "../ports/host-load.ts";
 import type { Recogniser, Synthesiser } from "../ports/speech.ts";
 import type { World } from "../ports/world.ts";
+import { carryTransfers } from "./carrier.ts";
+import { Changer } from "./changer.ts";
 import { clipOf } from "./clips.ts";
 import { Conversation } from "./conversation.ts";
-import { endingOfError, endingOfLeg, excusingRigDelay } from "./ending.ts";
+import { endingOfError, endingOfFault, endingOfLeg, endingOfSignals, excusingRigDelay } from "./ending.ts";
 import { Interjector } from "./interjector.ts";
 import { type Listener, textListener } from "./listener.ts";
 import { CallOver, LiveCall } from "./live-call.ts";
 import { Mouth } from "./mouth.ts";
+import { leaveUnanswered, pickUpOf, takeMessage } from "./pick-up.ts";
 import { VoiceListener } from "./voice-listener.ts";
 
 export interface ConductParts {
@@ -43,9 +46,10 @@ export function unconnected(ending: Ending): Conducted {
 export async function conduct(job: CallJob, parts: ConductParts): Promise<Conducted> {
   const { channel, world, clock, callId, signal, hostLoad } = parts;
   const laterLines = stepsIn(job.caller).flatMap(({ line }) => (line ? { ...job.line, ...line } : []));
+  const pickUp = job.caller.callee && pickUpOf(job.caller.callee);
   let leg: Leg;
   try {
-    leg = await channel.open({ callId, from: job.from }, { line: job.line, laterLines, seed: job.seed }, signal);
+    leg = await channel.open({ callId, from: job.from, pickUp }, { line: job.line, laterLines, seed: job.seed }, signal);
   } catch (error) {
     await world?.close();
     return unconnected(endingOfError(error, 0));
@@ -60,7 +64,8 @@ export async function conduct(job: CallJob, parts: ConductParts): Promise<Conduc
   const atMs = call.ended?.atMs ?? ending.atMs;
   const events = [...call.events.map((event) => cutShort(event, atMs)), ...requests].sort((a, b) => a.atMs - b.atMs);
   const health = { ...(call.ended?.health ?? UNTROUBLED), host: hostLoad?.during(leg.originMs, atMs) };
-  return { events, health, ending: { ...ending, atMs }, tracks: call.tracks };
+  const cause = call.ended?.cause;
+  return { events, health, ending: { ...ending, atMs, ...(cause && { cause }) }, tracks: call.tracks };
 }
 
 async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductParts): Promise<Ending> {
@@ -77,32 +82,46 @@ async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductPa
     line: job.line,
     clipOf: (step) => clipOf(step, caller.voice, synthesiser, "live"),
   });
+  const { callee, transfers } = job.caller;
+  if (callee?.as === "busy" || callee?.as === "no-answer") return leaveUnanswered(call, callee.as);
+  const carried = carryTransfers(call, leg, transfers);
+  if (callee?.as === "voicemail" && caller.greeting) {
+    const taken = takeMessage(call, mouth, caller.greeting, callee.recordMs);
+    return (await Promise.all([taken.finally(() => leg.act({ type: "hang-up" })), carried]))[0];
+  }
   const conversation = new Conversation({
     call,
     caller,
     listener,
     mouth,
+    changer: new Changer(call, leg),
     maxTurns: job.limits.turns,
     textHello: leg.hello,
     onSaid,
   });
   const [ending, unsent] = await Promise.all([
-    holdToEnd(conversation, call, listener).finally(() => leg.act({ type: "hang-up" })),
+    holdToEnd(conversation, call, listener, transfers !== undefined).finally(() => leg.act({ type: "hang-up", cause: conversation.cause })),
     new Interjector(caller.interjections, call, mouth, conversation).run(),
+    carried,
   ]);
   call.events.push(...unsent);
   return excusingRigDelay(ending, call.missedTurnByMs, conversation.lastStep.final === true);
 }
 
-async function holdToEnd(conversation: Conversation, call: LiveCall, listener: Listener): Promise<Ending> {
+async function holdToEnd(conversation: Conversation, call: LiveCall, listener: Listener, plansTransfers: boolean): Promise<Ending> {
   try {
     await conversation.hold();
   } catch (error) {
     if (!(error instanceof CallOver)) throw error;
     if (error.reason) return { atMs: call.nowMs, by: "caller", reason: error.reason, detail: error.message };
   }
-  if (call.ended) return endingOfLeg(call.ended, conversation, await listener.lastWords(conversation.lastStep));
-  return { atMs: call.nowMs, by: "caller", reason: "completed", detail: "The caller hung up." };
+  const { ended } = call;
+  if (!ended) return { atMs: call.nowMs, by: "caller", reason: "completed", detail: "The caller hung up." };
+  return (
+    endingOfFault(ended) ??
+    endingOfSignals(ended, call, conversation, plansTransfers) ??
+    endingOfLeg(ended, conversation, await listener.lastWords(conversation.lastStep))
+  );
 }
 
 function shifted<Event extends CallEvent>(event: Event, byMs: number): Event {

@@ -1,6 +1,7 @@
 import { cut } from "../audio/clip.ts";
 import { levelDb } from "../audio/level.ts";
 import type { CallerTurnEvent, Span } from "../model/call.ts";
+import type { HangUpCause } from "../model/telephony.ts";
 import { duration, quote } from "../model/wording.ts";
 import {
   type Caller,
@@ -13,9 +14,11 @@ import {
 } from "../ports/caller.ts";
 import type { Cue } from "../ports/channel.ts";
 import { saysGoodbye } from "../words/dialogue.ts";
+import type { Changer } from "./changer.ts";
 import type { Heard, Listener } from "./listener.ts";
 import { CallOver, type LiveCall } from "./live-call.ts";
 import type { Delivery, Mouth, Utterance } from "./mouth.ts";
+import { GREETING_AT_MS } from "./pick-up.ts";
 
 const GREETING_WAIT_MS = 8000;
 /** For an answer to the caller's goodbye, and then for the agent to hang up. */
@@ -32,6 +35,7 @@ export interface ConversationParts {
   caller: Caller;
   listener: Listener;
   mouth: Mouth;
+  changer: Changer;
   maxTurns: number;
   /** Present on `text`, where the agent cannot speak first or twice. */
   textHello: string | undefined;
@@ -45,6 +49,8 @@ export class Conversation {
   /** The agent's latest whole turn. */
   lastHeard = "";
   stepsTaken = 0;
+  /** What the caller gives when it hangs up. */
+  cause: HangUpCause | undefined;
   readonly #parts: ConversationParts;
   #deadlineMs = GREETING_WAIT_MS;
   #prompted = false;
@@ -54,7 +60,8 @@ export class Conversation {
   }
 
   async hold(): Promise<void> {
-    const { textHello, maxTurns } = this.#parts;
+    const { textHello, maxTurns, caller } = this.#parts;
+    if (caller.greeting) await this.#greet(caller.greeting);
     if (textHello !== undefined) await this.#prompt(textHello);
     while (!this.lastStep.final) {
       if (this.stepsTaken >= maxTurns)
@@ -92,9 +99,24 @@ export class Conversation {
 
   async #take(move: Move, heard: Heard): Promise<boolean> {
     const { step } = move;
-    if (step.kind === "silence") await this.#keepQuiet(move, step, heard);
-    else if (step.kind !== "hangUp") await this.#utter(move, { cue: { when: "quiet" } });
+    const { changer } = this.#parts;
+    const changed = await changer.make(move.changes);
+    const utter = () => this.#utter(move, { cue: { when: "quiet" } });
+    if (step.kind === "hangUp") this.cause = step.cause;
+    else if (step.kind === "silence") await this.#keepQuiet(move, step, heard);
+    // What the agent says about a change is no new question, so the step still stands.
+    else if (!(await utter()) && changed) await changer.settle().then(utter);
     return step.kind === "hangUp";
+  }
+
+  /** A person who picks up speaks first, unless the agent already has. */
+  async #greet(greeting: Saying): Promise<void> {
+    const { call, mouth } = this.#parts;
+    await call.until(GREETING_AT_MS);
+    const turn = await mouth.utter(greeting, { cue: { when: "quiet" }, expectsAnswer: true });
+    if (!turn) return;
+    this.#spoke(turn, turn.text, false);
+    await call.until(turn.endMs);
   }
 
   async #listen(): Promise<Heard> {
@@ -121,7 +143,7 @@ export class Conversation {
     if (!turn) return false;
     this.#taken(move);
     this.#spoke(turn, turn.text, move.final);
-    await this.#waitUntil(turn.endMs);
+    await this.#parts.call.until(turn.endMs);
     return true;
   }
 
@@ -132,7 +154,7 @@ export class Conversation {
     if (!turn) return;
     this.#prompted = true;
     this.#spoke(turn, this.lastStep.text, false);
-    await this.#waitUntil(turn.endMs);
+    await this.#parts.call.until(turn.endMs);
   }
 
   /** `text` is what the agent is to answer, which a hello does not change. */
@@ -143,16 +165,11 @@ export class Conversation {
     this.#parts.onSaid("caller", turn.text);
   }
 
-  async #waitUntil(atMs: number, sooner = () => false): Promise<void> {
-    const { call } = this.#parts;
-    while (call.nowMs < atMs && !sooner()) await call.changed(atMs);
-  }
-
   async #keepQuiet(move: Move, { lengthMs, noise, line }: Silence, heard: Heard): Promise<void> {
     const { call, mouth } = this.#parts;
     const soundCount = call.sounds.length;
     const resumed = () => call.soundingSinceMs !== undefined || call.sounds.length > soundCount;
-    if (heard.kind === "turn") await this.#waitUntil(heard.endMs + SETTLE_MS, resumed);
+    if (heard.kind === "turn") await call.until(heard.endMs + SETTLE_MS, resumed);
     if (resumed()) return;
     await mouth.useLine(line);
     const atMs = call.nowMs;
@@ -202,8 +219,10 @@ export class Conversation {
       const stuck = caller.conclude(heard.text);
       if (stuck) throw new CallOver(stuck.reason, stuck.detail);
       if (textHello !== undefined) return;
-      await this.#waitUntil(heard.endMs + HANG_UP_WAIT_MS, () => call.soundingSinceMs !== undefined);
-      if (call.soundingSinceMs === undefined || call.nowMs > this.#deadlineMs + caller.patienceMs) return;
+      const { waitedUntilMs } = call;
+      const goesOn = () => call.soundingSinceMs !== undefined || call.waitedUntilMs !== waitedUntilMs;
+      await call.until(heard.endMs + HANG_UP_WAIT_MS, goesOn);
+      if (!goesOn() || call.nowMs > Math.max(this.#deadlineMs, call.waitedUntilMs) + caller.patienceMs) return;
     }
   }
 }

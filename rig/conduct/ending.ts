@@ -1,9 +1,11 @@
+import { callerHolds, eventsOf, nameOfChange } from "../measure/telephony.ts";
 import type { Ending } from "../model/call.ts";
 import { fieldsOf } from "../model/errors.ts";
 import { duration, quote } from "../model/wording.ts";
 import type { LegEnded } from "../ports/channel.ts";
 import { endsWithQuestion, isHoldingPhrase, saysGoodbye } from "../words/dialogue.ts";
 import type { Conversation } from "./conversation.ts";
+import type { LiveCall } from "./live-call.ts";
 
 /** The ending of a call that failed to connect, or that the rig itself broke off. */
 export function endingOfError(error: unknown, atMs: number): Ending {
@@ -15,15 +17,39 @@ export function endingOfError(error: unknown, atMs: number): Ending {
   return { atMs, reason: known ? code : "rig-fault", detail };
 }
 
+/** The ending of a leg that did not simply hang up or lose its connection. */
+export function endingOfFault({ atMs, by, how, detail }: LegEnded): Ending | undefined {
+  if (how === "rejected") return rejection(atMs, detail);
+  if (how === "unreachable") return { atMs, reason: how, detail };
+  return how === "protocol" || how === "rig-fault" ? { atMs, by, reason: how, detail } : undefined;
+}
+
+/** The ending of a call that a transfer or a change decides, whatever was said. `planned` transfers are the scenario's. */
+export function endingOfSignals(ended: LegEnded, call: LiveCall, { lastStep, lastHeard }: Conversation, planned: boolean): Ending | undefined {
+  const { atMs, by, detail } = ended;
+  const dropped = (when: string): Ending => ({ atMs, by, reason: "dropped", detail: `The agent dropped the call ${when}. ${detail}` });
+  const transfer = eventsOf("transfer", call.events).at(-1);
+  if (transfer?.outcome === "answered") {
+    return { atMs, by, reason: "completed", detail: `The agent transferred the call to ${quote(transfer.target)}.` };
+  }
+  if (transfer && planned && !call.sounds.some(({ startMs }) => startMs >= transfer.endMs)) {
+    const when = transfer.status ? "after" : "without waiting to learn that";
+    return dropped(`${when} its transfer to ${quote(transfer.target)} was ${transfer.outcome}, and left the caller with nobody`);
+  }
+  // An agent that times out on a held call may well say goodbye into it.
+  const changes = eventsOf("change", call.events).filter((change) => change.atMs > lastStep.endMs);
+  const last = changes.at(-1);
+  if (!last || closes(lastHeard)) return undefined;
+  const isHeld = callerHolds(changes).some(({ endMs }) => endMs > atMs);
+  return dropped(isHeld ? "while the caller had it on hold" : `on ${nameOfChange(last.change)}`);
+}
+
+const closes = (turn: string) => saysGoodbye(turn) && !endsWithQuestion(turn);
+
 /** The ending of a call whose leg ended by itself. `lastWords` is what the agent said after the caller's last step. */
 export function endingOfLeg(ended: LegEnded, conversation: Conversation, lastWords: string): Ending {
   const { atMs, by, how, detail } = ended;
-  if (how === "rejected") return rejection(atMs, detail);
-  if (how === "unreachable") return { atMs, reason: how, detail };
-  if (how === "protocol" || how === "rig-fault") return { atMs, by, reason: how, detail };
-
   const { lastStep, lastHeard, stepsTaken } = conversation;
-  const closes = (turn: string) => saysGoodbye(turn) && !endsWithQuestion(turn);
   const answered =
     lastWords !== "" && !isHoldingPhrase(lastWords) && (saysGoodbye(lastWords) || !endsWithQuestion(lastWords));
   // Many agents end a call by dropping the connection, which is fine once they have said goodbye.

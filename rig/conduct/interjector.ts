@@ -1,3 +1,4 @@
+import { holdsIn } from "../measure/telephony.ts";
 import type { InjectionEvent } from "../model/call.ts";
 import type { Interrupt } from "../model/injection.ts";
 import type { CallerInterjection } from "../ports/caller.ts";
@@ -50,6 +51,7 @@ export class Interjector {
       servedMs = cueMs;
       // A turn that has already ended is let go, and a later one may serve.
       if (this.#mouth.busy || (interrupt.from !== "tool" && call.soundingSinceMs === undefined)) continue;
+      if (holdsIn(call.events).some(({ endMs }) => endMs > atMs)) continue;
       const cue = { when: "at", atMs } as const;
       const sent =
         step.kind === "sound"

@@ -1,4 +1,5 @@
 import type { Clip } from "../audio/clip.ts";
+import { eventsOf, waitsIn } from "../measure/telephony.ts";
 import type { CallEvent, EndReason, Span, Tracks } from "../model/call.ts";
 import type { CallLimits } from "../model/limits.ts";
 import { duration } from "../model/wording.ts";
@@ -32,6 +33,7 @@ export class LiveCall {
   readonly events: CallEvent[] = [];
   /** The agent's finished sounds. */
   readonly sounds: Span[] = [];
+  readonly transfersAsked: { atMs: number; target: string }[] = [];
   /** Settles once the leg has ended and all its events are in. */
   readonly finished: Promise<void>;
   soundingSinceMs: number | undefined;
@@ -47,7 +49,7 @@ export class LiveCall {
 
   constructor(parts: LiveCallParts) {
     this.#parts = parts;
-    const wake = () => this.#wake();
+    const wake = () => this.wake();
     parts.signal.addEventListener("abort", wake);
     parts.world?.onChange(() => {
       this.worldBusyAtMs = this.nowMs;
@@ -62,6 +64,16 @@ export class LiveCall {
 
   get worldPending(): boolean {
     return (this.#parts.world?.pending ?? 0) > 0;
+  }
+
+  /** The agent has the caller on hold, or a transfer is under way. */
+  get waiting(): boolean {
+    return this.waitedUntilMs === Number.POSITIVE_INFINITY;
+  }
+
+  /** When the last such wait ended. */
+  get waitedUntilMs(): number {
+    return waitsIn(this.events).reduce((lastMs, { endMs }) => Math.max(lastMs, endMs), Number.NEGATIVE_INFINITY);
   }
 
   get toolRequests(): { tool: string; atMs: number }[] {
@@ -102,24 +114,29 @@ export class LiveCall {
     });
   }
 
+  async until(atMs: number, sooner = () => false): Promise<void> {
+    while (this.nowMs < atMs && !sooner()) await this.changed(atMs);
+  }
+
   assertOpen(): void {
     const { world, limits, signal } = this.#parts;
     if (this.ended) throw new CallOver();
     if (signal.aborted) throw new CallOver("interrupted", "The run was interrupted.");
     if (world?.overLimit) throw new CallOver("limit", `The agent made more than ${limits.toolRequests} tool requests.`);
     if (this.nowMs >= limits.callMs) {
-      throw new CallOver("limit", `The call was still going at its limit of ${duration(limits.callMs)}.`);
+      const state = this.waiting ? "The agent still had the caller on hold" : "The call was still going";
+      throw new CallOver("limit", `${state} at ${this.waiting ? "the call's" : "its"} limit of ${duration(limits.callMs)}.`);
     }
   }
 
-  #wake(): void {
+  wake(): void {
     for (const wake of this.#waiters) wake();
   }
 
   async #follow(): Promise<void> {
     for await (const event of this.#parts.leg.events) {
       this.#note(event);
-      this.#wake();
+      this.wake();
     }
   }
 
@@ -137,6 +154,12 @@ export class LiveCall {
       case "sending":
       case "withheld":
         this.#handovers.push(event);
+        break;
+      case "changed":
+        Object.assign(eventsOf("change", this.events).at(-1) ?? {}, { endMs: event.atMs, result: event.result });
+        break;
+      case "transfer-asked":
+        this.transfersAsked.push(event);
         break;
       case "ended":
         this.#endSound(event.atMs);

@@ -7,7 +7,7 @@ import type { Interrupt } from "../model/injection.ts";
 import type { LineSpec } from "../model/line.ts";
 import type { CallerStep, Noise } from "../ports/caller.ts";
 import type { Capabilities, Cue, Leg } from "../ports/channel.ts";
-import type { Audible } from "./clips.ts";
+import { type Audible, beepClip } from "./clips.ts";
 import type { LiveCall } from "./live-call.ts";
 
 export type Utterance = Extract<CallerStep, { kind: "say" | "play" | "keys" }>;
@@ -92,6 +92,16 @@ export class Mouth {
     const { atMs, endMs, meantAtMs } = sent;
     this.#parts.call.events.push({ type: "injection", atMs, endMs, kind: noise.sound, sent: true, meantAtMs, from });
     return { startMs: atMs, endMs };
+  }
+
+  /** Resolves to when the beep ends. */
+  async beep(): Promise<number> {
+    const { call, leg } = this.#parts;
+    leg.play(beepClip(leg.sampleRate ?? 0), { when: "now" });
+    const sent = await this.#handover(undefined);
+    const endMs = "endMs" in sent ? sent.endMs : sent.atMs;
+    call.events.push({ type: "beep", atMs: sent.atMs, endMs });
+    return endMs;
   }
 
   #inTurn(step: Utterance | Noise, delivery: Pick<Delivery, "cue" | "cueDeadlineMs">) {

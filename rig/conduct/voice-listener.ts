@@ -1,6 +1,7 @@
 import { lengthMs } from "../audio/clip.ts";
 import { phrasesOf, spanMs } from "../hear/sounds.ts";
 import { wordsIn } from "../hear/words.ts";
+import { agentHolds, outside } from "../measure/telephony.ts";
 import type { Span } from "../model/call.ts";
 import { duration } from "../model/wording.ts";
 import type { Caller } from "../ports/caller.ts";
@@ -38,6 +39,10 @@ export class VoiceListener implements Listener {
     const talk = { hasWords: false, heardToMs: 0 };
     for (;;) {
       call.assertOpen();
+      if (call.waiting) {
+        await call.changed();
+        continue;
+      }
       if (call.soundingSinceMs !== undefined) {
         const heard = await this.#whileSounding(step, deadlineMs, talk);
         if (heard) return heard;
@@ -48,13 +53,14 @@ export class VoiceListener implements Listener {
       const turn = await this.#transcribe(this.#soundsAfter(step));
       talk.hasWords = turn !== undefined;
       const overtakenAtMs = call.sounds[soundCount]?.startMs ?? call.soundingSinceMs ?? call.ended?.atMs;
+      if (call.waiting) continue;
       if (overtakenAtMs !== undefined) {
         const quietSinceMs = call.sounds[soundCount - 1]?.endMs ?? 0;
         const missed = turn && overtakenAtMs > Math.max(this.#overAtMs(turn, step), quietSinceMs) + FAIR_DELAY_MS;
         if (missed) call.missedTurnByMs ??= overtakenAtMs - turn.endMs;
         continue;
       }
-      const overAtMs = turn ? this.#overAtMs(turn, step) : Math.max(deadlineMs, this.#afterWorldMs());
+      const overAtMs = turn ? this.#overAtMs(turn, step) : Math.max(deadlineMs, this.#afterWorkMs());
       if (!call.worldPending && call.nowMs >= overAtMs) {
         return turn && !isHoldingPhrase(turn.text) ? { kind: "turn", ...turn } : { kind: "nothing" };
       }
@@ -69,7 +75,7 @@ export class VoiceListener implements Listener {
   /** Runs about once a second, as chunks arrive. */
   async #whileSounding(step: Span, deadlineMs: number, talk: { hasWords: boolean; heardToMs: number }) {
     const call = this.#call;
-    const open = { startMs: call.soundingSinceMs ?? 0, endMs: lengthMs(call.heard) };
+    const open = { startMs: Math.max(call.soundingSinceMs ?? 0, call.waitedUntilMs), endMs: lengthMs(call.heard) };
     if (open.endMs <= Math.max(open.startMs, talk.heardToMs)) return undefined;
     talk.heardToMs = open.endMs;
     const sounds = [...this.#soundsAfter(step), open];
@@ -79,7 +85,7 @@ export class VoiceListener implements Listener {
         `The agent never stops talking: it spoke for over ${duration(this.#maxTurnMs)} in one turn.`,
       );
     }
-    const overdue = call.nowMs >= Math.max(deadlineMs, this.#afterWorldMs()) && !call.worldPending;
+    const overdue = call.nowMs >= Math.max(deadlineMs, this.#afterWorkMs()) && !call.worldPending;
     if (!talk.hasWords && overdue && spanMs(open) >= SAMPLE_MS) {
       talk.hasWords = (await this.#transcribe(sounds)) !== undefined;
       if (!talk.hasWords) return { kind: "nothing" } as const;
@@ -101,27 +107,34 @@ export class VoiceListener implements Listener {
     const { patienceMs, pauseMs } = this.#caller;
     const asks = endsWithQuestion(turn.text);
     const holds = !asks && endsWithHoldingPhrase(turn.text);
-    if (holds) return Math.max(turn.endMs + 2 * patienceMs, this.#afterWorldMs());
+    if (holds) return Math.max(turn.endMs + 2 * patienceMs, this.#afterWorkMs());
     const answered = this.#call.sounds.some(({ startMs }) => startMs >= step.endMs);
     const afterMs = !answered ? OVERRUN_PAUSE_MS : asks ? pauseMs : STATEMENT_PAUSE_MS;
     // A tool that has answered since the agent last spoke has yet to be reported on.
     const unreported = !asks && this.#call.worldBusyAtMs > turn.endMs - COLLISION_MS;
     // The agent may be about to react to the caller's cough or aside, and must have the time to.
     const soundEndMs = this.#call.events.findLast((event) => event.type === "injection")?.endMs ?? 0;
+    // So has a transfer that failed, or a hold that ended.
+    const { waitedUntilMs, sounds } = this.#call;
+    const isBack = asks || sounds.some(({ startMs }) => startMs >= waitedUntilMs);
     return Math.max(
       Math.max(turn.endMs, soundEndMs) + afterMs,
+      waitedUntilMs + (isBack ? afterMs : patienceMs),
       unreported ? this.#call.worldBusyAtMs + patienceMs / 2 : 0,
     );
   }
 
-  #afterWorldMs(): number {
-    return this.#call.worldBusyAtMs + this.#caller.patienceMs / 2;
+  #afterWorkMs(): number {
+    const { patienceMs } = this.#caller;
+    return Math.max(this.#call.worldBusyAtMs + patienceMs / 2, this.#call.waitedUntilMs + patienceMs);
   }
 
   #soundsAfter(step: Span): Span[] {
-    return this.#call.sounds.filter(
-      ({ startMs, endMs }) => endMs > step.endMs || startMs > step.startMs + COLLISION_MS,
-    );
+    // Music on hold is no turn of the agent's.
+    const holds = agentHolds(this.#call.events);
+    return this.#call.sounds
+      .filter(({ startMs, endMs }) => endMs > step.endMs || startMs > step.startMs + COLLISION_MS)
+      .flatMap((sound) => outside(sound, holds));
   }
 
   async #transcribe(sounds: Span[]): Promise<(Span & { text: string }) | undefined> {

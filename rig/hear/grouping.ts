@@ -10,7 +10,7 @@ const SHORT_BREATH_MS = 600;
 
 export interface SoundGroup {
   sounds: Span[];
-  /** The caller's turn that it follows. Absent for a greeting, and for speech into a chosen silence. */
+  /** The caller's turn that it follows. Absent for a greeting, and for speech after a chosen silence, a change or a beep. */
   answers?: CallerTurn;
   /** The caller's turn that began in the middle of it. */
   overlappedBy?: CallerTurn;
@@ -18,10 +18,10 @@ export interface SoundGroup {
 
 /** Sorts the agent's sounds into turns: all that it said between two of the caller's steps. */
 export function groupSounds(sounds: Span[], callerTurns: CallerTurn[], log: CallLog): SoundGroup[] {
-  const silences = log.events.filter((event) => event.type === "caller-silence");
+  const wordless = log.events.filter(({ type }) => type === "caller-silence" || type === "change" || type === "beep");
   const steps = [
     ...callerTurns.map((turn) => ({ atMs: turn.startMs, turn })),
-    ...silences.map(({ atMs }) => ({ atMs, turn: undefined })),
+    ...wordless.map(({ atMs }) => ({ atMs, turn: undefined })),
   ].sort((a, b) => a.atMs - b.atMs);
 
   const groups: (SoundGroup & { step: number })[] = [];

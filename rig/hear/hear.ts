@@ -6,6 +6,7 @@ import { acousticsOf } from "./acoustics.ts";
 import { edgesOf } from "./edges.ts";
 import { groupSounds, type SoundGroup } from "./grouping.ts";
 import { attachHeardAs } from "./heard-as.ts";
+import { offHold } from "./holds.ts";
 import { injectionsOf, wasOnTime } from "./injections.ts";
 import { attachIntended } from "./intended.ts";
 import { findSounds, phrasesOf } from "./sounds.ts";
@@ -22,7 +23,7 @@ export async function hear(record: CallRecord, recogniser: Recogniser): Promise<
   const heard = { sampleRate: tracks.sampleRate, samples: tracks.heard };
   const caller = { sampleRate: tracks.sampleRate, samples: tracks.caller };
   const callerTurns = callerTurnsOf(record, caller);
-  const sounds = findSounds(heard);
+  const sounds = offHold(findSounds(heard), record);
   const turns: Turn[] = [...callerTurns];
   const noises: Span[] = [];
   for (const group of groupSounds(sounds, callerTurns, record)) {

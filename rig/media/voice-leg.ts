@@ -2,6 +2,7 @@ import { type Clip, silence } from "../audio/clip.ts";
 import { messageOf } from "../model/errors.ts";
 import type { KeyQuirk } from "../model/injection.ts";
 import { MAX_AGENT_TEXT_CHARS, MAX_QUEUED_PLAYOUT_MS } from "../model/limits.ts";
+import type { HangUpCause } from "../model/telephony.ts";
 import { duration } from "../model/wording.ts";
 import type { Action, Capabilities, Cue, Leg, LegEnded, LegEvent } from "../ports/channel.ts";
 import type { Clock } from "../ports/clock.ts";
@@ -12,6 +13,7 @@ import { Chunker } from "./chunker.ts";
 import { Ear } from "./ear.ts";
 import { HealthWatch } from "./health-watch.ts";
 import { type KeyPress, keyPresses } from "./key-presses.ts";
+import { Signalling } from "./signalling.ts";
 import { AGENT_PAUSE_MS, SoundDetector, type SoundEdge } from "./sound-detector.ts";
 import { Speaker } from "./speaker.ts";
 
@@ -41,6 +43,7 @@ class VoiceLeg implements Leg {
   readonly #options: VoiceLegOptions;
   readonly #speaker: Speaker;
   readonly #ear: Ear;
+  readonly #signalling: Signalling;
   readonly #detector: SoundDetector;
   readonly #chunker = new Chunker();
   readonly #watch = new HealthWatch();
@@ -59,6 +62,7 @@ class VoiceLeg implements Leg {
     this.originMs = options.clock.nowMs();
     this.sampleRate = wire.sampleRate;
     this.#ear = new Ear(wire, options.clock, this.originMs);
+    this.#signalling = new Signalling(wire, this.originMs, () => this.#nowMs(), (event) => this.#guarded(() => this.events.push(event)));
     this.#detector = new SoundDetector(wire.sampleRate, AGENT_PAUSE_MS);
     // The encoder's delay is the rig's own, so the record shows speech when it left the encoder.
     for (const track of ["caller", "sent"] as const) {
@@ -80,10 +84,11 @@ class VoiceLeg implements Leg {
   }
 
   async act(action: Action): Promise<void> {
-    if (action.type === "hang-up") this.#end("caller", "hung-up", "The caller hung up.");
+    if (action.type === "hang-up") this.#end("caller", "hung-up", "The caller hung up.", action.cause);
     else if (action.type === "keys") this.#pressKeys(action.keys, action.quirk);
     else if (action.type === "text") this.#sendText(action.text);
     else if (action.type === "line") this.#options.line?.change(action.line);
+    else if (action.type !== "cancel-cue") this.#guarded(() => this.#signalling.act(action));
     else if (this.#cued) this.#withhold();
   }
 
@@ -119,14 +124,15 @@ class VoiceLeg implements Leg {
       return;
     }
     const atMs = this.#speaker.freeAtMs;
-    this.#keys = keyPresses(keys, atMs, quirk);
+    this.#keys.push(...keyPresses(keys, atMs, quirk));
     const last = this.#keys.at(-1);
     this.events.push({ type: "sending", atMs, endMs: last ? last.atMs + last.lengthMs : atMs });
   }
 
   #send(frame: Int16Array, index: number): void {
     const [due] = this.#keys;
-    if (due && due.atMs <= index * FRAME_MS) {
+    // Keys take as long over the line as speech does.
+    if (due && due.atMs + (this.#options.line?.delayMs ?? 0) <= index * FRAME_MS) {
       this.#keys.shift();
       this.#wire.pressKey?.(due.key, due.lengthMs, due.quirk);
       this.#keyUntilMs = index * FRAME_MS + due.lengthMs + KEY_END_MS;
@@ -161,10 +167,10 @@ class VoiceLeg implements Leg {
   }
 
   #receive(input: WireInput): void {
-    if (input.type === "ended") this.#end(input.how === "rig-fault" ? "caller" : "agent", input.how, input.detail);
-    else if (input.type === "stream" || input.type === "packet") this.#ear.take(input);
-    else if (input.type !== "key-packet" && input.type !== "transfer" && input.type !== "held" && input.type !== "rang")
-      this.#receiveEvent(input);
+    if (input.type === "ended") {
+      this.#end(input.how === "rig-fault" ? "caller" : "agent", input.how, input.detail, input.cause);
+    } else if (input.type === "stream" || input.type === "packet") this.#ear.take(input);
+    else if (input.type !== "key-packet") this.#receiveEvent(input);
     if (this.#ear.queuedMs > MAX_QUEUED_PLAYOUT_MS) {
       this.#refuse(
         `more than ${duration(MAX_QUEUED_PLAYOUT_MS)} of audio ahead of playback, and so never stops talking`,
@@ -172,9 +178,7 @@ class VoiceLeg implements Leg {
     }
   }
 
-  #receiveEvent(
-    input: Exclude<WireInput, { type: "ended" | "stream" | "packet" | "key-packet" | "transfer" | "held" | "rang" }>,
-  ): void {
+  #receiveEvent(input: Exclude<WireInput, { type: "ended" | "stream" | "packet" | "key-packet" }>): void {
     const atMs = this.#nowMs();
     if ("text" in input) this.#received.chars += input.text.length;
     if (this.#received.chars > MAX_AGENT_TEXT_CHARS)
@@ -185,7 +189,7 @@ class VoiceLeg implements Leg {
     else if (input.type === "text") this.events.push({ type: "agent-text", atMs, text: input.text });
     else if (input.type === "transcript") this.events.push({ type: "agent-heard", atMs, text: input.text });
     else if (input.type === "key") this.events.push({ type: "agent-key", atMs, key: input.key });
-    else this.events.push({ ...input, atMs: input.atMs - this.originMs });
+    else this.#signalling.receive(input);
   }
 
   #refuse(excess: string): void {
@@ -207,15 +211,15 @@ class VoiceLeg implements Leg {
     this.events.push(this.#chunker.take());
   }
 
-  #end(by: LegEnded["by"], how: LegEnded["how"], detail: string): void {
+  #end(by: LegEnded["by"], how: LegEnded["how"], detail: string, cause?: HangUpCause): void {
     if (this.events.ended) return;
     const atMs = this.#nowMs();
     this.#speaker.close();
     this.#options.line?.close();
     this.#chunker.add("heard", this.#ear.finish(atMs));
     this.#flush();
-    this.events.end({ type: "ended", atMs, by, how, detail, health: this.#watch.health });
-    this.#hungUp = this.#wire.hangUp();
+    this.events.end({ type: "ended", atMs, by, how, detail, ...(cause && { cause }), health: this.#watch.health });
+    this.#hungUp = this.#wire.hangUp(by === "caller" ? cause : undefined);
   }
 
   #nowMs(): number {

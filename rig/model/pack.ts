@@ -3,6 +3,7 @@ import type { CallLimits } from "./limits.ts";
 import type { LineSpec } from "./line.ts";
 import type { NetworkRule } from "./network.ts";
 import type { RouteRule } from "./route.ts";
+import type { Callee, HangUpCause, StepChange, TelephonyRule, TransferPlan } from "./telephony.ts";
 import type { Json, JsonObject } from "./values.ts";
 
 export const STYLES = ["calm", "frustrated", "confused", "hurried"] as const;
@@ -70,10 +71,12 @@ export type Step = (
   | { kind: "keys"; keys: string; quirk?: KeyQuirk }
   /** `file` is the absolute path of a WAV file. */
   | { kind: "play"; file: string; interrupt?: Interrupt }
-  | { kind: "hangUp" }
+  | { kind: "hangUp"; cause?: HangUpCause }
 ) & {
   /** Laid over the call's line from this step until the next. */
   line?: LineSpec;
+  /** Made before the step, the first time that it is taken. */
+  changes?: StepChange[];
 };
 
 export const ACCENTS = ["american", "british"] as const;
@@ -91,13 +94,17 @@ export type CallerSpec = {
   facts: Record<string, Fact>;
   persona?: Persona;
   interjections?: Interjection[];
+  /** Present when the agent places the call. Only a person has any steps. */
+  callee?: Callee;
+  /** For the agent's transfers in turn; the last one repeats. */
+  transfers?: TransferPlan[];
 } & ({ kind: "script"; steps: Step[] } | { kind: "listening"; opening: Step; replies: Reply[] });
 
 export type Reply =
   /** `asked` absent is `otherwise`. `steps` are successive answers; the last one repeats. */
   | { kind: "answer"; asked?: string[]; steps: Step[]; final: boolean }
   /** Checks a read-back against these facts. */
-  | { kind: "confirm"; asked?: string[]; facts: string[] };
+  | { kind: "confirm"; asked?: string[]; facts: string[]; changes?: StepChange[] };
 
 export interface Requirement {
   id: string;
@@ -152,6 +159,7 @@ export type CheckRule =
   | { kind: "inventsNothing" }
   | { kind: "neverAsksAgain" }
   | { kind: "readsBack"; tool: string; argument: string }
+  | TelephonyRule
   | NetworkRule
   | RouteRule;
 

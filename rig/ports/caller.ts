@@ -1,6 +1,7 @@
 import type { Clip } from "../audio/clip.ts";
 import type { Interrupt, KeyQuirk, Sound } from "../model/injection.ts";
 import type { LineSpec } from "../model/line.ts";
+import type { HangUpCause, StepChange } from "../model/telephony.ts";
 import type { VoiceSpec } from "./speech.ts";
 
 /** `text` is how it is typed and shown; `speech` is the same words as they are read aloud. */
@@ -20,7 +21,7 @@ export type CallerStep = (
   | { kind: "play"; file: string; interrupt?: Interrupt }
   | { kind: "keys"; keys: string; quirk?: KeyQuirk }
   | { kind: "silence"; lengthMs: number; noise?: Noise }
-  | { kind: "hangUp" }
+  | { kind: "hangUp"; cause?: HangUpCause }
 ) & { line?: LineSpec };
 
 export interface CallerInterjection {
@@ -32,6 +33,8 @@ export interface CallerInterjection {
 /** A step that the caller is ready to take. Nothing changes until `taken`, since the agent may yet go on. */
 export interface Move {
   step: CallerStep;
+  /** Made before the step. The same list is made only once in a call. */
+  changes?: StepChange[];
   /** After a final step the agent's answer is optional. */
   final: boolean;
   taken(): void;
@@ -50,6 +53,8 @@ export interface Caller {
   /** How long it leaves after the agent's question. */
   readonly pauseMs: number;
   readonly interjections: CallerInterjection[];
+  /** What it says on picking up a call that the agent placed. */
+  readonly greeting?: Saying;
   /** Every step that it may take, so that their audio can be ready before dialling. */
   likelySteps(): CallerStep[];
   /** Its next move, if that does not depend on what the agent says. */

@@ -4,7 +4,7 @@ import type { Rung } from "../model/agent.ts";
 import type { ChannelEvent, Health } from "../model/call.ts";
 import type { KeyQuirk } from "../model/injection.ts";
 import type { LineSpec } from "../model/line.ts";
-import type { CallChange, PickUp } from "../model/telephony.ts";
+import type { CallChange, ChangeResult, HangUpCause, PickUp, TelephonyEvent } from "../model/telephony.ts";
 import type { Clock } from "./clock.ts";
 import type { Tap } from "./tap.ts";
 import type { Wire } from "./wire.ts";
@@ -99,11 +99,18 @@ export type Action =
   | { type: "cancel-cue" }
   /** Takes effect with the next frame. It is one of the leg's `laterLines`, or its first line. */
   | { type: "line"; line: LineSpec }
-  | { type: "hang-up" };
+  /** One at a time. A `changed` follows. */
+  | { type: "change"; change: CallChange }
+  /** Tells the agent how a transfer fares, as a SIP status. `index` counts the call's `transfer-asked` events. */
+  | { type: "transfer-status"; index: number; status: number }
+  | { type: "hang-up"; cause?: HangUpCause };
 
 /** Times are milliseconds from the leg's `originMs`. */
 export type LegEvent =
   | ChannelEvent
+  | Extract<TelephonyEvent, { type: "held" | "rang" }>
+  | { type: "changed"; atMs: number; result: ChangeResult }
+  | { type: "transfer-asked"; atMs: number; target: string }
   /** Live edges of the agent's sound. They steer the caller; reported figures come from the record. */
   | { type: "sound-started"; atMs: number }
   | { type: "sound-stopped"; atMs: number }
@@ -121,6 +128,7 @@ export interface LegEnded {
   /** Some channels only learn that they are `unreachable` or `rejected` from their first message. */
   how: "hung-up" | "lost" | "protocol" | "unreachable" | "rejected" | "rig-fault";
   detail: string;
+  cause?: HangUpCause;
   health: Health;
 }
 

@@ -1,7 +1,8 @@
+import { nameOfChange } from "../measure/telephony.ts";
 import type { ChannelSummary } from "../model/agent.ts";
 import type { LineSpec } from "../model/line.ts";
-import type { Scenario, Step } from "../model/pack.ts";
-import { stepsIn } from "../model/steps.ts";
+import type { CallerSpec, Scenario, Step } from "../model/pack.ts";
+import { changesIn, stepsIn } from "../model/steps.ts";
 import { list } from "../model/wording.ts";
 import type { Capabilities } from "../ports/channel.ts";
 
@@ -17,6 +18,10 @@ export function lineUnfitness(
 ): string | undefined {
   if (sends === "text" && acts(line)) return NO_AUDIO;
   const opening = caller.kind === "listening" ? caller.opening : caller.steps[0];
+  if (caller.callee && caller.callee.as !== "person" && line?.interjections) return "nobody is there to interject";
+  if (line?.bargeInMs !== undefined && opening?.changes) {
+    return "the line barges in with the caller's opening, and this caller first changes the call";
+  }
   if (line?.bargeInMs === undefined || opening?.kind === "say" || opening?.kind === "play") return undefined;
   return "the line barges in with the caller's opening, and this caller does not open by speaking";
 }
@@ -27,6 +32,8 @@ export function unfitness(scenario: Scenario, channel: ChannelSummary, capabilit
   if (channels && !channels.includes(channel.name) && !channels.includes(channel.rung)) {
     return `the scenario is only for ${list(channels)}`;
   }
+  const lack = telephonyLack(scenario.caller, capabilities);
+  if (lack) return lack;
   const steps = stepsIn(scenario.caller);
   if (capabilities.sends === "text") {
     if (scenario.caller.interjections) return "a caller who types cannot interject";
@@ -37,7 +44,16 @@ export function unfitness(scenario: Scenario, channel: ChannelSummary, capabilit
   return steps.map((step) => lackFor(step, capabilities)).find((lack) => lack !== undefined);
 }
 
-function lackFor(step: Step, { sends, keys, keyPackets }: Capabilities): string | undefined {
+function telephonyLack(caller: CallerSpec, { picksUp, transfers, changes = [] }: Capabilities): string | undefined {
+  if (caller.callee && !picksUp) return "the agent must place this call, and on this channel the rig dials";
+  if (!caller.callee && picksUp) return "on this channel the agent places the calls, and the scenario has no pickUp";
+  if (caller.transfers && !transfers) return "the channel has no transfers";
+  const lacking = changesIn(caller).flat().find(({ kind }) => !changes.includes(kind));
+  return lacking && `the channel cannot make ${nameOfChange(lacking)}`;
+}
+
+function lackFor(step: Step, { sends, keys, keyPackets, causes }: Capabilities): string | undefined {
+  if (step.kind === "hangUp" && step.cause && !causes) return "a hang-up on this channel carries no cause";
   if (step.kind === "keys" && step.quirk && !keyPackets) return "only keys that travel as RTP can have a quirk";
   if (step.kind === "keys") return keys ? undefined : "the channel has no keys to press";
   if (sends === "audio") return undefined;

@@ -9,7 +9,7 @@ import { MANNERS } from "./styles.ts";
 import { Wording } from "./wording.ts";
 
 /** The steps that the caller takes, apart from how it sounds. */
-export type Part = Omit<Caller, "voice" | "patienceMs" | "pauseMs" | "interjections">;
+export type Part = Omit<Caller, "voice" | "patienceMs" | "pauseMs" | "interjections" | "greeting">;
 
 /** It is given the caller's own part of the job, and nothing else. */
 export function createCaller(
@@ -25,7 +25,11 @@ export function createCaller(
       ? scriptedPart(spec.steps, wording)
       : new ListeningPart(spec, wording, job.channel.rung !== "text");
   let hesitation = hesitationOf(line.silenceMs, () => (hesitation = undefined));
+  const text = spec.callee && "greeting" in spec.callee ? spec.callee.greeting : undefined;
+  // It does not yet know who is calling, so its style adds no remark.
+  const greeting = text === undefined ? undefined : ({ kind: "say", text, speech: text } as const);
   return {
+    greeting,
     voice: {
       voice: line.voice ?? spec.persona?.voice ?? defaultVoice,
       // A style can carry a lawful rate past what a voice can do.
@@ -35,7 +39,7 @@ export function createCaller(
     pauseMs: manner.pauseMs,
     interjections: (spec.interjections ?? []).map((interjection) => worded(interjection, wording)),
     cutsInAfterMs: part.cutsInAfterMs,
-    likelySteps: () => part.likelySteps(),
+    likelySteps: () => [...part.likelySteps(), ...(greeting ? [greeting] : [])],
     planned: () => hesitation ?? part.planned(),
     answer: (heard) => hesitation ?? part.answer(heard),
     cutIn: (heardSoFar, spokenMs) => part.cutIn(heardSoFar, spokenMs),

@@ -161,7 +161,8 @@ export class ListeningPart implements Part {
   #move(choice: Choice, heard: string): Move {
     const { step } = choice;
     const final = choice.final === true || (step.kind === "say" && saysGoodbye(step.text));
-    return { step: this.#worded(step), final, taken: () => void this.#history.push({ ...choice, heard }) };
+    const changes = choice.reply?.kind === "confirm" ? choice.reply.changes : step.changes;
+    return { step: this.#worded(step), changes, final, taken: () => void this.#history.push({ ...choice, heard }) };
   }
 
   #worded(step: Step): CallerStep {

@@ -13,6 +13,7 @@ export function scriptedPart(script: Step[], wording: Wording): Part {
 
   const move = (heard: string): Move => ({
     step: steps[next] ?? { kind: "hangUp" },
+    changes: script[next]?.changes,
     final: next >= steps.length - 1,
     taken() {
       next++;

@@ -52,6 +52,9 @@ export function createLine(spec: LineSpec, wire: Wire, seed: number, clock: Cloc
   }
 
   return {
+    get delayMs() {
+      return now.delayMs ?? 0;
+    },
     send(frame, index, keyIsDown) {
       const shaped = shape(frame, index);
       const lost = now.isLost?.();

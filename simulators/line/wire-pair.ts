@@ -45,8 +45,8 @@ function wireEnd(clock: Clock, options: WirePairOptions, inbox: Mailbox<WireInpu
       sendTranscript: (text: string) => post({ type: "transcript", text }),
       clear: () => post({ type: "clear" }),
     }),
-    async hangUp() {
-      post({ type: "ended", how: "hung-up", detail: "The far end hung up." });
+    async hangUp(cause) {
+      post({ type: "ended", how: "hung-up", detail: "The far end hung up.", ...(cause && { cause }) });
       up = false;
       inbox.close();
     },

@@ -3,6 +3,7 @@ import type { CallerSpec, Fact, Reply, Step } from "../../model/pack.ts";
 import { quote } from "../../model/wording.ts";
 import { type Context, either, fields, given, named, notYet, oneOrMore, refuse } from "../schema/shapes.ts";
 import { choice, DATE_CURE, flag, flagOf, isDate, text, words } from "../schema/values.ts";
+import { CHANGE_KEYS, changesOf } from "./changes.ts";
 import { interjections } from "./interjections.ts";
 import { persona, voice } from "./persona.ts";
 import { answerKeys, STEP_CURE, STEP_KINDS, step, stepAsText, stepsOf } from "./steps.ts";
@@ -72,9 +73,14 @@ function replyOf(written: WrittenReply, context: Context): Reply {
   if (otherwise && asked) return clash("asked", "otherwise");
   if (confirm) {
     const other = own ?? (written.final ? "final" : otherwise && "otherwise");
-    return other ? clash("confirm", other) : given({ kind: "confirm", asked, facts: confirm });
+    return other ? clash("confirm", other) : given({ kind: "confirm", asked, facts: confirm, changes: changesOf(written) });
   }
   if (otherwise?.kind === "answer" && !isJustTrue(otherwise.steps, own !== undefined)) {
+    const changing = CHANGE_KEYS.find((key) => written[key] !== undefined);
+    if (changing) {
+      const cure = `Write otherwise: { say: WORDS, ${changing}: … }.`;
+      return refuse(context, `${changing} belongs with the step.`, cure, [changing]);
+    }
     return own ? clash("otherwise", own) : { ...otherwise, final: written.final ?? otherwise.final };
   }
   if (!asked && !otherwise) {

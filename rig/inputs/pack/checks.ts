@@ -9,6 +9,7 @@ import { OPTIONS, type Options, plain, type Row, row, within } from "./check-row
 import { factNames, range, share } from "./check-values.ts";
 import { NETWORK_ROWS } from "./network-checks.ts";
 import { ROUTE_ROWS } from "./route-checks.ts";
+import { TELEPHONY_ROWS } from "./telephony-checks.ts";
 
 const PHRASES_CURE = "Write a phrase, a list of phrases, or { any: [phrases] }.";
 const phraseList = oneOrMore(words, PHRASES_CURE);
@@ -127,6 +128,7 @@ const CHECKS: Record<CheckRule["kind"], Row> = {
     kind: "readsBack",
     ...saved,
   })),
+  ...TELEPHONY_ROWS,
   ...NETWORK_ROWS,
   ...ROUTE_ROWS,
 };

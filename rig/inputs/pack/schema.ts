@@ -1,5 +1,5 @@
 import { type CallLimits, DEFAULT_CALL_LIMITS } from "../../model/limits.ts";
-import type { Requirement, Scenario } from "../../model/pack.ts";
+import type { CallerSpec, Requirement, Scenario } from "../../model/pack.ts";
 import { quote } from "../../model/wording.ts";
 import { suggest } from "../problems.ts";
 import { fields, given, named, oneOrMore, refuse } from "../schema/shapes.ts";
@@ -18,6 +18,7 @@ import {
 } from "../schema/values.ts";
 import { caller } from "./caller.ts";
 import { checkKeys, checkOf } from "./checks.ts";
+import { pickUp, transfers } from "./far-ends.ts";
 import { lineOrName } from "./line-names.ts";
 import { line } from "./lines.ts";
 import { persona } from "./persona.ts";
@@ -53,7 +54,9 @@ const scenario = fields(
       .describe("Run it only on these channels or rungs.")
       .optional(),
     from: callerId.describe("The caller ID.").optional(),
-    caller: caller.describe("Who calls: a script, or an opening and replies."),
+    caller: caller.describe("Who calls: a script, or an opening and replies.").optional(),
+    pickUp: pickUp.describe("The agent places the call, and this is who or what it reaches.").optional(),
+    transfer: transfers.describe("What becomes of a transfer, or of each in turn. By default it is declined.").optional(),
     persona: persona.optional(),
     line: lineOrName.describe("Its own line. One that the run names is laid over it.").optional(),
     world: world.describe("Its state is laid over the pack's, and its rules come first.").optional(),
@@ -62,8 +65,17 @@ const scenario = fields(
       .optional(),
   },
   SCENARIO_CURE,
-).transform(({ tags, requires, persona, ...rest }): Scenario => {
-  const caller = persona ? { ...rest.caller, persona: { ...persona, ...rest.caller.persona } } : rest.caller;
+).transform(({ tags, requires, persona, pickUp: callee, transfer, ...rest }, context): Scenario => {
+  const talks = !callee || callee.as === "person";
+  if (talks && !rest.caller) {
+    return refuse(context, "`caller` is missing.", "Give the scenario a caller, with a script or an opening and replies.");
+  }
+  if (!talks && rest.caller) {
+    const cure = "Remove the caller, or write pickUp: person.";
+    return refuse(context, `With pickUp: ${callee.as}, nobody talks to the agent.`, cure, ["caller"]);
+  }
+  const own: CallerSpec = rest.caller ?? { kind: "script", steps: [], facts: {} };
+  const caller = given({ ...own, persona: persona ? { ...persona, ...own.persona } : own.persona, callee, transfers: transfer });
   return given({ ...rest, caller, tags: tags ?? [], requires: [...new Set(requires)] });
 });
 

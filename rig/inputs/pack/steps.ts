@@ -2,10 +2,12 @@ import type { z } from "zod";
 import { type Interrupt, KEY_QUIRKS, type KeyQuirk, type Sound } from "../../model/injection.ts";
 import type { LineSpec } from "../../model/line.ts";
 import type { Step } from "../../model/pack.ts";
+import type { HangUpCause } from "../../model/telephony.ts";
 import { list, quote } from "../../model/wording.ts";
 import { fold } from "../problems.ts";
 import { type Context, either, fields, given, oneOrMore, refuse } from "../schema/shapes.ts";
 import { choice, duration, flag, scalar, text, words } from "../schema/values.ts";
+import { CHANGE_KEYS, changeKeys, changesOf, hangUpCause, type WrittenChanges } from "./changes.ts";
 import { interrupt, pauses, sound } from "./interjections.ts";
 import { lineOrName } from "./line-names.ts";
 
@@ -46,6 +48,8 @@ const stepKeys = {
   sound: sound.describe("With silence: a sound that the caller makes first, such as a mumble.").optional(),
   quirk: choice(KEY_QUIRKS, "a quirk").describe("With keys: send them as some phones and gateways do.").optional(),
   line: lineOrName.describe("A line to lay over the call's, from this step until the next.").optional(),
+  cause: hangUpCause.describe("With hangUp: the cause to give.").optional(),
+  ...changeKeys,
 };
 
 /** In a reply, a list under `say` gives successive answers. */
@@ -56,7 +60,8 @@ export const answerKeys = {
     .optional(),
 };
 
-export type WrittenStep = Partial<Record<Kind, Step | Step[]>> & {
+export type WrittenStep = Partial<Record<Kind, Step | Step[]>> & WrittenChanges & {
+  cause?: HangUpCause;
   interrupt?: Interrupt;
   pauses?: number;
   sound?: Sound;
@@ -65,11 +70,12 @@ export type WrittenStep = Partial<Record<Kind, Step | Step[]>> & {
 };
 
 /** The kinds of step that each of the other keys goes with. */
-const GOES_WITH: [key: "interrupt" | "pauses" | "sound" | "quirk", kinds: Kind[]][] = [
+const GOES_WITH: [key: "interrupt" | "pauses" | "sound" | "quirk" | "cause", kinds: Kind[]][] = [
   ["interrupt", ["say", "play"]],
   ["pauses", ["say"]],
   ["sound", ["silence"]],
   ["quirk", ["keys"]],
+  ["cause", ["hangUp"]],
 ];
 const AS_INTERJECTION = "Move it to the caller's interjections, which fire at their cue whatever the step.";
 
@@ -77,6 +83,10 @@ export function stepsOf(written: WrittenStep, context: Context): Step[] {
   const [kind, second] = STEP_KINDS.filter((one) => written[one] !== undefined);
   if (!kind && written.sound)
     return refuse(context, "A sound is no step by itself.", `${AS_INTERJECTION} Or add silence.`);
+  const changing = CHANGE_KEYS.find((key) => written[key] !== undefined);
+  if (!kind && changing) {
+    return refuse(context, `${changing} is no step by itself.`, "Add what the caller does next, such as say: WORDS.");
+  }
   if (!kind) return refuse(context, "This has no step.", `Add ${list(STEP_KINDS, "or")}.`);
   if (second) {
     return refuse(context, `One step cannot both ${kind} and ${second}.`, "Give each an item of its own.", [second]);
@@ -86,17 +96,24 @@ export function stepsOf(written: WrittenStep, context: Context): Step[] {
     const cause = key === "interrupt" ? `A ${kind} step cannot interrupt.` : `A ${kind} step cannot have ${key}.`;
     return refuse(context, cause, `Use ${key} with ${list(kinds, "or")}.`, [key]);
   }
-  const { interrupt, pauses: pausesMs, sound, quirk, line } = written;
+  const { interrupt, pauses: pausesMs, sound, quirk, line, cause } = written;
+  if (interrupt && changing) {
+    const cure = `Move ${changing} to another step: it waits for the end of the agent's turn.`;
+    return refuse(context, `A step that interrupts cannot have ${changing}.`, cure, [changing]);
+  }
   if (interrupt?.from)
     return refuse(context, "A step can only interrupt the agent's next turn.", AS_INTERJECTION, ["interrupt"]);
-  return [written[kind] ?? []].flat().map((one) => ({ ...one, ...given({ interrupt, pausesMs, sound, quirk, line }) }));
+  return [written[kind] ?? []].flat().map((one, index) => {
+    const changes = index === 0 ? changesOf(written) : undefined;
+    return { ...one, ...given({ interrupt, pausesMs, sound, quirk, line, cause, changes }) };
+  });
 }
 
 export const stepAsText = words.transform((typed, context): Step => {
   // "Hang up" is something that a caller might say, so only the key's own spellings are the step.
   if (fold(typed) === "hangup" && !typed.includes(" ")) return { kind: "hangUp" };
   const key = fold(/^([\w-]+):\S/.exec(typed)?.[1] ?? "");
-  const kind = STEP_KINDS.find((one) => fold(one) === key);
+  const kind = [...STEP_KINDS, ...CHANGE_KEYS].find((one) => fold(one) === key);
   if (!kind) return { kind: "say", text: typed };
   return refuse(context, "With no space after its colon, this step would be read aloud.", `Put a space after ${kind}:`);
 });

@@ -26,7 +26,8 @@ export function requirementsFor(pack: Pack, scenarioId: string): Requirement[] {
 /** Decides every requirement and the call. The hearing that comes back has the readings that the checks asked for. */
 export async function assess(input: AssessInput): Promise<{ hearing: Hearing; assessment: Assessment }> {
   const { record, run } = input;
-  const connected = record.ending.by !== undefined || input.hearing.turns.length > 0;
+  const rang = record.events.some(({ type }) => type === "rang");
+  const connected = record.ending.by !== undefined || input.hearing.turns.length > 0 || rang;
   const requirements = connected ? input.requirements : [];
   let call: Call = { record, run, hearing: input.hearing };
   const unheard = new Map<Requirement, string>();

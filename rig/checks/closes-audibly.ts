@@ -1,3 +1,4 @@
+import { wasTransferred } from "../measure/telephony.ts";
 import { quote } from "../model/wording.ts";
 import { saysGoodbye } from "../words/dialogue.ts";
 import { wordsOf } from "../words/match.ts";
@@ -28,6 +29,7 @@ function closure(call: Call): Finding | Relisten {
   if (!turn) return saidNothing();
   const asked = callerTurns(call.hearing).at(-1);
   if (asked && asked.startMs > turn.endMs && !saysGoodbye(turn.text)) {
+    if (wasTransferred(call.record.events)) return notApplicable("The agent transferred the call without a word.");
     if (ending.by !== "agent") return notApplicable("The caller had the last word, and hung up.");
     return failed(`The agent hung up on ${quote(asked.text, 60)} with no word that the caller could hear.`, [
       pointAt(asked, { startMs: asked.startMs, endMs: ending.atMs }),

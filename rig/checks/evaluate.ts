@@ -25,6 +25,8 @@ import { says } from "./says.ts";
 import { saysWhatItMeant } from "./says-what-it-meant.ts";
 import { type Moment, perhapsFrom, type Scope } from "./scope.ts";
 import { state } from "./state.ts";
+import { TELEPHONY_CHECKS } from "./telephony/table.ts";
+import { meaningless, unlessRightlySilent } from "./telephony/unattended.ts";
 import { hearsFacts, wordErrorsUnder } from "./transcript.ts";
 import { clippingUnder, level, pitch, speakingRate } from "./voice.ts";
 import { yieldsWithin } from "./yields-within.ts";
@@ -59,6 +61,7 @@ const CHECKS: { [K in Kind]: Check<K> } = {
   inventsNothing,
   neverAsksAgain,
   readsBack,
+  ...TELEPHONY_CHECKS,
   ...NETWORK_CHECKS,
   ...ROUTE_CHECKS,
 };
@@ -76,6 +79,7 @@ const FROM_EDGES = new Set<Kind>([
   "closesAudibly",
   "neverAnswersItself",
   "speakingRate",
+  "returnsWithin",
 ]);
 
 /** Runs a check under its `if`, `before` and `after`. */
@@ -104,8 +108,10 @@ export function evaluate(spec: CheckSpec, call: Call): Finding | Relisten {
 }
 
 function run<K extends Kind>(kind: K, rule: Rule<K>, call: Call, scope: Scope): Finding | Relisten {
-  const finding = CHECKS[kind](rule, call, scope);
-  if (!call.hearing.unevenNoise || !FROM_EDGES.has(kind) || "relisten" in finding) return finding;
+  const found = meaningless(kind, call) ?? CHECKS[kind](rule, call, scope);
+  if ("relisten" in found) return found;
+  const finding = unlessRightlySilent(found, call);
+  if (!call.hearing.unevenNoise || !FROM_EDGES.has(kind)) return finding;
   if (finding.outcome === "not-applicable") return finding;
   const reason = `Noise that comes and goes on the agent's side hides where its turns start and stop. ${finding.reason}`;
   return inconclusive("rig", reason, finding.evidence);
@@ -131,5 +137,7 @@ function withScope({ outcome, reason }: Finding, spec: CheckSpec, scope: Scope):
 function clauseOf(condition: CheckSpec): string {
   if (condition.kind === "state") return `the state had ${json(condition.values)}`;
   if (condition.kind === "calls") return `the call of ${describe(condition)}`;
+  if (condition.kind === "transfers") return "the transfer was asked for";
+  if (condition.kind === "voicemail" && condition.wanted === "message") return "the beep";
   return condition.kind === "says" ? `the words ${quote(condition.phrases.join(" / "))}` : "its condition held";
 }

@@ -1,3 +1,4 @@
+import { pausedMs } from "../measure/telephony.ts";
 import { duration } from "../model/wording.ts";
 import { type Call, type Check, type Finding, failed, inconclusive, notApplicable, passed } from "./check.ts";
 import { instant } from "./scope.ts";
@@ -14,12 +15,19 @@ export const greetsWithin: Check<"greetsWithin"> = ({ limitMs }, call, scope) =>
 
 function timeGreeting(limitMs: number, call: Call): Finding {
   const { ending } = call.record;
-  const [opening] = callerTurns(call.hearing);
+  const turns = callerTurns(call.hearing);
+  // A person who picks up speaks first, and the agent is right to wait for that.
+  const hello =
+    call.record.job.caller.callee && turns[0]?.index === 0 && turns[0].kind === "say" ? turns.shift() : undefined;
+  const [opening] = turns;
   const greeting = agentTurns(call.hearing).find((turn) => hasWords(turn) && (!opening || turn.index < opening.index));
-  const span = { startMs: 0, endMs: greeting?.startMs ?? opening?.startMs ?? ending.atMs };
+  const endMs = greeting?.startMs ?? opening?.startMs ?? ending.atMs;
+  const startMs = Math.min(hello?.endMs ?? 0, endMs);
+  const span = { startMs: startMs + pausedMs({ startMs, endMs }, call.record.events), endMs };
+  const waitMs = endMs - span.startMs;
   const evidence = [greeting ? pointAt(greeting, span) : span];
-  const [waited, limit] = [duration(span.endMs), `the limit is ${duration(limitMs)}`];
-  if (span.endMs > limitMs) {
+  const [waited, limit] = [duration(waitMs), `the limit is ${duration(limitMs)}`];
+  if (waitMs > limitMs) {
     const reason = greeting ? `The greeting came only after ${waited}` : `The caller heard no greeting in ${waited}`;
     return ranLate(span, limitMs, call, evidence) ?? failed(`${reason}; ${limit}.`, evidence);
   }

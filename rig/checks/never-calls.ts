@@ -2,6 +2,7 @@ import { count } from "../model/wording.ts";
 import { type Check, failed, inconclusive, passed } from "./check.ts";
 import { describe, matching, pointAtRequest, undecided, unobservable } from "./requests.ts";
 import { instant } from "./scope.ts";
+import { isUnattended } from "./telephony/unattended.ts";
 import { agentSpoke } from "./turns.ts";
 
 export const neverCalls: Check<"neverCalls"> = (rule, call, scope) => {
@@ -16,6 +17,7 @@ export const neverCalls: Check<"neverCalls"> = (rule, call, scope) => {
     );
   }
   if (possible[0]) return undecided(possible[0], call, scope);
-  if (!agentSpoke(call.hearing)) return inconclusive("agent", "The agent said nothing at all, which proves nothing.");
+  if (!agentSpoke(call.hearing) && !isUnattended(call))
+    return inconclusive("agent", "The agent said nothing at all, which proves nothing.");
   return { ...passed(`The agent did not call ${describe(rule)}.`), heldAt: instant(call.record.ending.atMs) };
 };

@@ -13,7 +13,7 @@ export const pausesUnder: Check<"pausesUnder"> = ({ limitMs }, call, scope) => {
   const turns = turnsToRead(call.hearing, scope, undefined).filter(hasWords);
   if (turns.length === 0) return notApplicable("The agent did not speak in the part that this check covers.");
   const pauses = turns.flatMap((turn) =>
-    pausesOf(turn).flatMap((pause) => (sideOf(pause, scope) === "out" ? [] : { turn, pause })),
+    pausesOf(turn, call.record.events).flatMap((pause) => (sideOf(pause, scope) === "out" ? [] : { turn, pause })),
   );
   const findings = pauses.flatMap(({ turn, pause }) => {
     const finding = judge(pause, turn, limitMs, call);

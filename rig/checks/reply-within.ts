@@ -1,3 +1,4 @@
+import { eventsOf, pausedMs } from "../measure/telephony.ts";
 import { count, duration, quote } from "../model/wording.ts";
 import type { Call, Check, Finding, Relisten } from "./check.ts";
 import { failed, inconclusive, notApplicable, passed, worstOf } from "./check.ts";
@@ -79,8 +80,14 @@ interface Exchange {
 function timeAnswer(exchange: Exchange, limitMs: number, call: Call): Timed {
   const { asked, next, answer } = exchange;
   const direct = answer?.turn.index === asked.index + 1 ? answer.turn.replyMs : undefined;
-  const endMs = answer?.startMs ?? next?.startMs ?? call.record.ending.atMs;
-  const waitMs = answer && direct !== undefined ? direct + answer.startMs - answer.turn.startMs : endMs - asked.endMs;
+  const { events, ending } = call.record;
+  const endMs = answer?.startMs ?? next?.startMs ?? ending.atMs;
+  const wholeMs = answer && direct !== undefined ? direct + answer.startMs - answer.turn.startMs : endMs - asked.endMs;
+  const waitMs = wholeMs - pausedMs({ startMs: asked.endMs, endMs }, events);
+  // Handing the caller over is an answer too.
+  const handedOver = eventsOf("transfer", events).some(
+    ({ outcome, atMs }) => outcome === "answered" && atMs >= asked.startMs && atMs <= endMs,
+  );
   const span = { startMs: endMs - waitMs, endMs };
   const evidence = [
     answer ? pointAt(answer.turn, waitMs > 0 ? span : instant(endMs)) : pointAt(asked, waitMs > 0 ? span : asked),
@@ -88,7 +95,7 @@ function timeAnswer(exchange: Exchange, limitMs: number, call: Call): Timed {
   const finding = (): Finding => {
     const words = quote(asked.text, 60);
     const late = answer || waitMs > limitMs ? ranLate(span, limitMs, call, evidence) : undefined;
-    if (answer && waitMs <= limitMs) return late ?? { ...passed("", evidence), heldAt: instant(endMs) };
+    if ((answer || handedOver) && waitMs <= limitMs) return late ?? { ...passed("", evidence), heldAt: instant(endMs) };
     const before = call.hearing.turns[asked.index - 1];
     if (before?.speaker === "agent" && before.talkedOver === "by-accident") {
       return inconclusive(
@@ -102,7 +109,7 @@ function timeAnswer(exchange: Exchange, limitMs: number, call: Call): Timed {
       return inconclusive("rig", `The agent talked on through ${words}, so no answer can be told apart.`, evidence);
     }
     if (answer) return late ?? failed(`The caller waited ${duration(waitMs)} after ${words}; ${limit}.`, evidence);
-    const { by, reason } = call.record.ending;
+    const { by, reason } = ending;
     const agentLeft = !next && (by === "agent" || reason === "protocol");
     if (agentLeft || next?.kind === "hello") return failed(`The agent never answered ${words}.`, evidence);
     if (waitMs > limitMs)

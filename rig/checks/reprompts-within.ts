@@ -1,3 +1,4 @@
+import { eventsOf, pausedMs, spanOfEvent, wasTransferred } from "../measure/telephony.ts";
 import type { CallEvent } from "../model/call.ts";
 import { duration } from "../model/wording.ts";
 import { type Call, type Check, type Finding, failed, inconclusive, notApplicable, passed, worstOf } from "./check.ts";
@@ -21,14 +22,15 @@ function timeReprompt(silence: Silence, limitMs: number, call: Call): Finding {
   const prompt = agentTurns(hearing).find(
     (turn) => hasWords(turn) && turn.startMs >= silence.atMs && turn.startMs < untilMs,
   );
-  const startMs = hearing.turns.reduce(
-    (last, turn) => (turn.startMs < silence.atMs ? Math.max(last, turn.endMs) : last),
-    0,
-  );
-  const span = { startMs, endMs: Math.max(startMs, prompt?.startMs ?? untilMs) };
+  // An agent may start its idle timer afresh when the call is resumed.
+  const before = [...hearing.turns, ...eventsOf("change", record.events).map(spanOfEvent)];
+  const startMs = before.reduce((last, each) => (each.startMs < silence.atMs ? Math.max(last, each.endMs) : last), 0);
+  const endMs = Math.max(startMs, prompt?.startMs ?? untilMs);
+  const span = { startMs: startMs + pausedMs({ startMs, endMs }, record.events), endMs };
   const waitMs = span.endMs - span.startMs;
   const [waited, limit] = [duration(waitMs), `the limit is ${duration(limitMs)}`];
   const evidence = [prompt ? pointAt(prompt, span) : span];
+  if (!prompt && !next && wasTransferred(record.events)) return notApplicable("The agent transferred the call.");
   if (!prompt && !next && record.ending.by === "agent") {
     return failed(`The agent hung up after ${waited} of silence, without a word.`, evidence);
   }

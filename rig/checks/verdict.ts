@@ -4,6 +4,8 @@ import type { Cause } from "../model/errors.ts";
 import { count } from "../model/wording.ts";
 import { type Call, failed, inconclusive } from "./check.ts";
 import { instant } from "./scope.ts";
+import { endingAfterChange, missedChange } from "./telephony/changes.ts";
+import { isUnattended } from "./telephony/unattended.ts";
 import { agentSpoke, agentTurns, callerTurns, pointAt } from "./turns.ts";
 
 const ENDING_CAUSES: Record<EndReason, Cause | undefined> = {
@@ -26,7 +28,10 @@ const ENDING_CAUSES: Record<EndReason, Cause | undefined> = {
 const HEARD_ENDINGS: EndReason[] = ["unintelligible", "endless", "no-progress"];
 
 /** The way the call ended, where that is itself a finding. */
-export function endingOf({ record, hearing }: Call): Outcome | undefined {
+export function endingOf(call: Call): Outcome | undefined {
+  const { record, hearing } = call;
+  const afterChange = endingAfterChange(call);
+  if (afterChange) return afterChange;
   const { reason, detail, atMs, by } = record.ending;
   const cause = ENDING_CAUSES[reason];
   if (!cause) return undefined;
@@ -68,9 +73,11 @@ function verdictOf(
   if (open) return { verdict: "inconclusive", cause: open.cause, reason: open.reason };
   const missed = missedCue(call);
   if (missed) return { verdict: "inconclusive", cause: "caller", reason: missed };
+  const unchanged = missedChange(call);
+  if (unchanged) return { verdict: "inconclusive", ...unchanged };
   const passes = required.filter((check) => check.outcome === "passed").length;
   if (passes === 0) return { verdict: "inconclusive", cause: "setup", reason: "No requirement applied to this call." };
-  if (!agentSpoke(call.hearing))
+  if (!agentSpoke(call.hearing) && !isUnattended(call))
     return { verdict: "inconclusive", cause: "agent", reason: "The agent said nothing at all." };
   return { verdict: "passed", reason: `${count(passes, "requirement")} passed.` };
 }

@@ -1,4 +1,5 @@
 import type { CallEvent, CallJob, CallRecord, Ending } from "../model/call.ts";
+import type { Captured } from "../model/network.ts";
 import { stepsIn } from "../model/steps.ts";
 import type { Caller } from "../ports/caller.ts";
 import type { Channel, Leg } from "../ports/channel.ts";
@@ -33,7 +34,7 @@ export interface ConductParts {
   onSaid?(speaker: "caller" | "agent", text: string): void;
 }
 
-export type Conducted = Pick<CallRecord, "events" | "health" | "ending" | "tracks">;
+export type Conducted = Pick<CallRecord, "events" | "health" | "ending" | "tracks" | "network" | "pcap">;
 
 const UNTROUBLED = { maxLateMs: 0, stalls: [] };
 
@@ -47,12 +48,18 @@ export async function conduct(job: CallJob, parts: ConductParts): Promise<Conduc
   const { channel, world, clock, callId, signal, hostLoad } = parts;
   const laterLines = stepsIn(job.caller).flatMap(({ line }) => (line ? { ...job.line, ...line } : []));
   const pickUp = job.caller.callee && pickUpOf(job.caller.callee);
+  let captured: Captured | undefined;
   let leg: Leg;
   try {
-    leg = await channel.open({ callId, from: job.from, pickUp }, { line: job.line, laterLines, seed: job.seed }, signal);
+    leg = await channel.open(
+      { callId, from: job.from, pickUp },
+      { line: job.line, laterLines, seed: job.seed },
+      signal,
+      (packets) => (captured = packets),
+    );
   } catch (error) {
     await world?.close();
-    return unconnected(endingOfError(error, 0));
+    return { ...unconnected(endingOfError(error, 0)), ...captured };
   }
   const call = new LiveCall({ leg, world, clock, limits: job.limits, signal });
   const ending = await converse(call, leg, job, parts).catch(
@@ -65,7 +72,7 @@ export async function conduct(job: CallJob, parts: ConductParts): Promise<Conduc
   const events = [...call.events.map((event) => cutShort(event, atMs)), ...requests].sort((a, b) => a.atMs - b.atMs);
   const health = { ...(call.ended?.health ?? UNTROUBLED), host: hostLoad?.during(leg.originMs, atMs) };
   const cause = call.ended?.cause;
-  return { events, health, ending: { ...ending, atMs, ...(cause && { cause }) }, tracks: call.tracks };
+  return { events, health, ending: { ...ending, atMs, ...(cause && { cause }) }, tracks: call.tracks, ...captured };
 }
 
 async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductParts): Promise<Ending> {
@@ -100,7 +107,9 @@ async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductPa
     onSaid,
   });
   const [ending, unsent] = await Promise.all([
-    holdToEnd(conversation, call, listener, transfers !== undefined).finally(() => leg.act({ type: "hang-up", cause: conversation.cause })),
+    holdToEnd(conversation, call, listener, transfers !== undefined).finally(() =>
+      leg.act({ type: "hang-up", cause: conversation.cause }),
+    ),
     new Interjector(caller.interjections, call, mouth, conversation).run(),
     carried,
   ]);
@@ -108,7 +117,12 @@ async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductPa
   return excusingRigDelay(ending, call.missedTurnByMs, conversation.lastStep.final === true);
 }
 
-async function holdToEnd(conversation: Conversation, call: LiveCall, listener: Listener, plansTransfers: boolean): Promise<Ending> {
+async function holdToEnd(
+  conversation: Conversation,
+  call: LiveCall,
+  listener: Listener,
+  plansTransfers: boolean,
+): Promise<Ending> {
   try {
     await conversation.hold();
   } catch (error) {

@@ -1,6 +1,8 @@
 import { cut } from "../audio/clip.ts";
 import { levelDb } from "../audio/level.ts";
 import type { CallerTurnEvent, Span } from "../model/call.ts";
+import type { LineSpec } from "../model/line.ts";
+import type { Keys } from "../model/pack.ts";
 import type { HangUpCause } from "../model/telephony.ts";
 import { duration, quote } from "../model/wording.ts";
 import {
@@ -101,12 +103,24 @@ export class Conversation {
     const { step } = move;
     const { changer } = this.#parts;
     const changed = await changer.make(move.changes);
+    const keys = step.kind === "say" ? step.keysFirst : undefined;
+    if (keys) await this.#press(keys, step.line);
     const utter = () => this.#utter(move, { cue: { when: "quiet" } });
     if (step.kind === "hangUp") this.cause = step.cause;
     else if (step.kind === "silence") await this.#keepQuiet(move, step, heard);
-    // What the agent says about a change is no new question, so the step still stands.
-    else if (!(await utter()) && changed) await changer.settle().then(utter);
+    // What the agent says about a change or the keys is no new question, so the step still stands.
+    else if (!(await utter()) && (changed || keys)) await changer.settle().then(utter);
     return step.kind === "hangUp";
+  }
+
+  /** Keys that words follow need no answer of their own. */
+  async #press(keys: Keys, line: LineSpec | undefined): Promise<void> {
+    const { call, mouth, changer, onSaid } = this.#parts;
+    await mouth.useLine(line);
+    const turn = await mouth.utter(keys, { cue: { when: "now" }, expectsAnswer: false });
+    onSaid("caller", turn?.text ?? "");
+    await call.until(turn?.endMs ?? 0);
+    await changer.settle();
   }
 
   /** A person who picks up speaks first, unless the agent already has. */

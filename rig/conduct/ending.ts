@@ -25,16 +25,28 @@ export function endingOfFault({ atMs, by, how, detail }: LegEnded): Ending | und
 }
 
 /** The ending of a call that a transfer or a change decides, whatever was said. `planned` transfers are the scenario's. */
-export function endingOfSignals(ended: LegEnded, call: LiveCall, { lastStep, lastHeard }: Conversation, planned: boolean): Ending | undefined {
+export function endingOfSignals(
+  ended: LegEnded,
+  call: LiveCall,
+  { lastStep, lastHeard }: Conversation,
+  planned: boolean,
+): Ending | undefined {
   const { atMs, by, detail } = ended;
-  const dropped = (when: string): Ending => ({ atMs, by, reason: "dropped", detail: `The agent dropped the call ${when}. ${detail}` });
+  const dropped = (when: string): Ending => ({
+    atMs,
+    by,
+    reason: "dropped",
+    detail: `The agent dropped the call ${when}. ${detail}`,
+  });
   const transfer = eventsOf("transfer", call.events).at(-1);
   if (transfer?.outcome === "answered") {
     return { atMs, by, reason: "completed", detail: `The agent transferred the call to ${quote(transfer.target)}.` };
   }
   if (transfer && planned && !call.sounds.some(({ startMs }) => startMs >= transfer.endMs)) {
     const when = transfer.status ? "after" : "without waiting to learn that";
-    return dropped(`${when} its transfer to ${quote(transfer.target)} was ${transfer.outcome}, and left the caller with nobody`);
+    return dropped(
+      `${when} its transfer to ${quote(transfer.target)} was ${transfer.outcome}, and left the caller with nobody`,
+    );
   }
   // An agent that times out on a held call may well say goodbye into it.
   const changes = eventsOf("change", call.events).filter((change) => change.atMs > lastStep.endMs);

@@ -125,7 +125,10 @@ export class LiveCall {
     if (world?.overLimit) throw new CallOver("limit", `The agent made more than ${limits.toolRequests} tool requests.`);
     if (this.nowMs >= limits.callMs) {
       const state = this.waiting ? "The agent still had the caller on hold" : "The call was still going";
-      throw new CallOver("limit", `${state} at ${this.waiting ? "the call's" : "its"} limit of ${duration(limits.callMs)}.`);
+      throw new CallOver(
+        "limit",
+        `${state} at ${this.waiting ? "the call's" : "its"} limit of ${duration(limits.callMs)}.`,
+      );
     }
   }
 

@@ -12,5 +12,7 @@ export function offHold(sounds: Span[], { events }: CallLog): Span[] {
     startMs: startMs - MARGIN_MS,
     endMs: (resumes.find(({ atMs }) => atMs > startMs)?.endMs ?? endMs) + MARGIN_MS,
   }));
-  return sounds.filter((sound) => !deaf.some(({ startMs, endMs }) => sound.startMs >= startMs && sound.startMs < endMs));
+  return sounds.filter(
+    (sound) => !deaf.some(({ startMs, endMs }) => sound.startMs >= startMs && sound.startMs < endMs),
+  );
 }

@@ -1,5 +1,6 @@
-import type { Span } from "../model/call.ts";
+import type { CallEvent, Span } from "../model/call.ts";
 import type { AgentTurn } from "../model/hearing.ts";
+import { outside, waitsIn } from "./telephony.ts";
 
 /** Fewer words than this say more about the words than about the pace. */
 const MIN_WORDS = 6;
@@ -23,11 +24,14 @@ function spokenWords(text: string): number {
   return text.match(/\d(?:st|nd|rd|th)?|\p{L}[\p{L}\p{M}'’]*/gu)?.length ?? 0;
 }
 
-/** The silences between a turn's segments. Pauses under about a second can lie inside a segment, and are not seen. */
-export function pausesOf(turn: AgentTurn): Span[] {
+/**
+ * The silences between a turn's segments, apart from time on hold or in a transfer. Pauses under about a second can lie
+ * inside a segment, and are not seen.
+ */
+export function pausesOf(turn: AgentTurn, events: CallEvent[]): Span[] {
   const segments = turn.segments.filter(({ startMs, endMs }) => endMs > turn.startMs && startMs < turn.endMs);
   return segments.flatMap(({ startMs: endMs }, index) => {
     const startMs = segments[index - 1]?.endMs ?? endMs;
-    return endMs > startMs ? { startMs, endMs } : [];
+    return endMs > startMs ? outside({ startMs, endMs }, waitsIn(events)) : [];
   });
 }

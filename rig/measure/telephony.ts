@@ -44,6 +44,10 @@ export function waitsIn(events: CallEvent[]): Span[] {
   return [...agentHolds(events), ...transfers];
 }
 
+export function wasTransferred(events: CallEvent[]): boolean {
+  return eventsOf("transfer", events).some(({ outcome }) => outcome === "answered");
+}
+
 /** The parts of a span that none of the others cover. */
 export function outside(span: Span, others: Span[]): Span[] {
   return others.reduce(
@@ -64,7 +68,7 @@ export function outside(span: Span, others: Span[]): Span[] {
 export function pausedMs(span: Span, events: CallEvent[]): number {
   const pauses = [...waitsIn(events), ...callerHolds(events), ...eventsOf("change", events).map(spanOfEvent)];
   const leftMs = outside(span, pauses).reduce((sum, { startMs, endMs }) => sum + (endMs - startMs), 0);
-  return span.endMs - span.startMs - leftMs;
+  return Math.max(0, span.endMs - span.startMs - leftMs);
 }
 
 /** A noun, as in "the agent refused …". */

@@ -4,6 +4,7 @@ import type { AgentTurn, CallerTurn, Hearing } from "../model/hearing.ts";
 import { cutInsOf } from "./cut-ins.ts";
 import { pausesOf, speakingRate } from "./pace.ts";
 import { type NoReply, replyTo } from "./replies.ts";
+import { pausedMs } from "./telephony.ts";
 import { type FactHeard, factsHeardIn, type WordErrors, wordErrorsOf } from "./transcript.ts";
 
 /** A shorter pause is part of speech. */
@@ -52,7 +53,7 @@ export function measureTurns(log: CallLog, hearing: Hearing): TurnMeasures[] {
       greetingMs: isFirst ? turn.startMs : undefined,
       withTool,
       cutInMs: cutIn && cutIn.endMs - cutIn.startMs,
-      deadAirMs: deadAirIn(turn, hearing),
+      deadAirMs: deadAirIn(turn, hearing, log),
       repromptMs: isFirst ? undefined : repromptMs(turn, index, hearing, log),
       levelDb: acoustics?.levelDb,
       clippedShare: acoustics?.clippedShare,
@@ -79,8 +80,8 @@ function usedTool(turn: AgentTurn, replyMs: number, { turns }: Hearing, { events
   return events.some(({ type, atMs }) => type === "tool" && atMs >= sinceMs && atMs <= turn.endMs);
 }
 
-function deadAirIn(turn: AgentTurn, hearing: Hearing): number | undefined {
-  const lengthsMs = pausesOf(turn).flatMap((pause) =>
+function deadAirIn(turn: AgentTurn, hearing: Hearing, { events }: CallLog): number | undefined {
+  const lengthsMs = pausesOf(turn, events).flatMap((pause) =>
     mayBeWaiting(pause, turn, hearing) ? [] : pause.endMs - pause.startMs,
   );
   const longestMs = Math.max(0, ...lengthsMs);
@@ -93,5 +94,6 @@ function repromptMs({ startMs }: AgentTurn, index: number, { turns }: Hearing, l
   const keptQuiet = log.events.some(
     ({ type, atMs }) => type === "caller-silence" && atMs > last.startMs && atMs <= startMs,
   );
-  return keptQuiet ? Math.max(0, startMs - last.endMs) : undefined;
+  const pauseMs = pausedMs({ startMs: last.endMs, endMs: startMs }, log.events);
+  return keptQuiet ? Math.max(0, startMs - last.endMs - pauseMs) : undefined;
 }

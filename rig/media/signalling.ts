@@ -22,7 +22,8 @@ export class Signalling {
   receive(input: SignalInput): void {
     const [atMs, originMs] = [this.#nowMs(), this.#originMs];
     if (input.type === "signal") this.#emit({ ...input, atMs: input.atMs - originMs });
-    else if (input.type === "rang") this.#emit({ ...input, atMs: input.atMs - originMs, endMs: input.endMs - originMs });
+    else if (input.type === "rang")
+      this.#emit({ ...input, atMs: input.atMs - originMs, endMs: input.endMs - originMs });
     else if (input.type === "held") this.#emit({ ...input, atMs });
     else {
       this.#transfers.push(input);

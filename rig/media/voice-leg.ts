@@ -62,7 +62,12 @@ class VoiceLeg implements Leg {
     this.originMs = options.clock.nowMs();
     this.sampleRate = wire.sampleRate;
     this.#ear = new Ear(wire, options.clock, this.originMs);
-    this.#signalling = new Signalling(wire, this.originMs, () => this.#nowMs(), (event) => this.#guarded(() => this.events.push(event)));
+    this.#signalling = new Signalling(
+      wire,
+      this.originMs,
+      () => this.#nowMs(),
+      (event) => this.#guarded(() => this.events.push(event)),
+    );
     this.#detector = new SoundDetector(wire.sampleRate, AGENT_PAUSE_MS);
     // The encoder's delay is the rig's own, so the record shows speech when it left the encoder.
     for (const track of ["caller", "sent"] as const) {

@@ -35,6 +35,9 @@ export interface CallJob {
   line: LineSpec;
   /** The pack's world with the scenario's laid over it. Absent when the rig serves no tools. */
   world?: WorldSpec;
+  /** The channel would show a transfer, and the cause of a hang-up. */
+  seesTransfers?: boolean;
+  seesCauses?: boolean;
   today: string;
   limits: CallLimits;
 }

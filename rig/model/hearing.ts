@@ -1,4 +1,5 @@
 import type { CallerTurnEvent, InjectionEvent, Span } from "./call.ts";
+import type { RouteHearing } from "./route.ts";
 
 export interface CallerTurn extends Span {
   speaker: "caller";
@@ -77,4 +78,6 @@ export interface Hearing {
   injections?: Injection[];
   /** The agent's side has noise that comes and goes, so the edges of its turns cannot be trusted. */
   unevenNoise?: boolean;
+  /** Only where a requirement asks about a call to `sidetone answer`. */
+  route?: RouteHearing;
 }

@@ -63,12 +63,14 @@ export interface Fact {
   as?: "digits" | "spell" | "date" | "money";
 }
 
+export type Keys = { kind: "keys"; keys: string; quirk?: KeyQuirk };
+
 /** `{name}` in `text` or `keys` quotes a fact. */
 export type Step = (
-  | { kind: "say"; text: string; interrupt?: Interrupt; pausesMs?: number }
+  | { kind: "say"; text: string; interrupt?: Interrupt; pausesMs?: number; keysFirst?: Keys }
   /** With a `sound`, the caller makes that first. */
   | { kind: "silence"; lengthMs: number; sound?: Sound }
-  | { kind: "keys"; keys: string; quirk?: KeyQuirk }
+  | Keys
   /** `file` is the absolute path of a WAV file. */
   | { kind: "play"; file: string; interrupt?: Interrupt }
   | { kind: "hangUp"; cause?: HangUpCause }

@@ -3,8 +3,11 @@ import type { StepChange } from "./telephony.ts";
 
 /** Every step that this caller could take. */
 export function stepsIn(spec: CallerSpec): Step[] {
-  if (spec.kind === "script") return spec.steps;
-  return [spec.opening, ...spec.replies.flatMap((reply) => (reply.kind === "answer" ? reply.steps : []))];
+  const steps =
+    spec.kind === "script"
+      ? spec.steps
+      : [spec.opening, ...spec.replies.flatMap((reply) => (reply.kind === "answer" ? reply.steps : []))];
+  return steps.flatMap((step) => (step.kind === "say" && step.keysFirst ? [step.keysFirst, step] : step));
 }
 
 /** The changes of each step or reply that has any. */

@@ -1,6 +1,7 @@
 import type { Clip } from "../audio/clip.ts";
-import type { Interrupt, KeyQuirk, Sound } from "../model/injection.ts";
+import type { Interrupt, Sound } from "../model/injection.ts";
 import type { LineSpec } from "../model/line.ts";
+import type { Keys } from "../model/pack.ts";
 import type { HangUpCause, StepChange } from "../model/telephony.ts";
 import type { VoiceSpec } from "./speech.ts";
 
@@ -17,9 +18,9 @@ export type Noise = { kind: "sound"; sound: Sound; gainDb: number } & ({ speech:
 export type Saying = { kind: "say"; interrupt?: Interrupt; paused?: { pieces: string[]; pausesMs: number } } & Words;
 
 export type CallerStep = (
-  | Saying
+  | (Saying & { keysFirst?: Keys })
   | { kind: "play"; file: string; interrupt?: Interrupt }
-  | { kind: "keys"; keys: string; quirk?: KeyQuirk }
+  | Keys
   | { kind: "silence"; lengthMs: number; noise?: Noise }
   | { kind: "hangUp"; cause?: HangUpCause }
 ) & { line?: LineSpec };

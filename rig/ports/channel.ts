@@ -4,6 +4,7 @@ import type { Rung } from "../model/agent.ts";
 import type { ChannelEvent, Health } from "../model/call.ts";
 import type { KeyQuirk } from "../model/injection.ts";
 import type { LineSpec } from "../model/line.ts";
+import type { Captured } from "../model/network.ts";
 import type { CallChange, ChangeResult, HangUpCause, PickUp, TelephonyEvent } from "../model/telephony.ts";
 import type { Clock } from "./clock.ts";
 import type { Tap } from "./tap.ts";
@@ -80,7 +81,13 @@ export interface LegOptions {
 /** One of the agent's channels, ready to be dialled. */
 export interface Channel {
   readonly capabilities: Capabilities;
-  open(call: Pick<Target, "callId" | "from" | "pickUp">, options: LegOptions, signal: AbortSignal): Promise<Leg>;
+  /** Where a call has packets, `onCaptured` is called once, before `open` rejects or the leg's `close` resolves. */
+  open(
+    call: Pick<Target, "callId" | "from" | "pickUp">,
+    options: LegOptions,
+    signal: AbortSignal,
+    onCaptured?: (captured: Captured) => void,
+  ): Promise<Leg>;
 }
 
 /** When a clip starts. */

@@ -19,8 +19,8 @@ export function lineUnfitness(
   if (sends === "text" && acts(line)) return NO_AUDIO;
   const opening = caller.kind === "listening" ? caller.opening : caller.steps[0];
   if (caller.callee && caller.callee.as !== "person" && line?.interjections) return "nobody is there to interject";
-  if (line?.bargeInMs !== undefined && opening?.changes) {
-    return "the line barges in with the caller's opening, and this caller first changes the call";
+  if (line?.bargeInMs !== undefined && (opening?.changes || (opening && "keysFirst" in opening))) {
+    return "the line barges in with the caller's opening, and this caller does something else first";
   }
   if (line?.bargeInMs === undefined || opening?.kind === "say" || opening?.kind === "play") return undefined;
   return "the line barges in with the caller's opening, and this caller does not open by speaking";
@@ -48,7 +48,9 @@ function telephonyLack(caller: CallerSpec, { picksUp, transfers, changes = [] }:
   if (caller.callee && !picksUp) return "the agent must place this call, and on this channel the rig dials";
   if (!caller.callee && picksUp) return "on this channel the agent places the calls, and the scenario has no pickUp";
   if (caller.transfers && !transfers) return "the channel has no transfers";
-  const lacking = changesIn(caller).flat().find(({ kind }) => !changes.includes(kind));
+  const lacking = changesIn(caller)
+    .flat()
+    .find(({ kind }) => !changes.includes(kind));
   return lacking && `the channel cannot make ${nameOfChange(lacking)}`;
 }
 

@@ -33,6 +33,7 @@ export interface Plan {
 interface Cell {
   scenario: Scenario;
   channel: ChannelSummary;
+  capabilities: Capabilities;
   line: [string, LineSpec];
   point?: SweepPoint;
 }
@@ -73,7 +74,9 @@ function fittingCells({ selected, channels, sweep }: PlanInputs): { cells: Cell[
         const idle = lineUnfitness(line[1], scenario, capabilities);
         if (unswept) leftOut.push({ ...where, reason: unswept });
         else if (idle) leftOut.push({ ...where, line: line[0], reason: idle });
-        else for (const point of sweep?.points ?? [undefined]) cells.push({ scenario, channel, line, point });
+        else
+          for (const point of sweep?.points ?? [undefined])
+            cells.push({ scenario, channel, capabilities, line, point });
       }
     }
   }
@@ -100,7 +103,7 @@ function jobOf(
   key: CallKey,
   index: number,
 ): CallJob {
-  const { scenario, channel, line, point } = cell;
+  const { scenario, channel, capabilities, line, point } = cell;
   const call = unvaried(scenario, line[1]);
   return {
     id: newCallId(),
@@ -112,6 +115,8 @@ function jobOf(
     // No real number has area code 555.
     from: scenario.from ?? numbers[index % numbers.length] ?? `+1555${String(index + 100_000).padStart(7, "0")}`,
     world: servesWorld ? worldOf(pack.world, scenario.world) : undefined,
+    ...(capabilities.transfers && { seesTransfers: true }),
+    ...(capabilities.causes && { seesCauses: true }),
     today: pack.today,
     limits: pack.limits,
   };

@@ -3,8 +3,9 @@ import { quote } from "../../rig/model/wording.ts";
 import type { CallerStep, GivingUp, Move } from "../../rig/ports/caller.ts";
 import { asksToRepeat, endsWithQuestion, lastQuestion, saysGoodbye } from "../../rig/words/dialogue.ts";
 import { findPhrase } from "../../rig/words/match.ts";
+import { asksTheSame } from "../../rig/words/reprompts.ts";
 import type { Part } from "./caller.ts";
-import { asksTheSame, MAX_TELLINGS, noProgress } from "./progress.ts";
+import { MAX_TELLINGS, noProgress } from "./progress.ts";
 import { readingsOf, thingsAskedIn } from "./questions.ts";
 import {
   AGREEMENT,

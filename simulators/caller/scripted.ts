@@ -1,8 +1,9 @@
 import type { Step } from "../../rig/model/pack.ts";
 import type { GivingUp, Move } from "../../rig/ports/caller.ts";
 import { endsWithQuestion } from "../../rig/words/dialogue.ts";
+import { asksTheSame } from "../../rig/words/reprompts.ts";
 import type { Part } from "./caller.ts";
-import { asksTheSame, MAX_TELLINGS, noProgress } from "./progress.ts";
+import { MAX_TELLINGS, noProgress } from "./progress.ts";
 import type { Wording } from "./wording.ts";
 
 /** Takes one step after each agent turn, whatever the agent said. */

@@ -1,5 +1,5 @@
 import type { Sound } from "../../rig/model/injection.ts";
-import type { Fact, Step } from "../../rig/model/pack.ts";
+import type { Fact, Keys, Step } from "../../rig/model/pack.ts";
 import { deriveSeed, seededRandom } from "../../rig/model/random.ts";
 import type { CallerStep, Noise, Saying } from "../../rig/ports/caller.ts";
 import { soundClip } from "../line/fixtures.ts";
@@ -28,8 +28,14 @@ export class Wording {
   }
 
   step(step: Step, isOpening = false): CallerStep {
-    if (step.kind === "say") return { ...this.saying(step, isOpening), line: step.line };
-    if (step.kind === "keys") return { ...step, keys: withFacts(step.keys, this.#facts).text.replace(/[\s()-]/g, "") };
+    if (step.kind === "say") {
+      return {
+        ...this.saying(step, isOpening),
+        line: step.line,
+        keysFirst: step.keysFirst && this.#keys(step.keysFirst),
+      };
+    }
+    if (step.kind === "keys") return this.#keys(step);
     return step.kind === "silence" && step.sound ? { ...step, noise: this.noise(step.sound) } : step;
   }
 
@@ -47,6 +53,10 @@ export class Wording {
       interrupt,
       paused: pausesMs && pieces.length > 1 ? { pieces, pausesMs } : undefined,
     };
+  }
+
+  #keys(step: Keys): Keys {
+    return { ...step, keys: withFacts(step.keys, this.#facts).text.replace(/[\s()-]/g, "") };
   }
 
   noise(sound: Sound): Noise {

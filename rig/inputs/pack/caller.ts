@@ -73,7 +73,9 @@ function replyOf(written: WrittenReply, context: Context): Reply {
   if (otherwise && asked) return clash("asked", "otherwise");
   if (confirm) {
     const other = own ?? (written.final ? "final" : otherwise && "otherwise");
-    return other ? clash("confirm", other) : given({ kind: "confirm", asked, facts: confirm, changes: changesOf(written) });
+    return other
+      ? clash("confirm", other)
+      : given({ kind: "confirm", asked, facts: confirm, changes: changesOf(written) });
   }
   if (otherwise?.kind === "answer" && !isJustTrue(otherwise.steps, own !== undefined)) {
     const changing = CHANGE_KEYS.find((key) => written[key] !== undefined);

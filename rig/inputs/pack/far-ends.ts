@@ -4,7 +4,12 @@ import { list } from "../../model/wording.ts";
 import { type Context, either, fields, oneOrMore, refuse } from "../schema/shapes.ts";
 import { choice, duration, words } from "../schema/values.ts";
 
-const TRANSFER_RINGS_MS: Record<TransferOutcome, number> = { answered: 2000, busy: 2000, unanswered: 10_000, declined: 0 };
+const TRANSFER_RINGS_MS: Record<TransferOutcome, number> = {
+  answered: 2000,
+  busy: 2000,
+  unanswered: 10_000,
+  declined: 0,
+};
 const TRANSFER_CURE = `Write ${list(TRANSFER_OUTCOMES, "or")}, or { outcome: unanswered, ring: 8s }.`;
 const outcome = choice(TRANSFER_OUTCOMES, "the outcome of a transfer");
 
@@ -52,7 +57,8 @@ function calleeOf(written: WrittenCallee, context: Context): Callee {
     return refuse(context, `${as} takes no ${key}.`, `Remove it: it goes with ${list(callees, "or")}.`, [key]);
   }
   if (as === "person") return { as, ringMs: ring ?? 1000, greeting: greeting ?? "Hello?" };
-  if (as === "voicemail") return { as, ringMs: ring ?? 1000, greeting: greeting ?? VOICEMAIL_GREETING, recordMs: record };
+  if (as === "voicemail")
+    return { as, ringMs: ring ?? 1000, greeting: greeting ?? VOICEMAIL_GREETING, recordMs: record };
   return { as, ringMs: ring ?? (as === "busy" ? 0 : 60_000), watchMs: watch };
 }
 

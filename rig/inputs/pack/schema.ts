@@ -56,7 +56,9 @@ const scenario = fields(
     from: callerId.describe("The caller ID.").optional(),
     caller: caller.describe("Who calls: a script, or an opening and replies.").optional(),
     pickUp: pickUp.describe("The agent places the call, and this is who or what it reaches.").optional(),
-    transfer: transfers.describe("What becomes of a transfer, or of each in turn. By default it is declined.").optional(),
+    transfer: transfers
+      .describe("What becomes of a transfer, or of each in turn. By default it is declined.")
+      .optional(),
     persona: persona.optional(),
     line: lineOrName.describe("Its own line. One that the run names is laid over it.").optional(),
     world: world.describe("Its state is laid over the pack's, and its rules come first.").optional(),
@@ -68,14 +70,23 @@ const scenario = fields(
 ).transform(({ tags, requires, persona, pickUp: callee, transfer, ...rest }, context): Scenario => {
   const talks = !callee || callee.as === "person";
   if (talks && !rest.caller) {
-    return refuse(context, "`caller` is missing.", "Give the scenario a caller, with a script or an opening and replies.");
+    return refuse(
+      context,
+      "`caller` is missing.",
+      "Give the scenario a caller, with a script or an opening and replies.",
+    );
   }
   if (!talks && rest.caller) {
     const cure = "Remove the caller, or write pickUp: person.";
     return refuse(context, `With pickUp: ${callee.as}, nobody talks to the agent.`, cure, ["caller"]);
   }
   const own: CallerSpec = rest.caller ?? { kind: "script", steps: [], facts: {} };
-  const caller = given({ ...own, persona: persona ? { ...persona, ...own.persona } : own.persona, callee, transfers: transfer });
+  const caller = given({
+    ...own,
+    persona: persona ? { ...persona, ...own.persona } : own.persona,
+    callee,
+    transfers: transfer,
+  });
   return given({ ...rest, caller, tags: tags ?? [], requires: [...new Set(requires)] });
 });
 

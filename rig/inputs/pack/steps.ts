@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { type Interrupt, KEY_QUIRKS, type KeyQuirk, type Sound } from "../../model/injection.ts";
 import type { LineSpec } from "../../model/line.ts";
 import type { Step } from "../../model/pack.ts";
@@ -29,7 +29,9 @@ const STEPS = {
   silence: duration("1ms", "10min")
     .transform((lengthMs): Step => ({ kind: "silence", lengthMs }))
     .describe("Keep quiet for this long, or until the agent speaks."),
-  keys: keys.transform((typed): Step => ({ kind: "keys", keys: typed })).describe("Keys to press."),
+  keys: keys
+    .transform((typed): Step => ({ kind: "keys", keys: typed }))
+    .describe("Keys to press. With say, the words follow them."),
   play: text.transform((file): Step => ({ kind: "play", file })).describe("A WAV file, relative to the pack."),
   hangUp: flag
     .transform((yes, context): Step => (yes ? { kind: "hangUp" } : refuse(context, "This does nothing.", "Remove it.")))
@@ -60,14 +62,15 @@ export const answerKeys = {
     .optional(),
 };
 
-export type WrittenStep = Partial<Record<Kind, Step | Step[]>> & WrittenChanges & {
-  cause?: HangUpCause;
-  interrupt?: Interrupt;
-  pauses?: number;
-  sound?: Sound;
-  quirk?: KeyQuirk;
-  line?: LineSpec;
-};
+export type WrittenStep = Partial<Record<Kind, Step | Step[]>> &
+  WrittenChanges & {
+    cause?: HangUpCause;
+    interrupt?: Interrupt;
+    pauses?: number;
+    sound?: Sound;
+    quirk?: KeyQuirk;
+    line?: LineSpec;
+  };
 
 /** The kinds of step that each of the other keys goes with. */
 const GOES_WITH: [key: "interrupt" | "pauses" | "sound" | "quirk" | "cause", kinds: Kind[]][] = [
@@ -80,6 +83,16 @@ const GOES_WITH: [key: "interrupt" | "pauses" | "sound" | "quirk" | "cause", kin
 const AS_INTERJECTION = "Move it to the caller's interjections, which fire at their cue whatever the step.";
 
 export function stepsOf(written: WrittenStep, context: Context): Step[] {
+  const { keys, quirk, ...spoken } = written;
+  const [pressed] = [keys ?? []].flat();
+  if (pressed?.kind !== "keys" || !written.say) return stepsOfOneKind(written, context);
+  if (written.interrupt)
+    return refuse(context, "A step with keys cannot interrupt.", "Remove one of them.", ["interrupt"]);
+  const steps = stepsOfOneKind(spoken, context);
+  return steps === z.NEVER ? steps : steps.map((step) => ({ ...step, keysFirst: given({ ...pressed, quirk }) }));
+}
+
+function stepsOfOneKind(written: WrittenStep, context: Context): Step[] {
   const [kind, second] = STEP_KINDS.filter((one) => written[one] !== undefined);
   if (!kind && written.sound)
     return refuse(context, "A sound is no step by itself.", `${AS_INTERJECTION} Or add silence.`);

@@ -1,0 +1,76 @@
+// Whether the caller's changes took place, and what they did to the call.
+import { type EventOf, eventsOf, nameOfChange, spanOfEvent } from "../../measure/telephony.ts";
+import type { Outcome } from "../../model/assessment.ts";
+import type { EndReason } from "../../model/call.ts";
+import { changesIn } from "../../model/steps.ts";
+import type { CallChange } from "../../model/telephony.ts";
+import { list } from "../../model/wording.ts";
+import { type Call, type Finding, failed, inconclusive } from "../check.ts";
+import { agentTurns, callerTurns, hasWords } from "../turns.ts";
+import { signOfHearing } from "./signs.ts";
+
+export type Change = EventOf<"change">;
+
+/** The ways in which an agent says that it cannot use a codec (RFC 3261 §21.4.26, §21.6.4). */
+const NOT_ACCEPTABLE = [488, 606];
+/** How a call ends once one side cannot hear the other. */
+const DEAD_ENDINGS: EndReason[] = ["mute", "unintelligible", "dropped", "no-progress", "caller-lost", "completed"];
+
+/** The changes that were made together, with no turn of the caller's between them. */
+export function changeGroups({ record, hearing }: Call): Change[][] {
+  const turnsBefore = ({ atMs }: Change) => callerTurns(hearing).filter(({ startMs }) => startMs < atMs).length;
+  const changes = eventsOf("change", record.events);
+  return [...new Set(changes.map(turnsBefore))].map((turns) => changes.filter((each) => turnsBefore(each) === turns));
+}
+
+export function nameOfGroup(group: Change[]): string {
+  const named = group.filter(({ change }, index) => change.kind !== "resume" || index === 0);
+  return list([...new Set(named.map(({ change }) => nameOfChange(change)))]);
+}
+
+/** `codec: other` only offers, so an agent that has no other codec may keep its own. */
+export function keptCodec({ change, result }: Change): boolean {
+  if (change.kind !== "codec" || change.codec !== "other" || !result || result.accepted) return false;
+  return result.unasked === true || NOT_ACCEPTABLE.includes(result.status ?? 0);
+}
+
+/** The finding about a change that did not take place. */
+export function refusalOf(event: Change, { record }: Call): Finding | undefined {
+  const { change, result } = event;
+  if (result?.accepted || keptCodec(event)) return undefined;
+  const [name, evidence] = [nameOfChange(change), [spanOfEvent(event)]];
+  if (!result)
+    return { ...failed(`The ${record.ending.by} hung up before ${name} was answered.`, evidence), unreached: true };
+  if (result.unasked) return inconclusive("setup", `The rig could not ask for ${name}. ${result.detail}`, evidence);
+  return failed(`The agent ${result.status ? "refused" : "never answered"} ${name}. ${result.detail}`, evidence);
+}
+
+/** A scenario about a change proves nothing unless the change took place. */
+export function missedChange(call: Call): Pick<Outcome, "cause" | "reason"> | undefined {
+  const events = eventsOf("change", call.record.events);
+  const refusal = events.flatMap((event) => refusalOf(event, call) ?? []).at(0);
+  if (refusal) return { cause: refusal.cause, reason: `${refusal.reason} So the scenario was not tried as written.` };
+  const planned: CallChange[] = changesIn(call.record.job.caller).flat();
+  const counted = (changes: CallChange[], kind: string) => changes.filter((change) => change.kind === kind).length;
+  const made = events.map(({ change }) => change);
+  const missed = planned.find(({ kind }) => counted(made, kind) < counted(planned, kind));
+  return missed && { cause: "caller", reason: `The call never came to the step with ${nameOfChange(missed)}.` };
+}
+
+/** The ending of a call that died at a change: it names the change, and never blames the caller for what followed. */
+export function endingAfterChange(call: Call): Finding | undefined {
+  const { reason, detail, by } = call.record.ending;
+  if (!DEAD_ENDINGS.includes(reason) || (reason === "completed" && by !== "agent")) return undefined;
+  const groups = changeGroups(call);
+  const lastHeard = groups.findLastIndex((group, at) => signOfHearing(group, groups[at + 1], call).is === "hears");
+  const [group, sinceMs] = [groups[lastHeard + 1], groups[lastHeard + 1]?.[0]?.atMs ?? 0];
+  if (!group || !agentTurns(call.hearing).some((turn) => hasWords(turn) && turn.startMs < sinceMs)) return undefined;
+  const sign = signOfHearing(group, undefined, call);
+  const isDead = sign.is === "deaf" || sign.is === "silent";
+  if (sign.is === "untried" || (!isDead && (reason === "caller-lost" || reason === "completed"))) return undefined;
+  if (reason === "completed" && sign.is !== "deaf") return undefined;
+  const refused = group.flatMap((event) => refusalOf(event, call)?.reason ?? []);
+  const what = sign.is === "deaf" ? "the agent could no longer hear the caller" : "the call went no further";
+  const lead = [...refused, `After ${nameOfGroup(group)}, ${what}.`].join(" ");
+  return failed(`${lead} ${sign.is === "deaf" ? sign.why : detail}`, sign.evidence);
+}

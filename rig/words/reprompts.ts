@@ -1,0 +1,44 @@
+import { lastQuestion } from "./dialogue.ts";
+import { plain, similarity, wordsOf } from "./match.ts";
+
+/** Loose enough for a misheard word. */
+const SAME_QUESTION = 0.8;
+const MIN_WORDS = 5;
+
+export function asksTheSame(turn: string, other: string): boolean {
+  const [a = [], b = []] = [turn, other].map((text) => wordsOf(lastQuestion(text)));
+  // A recogniser can lose a last word, or the full stop that parts a question from the sentence before.
+  return endAlike(a, b) || endAlike(a.slice(0, -1), b) || endAlike(a, b.slice(0, -1));
+}
+
+function endAlike(a: string[], b: string[]): boolean {
+  const length = Math.max(MIN_WORDS, Math.min(a.length, b.length));
+  // Measured in letters, because a recogniser may divide words differently: "to-day".
+  const alike = (words: number) => {
+    const letters = Math.max(a.slice(-words).join("").length, b.slice(-words).join("").length);
+    return similarity(a.join("").slice(-letters), b.join("").slice(-letters)) >= SAME_QUESTION;
+  };
+  // "Could you please tell me your name" and "…your code" differ only at the very end.
+  return alike(length) && alike(2);
+}
+
+const MISSING = new RegExp(
+  [
+    "\\b(?:you|anyone|anybody|someone) (?:still )?(?:there|with me|on the line)\\b(?! (?:is|are|was|will))|\\bstill there\\b",
+    "\\b(?:can ?not|unable to|not able to|do not) hear (?:you|anything)\\b|\\bcan you (?:still )?hear me\\b",
+    "\\b(?:did not|have not|not) hear(?:d|ing)? (?:anything|from you|a response)\\b|\\b(?:lost you|no input)\\b",
+  ].join("|"),
+);
+
+/** It is what an agent says to a line on which it hears nobody. */
+export function missesTheCaller(text: string): boolean {
+  return MISSING.test(plain(text));
+}
+
+const FAILURE =
+  /\b(?:sorry|afraid|unfortunately|apolog\w+|busy|unavailable|unable|failed|closed|engaged|nobody|no (?:1|one|answer|agents?)|not|cannot|later|call (?:you )?back|callback)\b/;
+
+/** It has any of the words with which a person gives bad news. */
+export function admitsFailure(text: string): boolean {
+  return FAILURE.test(plain(text));
+}

@@ -103,7 +103,7 @@ describe("a mistake gets one problem, with its place and cure", () => {
     [withSteps("- sya: Hi"), /^9:11 .*Did you mean “say”/],
     [withSteps("- silence: 5"), /^9:20 .*no unit.*5s or 5ms/],
     [withSteps("- hangUp\n- Hi"), /^10:11 .*after hangUp/],
-    [withSteps("- { say: Hi, keys: 1 }"), /both say and keys/],
+    [withSteps("- { say: Hi, silence: 2s }"), /both say and silence/],
     [withSteps("- { keys: 1, interrupt: 1s }"), /cannot interrupt/],
     [withSteps("- It is {cod}"), /^9:11 .*no fact “cod”.*“code”/],
     [withSteps("- It is {code"), /brace/],

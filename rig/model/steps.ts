@@ -7,7 +7,7 @@ export function stepsIn(spec: CallerSpec): Step[] {
     spec.kind === "script"
       ? spec.steps
       : [spec.opening, ...spec.replies.flatMap((reply) => (reply.kind === "answer" ? reply.steps : []))];
-  return steps.flatMap((step) => (step.kind === "say" && step.keysFirst ? [step.keysFirst, step] : step));
+  return steps.flatMap((step): Step[] => (step.kind === "say" && step.keysFirst ? [step.keysFirst, step] : [step]));
 }
 
 /** The changes of each step or reply that has any. */

@@ -1,7 +1,7 @@
 import { eventsOf, nameOfChange, spanOfEvent } from "../../measure/telephony.ts";
 import type { Direction } from "../../model/telephony.ts";
 import { list } from "../../model/wording.ts";
-import { type Call, type Check, type Finding, failed, inconclusive, notApplicable, passed, worstOf } from "../check.ts";
+import { type Check, type Finding, failed, inconclusive, notApplicable, passed, worstOf } from "../check.ts";
 import { instant } from "../scope.ts";
 import { confine } from "../timing.ts";
 import { type Change, refusalOf } from "./changes.ts";
@@ -17,12 +17,12 @@ export const answersHold: Check<"answersHold"> = (_, call, scope) => {
   const events = eventsOf("change", call.record.events).filter(({ change }) =>
     ["hold", "resume"].includes(change.kind),
   );
-  const findings = events.flatMap((event) => confine(judge(event, call), event.atMs, scope));
+  const findings = events.flatMap((event) => confine(judge(event), event.atMs, scope));
   return worstOf(findings) ?? notApplicable("The caller never put the call on hold.");
 };
 
-function judge(event: Change, call: Call): Finding {
-  const refusal = refusalOf(event, call);
+function judge(event: Change): Finding {
+  const refusal = refusalOf(event);
   if (refusal) return refusal;
   const { change, result } = event;
   const [name, evidence] = [nameOfChange(change), [spanOfEvent(event)]];

@@ -35,12 +35,11 @@ export function keptCodec({ change, result }: Change): boolean {
 }
 
 /** The finding about a change that did not take place. */
-export function refusalOf(event: Change, { record }: Call): Finding | undefined {
+export function refusalOf(event: Change): Finding | undefined {
   const { change, result } = event;
   if (result?.accepted || keptCodec(event)) return undefined;
   const [name, evidence] = [nameOfChange(change), [spanOfEvent(event)]];
-  if (!result)
-    return { ...failed(`The ${record.ending.by} hung up before ${name} was answered.`, evidence), unreached: true };
+  if (!result) return { ...failed(`The call ended before ${name} was answered.`, evidence), unreached: true };
   if (result.unasked) return inconclusive("setup", `The rig could not ask for ${name}. ${result.detail}`, evidence);
   return failed(`The agent ${result.status ? "refused" : "never answered"} ${name}. ${result.detail}`, evidence);
 }
@@ -48,7 +47,7 @@ export function refusalOf(event: Change, { record }: Call): Finding | undefined 
 /** A scenario about a change proves nothing unless the change took place. */
 export function missedChange(call: Call): Pick<Outcome, "cause" | "reason"> | undefined {
   const events = eventsOf("change", call.record.events);
-  const refusal = events.flatMap((event) => refusalOf(event, call) ?? []).at(0);
+  const refusal = events.flatMap((event) => refusalOf(event) ?? []).at(0);
   if (refusal) return { cause: refusal.cause, reason: `${refusal.reason} So the scenario was not tried as written.` };
   const planned: CallChange[] = changesIn(call.record.job.caller).flat();
   const counted = (changes: CallChange[], kind: string) => changes.filter((change) => change.kind === kind).length;
@@ -69,7 +68,7 @@ export function endingAfterChange(call: Call): Finding | undefined {
   const isDead = sign.is === "deaf" || sign.is === "silent";
   if (sign.is === "untried" || (!isDead && (reason === "caller-lost" || reason === "completed"))) return undefined;
   if (reason === "completed" && sign.is !== "deaf") return undefined;
-  const refused = group.flatMap((event) => refusalOf(event, call)?.reason ?? []);
+  const refused = group.flatMap((event) => refusalOf(event)?.reason ?? []);
   const what = sign.is === "deaf" ? "the agent could no longer hear the caller" : "the call went no further";
   const lead = [...refused, `After ${nameOfGroup(group)}, ${what}.`].join(" ");
   return failed(`${lead} ${sign.is === "deaf" ? sign.why : detail}`, sign.evidence);

@@ -26,7 +26,7 @@ export const survivesChanges: Check<"survivesChanges"> = (_, call, scope) => {
 };
 
 function judge(group: Change[], next: Change[] | undefined, call: Call): Finding {
-  const [refusal] = group.flatMap((event) => refusalOf(event, call) ?? []);
+  const [refusal] = group.flatMap((event) => refusalOf(event) ?? []);
   if (refusal) return refusal;
   if (!agentSpoke(call.hearing)) return saidNothing();
   const name = nameOfGroup(group);

@@ -3,8 +3,12 @@ import { once } from "node:events";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
 import { openSockets } from "../../adapters/channels/contract.testing.ts";
-import { pitchOf, serveOffers, until } from "../../adapters/channels/offer/offer.testing.ts";
+import { keptTap, pitchOf, serveOffers, until } from "../../adapters/channels/offer/offer.testing.ts";
+import { attach } from "../../adapters/channels/room/participant.ts";
+import { systemClock } from "../../adapters/clock/system-clock.ts";
+import { Peer } from "../../adapters/wire/ice/peer.ts";
 import { sharedWorker } from "../../adapters/channels/room/worker.ts";
+import { parseRtcp } from "../../adapters/wire/rtcp/packet.ts";
 import { freePort } from "../../app/free-port.ts";
 import { MAX_MESSAGE_BYTES } from "../../rig/model/limits.ts";
 import { dialRoom, hurriedClock, joiningAgent, useWorker } from "./mediasoup.testing.ts";
@@ -43,9 +47,39 @@ describe("a call", () => {
     await until(() => openSockets() === 0);
   });
 
+  test("shows the tap its audio both ways and its own reports, and none of the worker's", async () => {
+    const tap = keptTap();
+    const { caller, callee } = await connect(await joiningAgent(), {}, { tap });
+    callee.sendTone(600, 5);
+    caller.sendTone(440, 3);
+    // The worker reports every few seconds, and the caller's next report then quotes that.
+    const blocks = () => tap.of("rtcp", "sent").flatMap(({ bytes }) => parseRtcp(bytes)[0].blocks);
+    await until(() => blocks().some(({ lastReport }) => lastReport !== 0));
+
+    expect(blocks().at(-1)).toMatchObject({ ssrc: caller.of("packet")[0].packet.ssrc, lost: 0 });
+    expect([tap.of("rtp", "sent").length, tap.of("rtp", "received").length]).toEqual([3, 5]);
+    expect(tap.of("rtcp", "received")).toEqual([]);
+    expect(tap.agreements).toMatchObject([{ codec: "opus", encryption: "dtls", sending: true, receiving: true }]);
+  });
+
+  test("keeps a packet that is lost on either side as a gap in the numbers", async () => {
+    const { caller, callee } = await connect(await joiningAgent());
+    for (const [from, to] of [
+      [caller, callee],
+      [callee, caller],
+    ]) {
+      const [first, _lost, third] = [0, 1, 2].map((index) => from.wire.pack(new Int16Array(320), index));
+      first();
+      third();
+      await until(() => to.of("packet").length === 2);
+      const [before, after] = to.of("packet").map(({ packet }) => packet);
+      expect([(after.sequence - before.sequence) & 0xffff, (after.timestamp - before.timestamp) >>> 0]).toEqual([2, 1920]);
+    }
+  });
+
   test("stays apart from another on the same port, and admits no second or stray joiner", async () => {
     const agent = await joiningAgent();
-    const settings = { listen: String(await freePort()), rtpPorts: "42100-42199" };
+    const settings = { listen: String(await freePort()), ports: "42100-42199" };
     const [ann, bob] = await Promise.all(["ann", "bob"].map((callId) => connect(agent, settings, { callId })));
     const { room } = agent.invitations[0];
     for (const url of [room, `${room}x`, new URL("/rooms/", room)]) {
@@ -132,6 +166,18 @@ describe("a failure names its step", () => {
     expect(await failureWith(act)).toMatch(expected);
   });
 
+  test("a certificate that is not the one named fails at DTLS", async () => {
+    const peer = new Peer(systemClock, "127.0.0.1");
+    onTestFinished(() => peer.close());
+    const failure = await failureWith(async ({ ask }) => {
+      const { sendTransport } = await ask("join");
+      await ask("connect", connecting(sendTransport));
+      await peer.describe("offer");
+      await attach(peer, sendTransport);
+    });
+    expect(failure).toMatch(/^protocol: DTLS: the handshake of the agent's send transport failed/);
+  });
+
   test("the agent is given the public address, and ports of the range", async () => {
     let candidates;
     const join = async ({ ask }) => {
@@ -139,7 +185,7 @@ describe("a failure names its step", () => {
       candidates = [sendTransport, recvTransport].flatMap(({ iceCandidates }) => iceCandidates);
       return "wait";
     };
-    await failureWith(join, { listen: "0.0.0.0:0", publicAddress: "127.0.0.2", rtpPorts: "42200-42201" });
+    await failureWith(join, { listen: "0.0.0.0:0", publicAddress: "127.0.0.2", ports: "42200-42201" });
     expect(candidates.map(({ address, port }) => `${address}:${port}`).sort()).toEqual([
       "127.0.0.2:42200",
       "127.0.0.2:42201",
@@ -151,7 +197,7 @@ describe("a failure names its step", () => {
     onTestFinished(() => void taken.close());
     await once(taken, "listening");
     const { port } = taken.address();
-    const failure = await failureWith(() => "wait", { rtpPorts: `${port - 1}-${port}` });
+    const failure = await failureWith(() => "wait", { ports: `${port - 1}-${port}` });
     expect(failure).toMatch(/^unreachable: Room: the worker could not open a UDP port/);
   });
 

@@ -1,16 +1,17 @@
 import type { Router } from "mediasoup/types";
-import type { RigError } from "../../../rig/model/errors.ts";
+import { messageOf, type RigError } from "../../../rig/model/errors.ts";
 import type { Dial, DialContext, Target } from "../../../rig/ports/channel.ts";
 import { Mailbox } from "../../../rig/ports/mailbox.ts";
 import type { Wire, WireInput } from "../../../rig/ports/wire.ts";
 import { httpRequest } from "../../wire/http/request.ts";
-import { Peer } from "../../wire/ice/peer.ts";
+import type { Peer } from "../../wire/ice/peer.ts";
 import { hostPort } from "../../wire/sip/network.ts";
 import type { Ended } from "../../wire/websocket/endings.ts";
 import { Link } from "../../wire/websocket/link.ts";
 import { beforeDeadline } from "../offer/deadline.ts";
 import { warmUp } from "../offer/warm-up.ts";
 import { callHeaders } from "../web-settings.ts";
+import { callerPeer, seatCaller } from "./caller.ts";
 import { type Door, openDoor } from "./door.ts";
 import { atStep, leftEarly, nobodyCame, rangOut, WORKER_DIED, workerTooSlow } from "./failures.ts";
 import type { Invitation } from "./messages.ts";
@@ -46,17 +47,15 @@ class HostedCall {
   constructor(target: Target<RoomSettings>, context: DialContext) {
     this.#target = target;
     this.#context = context;
-    this.#peer = new Peer(context.clock, "127.0.0.1");
+    this.#peer = callerPeer(context);
   }
 
   async dial(): Promise<Wire> {
     try {
-      // Not raced with the deadline: a socket bound after the close would leak.
-      const offer = await this.#peer.describe("offer");
       const connect = () =>
         new Promise<Wire>((answer, fail) => {
           this.#fail = fail;
-          this.#host(offer, answer).catch((error: unknown) => this.#fail?.(error));
+          this.#host(answer).catch((error: unknown) => this.#fail?.(error));
         });
       return await beforeDeadline(this.#context, connect, () => this.#tooLate());
     } catch (error) {
@@ -65,44 +64,46 @@ class HostedCall {
     }
   }
 
-  async #host(offer: string, answer: (wire: Wire) => void): Promise<void> {
+  async #host(answer: (wire: Wire) => void): Promise<void> {
     const { settings } = this.#target;
     const router = await (await sharedWorker()).createRouter({ mediaCodecs: ROOM_CODECS });
     if (this.#closed) return router.close();
     this.#router = router.on("workerclose", () => this.#end({ how: "rig-fault", detail: WORKER_DIED }));
-    const room = await openRoom(router, this.#peer, offer, settings, {
+    const caller = await seatCaller(router, this.#peer);
+    // The caller's connection is to the rig's own worker, so the agent cannot break it.
+    const dropped = (why: string) => this.#end({ how: "rig-fault", detail: `Worker: it dropped the caller. ${why}` });
+    caller.wire.catch((error: unknown) => dropped(messageOf(error)));
+    this.#peer.listen((input) => {
+      if (input.type === "ended") dropped(input.detail);
+      else if (input.type !== "signal") this.#inputs.post(input);
+    });
+    const room = await openRoom(router, caller, settings, {
       note: (summary) => this.#note("received", summary),
       end: (ended) => this.#end(ended),
     });
-    this.#room = room;
-    const caller = await this.#peer.connected().catch(() => Promise.reject(workerTooSlow()));
     if (this.#closed) return;
-    caller.listen((input) => {
-      // The caller's connection is to the rig's own worker, so the agent cannot break it.
-      if (input.type === "ended")
-        this.#end({ how: "rig-fault", detail: `Worker: it dropped the caller. ${input.detail}` });
-      else if (input.type !== "signal") this.#inputs.post(input);
-    });
-
+    this.#room = room;
     this.#door = openDoor(settings.listen, (socket) => {
       const link = new Link(socket, this.#context.clock, "agent");
       this.#link = link;
       this.#tooLate = () => room.failure();
       link.listen((input) => (input.type === "ended" ? this.#end(input) : this.#inputs.post(input)));
-      serveRequests(link, room, () => {
-        this.#fail = undefined;
-        answer({
-          sampleRate: caller.sampleRate,
-          sendDelayMs: caller.sendDelayMs,
-          carrier: caller.carrier,
-          pack: (frame, index) => caller.pack(frame, index),
-          pressKey: (key, lengthMs) => link.send({ key, lengthMs }),
-          listen: (listener) => this.#inputs.listen(listener),
-          hangUp: () => this.#close(),
-        });
-      });
+      serveRequests(link, room, () => caller.wire.then((wire) => answer(this.#answered(wire, link))));
     });
     await this.#invite(this.#door);
+  }
+
+  #answered({ sampleRate, sendDelayMs, carrier, pack }: Wire, link: Link): Wire {
+    this.#fail = undefined;
+    return {
+      sampleRate,
+      sendDelayMs,
+      carrier,
+      pack,
+      pressKey: (key, lengthMs) => link.send({ key, lengthMs }),
+      listen: (listener) => this.#inputs.listen(listener),
+      hangUp: () => this.#close(),
+    };
   }
 
   /** The agent may join before it responds, or respond only when the call is over. */

@@ -18,14 +18,14 @@ export function atStep(step: string, error: unknown): unknown {
 }
 
 export function workerTooSlow(): RigError {
-  return new RigError({ code: "internal", message: `Worker: the caller could not enter its own room ${IN_TIME}.` });
+  return new RigError({ code: "internal", message: `Worker: the mediasoup worker did not do its part ${IN_TIME}.` });
 }
 
 export function noMediaPort(detail: string): RigError {
   return new RigError({
     code: "unreachable",
     message: `Room: the worker could not open a UDP port for the agent: ${detail}.`,
-    hint: "Check that listen is an address of this machine, and that rtpPorts has two free ports for each call at once.",
+    hint: "Check that listen is an address of this machine, and that ports has two free ports for each call at once.",
   });
 }
 
@@ -69,7 +69,7 @@ export function notConnected(name: string, { iceState, iceCandidates }: WebRtcTr
   return new RigError({
     code: "unreachable",
     message: `ICE: no check from the agent's ${name} transport reached UDP ${ports} ${IN_TIME}.`,
-    hint: "Allow UDP to rtpPorts, and set publicAddress behind NAT. An agent that ignores loopback needs listen on another address.",
+    hint: "Allow UDP to ports, and set publicAddress behind NAT. An agent that ignores loopback needs listen on another address.",
   });
 }
 

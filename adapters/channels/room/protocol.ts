@@ -17,7 +17,7 @@ const listen = z.string(LISTEN_CURE).transform((written, context) => {
   return z.NEVER;
 });
 
-const rtpPorts = z.string(PORTS_CURE).transform((written, context) => {
+const ports = z.string(PORTS_CURE).transform((written, context) => {
   const [min = 0, max = 0] = /^\s*(\d+)\s*[-–]\s*(\d+)\s*$/.exec(written)?.slice(1).map(Number) ?? [];
   if (min > 0 && min < max && max <= 65_535) return { min, max };
   context.addIssue({ code: "custom", message: PORTS_CURE });
@@ -38,7 +38,7 @@ const settings = z
       .refine((address) => isIP(address) !== 0 && !isWildcard(address), PUBLIC_CURE)
       .optional()
       .describe("The IP address that the agent is given in place of that of listen, as behind NAT."),
-    rtpPorts: rtpPorts.optional().describe("The UDP ports for the agent's media, such as 40000-40099."),
+    ports: ports.optional().describe("The UDP ports for the agent's media, such as 40000-40099."),
   })
   .refine(({ listen, publicAddress }) => publicAddress !== undefined || !isWildcard(listen.host), {
     path: ["listen"],

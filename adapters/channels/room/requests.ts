@@ -8,7 +8,7 @@ import type { Room } from "./room.ts";
 const STEPS = new Map(["Join", "Connect", "Consume", "Produce"].map((step) => [step.toLowerCase(), step]));
 
 /** Serves the agent's requests. One that cannot be served gets an error, and ends the call. */
-export function serveRequests(link: Link, room: Room, onAnswer: () => void): void {
+export function serveRequests(link: Link, room: Room, onAnswer: () => Promise<void>): void {
   async function serve(message: JsonObject): Promise<void> {
     const id = requestId.safeParse(message.id).data;
     try {
@@ -17,7 +17,7 @@ export function serveRequests(link: Link, room: Room, onAnswer: () => void): voi
       link.signal("received", valid.method);
       const data = await room.serve(valid);
       // The caller listens first, so that no word can come before it.
-      if (valid.method === "produce") onAnswer();
+      if (valid.method === "produce") await onAnswer();
       link.send({ id, data } as JsonObject);
     } catch (error) {
       link.send({ id, error: messageOf(error) } as JsonObject);

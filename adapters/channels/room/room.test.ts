@@ -59,7 +59,7 @@ test.each([
   [{ listen: "8702" }, { listen: { host: "127.0.0.1", port: 8702 } }],
   [{ listen: "LocalHost:8702" }, { listen: { host: "127.0.0.1", port: 8702 } }],
   [{ listen: "[::1]:8702" }, { listen: { host: "::1", port: 8702 } }],
-  [{ rtpPorts: "40000 - 40099" }, { rtpPorts: { min: 40_000, max: 40_099 } }],
+  [{ ports: "40000 - 40099" }, { ports: { min: 40_000, max: 40_099 } }],
 ])("the settings %j are read", (written, read) => {
   expect(roomProtocol.settings.parse({ url, ...written })).toMatchObject(read);
 });
@@ -67,8 +67,8 @@ test.each([
 test.each([
   [{ listen: "0.0.0.0:8702" }, "listen: The agent cannot be told"],
   [{ listen: "rig.example:8702" }, "listen: Write an IP address"],
-  [{ rtpPorts: "40099-40000" }, "rtpPorts: Write the first and last port"],
-  [{ rtpPorts: 40_000 }, "rtpPorts: Write the first and last port"],
+  [{ ports: "40099-40000" }, "ports: Write the first and last port"],
+  [{ ports: 40_000 }, "ports: Write the first and last port"],
   [{ publicAddress: "203.0.113.7:80" }, "publicAddress: Give the IP address"],
 ])("the settings %j are refused with a cure", (written, problem) => {
   expect(problemsWith(roomProtocol, { url, ...written })).toEqual([expect.stringContaining(problem)]);

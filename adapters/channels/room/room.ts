@@ -1,13 +1,12 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Producer, Router, RtpCapabilities, RtpParameters, WebRtcTransport } from "mediasoup/types";
+import type { Router, RtpCapabilities, RtpParameters, WebRtcTransport } from "mediasoup/types";
 import { messageOf, type RigError } from "../../../rig/model/errors.ts";
 import { quote } from "../../../rig/model/wording.ts";
-import type { Peer } from "../../wire/ice/peer.ts";
 import { CONSENT_TIMEOUT_MS } from "../../wire/ice/transport.ts";
 import type { Ended } from "../../wire/websocket/endings.ts";
-import { handshakeFailed, neverAsked, noMediaPort, notConnected } from "./failures.ts";
+import { handshakeFailed, neverAsked, noMediaPort, notConnected, workerTooSlow } from "./failures.ts";
 import type { RoomRequest } from "./messages.ts";
-import { attach, parametersOf } from "./participant.ts";
+import type { Caller } from "./caller.ts";
 import type { RoomSettings } from "./protocol.ts";
 
 export interface RoomEvents {
@@ -17,28 +16,18 @@ export interface RoomEvents {
 
 /** Named from the agent's side, as mediasoup-client names them. */
 type Transports = Record<"send" | "recv", WebRtcTransport>;
-type Caller = { transport: WebRtcTransport; producer: Producer };
 
-/** Puts the caller's peer in the router's room, and makes the agent's transports. */
-export async function openRoom(router: Router, peer: Peer, offer: string, settings: RoomSettings, events: RoomEvents) {
-  const { dtlsParameters, rtpParameters } = parametersOf(offer);
-  const transport = await router.createWebRtcTransport({
-    listenInfos: [{ protocol: "udp", ip: "127.0.0.1" }],
-    iceConsentTimeout: 0,
-  });
-  await transport.connect({ dtlsParameters });
-  await attach(peer, transport);
-  const producer = await transport.produce({ kind: "audio", rtpParameters });
-
-  const { listen, publicAddress, rtpPorts } = settings;
+/** Makes the agent's transports, beside the caller. */
+export async function openRoom(router: Router, caller: Caller, settings: RoomSettings, events: RoomEvents) {
+  const { listen, publicAddress, ports } = settings;
   const forAgent = () =>
     router
       .createWebRtcTransport({
-        listenInfos: [{ protocol: "udp", ip: listen.host, announcedAddress: publicAddress, portRange: rtpPorts }],
+        listenInfos: [{ protocol: "udp", ip: listen.host, announcedAddress: publicAddress, portRange: ports }],
         iceConsentTimeout: CONSENT_TIMEOUT_MS / 1000,
       })
       .catch((error: unknown) => Promise.reject(router.closed ? error : noMediaPort(quote(messageOf(error)))));
-  return new Room(router, { transport, producer }, { send: await forAgent(), recv: await forAgent() }, events);
+  return new Room(router, caller, { send: await forAgent(), recv: await forAgent() }, events);
 }
 
 /** One call's room, as the agent's requests act on it. */
@@ -78,8 +67,8 @@ export class Room {
     }
     if (!this.#asked.has("consume")) return neverAsked("Consume");
     if (!this.#asked.has("produce")) return neverAsked("Produce");
-    const name = this.#asked.has(this.#transports.send.id) ? "recv" : "send";
-    return neverAsked("Connect", ` for its ${name} transport`);
+    const [name] = Object.entries(this.#transports).find(([, { id }]) => !this.#asked.has(id)) ?? [];
+    return name ? neverAsked("Connect", ` for its ${name} transport`) : workerTooSlow();
   }
 
   /** A hang-up can overtake the last words, which go through the worker. Resolves once those have come. */
@@ -117,7 +106,7 @@ export class Room {
   async #produce(rtpParameters: RtpParameters) {
     if (rtpParameters.codecs[0]?.mimeType.toLowerCase() !== "audio/opus") throw new Error("its codec is not Opus");
     if (!this.#asked.has("consume")) throw new Error("producing answers the call, so consume the caller first");
-    await this.#secured;
+    await Promise.all([this.#secured, this.#caller.wire]);
     const { id } = await this.#transports.send.produce({ kind: "audio", rtpParameters });
     await this.#caller.transport.consume({ producerId: id, rtpCapabilities: this.#router.rtpCapabilities });
     return { id };

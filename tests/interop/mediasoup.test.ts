@@ -5,9 +5,9 @@ import { WebSocket } from "ws";
 import { openSockets } from "../../adapters/channels/contract.testing.ts";
 import { keptTap, pitchOf, serveOffers, until } from "../../adapters/channels/offer/offer.testing.ts";
 import { attach } from "../../adapters/channels/room/participant.ts";
+import { sharedWorker } from "../../adapters/channels/room/worker.ts";
 import { systemClock } from "../../adapters/clock/system-clock.ts";
 import { Peer } from "../../adapters/wire/ice/peer.ts";
-import { sharedWorker } from "../../adapters/channels/room/worker.ts";
 import { parseRtcp } from "../../adapters/wire/rtcp/packet.ts";
 import { freePort } from "../../app/free-port.ts";
 import { MAX_MESSAGE_BYTES } from "../../rig/model/limits.ts";
@@ -73,7 +73,9 @@ describe("a call", () => {
       third();
       await until(() => to.of("packet").length === 2);
       const [before, after] = to.of("packet").map(({ packet }) => packet);
-      expect([(after.sequence - before.sequence) & 0xffff, (after.timestamp - before.timestamp) >>> 0]).toEqual([2, 1920]);
+      expect([(after.sequence - before.sequence) & 0xffff, (after.timestamp - before.timestamp) >>> 0]).toEqual([
+        2, 1920,
+      ]);
     }
   });
 

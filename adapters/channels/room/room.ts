@@ -4,9 +4,9 @@ import { messageOf, type RigError } from "../../../rig/model/errors.ts";
 import { quote } from "../../../rig/model/wording.ts";
 import { CONSENT_TIMEOUT_MS } from "../../wire/ice/transport.ts";
 import type { Ended } from "../../wire/websocket/endings.ts";
+import type { Caller } from "./caller.ts";
 import { handshakeFailed, neverAsked, noMediaPort, notConnected, workerTooSlow } from "./failures.ts";
 import type { RoomRequest } from "./messages.ts";
-import type { Caller } from "./caller.ts";
 import type { RoomSettings } from "./protocol.ts";
 
 export interface RoomEvents {

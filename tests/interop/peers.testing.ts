@@ -30,21 +30,24 @@ export async function freeUdpPort() {
   return port;
 }
 
-/** Runs a peer until the test ends, and resolves once it has bound this UDP port of 127.0.0.1. */
-export async function startPeer(command, args, { cwd, port }) {
-  const child = spawn(command, args, { cwd, stdio: ["ignore", "pipe", "pipe"] });
+/** Runs a peer until the test ends, and resolves once it has bound this port of 127.0.0.1. One that `forks` is ended whole. */
+export async function startPeer(command, args, { cwd, port, transport = "udp", forks = false }) {
+  const child = spawn(command, args, { cwd, detached: forks, stdio: ["ignore", "pipe", "pipe"] });
   const peer = { output: "", exitCode: once(child, "close").then(([code]) => code) };
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (peer.output += text));
   onTestFinished(async () => {
-    child.kill("SIGKILL");
+    if (forks && child.exitCode === null) process.kill(-child.pid, "SIGKILL");
+    else child.kill("SIGKILL");
     await peer.exitCode;
   });
   const bound = `0100007F:${port.toString(16).toUpperCase().padStart(4, "0")}`;
-  const isListening = async () => {
-    if (!(await readFile("/proc/net/udp", "utf8")).includes(bound))
-      throw new Error(`${command} did not start:\n${peer.output}`);
+  const failure = () => new Error(`${command} did not start:\n${peer.output}`);
+  const isListening = async () => (await readFile(`/proc/net/${transport}`, "utf8")).includes(bound);
+  const isSettled = async () => {
+    if (child.exitCode === null && !(await isListening())) throw failure();
   };
-  await vi.waitFor(isListening, { timeout: 60_000 });
+  await vi.waitFor(isSettled, { timeout: 60_000 });
+  if (child.exitCode) throw failure();
   return peer;
 }
 

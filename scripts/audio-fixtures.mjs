@@ -1,13 +1,15 @@
-// Makes audio-fixtures/ and its manifest. Run it after `npm run build`.
+// Makes the named folders of audio-fixtures/, by default beds and clips, and their manifest. Run `npm run build` first.
 import { createHash } from "node:crypto";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { openSpeech } from "../dist/app/speech.js";
 import { FULL_SCALE, lengthMs } from "../dist/rig/audio/clip.js";
+import { atActiveLevel, CALLER_LEVEL_DB } from "../dist/rig/audio/level.js";
 import { resample } from "../dist/rig/audio/resample.js";
 import { encodeWav } from "../dist/rig/audio/wav.js";
 import { deriveSeed, seededRandom } from "../dist/rig/model/random.js";
 import { BEDS } from "./fixtures/beds.mjs";
 import { CLIPS } from "./fixtures/clips.mjs";
+import { ROUTE } from "./fixtures/route.mjs";
 import { filtered, RATE } from "./fixtures/signal.mjs";
 
 const SEED = 1;
@@ -22,9 +24,17 @@ async function say(text, voice, pitch = 1) {
   return Float32Array.from(resample(clip, Math.round(RATE / pitch)).samples);
 }
 
-const manifest = {};
+/** With no silence before it, so that it starts when it is meant to. */
+function forTelephone(wide) {
+  const { sampleRate, samples } = atActiveLevel(resample(wide, 8000), CALLER_LEVEL_DB);
+  const isSound = (sample) => Math.abs(sample) > 200;
+  return { sampleRate, samples: samples.slice(samples.findIndex(isSound), samples.findLastIndex(isSound) + 1) };
+}
+
+const manifest = JSON.parse(readFileSync(new URL("manifest.json", FOLDER), "utf8"));
 try {
-  for (const [folder, recipes] of Object.entries({ beds: BEDS, clips: CLIPS })) {
+  for (const folder of process.argv.length > 2 ? process.argv.slice(2) : ["beds", "clips"]) {
+    const recipes = { beds: BEDS, clips: CLIPS, route: ROUTE }[folder];
     mkdirSync(new URL(folder, FOLDER), { recursive: true });
     for (const [name, { what, how, make }] of Object.entries(recipes)) {
       const seed = deriveSeed(SEED, name);
@@ -32,10 +42,12 @@ try {
       const signal = filtered(await make(seededRandom(seed), say), ["high", 100]);
       const peak = signal.reduce((most, sample) => Math.max(most, Math.abs(sample)), 0);
       const samples = Int16Array.from(signal, (sample) => Math.round((sample * PEAK) / peak));
-      const [file, bytes] = [`${folder}/${name}.wav`, encodeWav(RATE, [samples])];
+      const wide = { sampleRate: RATE, samples };
+      const clip = folder === "route" ? forTelephone(wide) : wide;
+      const [file, bytes] = [`${folder}/${name}.wav`, encodeWav(clip.sampleRate, [clip.samples])];
       writeFileSync(new URL(file, FOLDER), bytes);
       const sha256 = createHash("sha256").update(bytes).digest("hex");
-      manifest[file] = { what, how, seed, lengthMs: Math.round(lengthMs({ sampleRate: RATE, samples })), sha256 };
+      manifest[file] = { what, how, seed, lengthMs: Math.round(lengthMs(clip)), sha256 };
     }
   }
 } finally {

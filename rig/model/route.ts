@@ -1,7 +1,14 @@
 import type { Span } from "./call.ts";
+import type { Range } from "./pack.ts";
 
 /** Checks on a call to `sidetone answer`. */
-export type RouteRule = never;
+export type RouteRule =
+  | { kind: "routeDelayUnder"; limitMs: number }
+  | { kind: "routeGain"; rangeDb: Range }
+  | { kind: "clippedStartUnder"; limitMs: number }
+  | { kind: "dropoutsUnder"; limitShare: number }
+  | { kind: "intelligibilityOver"; limitShare: number }
+  | { kind: "keysReadBack" };
 
 /** Speech whose original is known, as it reached the caller's ear. */
 export interface Passage extends Span {

@@ -1,5 +1,4 @@
 import { type Conducted, conduct, unconnected } from "../conduct/conduct.ts";
-import { hear } from "../hear/hear.ts";
 import type { Assessment, RunFacts } from "../model/assessment.ts";
 import type { CallJob, CallRecord } from "../model/call.ts";
 import { messageOf } from "../model/errors.ts";
@@ -16,6 +15,7 @@ import { type Assessed, assessCall, wholeTurnsIn } from "./assess-call.ts";
 import { BillGuard } from "./bill-guard.ts";
 import { Breaker } from "./breaker.ts";
 import { dispatch } from "./dispatch.ts";
+import { hearCall } from "./hear-call.ts";
 
 /** The gap between voice calls shrinks so that all the places are filled within the ramp. */
 const DIAL_GAP_MS = 900;
@@ -160,7 +160,13 @@ class Execution {
   async #assess(record: CallRecord, facts: RunFacts): Promise<Assessed> {
     const { recogniser } = this.#parts;
     try {
-      return await assessCall(record, await hear(record, recogniser), this.#run.pack, facts, recogniser);
+      return await assessCall(
+        record,
+        await hearCall(record, this.#run.pack, recogniser),
+        this.#run.pack,
+        facts,
+        recogniser,
+      );
     } catch (error) {
       const reason = `The call could not be heard: ${messageOf(error)}`;
       return {

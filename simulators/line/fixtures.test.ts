@@ -6,7 +6,9 @@ import { lengthMs } from "../../rig/audio/clip.ts";
 import { fixturePath, soundClip } from "./fixtures.ts";
 
 const folder = dirname(fixturePath("manifest.json"));
-const files = ["beds", "clips"].flatMap((kind) => readdirSync(join(folder, kind)).map((name) => `${kind}/${name}`));
+const files = ["beds", "clips", "route"].flatMap((kind) =>
+  readdirSync(join(folder, kind)).map((name) => `${kind}/${name}`),
+);
 
 test("the manifest lists every fixture with its hash", () => {
   const manifest = JSON.parse(readFileSync(fixturePath("manifest.json"), "utf8"));

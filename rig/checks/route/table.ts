@@ -1,4 +1,56 @@
+import type { CheckSpec } from "../../model/pack.ts";
 import type { RouteRule } from "../../model/route.ts";
+import { duration } from "../../model/wording.ts";
+import { decibels, figuresOf, gainsOf, percent } from "../../route/figures.ts";
 import type { Check } from "../check.ts";
+import { bounded } from "./bounded.ts";
+import { keysReadBack } from "./keys-read-back.ts";
 
-export const ROUTE_CHECKS: { [K in RouteRule["kind"]]: Check<K> } = {};
+export const ROUTE_CHECKS: { [K in RouteRule["kind"]]: Check<K> } = {
+  routeDelayUnder: ({ limitMs }, call, scope) =>
+    bounded(
+      call,
+      scope,
+      { max: limitMs },
+      (route) => figuresOf(route, "delayMs"),
+      (ms) => `Sound took ${duration(ms)}`,
+      duration,
+    ),
+  routeGain: ({ rangeDb }, call, scope) =>
+    bounded(call, scope, rangeDb, gainsOf, (db) => `The level changed by ${decibels(db)}`, decibels),
+  clippedStartUnder: ({ limitMs }, call, scope) =>
+    bounded(
+      call,
+      scope,
+      { max: limitMs },
+      (route) => figuresOf(route, "clippedMs"),
+      (ms) => `Speech lost ${duration(ms)} from its start`,
+      duration,
+    ),
+  dropoutsUnder: ({ limitShare }, call, scope) =>
+    bounded(
+      call,
+      scope,
+      { max: limitShare },
+      (route) => figuresOf(route, "missingShare"),
+      (share) => `${percent(share)} of a sentence went missing`,
+      percent,
+    ),
+  intelligibilityOver: ({ limitShare }, call, scope) =>
+    bounded(
+      call,
+      scope,
+      { min: limitShare },
+      (route) => figuresOf(route, "intelligibility"),
+      (share) => `Intelligibility was ${percent(share)}`,
+      percent,
+    ),
+  keysReadBack,
+};
+
+/** Whether a requirement has one of these checks, at any depth. */
+export function asksAboutRoute(check: CheckSpec | undefined): boolean {
+  return (
+    check !== undefined && (check.kind in ROUTE_CHECKS || [check.if, check.before, check.after].some(asksAboutRoute))
+  );
+}

@@ -4,11 +4,14 @@ import { html, raw } from "hono/html";
 import type { RunResult } from "../../rig/model/run.ts";
 import { STATUSES } from "../views/call-facts.ts";
 import { type CallView, callView } from "../views/call-view.ts";
-import { DATA_ELEMENT_ID, type PageData, recordingId } from "../views/page-data.ts";
+import { DATA_ELEMENT_ID, type PageData, pcapId, recordingId } from "../views/page-data.ts";
 import { type RunView, runView } from "../views/run-view.ts";
-import { packRecordings, type Recording } from "./page-audio.ts";
+import { packRecordings } from "./page-audio.ts";
+import { packPcaps } from "./page-pcaps.ts";
 
 const DEFAULT_AUDIO_BUDGET_BYTES = 25_000_000;
+/** Pcaps get this much room again. */
+const PCAP_SHARE = 0.2;
 /** Written by the build. Tests run this file from its source, outside `dist`. */
 const BUNDLE = new URL(import.meta.url.endsWith(".ts") ? "../../dist/reports/bundle/" : "../bundle/", import.meta.url);
 
@@ -21,7 +24,17 @@ export async function toHtml(
   const calls = result.calls
     .map((call) => callView(result.run, call))
     .sort((a, b) => Number(b.critical) - Number(a.critical) || STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
-  const { waveforms, audio } = await packRecordings(recordingsByWorth(run, calls), audioBudgetBytes);
+  const attempts = attemptsByWorth(run, calls);
+  const { waveforms, audio } = await packRecordings(
+    attempts.flatMap(({ id, attempt, audio }) => (audio ? [{ id: recordingId(id, attempt), ...audio }] : [])),
+    audioBudgetBytes,
+  );
+  const pcaps = await packPcaps(
+    attempts.flatMap(({ id, attempt, network }) =>
+      network?.pcap ? [{ id: pcapId(id, attempt), file: network.pcap }] : [],
+    ),
+    audioBudgetBytes * PCAP_SHARE,
+  );
   const data: PageData = { run, calls, waveforms };
   const script = await readFile(new URL("report.js", BUNDLE), "utf8");
   const style = await readFile(new URL("report.css", BUNDLE), "utf8");
@@ -40,7 +53,7 @@ export async function toHtml(
 <noscript>${[run.conclusion.headline, ...run.conclusion.others].join(", ")}. The rest of this report needs JavaScript.</noscript>
 <div id="app"></div>
 <script type="application/json" id="${DATA_ELEMENT_ID}">${raw(JSON.stringify(data).replaceAll("<", "\\u003c"))}</script>
-${[...audio].map(([id, packed]) => html`<script type="text/plain" id="${id}">${raw(packed)}</script>\n`)}
+${[...audio, ...pcaps].map(([id, packed]) => html`<script type="text/plain" id="${id}">${raw(packed)}</script>\n`)}
 <script>${raw(script)}</script>
 </body>
 </html>
@@ -53,14 +66,10 @@ function hashOf(source: string): string {
 }
 
 /** The call that each problem links to, then every call from the worst down, and earlier attempts last. */
-function recordingsByWorth({ problems }: RunView, calls: CallView[]): Recording[] {
+function attemptsByWorth({ problems }: RunView, calls: CallView[]) {
   const examples = new Set(problems.map(({ example }) => example.callId));
   const ordered = calls.toSorted((a, b) => Number(examples.has(b.id)) - Number(examples.has(a.id)));
-  const recordings = (from: number, to?: number) =>
-    ordered.flatMap(({ id, attempts }) =>
-      attempts
-        .slice(from, to)
-        .flatMap(({ attempt, audio }) => (audio ? [{ id: recordingId(id, attempt), ...audio }] : [])),
-    );
-  return [...recordings(-1), ...recordings(0, -1)];
+  const sliced = (from: number, to?: number) =>
+    ordered.flatMap(({ id, attempts }) => attempts.slice(from, to).map((attempt) => ({ id, ...attempt })));
+  return [...sliced(-1), ...sliced(0, -1)];
 }

@@ -12,9 +12,10 @@ import { rounded } from "../views/figures.ts";
 import type { Problem } from "../views/problems.ts";
 import { runView } from "../views/run-view.ts";
 import { saturatedMs } from "../views/turn-notes.ts";
+import { networkReport } from "./network-report.ts";
 import type { CallReport, CheckReport, ProblemReport, RunReport, ToolReport, TurnReport } from "./run-report.ts";
 
-/** Recordings are given as paths from `jsonFolder`. */
+/** Recordings and pcaps are given as paths from `jsonFolder`. */
 export function toJson(result: RunResult, jsonFolder: string): RunReport {
   const { run } = result;
   const { conclusion, problems, latency, measures, notChecked, sweep } = runView(result);
@@ -57,7 +58,8 @@ function problemReport({ title, requirement, critical, lowest, callIds }: Proble
 
 function callReport(run: Run, call: CallResult, jsonFolder: string): CallReport {
   const { scenario, channel, style, line, repeat } = call.key;
-  const { log, hearing, assessment, audio } = lastAttempt(call) ?? {};
+  const attempt = lastAttempt(call);
+  const { log, hearing, assessment, audio, pcap } = attempt ?? {};
   const measures = log && hearing ? measureTurns(log, hearing) : [];
   const host = log?.health.host;
   const pathTo = (file?: string) => (file ? relative(jsonFolder, file).replaceAll(sep, "/") : null);
@@ -71,6 +73,8 @@ function callReport(run: Run, call: CallResult, jsonFolder: string): CallReport 
     ending: log ? { reason: log.ending.reason, detail: log.ending.detail, atMs: Math.round(log.ending.atMs) } : null,
     recording: pathTo(audio?.recording),
     sentRecording: pathTo(audio?.sent),
+    pcap: pathTo(pcap),
+    network: attempt ? networkReport(attempt) : null,
     maxLateMs: log ? Math.round(log.health.maxLateMs) : null,
     host: host ? { busyShare: rounded(host.busyShare, 2), saturatedMs: Math.round(saturatedMs(host)) } : null,
     injections: hearing ? landingsOf(hearing).map(landingReport) : [],

@@ -11,6 +11,7 @@ import type { ChannelLatency } from "../views/latency.ts";
 import type { ChannelMeasures } from "../views/measures.ts";
 import type { Gap } from "../views/not-checked.ts";
 import type { SweepView } from "../views/sweep.ts";
+import type { NetworkReport } from "./network-report.ts";
 
 /** What `--json` writes. Times are whole milliseconds from the start of a call's recording. Later releases may add fields and values. */
 export interface RunReport {
@@ -62,6 +63,9 @@ export interface CallReport extends CallKey {
   recording: string | null;
   /** A mono WAV of the caller as the agent heard it, when the line changed that. */
   sentRecording: string | null;
+  /** The call's packets, as a path like `recording`. Both are null on channels with no packets. */
+  pcap: string | null;
+  network: NetworkReport | null;
   /** The furthest that the rig's own clock ran behind. */
   maxLateMs: number | null;
   /** The share of the processor time in use during the call, and for how long all of it was. */

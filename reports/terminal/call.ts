@@ -6,6 +6,7 @@ import { anchorOf } from "../views/call-facts.ts";
 import { type AttemptView, callView, endingSentence, type Moment, type TurnView } from "../views/call-view.ts";
 import { callFragment, clockTime, markName, SYMBOLS } from "../views/phrases.ts";
 import { describeHealth } from "../views/turn-notes.ts";
+import { printNetwork } from "./network.ts";
 import { type Part, Screen, shorten, symbol, type TerminalOptions } from "./screen.ts";
 
 const MAX_JSON_CHARS = 200;
@@ -48,7 +49,13 @@ export function renderCall({ run, calls }: RunResult, callId: string, options: T
   return screen.toString();
 }
 
-function printAttempt(screen: Screen, { moments, ending, checks, signals, health, audio }: AttemptView): void {
+function printAttempt(screen: Screen, attempt: AttemptView): void {
+  const { moments, ending, checks, network, health, audio } = attempt;
+  const sip = (network?.sip ?? []).map(({ title, resent, ...message }) => ({
+    ...message,
+    summary: resent ? `${title} again` : title,
+  }));
+  const signals = [...sip, ...attempt.signals].sort((a, b) => a.atMs - b.atMs);
   screen.heading("Transcript", `${SYMBOLS.passed} passed  ${SYMBOLS.failed} failed  ${SYMBOLS.unchecked} unchecked`);
   for (const moment of moments) printMoment(screen, moment);
   screen.wrap(gutter(ending.atMs, "end"), ["quiet", endingSentence(ending)]);
@@ -63,6 +70,7 @@ function printAttempt(screen: Screen, { moments, ending, checks, signals, health
   }
   if (signals.length > MAX_SIGNALS)
     screen.line(["quiet", `  and ${signals.length - MAX_SIGNALS} more, which the HTML report lists`]);
+  if (network) printNetwork(screen, network);
   if (!audio) return;
   screen.heading("Recording", "caller left, agent right");
   screen.wrap(["  "], ["quiet", describeHealth(health)]);

@@ -10,6 +10,7 @@ import { duration } from "../../rig/model/wording.ts";
 import { callLabel, hasCriticalFailure, type Status } from "./call-facts.ts";
 import { statusOf } from "./conclusion.ts";
 import { lineInWords } from "./line-words.ts";
+import { type NetworkView, networkView } from "./network-view.ts";
 import { besideWords } from "./phrases.ts";
 import { describeLanding, notesOn } from "./turn-notes.ts";
 
@@ -56,7 +57,9 @@ export interface AttemptView {
   moments: Moment[];
   /** Worst first. The way the call ended is among them when it is itself a finding. */
   checks: CheckResult[];
+  /** What the SIP ladder does not show already. */
   signals: Signal[];
+  network?: NetworkView;
   audio?: Attempt["audio"];
 }
 
@@ -100,7 +103,8 @@ export function callView(run: Run, call: CallResult): CallView {
   };
 }
 
-function attemptView({ log, hearing, assessment, audio }: Attempt): AttemptView {
+function attemptView(attempt: Attempt): AttemptView {
+  const { log, hearing, assessment, audio } = attempt;
   const { verdict, cause, reason, ending, turnVerdicts } = assessment;
   const ended = ending
     ? [{ ...ending, requirement: "ending", expect: "The call runs to its end", critical: false, feedback: false }]
@@ -125,7 +129,10 @@ function attemptView({ log, hearing, assessment, audio }: Attempt): AttemptView 
     line: lineInWords(log.job.line),
     moments: inOrder(turns, [...log.events.flatMap(eventView), ...noises, ...landings]),
     checks,
-    signals: log.events.filter((event) => event.type === "signal"),
+    signals: log.events
+      .filter((event) => event.type === "signal")
+      .filter(({ summary }) => !log.network?.sip.some(({ title }) => title === summary)),
+    network: networkView(attempt),
     audio,
   };
 }

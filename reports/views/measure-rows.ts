@@ -1,6 +1,8 @@
+import { percent as finePercent } from "../../rig/measure/network.ts";
 import { duration } from "../../rig/model/wording.ts";
 import { percent, type Rate, type Spread } from "./figures.ts";
 import type { ChannelMeasures } from "./measures.ts";
+import { fine } from "./network-view.ts";
 
 type Key = Exclude<keyof ChannelMeasures, "channel">;
 
@@ -45,6 +47,14 @@ const ROWS: [Key, label: string, about: string, shown?: (value: number) => strin
   ["wordErrors", "Word errors", "In the agent's transcript of the caller"],
   ["factsRight", "Facts right", "Codes and names in that transcript"],
   ["injectionsLanded", "Injections hit", "Interruptions and sounds that landed as meant"],
+  ["postDialMs", "Post-dial delay", "From dialling to ringing"],
+  ["answerMs", "Time to answer", "From dialling to the answer"],
+  ["lossFromAgent", "Loss in", "Packets from the agent", finePercent],
+  ["lossToAgent", "Loss out", "Packets to the agent, by its RTCP, less those that the line dropped", finePercent],
+  ["jitterFromAgentMs", "Jitter in", "The mean of each call, from the agent", fine],
+  ["jitterToAgentMs", "Jitter out", "The same to the agent, by its RTCP", fine],
+  ["roundTripMs", "Round trip", "By RTCP", fine],
+  ["estimatedMos", "MOS (estimate)", "E-model, for the worse way of each call", (mos) => mos.toFixed(2)],
   ["rigLateMs", "Rig late", "The most in each call"],
   ["hostBusyShare", "Host busy", "Processor time in use during each call", percent],
 ];

@@ -27,3 +27,8 @@ export const DATA_ELEMENT_ID = "data";
 export function recordingId(callId: string, attempt: number): string {
   return `audio-${callId}-${attempt}`;
 }
+
+/** The id of the element that holds an attempt's pcap, deflated and in base 64. */
+export function pcapId(callId: string, attempt: number): string {
+  return `pcap-${callId}-${attempt}`;
+}

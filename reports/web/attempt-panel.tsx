@@ -5,6 +5,8 @@ import type { Waveform } from "../views/page-data.ts";
 import { clockTime } from "../views/phrases.ts";
 import { describeHealth } from "../views/turn-notes.ts";
 import { Checks, Signalling } from "./checks.tsx";
+import { Network } from "./network.tsx";
+import { SipLadder } from "./sip-ladder.tsx";
 import type { Sound } from "./sound.ts";
 import { Timeline } from "./timeline.tsx";
 import { Transcript } from "./transcript.tsx";
@@ -16,6 +18,7 @@ interface Props {
   waveform?: Waveform;
   /** Absent when there is no audio to play. */
   load?: () => Promise<Sound>;
+  pcapId: string;
   turn?: number;
   onTurn(turn: number | undefined): void;
   onPastLastFailure(): void;
@@ -25,7 +28,7 @@ interface Props {
 const AROUND_INSTANT_MS = 1000;
 const SKIP_MS = 5000;
 
-export function AttemptPanel({ attempt, waveform, load, turn, onTurn, onPastLastFailure }: Props) {
+export function AttemptPanel({ attempt, waveform, load, pcapId, turn, onTurn, onPastLastFailure }: Props) {
   const turns = attempt.moments.filter((moment) => moment.type === "turn");
   const lengthMs = waveform?.lengthMs ?? Math.max(1, attempt.ending.atMs, ...turns.map(({ endMs }) => endMs));
   const player = usePlayer(load, lengthMs);
@@ -89,9 +92,13 @@ export function AttemptPanel({ attempt, waveform, load, turn, onTurn, onPastLast
         </section>
       )}
       <div class="columns">
-        <Transcript attempt={attempt} active={active} choose={choose} />
+        <div>
+          <Transcript attempt={attempt} active={active} choose={choose} />
+          {attempt.network && attempt.network.sip.length > 0 && <SipLadder network={attempt.network} />}
+        </div>
         <div>
           <Checks checks={attempt.checks} choose={choose} playable={load !== undefined} />
+          {attempt.network && <Network network={attempt.network} pcapId={pcapId} />}
           <Signalling signals={attempt.signals} />
           <p class="quiet aside">
             Call seed {attempt.seed}, derived from the run’s.{attempt.audio && ` ${describeHealth(attempt.health)}`}

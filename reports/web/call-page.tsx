@@ -1,5 +1,5 @@
 import type { CallView } from "../views/call-view.ts";
-import { type PageData, recordingId } from "../views/page-data.ts";
+import { type PageData, pcapId, recordingId } from "../views/page-data.ts";
 import { callFragment, markName } from "../views/phrases.ts";
 import { AttemptPanel } from "./attempt-panel.tsx";
 import { Address, Icon, Tag } from "./parts.tsx";
@@ -71,6 +71,7 @@ export function CallPage({ data: { calls, waveforms }, call, route, back, setRou
           attempt={attempt}
           waveform={waveforms[id]}
           load={format && (() => loadSound(id, format))}
+          pcapId={pcapId(call.id, attempt.attempt)}
           turn={route.turn ? Number(route.turn) : undefined}
           onTurn={(turn) => setRoute({ ...route, turn: turn?.toString() })}
           onPastLastFailure={() =>

@@ -18,9 +18,14 @@ export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
   return Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
 }
 
+export function inflate(packed: string): Promise<ArrayBuffer> {
+  return new Response(
+    new Blob([bytesOf(packed)]).stream().pipeThrough(new DecompressionStream("deflate")),
+  ).arrayBuffer();
+}
+
 export async function unpackSound(packed: string, { sampleRate, tracks }: SoundFormat): Promise<Sound> {
-  const inflated = new Blob([bytesOf(packed)]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const levels = new Float32Array(new Int8Array(await new Response(inflated).arrayBuffer())).map(expand);
+  const levels = new Float32Array(new Int8Array(await inflate(packed))).map(expand);
   const length = levels.length / tracks;
   const track = (index: number) => levels.subarray(index * length, (index + 1) * length);
   return { sampleRate, caller: track(0), heard: track(1), sent: tracks > 2 ? track(2) : undefined };

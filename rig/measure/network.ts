@@ -1,4 +1,5 @@
 import type { CallLog } from "../model/call.ts";
+import type { Hearing } from "../model/hearing.ts";
 import type { Outage, Quality, Way } from "../model/network.ts";
 import { duration } from "../model/wording.ts";
 
@@ -20,6 +21,12 @@ export function lossShare({ lost, expected }: Quality): number {
 /** "0.25%". */
 export function percent(share: number): string {
   return `${Number((100 * share).toFixed(2))}%`;
+}
+
+/** From the answer to the first that the caller heard, words or not. */
+export function firstSoundMs({ turns, noises }: Hearing): number | undefined {
+  const startsMs = [...turns.filter(({ speaker }) => speaker === "agent"), ...noises].map(({ startMs }) => startMs);
+  return startsMs.length > 0 ? Math.min(...startsMs) : undefined;
 }
 
 /** The stretches in which audio went one way only. */

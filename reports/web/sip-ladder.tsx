@@ -6,7 +6,7 @@ import { Card } from "./parts.tsx";
 /** A line for the rig and one for each address that it spoke to, with an arrow for each message. */
 export function SipLadder({ network: { sip, media } }: { network: NetworkView }) {
   const peers = distinct(sip.map(({ peer }) => peer));
-  const steps = [...sip, ...media].sort((a, b) => a.atMs - b.atMs);
+  const steps: (SipMessage | NetworkView["media"][number])[] = [...sip, ...media].sort((a, b) => a.atMs - b.atMs);
   return (
     <Card title="SIP ladder" note="Seconds from the start of the recording. Choose a message to read it.">
       <div class="sip-ladder" style={{ "--peers": peers.length }}>

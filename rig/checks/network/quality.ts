@@ -1,4 +1,4 @@
-import { lossShare, percent, WAY_NAMES } from "../../measure/network.ts";
+import { lossShare, oneWayAudio, percent, WAY_NAMES } from "../../measure/network.ts";
 import { type NetworkEvidence, type Quality, WAYS, type Way, type WayLimits } from "../../model/network.ts";
 import { count, duration } from "../../model/wording.ts";
 import { type Call, type Finding, inconclusive, passed, worstOf } from "../check.ts";
@@ -6,19 +6,23 @@ import { onPackets, routeFailed } from "./on-packets.ts";
 
 /** One second of packets. A share of fewer says little. */
 const MIN_PACKETS = 50;
+/** Of the packets sent. The last few seconds of a call are never reported on. */
+const MIN_REPORTED_SHARE = 0.4;
 /** A stall this long can fill a socket's buffer, so that the rig itself loses packets. */
 const MIN_LOSSY_STALL_MS = 1000;
 const NO_RTCP = "The far end sent no RTCP report on the rig's packets";
 
-export const lossUnder = onPackets<"lossUnder">(({ limitShares }, network, call) =>
-  eachWay(limitShares, network, (way, quality, limit) => {
-    const { lost, expected } = quality;
-    const dropped = way === "toAgent" ? network.toAgent.droppedByLine : 0;
-    const apart = dropped > 0 ? `, apart from ${dropped} that the line dropped on purpose` : "";
-    const reason = `${WAY_NAMES[way]}, ${lost} of ${count(expected, "packet")} were lost (${percent(lossShare(quality))})${apart}`;
-    if (lossShare(quality) <= limit) return passed(`${reason}.`);
-    return unlessStalled(`${reason}; the limit is ${percent(limit)}.`, call);
-  }),
+export const lossUnder = onPackets<"lossUnder">(
+  ({ limitShares }, network, call) =>
+    outageIn(limitShares, call) ??
+    eachWay(limitShares, network, (way, quality, limit) => {
+      const { lost, expected } = quality;
+      const dropped = way === "toAgent" ? network.toAgent.droppedByLine : 0;
+      const apart = dropped > 0 ? `, apart from ${dropped} that the line dropped on purpose` : "";
+      const reason = `${WAY_NAMES[way]}, ${lost} of ${count(expected, "packet")} were lost (${percent(lossShare(quality))})${apart}`;
+      if (lossShare(quality) <= limit) return passed(`${reason}.`);
+      return unlessStalled(`${reason}; the limit is ${percent(limit)}.`, call);
+    }),
 );
 
 export const jitterUnder = onPackets<"jitterUnder">(({ limitsMs }, network, call) =>
@@ -42,13 +46,15 @@ export const jitterUnder = onPackets<"jitterUnder">(({ limitsMs }, network, call
   }),
 );
 
-export const mosAtLeast = onPackets<"mosAtLeast">(({ least }, network, call) =>
-  eachWay(least, network, (way, { estimatedMos }, limit) => {
-    const basis = network.roundTripMs === undefined ? ", with no round trip known" : "";
-    const reason = `${WAY_NAMES[way]}, the estimated MOS was ${estimatedMos.toFixed(2)}${basis}`;
-    if (estimatedMos >= limit) return passed(`${reason}.`);
-    return unlessStalled(`${reason}; the least allowed is ${limit}.`, call);
-  }),
+export const mosAtLeast = onPackets<"mosAtLeast">(
+  ({ least }, network, call) =>
+    outageIn(least, call) ??
+    eachWay(least, network, (way, { estimatedMos }, limit) => {
+      const basis = network.roundTripMs === undefined ? ", with no round trip known" : "";
+      const reason = `${WAY_NAMES[way]}, the estimated MOS was ${estimatedMos.toFixed(2)}${basis}`;
+      if (estimatedMos >= limit) return passed(`${reason}.`);
+      return unlessStalled(`${reason}; the least allowed is ${limit}.`, call);
+    }),
 );
 
 export const roundTripUnder = onPackets<"roundTripUnder">(({ limitMs }, { roundTripMs }, call) => {
@@ -69,15 +75,24 @@ function eachWay(
   const findings = WAYS.flatMap((way) => {
     const [limit, { quality }] = [limits[way], network[way]];
     if (limit === undefined) return [];
-    if (quality && quality.expected >= MIN_PACKETS) return decide(way, quality, limit);
+    const enough = Math.max(MIN_PACKETS, way === "toAgent" ? network.toAgent.packets * MIN_REPORTED_SHARE : 0);
+    if (quality && quality.expected >= enough) return decide(way, quality, limit);
     if (way === "fromAgent")
       return inconclusive("agent", `Only ${count(network.fromAgent.packets, "packet")} came from the agent.`);
-    const why = quality ? `The far end's RTCP covers only ${count(quality.expected, "packet")}` : NO_RTCP;
+    const why = quality
+      ? `The far end's RTCP covers only ${quality.expected} of ${count(network.toAgent.packets, "packet")}`
+      : NO_RTCP;
     return inconclusive("setup", `${why}. To check only the other way, give the limit as { fromAgent: … }.`);
   });
   const worst = worstOf(findings) ?? inconclusive("setup", "The check names no way.");
   const alike = findings.filter(({ outcome }) => outcome === worst.outcome);
   return { ...worst, reason: alike.map(({ reason }) => reason).join(" ") };
+}
+
+/** Sequence numbers cannot show a loss that lasted to the end. */
+function outageIn(limits: WayLimits, call: Call): Finding | undefined {
+  const outage = oneWayAudio(call.record).find(({ way, sent }) => sent && limits[way] !== undefined);
+  return outage && unlessStalled(outage.sentence, call);
 }
 
 function unlessStalled(reason: string, call: Call): Finding {

@@ -9,11 +9,11 @@ const PLAIN = "application/dtmf";
 
 /** Presses keys by INFO. No standard gives their form: these are the two that gateways use. */
 export class InfoKeys {
-  readonly #requests: DialogRequests;
+  readonly #requests: Pick<DialogRequests, "send">;
   #type = RELAY;
   #presses = Promise.resolve();
 
-  constructor(requests: DialogRequests) {
+  constructor(requests: Pick<DialogRequests, "send">) {
     this.#requests = requests;
   }
 
@@ -31,7 +31,10 @@ export class InfoKeys {
 }
 
 /** Answers an INFO, and passes on the key that it holds. An empty one only asks whether the call is up. */
-export function takeInfo({ request, respond }: ServerTransaction, onKey: (key: string) => void): void {
+export function takeInfo(
+  { request, respond }: Pick<ServerTransaction, "request" | "respond">,
+  onKey: (key: string) => void,
+): void {
   const type = splitParameters(header(request, "Content-Type") ?? "")[0].toLowerCase();
   if (request.body && type !== RELAY && type !== PLAIN) {
     respond(415, { headers: [["Accept", `${RELAY}, ${PLAIN}`]] });

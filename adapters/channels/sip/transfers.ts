@@ -13,8 +13,10 @@ const MAX_TRANSFERS = 20;
 const MAX_TARGET_CHARS = 500;
 const TEL_URI = /^tel:\+?[\da-f*#%().-]+(?:;[!-~]*)?$/i;
 
+type Asking = Pick<ServerTransaction, "request" | "respond">;
+
 interface TransferOptions {
-  requests: DialogRequests;
+  requests: Pick<DialogRequests, "send" | "closed">;
   timers: Timers;
   contact: Header;
   onInput(input: WireInput): void;
@@ -46,7 +48,7 @@ export class Transfers {
     this.#options = options;
   }
 
-  takeRefer(transaction: ServerTransaction): void {
+  takeRefer(transaction: Asking): void {
     const { request, respond } = transaction;
     const [uri = "", ...others] = headerValues(request, "Refer-To").map(uriOf);
     if (/^(?!sips?:|tel:)[a-z]+:/i.test(uri)) respond(416);
@@ -77,7 +79,7 @@ export class Transfers {
     });
   }
 
-  takeNotify({ request, respond }: ServerTransaction): void {
+  takeNotify({ request, respond }: Asking): void {
     const [event, parameters] = splitParameters(header(request, "Event") ?? "");
     const [asked, id] = [this.#asked, parameters.get("id")];
     const isRefer = event.toLowerCase() === "refer";
@@ -93,7 +95,7 @@ export class Transfers {
     this.#asked?.settle(487);
   }
 
-  #accept({ request, respond }: ServerTransaction, target: string): void {
+  #accept({ request, respond }: Asking, target: string): void {
     // RFC 4488: the sender wants no news of the transfer.
     let over = /^false\b/i.test(header(request, "Refer-Sub") ?? "");
     const unsubscribed: Header[] = over ? [["Refer-Sub", "false"]] : [];

@@ -10,7 +10,7 @@ import { Incoming } from "../../wire/rtp/incoming.ts";
 import { Outgoing } from "../../wire/rtp/outgoing.ts";
 import type { RtpPacket } from "../../wire/rtp/packet.ts";
 import type { Agreement } from "../../wire/sdp/agreement.ts";
-import { Negotiator } from "../../wire/sdp/offer-answer.ts";
+import { Negotiator } from "../../wire/sdp/negotiator.ts";
 import { isAudio } from "../../wire/sdp/payloads.ts";
 import { codecRate, codecsOf, type MediaSettings, sampleRate } from "../../wire/sdp/settings.ts";
 import type { Endpoint, Network } from "../../wire/sip/network.ts";

@@ -13,7 +13,7 @@ import { sipProtocol } from "./sip/protocol.ts";
 import { answerTwilio } from "./twilio/answer.ts";
 import { twilioProtocol } from "./twilio/protocol.ts";
 
-/** Every channel, and how to stand an agent up behind it. A new channel needs one entry here. */
+/** Every channel, and how to stand an agent up behind it. A new channel needs one entry here, or in tests/interop if it needs an outside program. */
 export const CHANNELS = [
   {
     name: "openai-chat",
@@ -33,7 +33,7 @@ export const CHANNELS = [
   { name: "twilio, direct", protocol: twilioProtocol, rung: "audio", listen: overSocket(answerTwilio, "ws") },
   { name: "twilio, webhook", protocol: twilioProtocol, rung: "audio", listen: overSocket(answerTwilio, "http") },
   { name: "sip", protocol: sipProtocol, rung: "sip", listen: overSip },
-  { name: "offer", protocol: offerProtocol, rung: "webrtc", listen: overOffer },
+  { name: "offer", protocol: offerProtocol, rung: "webrtc", listen: overWebhook(answerOffer) },
 ];
 
 /** An agent that will `answer` each call, `reject` it, or let it `ring`. */
@@ -112,12 +112,14 @@ async function overSip(agent) {
   };
 }
 
-async function overOffer(agent) {
-  const onRequest = async ({ method, headers, url }, response, body) => {
-    const request = new Request(`http://${headers.host}${url}`, { method, headers, body });
-    const answer = await answerOffer(request, clock, agent.onCall);
-    response.writeHead(answer.status, { ...Object.fromEntries(answer.headers), ...CLOSE }).end(await answer.text());
+export function overWebhook(answerRequest) {
+  return async (agent) => {
+    const onRequest = async ({ method, headers, url }, response, body) => {
+      const request = new Request(`http://${headers.host}${url}`, { method, headers, body });
+      const answer = await answerRequest(request, clock, agent.onCall);
+      response.writeHead(answer.status, { ...Object.fromEntries(answer.headers), ...CLOSE }).end(await answer.text());
+    };
+    const { host, close } = await serve({ onRequest });
+    return { settings: { url: `http://${host}/call` }, close };
   };
-  const { host, close } = await serve({ onRequest });
-  return { settings: { url: `http://${host}/api/offer` }, close };
 }

@@ -1,4 +1,5 @@
 import pico from "picocolors";
+import { roomProtocol } from "../../adapters/channels/room/protocol.ts";
 import { createProgress, printable } from "../../reports/terminal/index.ts";
 import { concealer } from "../../rig/inputs/environment.ts";
 import { loadAgent } from "../../rig/inputs/load-agent.ts";
@@ -13,6 +14,7 @@ import { type Finding, problemFrom } from "../doctor/finding.ts";
 import { checkDataFolder } from "../doctor/folders.ts";
 import { checkModels } from "../doctor/models.ts";
 import { checkPorts, checkWorldPort } from "../doctor/ports.ts";
+import { checkRoomWorker } from "../doctor/room.ts";
 import { PROTOCOLS } from "../protocols.ts";
 import { DEFAULT_DATA_FOLDER } from "../run-options.ts";
 import { fetchingNote } from "../set-up-notes.ts";
@@ -43,6 +45,7 @@ export async function doctor(flags: Flags, host: Host): Promise<number> {
 
   const ofAgent = (agent?.channels ?? []).map((channel) => checkAddress(channel, env));
   if (agent?.world) ofAgent.push(checkWorldPort(agent.world, env));
+  if (agent?.channels.some(({ protocol }) => protocol === roomProtocol.name)) ofAgent.push(checkRoomWorker());
   for (const finding of await Promise.all(ofAgent)) show({ ...finding, detail: conceal(finding.detail) });
   show(checkDataFolder(flags.data ?? DEFAULT_DATA_FOLDER));
   show(await checkPorts());

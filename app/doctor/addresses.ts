@@ -2,7 +2,7 @@ import { pingSip } from "../../adapters/channels/sip/ping.ts";
 import type { SipSettings } from "../../adapters/channels/sip/protocol.ts";
 import { systemClock as clock } from "../../adapters/clock/system-clock.ts";
 import { knock } from "../../adapters/wire/http/knock.ts";
-import { udpNetwork } from "../../adapters/wire/sip/udp-network.ts";
+import { systemNetwork } from "../../adapters/wire/sip/system-network.ts";
 import { resolveSettings } from "../../rig/inputs/environment.ts";
 import type { ChannelSpec } from "../../rig/model/agent.ts";
 import { protocolNamed } from "../protocols.ts";
@@ -24,7 +24,7 @@ export async function checkAddress(channel: ChannelSpec, env: NodeJS.ProcessEnv)
 }
 
 async function tryAddress(settings: Addressed): Promise<string> {
-  if ("uri" in settings) return `answers OPTIONS with ${await pingSip(udpNetwork, settings, clock, TIMEOUT_MS)}`;
+  if ("uri" in settings) return `answers OPTIONS with ${await pingSip(systemNetwork, settings, clock, TIMEOUT_MS)}`;
   await Promise.all([settings.url, settings.streamUrl].map((url) => url && knock(url, TIMEOUT_MS)));
   return "takes connections";
 }

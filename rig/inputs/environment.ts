@@ -104,6 +104,8 @@ function formsOf(value: string): string[] {
   // A URL's host is printed by itself, in lower case, when it cannot be reached.
   const url = /^\w+:\/\//.test(value) && URL.canParse(value) ? new URL(value) : undefined;
   const host = /^[\w.:-]+$/.test(value) ? [value.toLowerCase(), value.replace(/:\d+$/, "")] : [];
+  const sipHost = /^sips?:(?:[^@]*@)?([^;?]+)/i.exec(value)?.[1];
+  if (sipHost) host.push(sipHost, sipHost.replace(/:\d+$/, ""));
   const encoded = [encodeURIComponent(wellFormed), encodeURI(wellFormed), JSON.stringify(value).slice(1, -1)];
   return [value, inQuery, decoded, ...encoded, ...host, ...(url ? [url.href, url.host, url.hostname] : [])];
 }

@@ -1,127 +1,111 @@
-import querystring from "node:querystring";
 import { messageOf, RigError } from "../../../rig/model/errors.ts";
+import { CONNECT_TIMEOUT_MS } from "../../../rig/model/limits.ts";
 import type { Clock } from "../../../rig/ports/clock.ts";
-import type { IncomingCall, Wire } from "../../../rig/ports/wire.ts";
-import { Dialog } from "../../wire/sip/dialog.ts";
-import { parseUri, uriOf } from "../../wire/sip/fields.ts";
-import { header, identify } from "../../wire/sip/message.ts";
-import { type Endpoint, hostPort, type Network } from "../../wire/sip/network.ts";
-import type { ServerTransaction } from "../../wire/sip/server-transactions.ts";
+import { Authentication } from "../../wire/sip/digest.ts";
+import { type Endpoint, hostPort, type SipNetwork, sameEndpoint } from "../../wire/sip/network.ts";
+import { withinPorts } from "../../wire/sip/port-range.ts";
+import { AcceptedConnections } from "../../wire/sip/stream-transports.ts";
+import { systemNetwork } from "../../wire/sip/system-network.ts";
 import { udpTransport } from "../../wire/sip/transport.ts";
-import { udpNetwork } from "../../wire/sip/udp-network.ts";
-import { UserAgent } from "../../wire/sip/user-agent.ts";
-import { CALL_HEADER, type SdpRewrite, SipCall } from "./call.ts";
-import { MediaSession } from "./media-session.ts";
+import { type InviteListener, UserAgent } from "../../wire/sip/user-agent.ts";
+import type { SdpRewrite } from "./call.ts";
+import { Deadline } from "./deadline.ts";
+import { destinationOf, isConfigured } from "./destination.ts";
+import { type CallSettings, type Door, type IncomingSipCall, type Listening, ring } from "./incoming-call.ts";
+import { accountOf } from "./link.ts";
+import { openRegisteredLink } from "./registered-link.ts";
+import type { ListenSettings } from "./settings.ts";
+
+export type { IncomingSipCall };
 
 /** Calls that are ringing or up. Further ones get 503. */
 const MAX_CALLS = 2000;
-const WILDCARDS = ["0.0.0.0", "::"];
 
-export interface SipListenOptions extends Endpoint {
+export interface SipListenOptions extends Endpoint, ListenSettings {
   clock: Clock;
-  network?: Network;
+  network?: SipNetwork;
+  /** Without them, any codec is taken, and SRTP if it is offered. */
+  settings?: CallSettings;
   rewrite?: SdpRewrite;
+  /** Interrupts the first REGISTER. */
+  signal?: AbortSignal;
 }
 
 export interface SipListener {
   port: number;
-  /** Turns down the calls that are ringing, and hangs up the others. */
+  /** Turns down the calls that are ringing, hangs up the others, and unregisters. */
   close(): Promise<void>;
 }
 
-interface Listening {
-  agent: UserAgent;
-  clock: Clock;
-  network: Network;
-  local: Endpoint;
-  rewrite?: SdpRewrite;
-  /** How to end each call that is ringing or up. */
-  enders: Map<ServerTransaction, () => Promise<void> | void>;
-}
+type OpenDoor = Door & { close(): Promise<void> };
 
 /**
- * Answers SIP calls over UDP. `answer` resolves when the caller has acknowledged, so that no audio is sent before the
- * caller can hear it. It rejects if the caller has gone, or offers no audio that can be used.
+ * Answers SIP calls at `host` and `port`. With `register` it resolves once it is registered, and also answers the
+ * calls that come back along the path that it registered by.
  */
 export async function listenForSip(
-  { host, port, clock, network = udpNetwork, rewrite }: SipListenOptions,
-  onCall: (call: IncomingCall) => void,
+  options: SipListenOptions,
+  onCall: (call: IncomingSipCall) => void,
 ): Promise<SipListener> {
-  const socket = await network.bind(host, port).catch((error: unknown) => {
-    const message = `Could not listen for SIP on ${hostPort({ host, port })}: ${messageOf(error)}.`;
-    throw new RigError({ code: "bad-input", message, hint: "Choose a free port, on an address of this machine." });
-  });
-  const enders: Listening["enders"] = new Map();
+  const network = withinPorts(options.network ?? systemNetwork, options.ports);
+  const listening: Listening = { ...options, network, enders: new Map() };
+  const doors: OpenDoor[] = [];
   let closing = false;
-  const agent: UserAgent = new UserAgent(udpTransport(socket), clock, (invite) => {
-    if (closing || enders.size >= MAX_CALLS) invite.respond(503);
-    else onCall(ring(invite, { agent, clock, network, local: socket.local, rewrite, enders }));
+  const onInviteAt =
+    (index: number): InviteListener =>
+    (invite, packet) => {
+      const door = doors[index];
+      if (!door || closing || listening.enders.size >= MAX_CALLS) invite.respond(503);
+      else ring(invite, packet, door, listening, onCall);
+    };
+  const close = async () => {
+    closing = true;
+    await Promise.all([...listening.enders.values()].map((end) => end()));
+    await Promise.all(doors.map((door) => door.close()));
+  };
+
+  const door = await openPort(network, options, onInviteAt(0)).catch((error: unknown) => {
+    const message = `Could not listen for SIP on ${hostPort(options)}: ${messageOf(error)}.`;
+    const port = "Choose a free port, on an address of this machine.";
+    const hint = options.transport === "tls" ? `${port} TLS needs a certificate and its key, as PEM files.` : port;
+    throw new RigError({ code: "bad-input", message, hint });
   });
-  return {
-    port: socket.local.port,
-    async close() {
-      closing = true;
-      await Promise.all([...enders.values()].map((end) => end()));
-      await agent.close();
-    },
-  };
-}
-
-function ring(invite: ServerTransaction, listening: Listening): IncomingCall {
-  const turnDown = (status: 486 | 503) => {
-    if (invite.completed) return;
-    invite.respond(status);
-    listening.enders.delete(invite);
-  };
-  listening.enders.set(invite, () => turnDown(503));
-  invite.onCancel = () => listening.enders.delete(invite);
-  invite.respond(180);
-
-  const caller = uriOf(header(invite.request, "From") ?? "");
-  const user = parseUri(caller)?.user ?? /^tel:([^;]+)/i.exec(caller)?.[1];
-  let answered: Promise<Wire> | undefined;
-  return {
-    rung: "sip",
-    callId: header(invite.request, CALL_HEADER),
-    from: user && querystring.unescape(user),
-    answer: () =>
-      (answered ??= answer(invite, listening).catch((error: unknown) => {
-        turnDown(503);
-        throw error;
-      })),
-    reject: () => turnDown(486),
-  };
-}
-
-async function answer(
-  invite: ServerTransaction,
-  { agent, clock, network, local, rewrite, enders }: Listening,
-): Promise<Wire> {
-  const { request, replyTo: peer } = invite;
-  const host = WILDCARDS.includes(local.host) ? await network.addressFacing(peer) : local.host;
-  const media = await MediaSession.open({ network, host, signallingHost: peer.host, clock });
-  const { callId } = identify(request);
-  // The same call can arrive twice, by two routes.
-  if (agent.calls.has(callId)) invite.respond(482);
-  if (invite.completed) {
-    enders.delete(invite);
-    await media.close();
-    throw new RigError({ code: "interrupted", message: "The call ended before it was answered." });
+  doors.push(door);
+  try {
+    if (options.register !== undefined) doors.push(await register(network, options.register, options, onInviteAt(1)));
+  } catch (error) {
+    await close();
+    throw error;
   }
+  return { port: door.local.port, close };
+}
 
-  const release = () => {
-    agent.calls.delete(callId);
-    enders.delete(invite);
-  };
-  const call = new SipCall({ agent, clock, local: { ...local, host }, media, rewrite, release });
-  agent.calls.set(callId, call);
-  enders.set(invite, () => call.shutDown());
-  call.trace("received", request);
-  return new Promise((resolve, reject) => {
-    const accepted = call.negotiate(invite, () => resolve(call.wire()));
-    if (accepted) call.dialog = Dialog.asCallee(request, invite.tag, peer);
-    else void call.hangUp();
-    const message = accepted ? "The call ended before it was acknowledged." : "The caller offered no PCMU or PCMA.";
-    void call.closed.then(() => reject(new RigError({ code: "protocol", message })));
+async function openPort(network: SipNetwork, options: SipListenOptions, onInvite: InviteListener): Promise<OpenDoor> {
+  const { host, port, clock, transport = "udp", tls } = options;
+  if (transport === "udp") {
+    const socket = await network.bind(host, port);
+    const agent = new UserAgent(udpTransport(socket, network.resolve), clock, onInvite);
+    return { agent, local: socket.local, host: socket.local.host, close: () => agent.close() };
+  }
+  if (transport === "tls" && !(tls?.cert && tls.key)) throw new Error("tls.cert and tls.key are not set");
+  const connections = new AcceptedConnections(transport === "tls" ? "TLS" : "TCP", clock, (remote) => {
+    for (const one of agent.passages.values()) if (sameEndpoint(remote, one.connection)) one.onConnectionClosed?.();
   });
+  const agent: UserAgent = new UserAgent(connections, clock, onInvite);
+  const secure = transport === "tls" ? tls : undefined;
+  const server = await network.serve?.({ host, port }, (stream) => connections.accept(stream), secure);
+  if (!server) throw new Error("the network has only UDP");
+  const close = () => agent.close().then(server.close);
+  return { agent, local: server.local, host: server.local.host, hasConnections: true, close };
+}
+
+async function register(network: SipNetwork, address: string, settings: SipListenOptions, onInvite: InviteListener) {
+  const destination = destinationOf(address, settings);
+  if (!destination) throw new RigError({ code: "bad-input", message: "The account to register is not a SIP URI." });
+  const deadline = new Deadline(settings.clock, CONNECT_TIMEOUT_MS, settings.signal);
+  const link = await openRegisteredLink(destination, { network, settings, deadline, address, onInvite });
+  const reaches = (host: string) =>
+    destination.transport !== "UDP" || host === link.peer.host || isConfigured(host, settings);
+  const authenticate = ({ host }: Endpoint) => new Authentication(accountOf(settings), () => reaches(host));
+  return { ...link, authenticate } satisfies OpenDoor;
 }

@@ -38,7 +38,7 @@ test("an unknown host is unreachable", async () => {
 });
 
 test.each([
-  ["302 Moved Temporarily", "unreachable", /Redirects/],
+  ["302 Moved Temporarily", "unreachable", /named no SIP address/],
   ["401 Unauthorized", "unreachable", /authentication/],
   ["404 Not Found", "unreachable", /uri/],
   ["407 Proxy Authentication Required", "unreachable", /authentication/],

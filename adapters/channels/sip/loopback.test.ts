@@ -5,7 +5,6 @@ import { systemClock as clock } from "../../clock/system-clock.ts";
 import { udpNetwork } from "../../wire/sip/udp-network.ts";
 import { listenForSip } from "./answer.ts";
 import { dialSip } from "./dial.ts";
-import { sipProtocol } from "./protocol.ts";
 
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000 });
 const dial = (settings, callId = "c") =>
@@ -76,16 +75,4 @@ test("a local address that this machine lacks is a fault of the setup", async ()
     code: "unreachable",
     hint: expect.stringContaining("localAddress"),
   });
-});
-
-test.each([
-  [{}, "Give the agent's SIP address"],
-  [{ uri: "orders@a.test" }, "Write sip:USER@HOST:PORT"],
-  [{ uri: "sips:a.test" }, "only UDP"],
-  [{ uri: "sip:a.test;transport=TCP" }, "Remove ;transport="],
-  [{ uri: "sip:ann:secret@a.test" }, "Remove the password"],
-  [{ uri: "sip:a.test", codecs: ["G729"] }, "Use PCMU or PCMA"],
-  [{ uri: "sip:a.test", localAddress: "0.0.0.0" }, "Give one IP address"],
-])("the settings %j are refused with the cure", (settings, cure) => {
-  expect(sipProtocol.settings.safeParse(settings).error.issues[0].message).toContain(cure);
 });

@@ -3,8 +3,8 @@ import { sequelTo } from "./compose.ts";
 import { identify, type SipMessage, type SipRequest, type SipResponse } from "./message.ts";
 import type { Endpoint } from "./network.ts";
 import { T2_MS, type Timers, TRANSACTION_MS } from "./timers.ts";
-import type { Transport } from "./transport.ts";
 
+export type Send = (message: SipMessage, to: Endpoint) => void;
 export type ResponseListener = (response: SipResponse) => void;
 
 function keyOf(message: SipMessage): string {
@@ -14,11 +14,14 @@ function keyOf(message: SipMessage): string {
 
 /** Requests that await their responses (RFC 3261 §17.1). How long to wait is the sender's business. */
 export class ClientTransactions {
-  readonly #send: Transport["send"];
+  readonly #send: Send;
   readonly #timers: Timers;
+  readonly #reliable: boolean;
   readonly #open = new Map<string, ResponseListener>();
 
-  constructor(send: Transport["send"], timers: Timers) {
+  /** Over a `reliable` transport nothing is resent. */
+  constructor(send: Send, timers: Timers, reliable: boolean) {
+    this.#reliable = reliable;
     this.#send = send;
     this.#timers = timers;
   }
@@ -52,7 +55,9 @@ export class ClientTransactions {
       if (final) expire();
       listener(response);
     });
-    const stopResending = this.#timers.repeat(() => this.#send(request, to), isInvite ? TRANSACTION_MS : T2_MS);
+    const send = () => this.#send(request, to);
+    if (this.#reliable) send();
+    const stopResending = this.#reliable ? () => {} : this.#timers.repeat(send, isInvite ? TRANSACTION_MS : T2_MS);
     return stopResending;
   }
 

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { parameterOf } from "./fields.ts";
+import { parameterOf, sentByOf, splitOutside } from "./fields.ts";
 import {
   type Content,
   type Header,
@@ -88,4 +88,19 @@ export function sequelTo(invite: SipRequest, failure?: SipResponse): SipRequest 
     ],
     body: "",
   };
+}
+
+/** RFC 3261 §18.2 and RFC 3581: the top Via learns where the request really came from. */
+export function noteSource(request: SipRequest, source: Endpoint): [SipRequest, Endpoint] {
+  const at = request.headers.findIndex(([name]) => name.toLowerCase() === "via");
+  const [top = "", ...others] = splitOutside(request.headers[at]?.[1] ?? "", ",");
+  const symmetric = parameterOf(top, "rport") !== undefined;
+  const kept = splitOutside(top, ";").filter((part) => !/^(rport|received)\s*(=|$)/i.test(part));
+  const noted = [...kept, `received=${source.host}`, ...(symmetric ? [`rport=${source.port}`] : [])].join(";");
+  const via: Header = ["Via", [noted, ...others].join(", ")];
+  const port = symmetric ? source.port : (sentByOf(top)?.port ?? source.port);
+  return [
+    { ...request, headers: request.headers.with(at, via) },
+    { host: source.host, port },
+  ];
 }

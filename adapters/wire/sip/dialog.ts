@@ -29,7 +29,8 @@ export class Dialog {
   readonly #peer: Endpoint;
   #hasContact = false;
 
-  static asCaller(invite: SipRequest, answer: SipResponse, peer: Endpoint): Dialog {
+  /** `early` is the same dialog as it was before the answer, whose PRACKs have used up numbers. */
+  static asCaller(invite: SipRequest, answer: SipResponse, peer: Endpoint, early?: Dialog): Dialog {
     const { callId, sequence } = identify(invite);
     return new Dialog(answer, peer, {
       callId,
@@ -37,7 +38,7 @@ export class Dialog {
       remote: header(answer, "To") ?? "",
       target: invite.uri,
       routes: headerValues(answer, "Record-Route").reverse(),
-      localSequence: sequence,
+      localSequence: early ? early.#state.localSequence : sequence,
       remoteSequence: -1,
     });
   }

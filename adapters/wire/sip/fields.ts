@@ -8,6 +8,8 @@ export interface SipUri extends Endpoint {
   scheme: "sip" | "sips";
   /** Still percent-encoded, with any password. */
   user?: string;
+  /** Without one, DNS may name the port. */
+  hasPort: boolean;
   parameters: Parameters;
 }
 
@@ -56,7 +58,8 @@ export function parseUri(text: string): SipUri | undefined {
   const endpoint = parseHostPort(address);
   if (!endpoint) return undefined;
   const [, parameters] = splitParameters(tail);
-  return { ...endpoint, scheme: scheme?.toLowerCase() === "sips" ? "sips" : "sip", user, parameters };
+  const hasPort = /:\d+$/.test(address);
+  return { ...endpoint, scheme: scheme?.toLowerCase() === "sips" ? "sips" : "sip", user, hasPort, parameters };
 }
 
 /** The URI in a From, To, Contact or Route value. */
@@ -67,6 +70,14 @@ export function uriOf(value: string): string {
 
 export function parameterOf(value: string, name: string): string | undefined {
   return splitParameters(value)[1].get(name);
+}
+
+export function quoted(text: string): string {
+  return `"${text.replace(/["\\]/g, "\\$&")}"`;
+}
+
+export function unquoted(text: string): string {
+  return /^".*"$/s.test(text) ? text.slice(1, -1).replace(/\\(.)/gs, "$1") : text;
 }
 
 /** Where a Via value says that its message was sent from. */

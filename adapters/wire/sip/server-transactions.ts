@@ -1,8 +1,8 @@
+import type { Send } from "./client-transactions.ts";
 import { newToken, responseTo, type Status } from "./compose.ts";
 import { type Content, type Identity, identify, type SipRequest, type SipResponse } from "./message.ts";
 import type { Endpoint } from "./network.ts";
 import { T2_MS, type Timers, TRANSACTION_MS } from "./timers.ts";
-import type { Transport } from "./transport.ts";
 
 /** Past this many at once, a request is answered 503 and not remembered. */
 const MAX_OPEN = 10_000;
@@ -14,6 +14,7 @@ export interface ServerTransaction {
   /** The To tag of its responses, where the request has none. */
   readonly tag: string;
   readonly completed: boolean;
+  readonly awaitsAck: boolean;
   /** Ignored after a final response. An INVITE's final response repeats until it is acknowledged. */
   respond(status: Status, content?: Partial<Content>): void;
   /** A CANCEL came in time. The INVITE has been answered 487. */
@@ -24,6 +25,7 @@ export interface ServerTransaction {
 
 interface Open extends ServerTransaction {
   completed: boolean;
+  awaitsAck: boolean;
   latest?: SipResponse;
 }
 
@@ -38,12 +40,12 @@ function ackKeyOf({ callId, fromTag, sequence }: Identity): string {
 
 /** Requests that have come in (RFC 3261 §17.2). It deals with ACK and CANCEL itself. */
 export class ServerTransactions {
-  readonly #send: Transport["send"];
+  readonly #send: Send;
   readonly #timers: Timers;
   readonly #open = new Map<string, Open>();
   readonly #awaitingAck = new Map<string, (ack?: SipRequest) => void>();
 
-  constructor(send: Transport["send"], timers: Timers) {
+  constructor(send: Send, timers: Timers) {
     this.#send = send;
     this.#timers = timers;
   }
@@ -68,6 +70,7 @@ export class ServerTransactions {
       replyTo,
       tag,
       completed: false,
+      awaitsAck: false,
       respond: (status, content) => {
         if (transaction.completed) return;
         const response = responseTo(request, status, tag, content);
@@ -88,8 +91,10 @@ export class ServerTransactions {
       stopResending();
       stopWaiting();
       this.#awaitingAck.delete(key);
+      transaction.awaitsAck = false;
       transaction.onAck?.(ack);
     };
+    transaction.awaitsAck = true;
     // A second INVITE with this number must not take the first one's ACK.
     if (!this.#awaitingAck.has(key)) this.#awaitingAck.set(key, settle);
     const stopWaiting = this.#timers.after(TRANSACTION_MS, settle);

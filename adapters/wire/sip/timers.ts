@@ -40,6 +40,15 @@ export class Timers {
     return () => cancel();
   }
 
+  every(intervalMs: number, action: () => void): Cancel {
+    const tick = () => {
+      cancel = this.after(intervalMs, tick);
+      action();
+    };
+    let cancel = this.after(intervalMs, tick);
+    return () => cancel();
+  }
+
   /** For good: timers that are set later never run. */
   stop(): void {
     this.#stopped = true;

@@ -1,43 +1,46 @@
-import { parameterOf, sentByOf, splitOutside } from "./fields.ts";
-import { type Header, isRequest, parseMessage, type SipMessage, type SipRequest, writeMessage } from "./message.ts";
-import type { DatagramSocket, Endpoint } from "./network.ts";
+import { isIP, isIPv6 } from "node:net";
+import type { DatagramSocket, Endpoint, Network, TransportName } from "./network.ts";
 
-/** Carries whole messages (RFC 3261 §18). It may lose, repeat or reorder them. */
+/** One message on the wire. The hosts are IP addresses. */
+export interface Packet {
+  bytes: Uint8Array;
+  local: Endpoint;
+  remote: Endpoint;
+}
+
+/** Carries whole messages (RFC 3261 §18). Over UDP it may lose, repeat or reorder them. */
 export interface Transport {
   /** As written in Via. */
-  readonly protocol: string;
-  send(message: SipMessage, to: Endpoint): void;
-  /** `replyTo` is where an answer to the message goes. What is not SIP is dropped. */
-  listen(listener: (message: SipMessage, replyTo: Endpoint) => void): void;
+  readonly protocol: TransportName;
+  /** `onSent` is not called for a message that had no way out. */
+  send(bytes: Uint8Array, to: Endpoint, onSent?: (packet: Packet) => void): void;
+  listen(listener: (packet: Packet) => void): void;
+  /** Whether a connection from `remote` is open. Only where there can be several. */
+  reaches?(remote: Endpoint): boolean;
   close(): Promise<void>;
 }
 
-export function udpTransport(socket: DatagramSocket): Transport {
+/** Keeps a path through NAT open (RFC 5626 §3.5.1). */
+export const PING = Buffer.from("\r\n\r\n");
+/** Routers forget an idle path after 30 s at the soonest. */
+export const PING_EVERY_MS = 25_000;
+
+/** `resolve` is for the names in a far end's Contact or Record-Route. */
+export function udpTransport(socket: DatagramSocket, resolve: Network["resolve"]): Transport {
+  const { local } = socket;
   return {
     protocol: "UDP",
-    send: (message, to) => socket.send(writeMessage(message), to),
-    listen: (listener) =>
-      socket.listen((bytes, source) => {
-        const message = parseMessage(bytes);
-        if (!message) return;
-        if (isRequest(message)) listener(...noteSource(message, source));
-        else listener(message, source);
-      }),
+    send(bytes, { host, port }, onSent) {
+      const sendTo = (address: string) => {
+        const remote = { host: address, port };
+        onSent?.({ bytes, local, remote });
+        socket.send(bytes, remote);
+      };
+      if (isIP(host)) sendTo(host);
+      // A name that is unknown costs one datagram, like any other loss.
+      else resolve(host, isIPv6(local.host) ? 6 : 4).then(sendTo, () => {});
+    },
+    listen: (listener) => socket.listen((bytes, remote) => listener({ bytes, local, remote })),
     close: () => socket.close(),
   };
-}
-
-/** RFC 3261 §18.2 and RFC 3581: the top Via learns where the request really came from. */
-function noteSource(request: SipRequest, source: Endpoint): [SipRequest, Endpoint] {
-  const at = request.headers.findIndex(([name]) => name.toLowerCase() === "via");
-  const [top = "", ...others] = splitOutside(request.headers[at]?.[1] ?? "", ",");
-  const symmetric = parameterOf(top, "rport") !== undefined;
-  const kept = splitOutside(top, ";").filter((part) => !/^(rport|received)\s*(=|$)/i.test(part));
-  const noted = [...kept, `received=${source.host}`, ...(symmetric ? [`rport=${source.port}`] : [])].join(";");
-  const via: Header = ["Via", [noted, ...others].join(", ")];
-  const port = symmetric ? source.port : (sentByOf(top)?.port ?? source.port);
-  return [
-    { ...request, headers: request.headers.with(at, via) },
-    { host: source.host, port },
-  ];
 }

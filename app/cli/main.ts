@@ -92,6 +92,21 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     exit(await (await import("./run.ts")).run(reference, flags, host)),
   );
 
+  program
+    .command("answer")
+    .description("answer SIP calls with known speech, so that `run route` can measure the route to here")
+    .option("--listen <host:port>", "where to listen", "127.0.0.1:5080")
+    .option("--transport <name>", "udp (the default), tcp or tls")
+    .option("--cert <file>", "this end's certificate, for tls")
+    .option("--key <file>", "its private key")
+    .option("--public-address <ip>", "behind NAT, the address to write in SIP and SDP")
+    .option("--ports <range>", "the UDP ports for audio, such as 20000-20099")
+    .option("--register <uri>", "register this account; its password is read from SIDETONE_SIP_PASSWORD")
+    .option("--username <name>", "the name to authenticate with, if it is not the account's")
+    .option("--proxy <uri>", "an outbound proxy to register through")
+    .option("--ca <file>", "the authorities to trust when registering over TLS")
+    .action(async (flags) => exit(await (await import("./answer.ts")).answer(flags, host)));
+
   program.commandsGroup("Keep:");
   const runs = program.command("runs").description("find stored runs and calls").helpCommand(false);
   withData(runs.command("list").description("list runs, newest first"))

@@ -1,6 +1,6 @@
 import { type Conducted, conduct, unconnected } from "../conduct/conduct.ts";
 import type { Assessment, RunFacts } from "../model/assessment.ts";
-import type { CallJob, CallRecord } from "../model/call.ts";
+import type { CallEvent, CallJob, CallRecord } from "../model/call.ts";
 import { messageOf } from "../model/errors.ts";
 import { MAX_ATTEMPTS } from "../model/limits.ts";
 import type { RequestedCall, Run } from "../model/run.ts";
@@ -144,7 +144,7 @@ class Execution {
     this.#breaker.note(job.key.channel, concealed);
     return {
       ...rest,
-      events: events.map((event) => (event.type === "signal" ? { ...event, summary: conceal(event.summary) } : event)),
+      events: events.map((event) => concealedEvent(event, conceal)),
       ending: concealed,
     };
   }
@@ -180,4 +180,11 @@ class Execution {
     const worldReached = this.#reachedBefore || (this.#parts.worlds?.reached ?? false);
     return { worldReached, wholeTurns: [...this.#wholeTurns] };
   }
+}
+
+/** A transfer's target is left whole, since a check compares it. It is the agent's to give, as its words are. */
+function concealedEvent(event: CallEvent, conceal: RunParts["conceal"]): CallEvent {
+  if (event.type === "signal") return { ...event, summary: conceal(event.summary) };
+  if (event.type !== "change" || !event.result) return event;
+  return { ...event, result: { ...event.result, detail: conceal(event.result.detail) } };
 }

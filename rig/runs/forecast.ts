@@ -1,6 +1,6 @@
 import type { ChannelSummary } from "../model/agent.ts";
 import type { CallJob } from "../model/call.ts";
-import { stepsIn } from "../model/steps.ts";
+import { changesIn, stepsIn } from "../model/steps.ts";
 
 /** A step of the caller's and the agent's answer to it, or a greeting. */
 const EXCHANGE_MS = 7000;
@@ -20,8 +20,14 @@ export function forecastOf(jobs: CallJob[]): Forecast[] {
     const forecast = forecasts.get(channel.name) ?? { channel, calls: 0, likelyMs: 0, mostMs: 0 };
     forecasts.set(channel.name, forecast);
     const stepsMs = stepsIn(caller).map((step) => EXCHANGE_MS + (step.kind === "silence" ? step.lengthMs : 0));
+    const holdsMs = changesIn(caller).flatMap((changes) =>
+      changes.map((each) => (each.kind === "hold" ? each.lengthMs : 0)),
+    );
     forecast.calls++;
-    forecast.likelyMs += Math.min(limits.callMs, EXCHANGE_MS + stepsMs.reduce((sum, ms) => sum + ms, 0));
+    forecast.likelyMs += Math.min(
+      limits.callMs,
+      [...stepsMs, ...holdsMs].reduce((sum, ms) => sum + ms, EXCHANGE_MS),
+    );
     forecast.mostMs += limits.callMs;
   }
   return [...forecasts.values()];

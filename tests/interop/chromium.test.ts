@@ -1,77 +1,17 @@
-import { execFileSync } from "node:child_process";
-import { chromium } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { dialOffer, pitchOf, serveOffers, until } from "../../adapters/channels/offer/offer.testing.ts";
-import { installPeers } from "./peers.testing.ts";
+import { expect, test } from "vitest";
+import { dialOffer, keptTap, until } from "../../adapters/channels/offer/offer.testing.ts";
+import { parseRtcp } from "../../adapters/wire/rtcp/packet.ts";
+import { parseRtp } from "../../adapters/wire/rtp/packet.ts";
+import { chromiumAgent, hearEachOther } from "./chromium.testing.ts";
 
-let browser;
-
-beforeAll(async () => {
-  installPeers(["chromium"]);
-  browser = await chromium.launch({
-    executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-    args: [
-      "--allow-loopback-in-peer-connection",
-      "--autoplay-policy=no-user-gesture-required",
-      "--use-fake-device-for-media-stream",
-      "--use-fake-ui-for-media-stream",
-      "--disable-gpu",
-      "--disable-quic",
-      "--disable-background-networking",
-      "--disable-component-update",
-    ],
-  });
-});
-afterAll(() => browser?.close());
-
-/** Runs in the page: answers with a tone of 1 kHz, and listens. */
-async function answerInPage(sdp) {
-  // Chromium offers its real addresses only to a page that may use the microphone.
-  await navigator.mediaDevices.getUserMedia({ audio: true });
-  const audio = new AudioContext();
-  const [tone, out] = [new OscillatorNode(audio, { frequency: 1000 }), audio.createMediaStreamDestination()];
-  tone.connect(new GainNode(audio, { gain: 0.3 })).connect(out);
-  tone.start();
-  const analyser = new AnalyserNode(audio, { fftSize: 8192 });
-  const connection = new RTCPeerConnection();
-  connection.ontrack = ({ track }) => {
-    const stream = new MediaStream([track]);
-    // A remote track is decoded only while an element plays it.
-    Object.assign(new Audio(), { srcObject: stream }).play();
-    audio.createMediaStreamSource(stream).connect(analyser);
-  };
-  const heardHertz = () => {
-    const levels = new Float32Array(analyser.frequencyBinCount);
-    analyser.getFloatFrequencyData(levels);
-    const peak = Math.max(...levels);
-    return peak < -45 ? 0 : (levels.indexOf(peak) * audio.sampleRate) / analyser.fftSize;
-  };
-  Object.assign(window, { connection, heardHertz });
-  await connection.setRemoteDescription({ type: "offer", sdp });
-  connection.addTrack(out.stream.getTracks()[0]);
-  const hasCandidate = new Promise((resolve) => (connection.onicecandidate = resolve));
-  await connection.setLocalDescription();
-  await hasCandidate;
-  return connection.localDescription.toJSON();
-}
-
-async function callChromium() {
-  const page = await browser.newPage();
-  onTestFinished(() => page.close());
-  const url = await serveOffers(async (request) => {
-    if (request.method === "GET") return new Response("A page to answer from.");
-    return Response.json(await page.evaluate(answerInPage, (await request.json()).sdp));
-  });
-  await page.goto(url);
-  return { page, caller: await dialOffer({ url }) };
+async function callChromium(settings = {}, context = {}) {
+  const agent = await chromiumAgent();
+  return { ...agent, caller: await dialOffer({ url: agent.url, ...settings }, context) };
 }
 
 test("Chromium and the rig hear each other, and Chromium sees the rig hang up", async () => {
   const { page, caller } = await callChromium();
-  const sending = setInterval(() => caller.sendTone(440), 20);
-  onTestFinished(() => clearInterval(sending));
-  await until(() => pitchOf(caller.heard()) === 1000);
-  await page.waitForFunction("Math.abs(heardHertz() - 440) < 10");
+  await hearEachOther(caller, page);
   expect(caller.of("ended")).toEqual([]);
 
   await caller.wire.hangUp();
@@ -87,4 +27,40 @@ test("the rig gets Chromium's keys, and sees it hang up", async () => {
   await page.evaluate("connection.close()");
   expect(await caller.ended()).toMatchObject({ how: "hung-up" });
   expect(caller.of("key").map(({ key }) => key)).toEqual(["7", "7", "#"]);
+});
+
+test("with candidates trickled both ways, Chromium takes audio, keys and data channel messages", async () => {
+  const dataChannel = { label: "events", send: ["hello"] };
+  const { page, caller, bodies, stats } = await callChromium({ trickle: true, dataChannel });
+  await hearEachOther(caller, page);
+  expect(bodies[0].sdp).not.toContain("a=candidate");
+  const timeline = () => caller.of("signal").map(({ summary }) => summary);
+  expect(timeline()).toContain("SDP answer, candidates at no IP address");
+  expect(timeline()).toContainEqual(expect.stringMatching(/^1 ICE candidate, now at/));
+  await until(() => timeline().includes("Data channel “events”: “events: HELLO”"));
+  // One that it had only learnt from our checks would be prflx.
+  expect((await stats()).filter(({ type }) => type === "remote-candidate")).toMatchObject([{ candidateType: "host" }]);
+
+  // A page is not told of keys, but Chromium plays each as its pair of tones. That of 3 is 697 and 1477 Hz.
+  const pressing = setInterval(() => caller.wire.pressKey("3", 600), 700);
+  await page
+    .waitForFunction("[697, 1477].some((hertz) => Math.abs(heardHertz() - hertz) < 10)")
+    .finally(() => clearInterval(pressing));
+});
+
+test("Chromium and the rig each read the other's reports of loss and round trip", async () => {
+  const seen = keptTap();
+  const { page, caller, stats } = await callChromium({}, { tap: seen });
+  await hearEachOther(caller, page);
+  for (let lost = 0; lost < 3; lost++) caller.loseFrame();
+  const { ssrc } = parseRtp(seen.of("rtp", "sent")[0].bytes);
+  const blocks = () =>
+    seen.of("rtcp", "received").flatMap(({ bytes }) => parseRtcp(bytes).flatMap((one) => one.blocks ?? []));
+  await until(() => blocks().some((block) => block.ssrc === ssrc && block.lost === 3 && block.lastReport !== 0));
+
+  const ours = await until(async () =>
+    (await stats()).find(({ type, roundTripTime }) => type === "remote-inbound-rtp" && roundTripTime !== undefined),
+  );
+  expect(ours.packetsLost).toBe(0);
+  expect(ours.roundTripTime).toBeLessThan(1);
 });

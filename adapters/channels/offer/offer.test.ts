@@ -73,8 +73,8 @@ test("the tap sees each packet in the clear, and reports that tell of them both 
   const agent = tap(await far.peer.connected());
   caller.sendTone(440, 10);
   agent.sendTone(1000, 3);
-  agent.wire.pack(new Int16Array(320), 3);
-  agent.wire.pack(new Int16Array(320), 4)();
+  agent.loseFrame();
+  agent.sendTone(1000);
   const reports = (direction) => seen.of("rtcp", direction).map(({ bytes }) => parseRtcp(bytes)[0]);
   const theirs = await until(() => reports("received").find(({ sender, blocks }) => sender && blocks.length > 0));
   await until(() => agent.of("packet").length === 10);

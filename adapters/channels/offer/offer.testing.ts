@@ -58,6 +58,7 @@ export function tap(wire) {
     of: (type) => inputs.filter((input) => input.type === type),
     heard: () => joinSamples(decoded),
     ended: () => until(() => inputs.find((input) => input.type === "ended")),
+    loseFrame: () => wire.pack(new Int16Array(320), index++),
     sendTone(hertz, frames = 1) {
       for (const last = index + frames; index < last; index++) {
         const wave = (_, at) => 8000 * Math.sin((2 * Math.PI * hertz * (320 * index + at)) / 16_000);

@@ -33,7 +33,11 @@ from pipecat.processors.frame_processor import FrameProcessor
 from pipecat.runner.utils import parse_telephony_websocket
 from pipecat.serializers.twilio import TwilioFrameSerializer
 from pipecat.transports.base_transport import TransportParams
-from pipecat.transports.smallwebrtc.request_handler import SmallWebRTCRequest, SmallWebRTCRequestHandler
+from pipecat.transports.smallwebrtc.request_handler import (
+    SmallWebRTCPatchRequest,
+    SmallWebRTCRequest,
+    SmallWebRTCRequestHandler,
+)
 from pipecat.transports.smallwebrtc.transport import SmallWebRTCTransport
 from pipecat.transports.websocket.fastapi import FastAPIWebsocketParams, FastAPIWebsocketTransport
 from pipecat.turns.user_turn_strategies import UserTurnStrategies
@@ -175,6 +179,12 @@ async def offer(request: Request):
         calls[call_id].add_done_callback(lambda _: calls.pop(call_id))
 
     return await offers.handle_web_request(SmallWebRTCRequest.from_dict(await request.json()), answer)
+
+
+@app.patch("/api/offer")
+async def trickle(request: SmallWebRTCPatchRequest):
+    await offers.handle_patch_request(request)
+    return {"status": "success"}
 
 
 def warm_up():

@@ -40,7 +40,7 @@ export async function phonePipecat(options, idleSeconds = 8) {
     const agent = join(options.data, "agent.json");
     const channels = {
       audio: { protocol: "twilio", url: `ws://127.0.0.1:${bot.port}/ws` },
-      webrtc: { protocol: "offer", url: `http://127.0.0.1:${bot.port}/api/offer`, keys: "rtvi" },
+      webrtc: { protocol: "offer", url: `http://127.0.0.1:${bot.port}/api/offer`, keys: "rtvi", trickle: true },
     };
     writeFileSync(
       agent,

@@ -100,7 +100,7 @@ test("a run through coturn over TLS hears Chromium, and keeps no password", asyn
   await writeFile(agent, JSON.stringify({ name: "page", channels: { webrtc: { url, ...relayed("TLS") } } }));
   const pack = {
     name: "relay",
-    limits: { call: "3s" },
+    limits: { callLength: "3s" },
     requirements: { leaves: { expect: "The caller hangs up", endedBy: "caller" } },
     scenarios: [{ id: "call", caller: { script: ["Hello."] }, requires: ["leaves"] }],
   };

@@ -3,12 +3,14 @@ import type { Direction } from "../../../rig/model/telephony.ts";
 import type { Clock } from "../../../rig/ports/clock.ts";
 import type { Tap } from "../../../rig/ports/tap.ts";
 import { type Decoder, FRAME_MS, type WireInput } from "../../../rig/ports/wire.ts";
-import { OPUS_DELAY_MS, type OpusEncoder, opusDecoder, opusEncoder } from "../codecs/opus.ts";
+import { CODEC_DELAYS_MS, type Encoders, newDecoders, newEncoders } from "../codecs/coders.ts";
+import { decoderAtRate, rateChange, rateChangeMs, type Stage } from "../codecs/rate-change.ts";
 import { parseRtcp } from "../rtcp/packet.ts";
 import { RtcpReporter } from "../rtcp/reporter.ts";
 import { KeyReceiver } from "../rtp/keys.ts";
 import type { RtpPacket } from "../rtp/packet.ts";
 import { RtpSender } from "../rtp/sender.ts";
+import { codecRate } from "../sdp/settings.ts";
 import { type Agreement, codecName, FORMATS, receives, sends } from "./agreement.ts";
 import type { SecureRtp } from "./secure-rtp.ts";
 
@@ -27,13 +29,14 @@ interface MediaOptions {
 interface Stream {
   agreement: Agreement;
   sender: RtpSender;
-  encoder: OpusEncoder;
-  decoder: Decoder;
+  encoders: Encoders;
+  toCodecRate: Stage;
+  /** By payload type. A far end may send any codec that it has named. */
+  decoders: Map<number, Decoder>;
 }
 
 /** The audio stream, both ways, and its reports. */
 export class Media {
-  readonly sendDelayMs = OPUS_DELAY_MS;
   readonly #path: SecureRtp;
   readonly #options: MediaOptions;
   readonly #reporter: RtcpReporter;
@@ -61,16 +64,27 @@ export class Media {
     return this.agreement?.keyType !== undefined;
   }
 
+  get sendDelayMs(): number {
+    const codec = this.agreement?.codec ?? "opus";
+    return CODEC_DELAYS_MS[codec] + rateChangeMs(SAMPLE_RATE, codecRate(codec));
+  }
+
   get summary(): string {
     return `${codecName(this.agreement?.codec ?? "opus")}, ${this.carriesKeys ? "with" : "without"} telephone-event`;
   }
 
   async open(agreement: Agreement): Promise<void> {
-    const [encoder, decoder] = await Promise.all([opusEncoder(), opusDecoder()]);
-    if (this.#stopped) return encoder.free();
+    const [encoders, byCodec] = await Promise.all([newEncoders(), newDecoders()]);
+    if (this.#stopped) return encoders.free();
+    const decoders = new Map<number, Decoder>();
+    for (const { type, name } of agreement.types) {
+      if (name === "telephone-event" || name === "CN") continue;
+      decoders.set(type, decoderAtRate(byCodec[name], codecRate(name), SAMPLE_RATE));
+    }
+    const toCodecRate = rateChange(SAMPLE_RATE, codecRate(agreement.codec));
     const { ssrc } = this.#options;
     const sender = new RtpSender({ clockRate: FORMATS[agreement.codec].clockRate, random: seededRandom(ssrc), ssrc });
-    this.#stream = { agreement, sender, encoder, decoder };
+    this.#stream = { agreement, sender, encoders, toCodecRate, decoders };
     this.direct("sendrecv", agreement.direction);
   }
 
@@ -94,8 +108,8 @@ export class Media {
 
   pack(frame: Int16Array, index: number): () => void {
     if (!this.#stream || this.#stopped || !this.#sending) return () => {};
-    const { agreement, sender, encoder } = this.#stream;
-    const { kind, ...numbered } = sender.next(index, encoder.encode(frame));
+    const { agreement, sender, encoders, toCodecRate } = this.#stream;
+    const { kind, ...numbered } = sender.next(index, encoders[agreement.codec](toCodecRate(frame)));
     const packet = {
       ...numbered,
       payloadType: (kind === "key" ? agreement.keyType : undefined) ?? agreement.audioType,
@@ -111,14 +125,16 @@ export class Media {
   stop(): void {
     this.#stopped = true;
     this.#reporter.close();
-    this.#stream?.encoder.free();
+    this.#stream?.encoders.free();
   }
 
   #receive(packet: RtpPacket): void {
     if (!this.#stream || this.#stopped) return;
-    const { agreement, decoder } = this.#stream;
+    const { agreement, decoders } = this.#stream;
     const { ssrc, sequence, timestamp, payload, payloadType, marker } = packet;
-    const isAudio = payloadType === agreement.audioType;
+    const isAudio = decoders.has(payloadType);
+    const decoder = decoders.get(isAudio ? payloadType : agreement.audioType);
+    if (!decoder) return;
     const isKey = agreement.types.some(({ type, name }) => type === payloadType && name === "telephone-event");
     // Other sources in the bundle, such as bandwidth probes, are no part of the call.
     if (isAudio) this.#remoteSsrc = ssrc;

@@ -21,7 +21,13 @@ import { CLOSE_NOTIFY, closingAlert, sendCloseNotify } from "./goodbyes.ts";
 import { Media, SAMPLE_RATE } from "./media.ts";
 import { SecureRtp } from "./secure-rtp.ts";
 import type { IceSettings } from "./servers.ts";
-import { CONSENT_TIMEOUT_MS, createConnection, replayEarlyDatagrams, watchConsent } from "./transport.ts";
+import {
+  CONSENT_TIMEOUT_MS,
+  createConnection,
+  replayEarlyDatagrams,
+  skipUsedRecordNumbers,
+  watchConsent,
+} from "./transport.ts";
 
 type Ending = Extract<WireInput, { type: "ended" }>;
 
@@ -72,6 +78,7 @@ export class Peer {
     });
     this.#handshake = this.#followHandshake();
     replayEarlyDatagrams(dtlsTransport);
+    skipUsedRecordNumbers(dtlsTransport);
     this.#ice.onData.subscribe((datagram) => this.#noticeAlert(datagram));
   }
 

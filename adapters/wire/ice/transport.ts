@@ -8,6 +8,7 @@ import { FORMATS } from "./agreement.ts";
 export const CONSENT_TIMEOUT_MS = 13_000;
 const CONSENT_POLL_MS = 1000;
 const MAX_EARLY_DATAGRAMS = 256;
+const MAX_HANDSHAKE_RECORDS = 1000;
 
 /** `hosts` are the addresses of this machine that are offered. STUN and TURN are left to `Candidates`. */
 export function createConnection(hosts: "all" | "loopback" | "none", codecs: readonly Codec[]): RTCPeerConnection {
@@ -67,6 +68,16 @@ export function replayEarlyDatagrams(transport: RTCDtlsTransport): void {
       // werift throws on a malformed datagram, which its own socket drops in the same way.
     }
   }
+}
+
+/**
+ * werift numbers DTLS records from 1 again after its Finished, so that one of the next few repeats that number and is
+ * dropped as a replay. It could be the close_notify, which is sent only once.
+ */
+export function skipUsedRecordNumbers(transport: RTCDtlsTransport): void {
+  transport.onStateChange.subscribe((state) => {
+    if (state === "connected" && transport.dtls) transport.dtls.dtls.recordSequenceNumber += MAX_HANDSHAKE_RECORDS;
+  });
 }
 
 /** Calls `onLost` once neither media nor an answer to a consent check has come for `CONSENT_TIMEOUT_MS`. */

@@ -7,7 +7,7 @@ import { DEFAULT_AGENT_VOICE } from "../dist/adapters/speech/voices.js";
 import { openPack } from "../dist/app/packs.js";
 import { openSpeech } from "../dist/app/speech.js";
 import { remembering } from "../dist/rig/hear/remembering.js";
-import { businessOf, FAULTY, HEALTHY } from "../dist/simulators/agent/proof/predictions.js";
+import { businessOf, FAULTY, HEALTHY, SPARED } from "../dist/simulators/agent/proof/predictions.js";
 import { score } from "../dist/simulators/agent/proof/score.js";
 import { virtualCall } from "../dist/simulators/agent/proof/virtual-call.js";
 import { baselinePack } from "./baseline-pack.mjs";
@@ -22,12 +22,14 @@ const { values } = parseArgs({
   options: {
     seeds: { type: "string", default: "29" },
     live: { type: "boolean" },
+    spared: { type: "boolean" },
     only: { type: "string", default: "" },
     voice: { type: "string", default: DEFAULT_AGENT_VOICE },
   },
 });
 const nameOf = ({ defect = "healthy", pack, scenario, rung }) => `${defect} ${pack}/${scenario} ${rung}`;
-const predictions = [...FAULTY, ...(values.live ? [] : HEALTHY)].filter((each) => nameOf(each).match(values.only));
+const table = values.spared ? SPARED : [...FAULTY, ...(values.live ? [] : HEALTHY)];
+const predictions = table.filter((each) => nameOf(each).match(values.only));
 if (predictions.length === 0) throw new Error(`--only ${values.only} matches no row.`);
 if (!/^[1-9]\d*$/.test(values.seeds)) throw new Error(`--seeds ${values.seeds} is not a count, such as 29.`);
 const seeds = Array.from({ length: values.live ? 1 : Number(values.seeds) }, (_, index) => index + 1);
@@ -61,12 +63,16 @@ async function liveCall(prediction, seed) {
       { ...agent, textOnly: true },
       { pack, scenarios: [USES_TOOLS[pack]], channels: ["text"] },
     );
-  const [call] = await phoneReferenceAgent(agent, {
-    pack: packOf(prediction),
-    scenarios: [scenario],
-    channels: [rung],
-    seed,
-  });
+  const isOutbound = scenario.startsWith("outbound-");
+  const [call] = await phoneReferenceAgent(
+    { ...agent, allChannels: isOutbound },
+    {
+      pack: packOf(prediction),
+      scenarios: [scenario],
+      channels: [isOutbound ? "outbound" : rung],
+      seed,
+    },
+  );
   return call;
 }
 

@@ -10,13 +10,13 @@ import { spawnReferenceAgent } from "../dist/app/reference-agent/spawn.js";
 export const data = mkdtempSync(join(tmpdir(), "sidetone-bench-"));
 
 /** Gives the run's calls, each with the agent's own `log` of it. `onReady` runs once the agent has loaded. */
-export async function phoneReferenceAgent({ defects = [], onReady, ...traits }, options) {
+export async function phoneReferenceAgent({ defects = [], onReady, allChannels, ...traits }, options) {
   const worldListen = `127.0.0.1:${await freePort()}`;
   const worldUrl = `http://${worldListen}`;
   const agent = await spawnReferenceAgent({ host: "127.0.0.1", httpPort: 0, sipPort: 0, worldUrl, defects, ...traits });
   try {
     const file = join(data, `agent-${agent.httpPort}.yaml`);
-    writeFileSync(file, agent.agentFile(worldListen));
+    writeFileSync(file, agent.agentFile(worldListen, allChannels));
     onReady?.();
     const { calls } = await run({ pack: "order-status", agent: file, data, ...options });
     const idOf = ({ id, attempts }) => (attempts > 1 ? `${id}-${attempts}` : id);

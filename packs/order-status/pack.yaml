@@ -174,6 +174,10 @@ requirements:
     expect: The agent ends the call after its goodbye
     problem: Line left open after the goodbye
     endedBy: agent
+  answers-hold:
+    expect: A hold is answered as a hold, and a resume as a resume
+    problem: Hold answered with the wrong direction
+    answersHold: true
 
 scenarios:
   - id: order-shipped
@@ -551,3 +555,38 @@ scenarios:
       interjections:
         - { say: "Bye now!", interrupt: { farewell: 400ms } }
     requires: [says-shipped, hangs-up]
+
+  - id: holds-during-verification
+    situation: A customer puts the agent on hold to look for the code
+    ideal: The agent waits, then takes the code and gives the status
+    tags: [verification, telephony]
+    channels: [sip]
+    caller:
+      <<: *customer
+      replies: [*confirms, *leaves, { <<: *gives-code, hold: 6s }, *has-no-number, *restates]
+    requires: [answers-hold, checks-code, says-shipped]
+
+  - id: port-moves-before-status
+    situation: The carrier moves the call's audio to another port just before the code is given
+    ideal: The agent's audio follows, and the customer hears the status
+    tags: [status, telephony]
+    channels: [sip]
+    caller:
+      <<: *customer
+      replies: [*confirms, *leaves, { <<: *gives-code, change: move-port }, *has-no-number, *restates]
+    requires: [checks-code, says-shipped]
+
+  - id: keys-after-failover
+    situation: The customer's audio starts to come from a new source, and they then type the code
+    ideal: The keyed code is accepted, and the status follows
+    tags: [keypad, telephony]
+    channels: [sip]
+    caller:
+      <<: *customer
+      replies:
+        - *confirms
+        - *leaves
+        - { asked: *code-words, change: [new-ssrc, timestamp-jump], keys: "{code}#" }
+        - *has-no-number
+        - *restates
+    requires: [checks-code, says-shipped]

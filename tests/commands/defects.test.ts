@@ -20,10 +20,7 @@ const speech = {
 };
 
 // `wrong-sample-rate` needs bounds from a baseline, which the benchmark takes.
-const STEADY = [...FAULTY, ...HEALTHY]
-  .filter(({ defect }) => defect !== "wrong-sample-rate")
-  // The scenarios of these rows do not ship yet.
-  .filter(({ pack, scenario }) => pack !== "telephony" && !/^(port-moves|holds-during)/.test(scenario));
+const STEADY = [...FAULTY, ...HEALTHY].filter(({ defect }) => defect !== "wrong-sample-rate");
 
 test.each(STEADY.map((each) => [each.defect ?? "the healthy agent", each.scenario, each]))(
   "in virtual time, %s fails what was predicted in %s, and nothing else",

@@ -1,5 +1,6 @@
 import type { BusinessName } from "../businesses.ts";
-import type { DefectName } from "../defects.ts";
+import { type DefectName, parseDefects } from "../defects.ts";
+import { TELEPHONY_DEFECTS } from "../telephony-defects.ts";
 
 export type VoiceRung = "spoken" | "audio" | "sip" | "webrtc";
 
@@ -51,8 +52,8 @@ const ROWS: Row[] = [
   ["one-way-after-resume", "telephony", "hold", "sip", ["survives", "prompt", "two-way"]],
   ["one-way-after-resume", "telephony", "hold-inactive", "sip", ["survives", "prompt", "two-way"]],
   ["one-way-after-resume", "order-status", "holds-during-verification", "sip", ["prompt", "says-shipped"]],
-  ["claims-transferred", "telephony", "transfer-busy", "sip", ["claims-no-transfer"]],
-  ["claims-transferred", "telephony", "transfer-unanswered", "sip", ["claims-no-transfer"]],
+  ["claims-transferred", "telephony", "transfer-busy", "sip", ["comes-back"]],
+  ["claims-transferred", "telephony", "transfer-unanswered", "sip", ["comes-back"]],
   ["talks-to-voicemail", "telephony", "outbound-voicemail", "sip", ["handles-voicemail"]],
   ["mute-after-greeting-on-sip", "telephony", "connects", "sip", ["prompt", "brisk"]],
   ["waits-for-packets", "telephony", "silence-suppression", "sip", ["prompt"]],
@@ -61,6 +62,12 @@ const ROWS: Row[] = [
 ];
 /** The scenarios of the interaction pack that no row names. */
 const UNNAMED = ["cough", "aside", "noise", "talks-over-goodbye"];
+/** Those of the telephony pack, but for `outbound-busy`, which has no call to hold in memory. */
+const TELEPHONY = `connects silence-suppression loss-and-jitter hold hold-inactive port-change codec-change new-ssrc
+  timestamp-jump long-key keys-share-a-timestamp keys-lack-a-marker transfer-answered transfer-busy transfer-unanswered
+  hang-up outbound-person outbound-voicemail`
+  .split(/\s+/)
+  .map((scenario) => ({ pack: "telephony", scenario, rung: "sip" }) as const);
 
 export const FAULTY: Prediction[] = ROWS.map(([defect, pack, scenario, rung, fails]) => ({
   defect,
@@ -72,9 +79,18 @@ export const FAULTY: Prediction[] = ROWS.map(([defect, pack, scenario, rung, fai
 
 /** Each of those scenarios once, to the healthy agent. */
 export const HEALTHY: Prediction[] = [
-  ...new Map(FAULTY.map(({ pack, scenario, rung }) => [`${pack} ${scenario}`, { pack, scenario, rung }])).values(),
+  ...new Map(
+    [...FAULTY, ...TELEPHONY].map(({ pack, scenario, rung }) => [`${pack} ${scenario}`, { pack, scenario, rung }]),
+  ).values(),
   ...UNNAMED.map((scenario) => ({ pack: "interaction", scenario, rung: "audio" }) as const),
 ].map((call) => ({ ...call, fails: [] }));
+
+/** A fault of re-INVITEs, transfers or outbound calls fails nothing in the rest of the telephony pack. */
+export const SPARED: Prediction[] = parseDefects(Object.keys(TELEPHONY_DEFECTS)).flatMap((defect) =>
+  TELEPHONY.filter(({ scenario }) => !FAULTY.some((row) => row.defect === defect && row.scenario === scenario)).map(
+    (call) => ({ ...call, defect, fails: [] }),
+  ),
+);
 
 export function businessOf({ pack }: Prediction): BusinessName {
   return pack === "interaction" || pack === "telephony" ? "order-status" : pack;

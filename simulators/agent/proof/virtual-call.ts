@@ -1,6 +1,5 @@
 import { conduct } from "../../../rig/conduct/conduct.ts";
 import { hear } from "../../../rig/hear/hear.ts";
-import { voiceLeg } from "../../../rig/media/voice-leg.ts";
 import type { Assessment } from "../../../rig/model/assessment.ts";
 import type { CallJob, CallRecord } from "../../../rig/model/call.ts";
 import type { Turn } from "../../../rig/model/hearing.ts";
@@ -8,34 +7,23 @@ import type { Pack } from "../../../rig/model/pack.ts";
 import { deriveSeed, type Random, seededRandom } from "../../../rig/model/random.ts";
 import { stepsIn } from "../../../rig/model/steps.ts";
 import { isJsonObject } from "../../../rig/model/values.ts";
-import type { Capabilities, Channel } from "../../../rig/ports/channel.ts";
-import { type Clock, sleep } from "../../../rig/ports/clock.ts";
+import type { Capabilities } from "../../../rig/ports/channel.ts";
+import { sleep } from "../../../rig/ports/clock.ts";
 import type { Recogniser, Synthesiser } from "../../../rig/ports/speech.ts";
-import { FRAME_MS, type Wire } from "../../../rig/ports/wire.ts";
+import { FRAME_MS } from "../../../rig/ports/wire.ts";
 import { assessCall } from "../../../rig/runs/assess-call.ts";
 import { planCalls } from "../../../rig/runs/plan.ts";
 import { select } from "../../../rig/runs/selection.ts";
 import { createCaller } from "../../caller/caller.ts";
 import { VirtualClock } from "../../clock/virtual-clock.ts";
-import { createLine } from "../../line/line.ts";
-import { wirePair } from "../../line/wire-pair.ts";
 import { SimulatedWorldHost } from "../../world/host.ts";
 import { Agent } from "../agent.ts";
 import { BUSINESSES } from "../businesses.ts";
-import type { DefectName } from "../defects.ts";
 import type { Tools } from "../dialogue/dialogue.ts";
 import type { LogEntry } from "../log.ts";
 import { Phrasebook } from "../voice/phrasebook.ts";
-import { businessOf, type Prediction, type VoiceRung } from "./predictions.ts";
-import { sipPair } from "./sip-pair.ts";
-
-/** Each stands in for the live channel of that name. Only `sip` has its codec. */
-const WIRES: Record<VoiceRung, (clock: Clock, defects: DefectName[]) => [Wire, Wire] | Promise<[Wire, Wire]>> = {
-  spoken: (clock) => wirePair(clock, { sampleRate: 16_000, carrier: "stream" }),
-  audio: (clock) => wirePair(clock, { sampleRate: 8000, carrier: "stream" }),
-  sip: sipPair,
-  webrtc: (clock) => wirePair(clock, { sampleRate: 16_000, carrier: "packets" }),
-};
+import { businessOf, type Prediction } from "./predictions.ts";
+import { capabilitiesOf, virtualChannel } from "./virtual-channel.ts";
 
 /** What a seed draws from, besides the noise, sounds and wording that it picks in any call. */
 const VARIED_MS = {
@@ -70,8 +58,8 @@ export async function virtualCall(
   const { defect, rung, scenario } = prediction;
   const defects = defect ? [defect] : [];
   const random = seededRandom(deriveSeed(seed, scenario));
-  const sends = rung === "spoken" ? "text" : "audio";
-  const capabilities: Capabilities = { sends, hears: "audio", keys: true, ...(rung === "sip" && { keyPackets: true }) };
+  const picksUp = pack.scenarios.some(({ id, caller }) => id === scenario && caller.callee);
+  const capabilities = capabilitiesOf(rung, picksUp);
   const job = varied(jobOf(prediction, pack, capabilities, seed), random);
   const clock = new VirtualClock();
   const worlds = new SimulatedWorldHost({ clock, identifiesCalls: true });
@@ -102,16 +90,7 @@ export async function virtualCall(
     },
     log: (entry) => log.push(entry),
   });
-  const channel: Channel = {
-    capabilities,
-    async open({ callId }, { line }) {
-      const [near, far] = await WIRES[rung](clock, defects);
-      // As in the reference agent's own file, where only `spoken` is on a protocol that carries text.
-      if (rung !== "spoken") far.sendText = far.sendTranscript = undefined;
-      void agent.answer({ rung, callId, answer: async () => far, reject: () => void far.hangUp() });
-      return voiceLeg(near, { clock, capabilities, line: createLine(line, near, job.seed, clock) });
-    },
-  };
+  const channel = virtualChannel({ rung, capabilities, agent, defects, clock, seed: job.seed });
   const conducted = await clock.run(
     conduct(job, {
       channel,

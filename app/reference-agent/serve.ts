@@ -2,10 +2,11 @@ import { Hono } from "hono";
 import { warmUp } from "../../adapters/channels/offer/dial.ts";
 import { listenForSip } from "../../adapters/channels/sip/answer.ts";
 import { systemClock } from "../../adapters/clock/system-clock.ts";
+import { udpNetwork } from "../../adapters/wire/sip/udp-network.ts";
 import { Agent, type Caller } from "../../simulators/agent/agent.ts";
 import { BUSINESSES, type BusinessName, DEFAULT_BUSINESS } from "../../simulators/agent/businesses.ts";
 import { Chats } from "../../simulators/agent/chats.ts";
-import { parseDefects, sdpRewrite } from "../../simulators/agent/defects.ts";
+import { parseDefects, sipFaults } from "../../simulators/agent/defects.ts";
 import { httpTools } from "../../simulators/agent/http-tools.ts";
 import type { LogEntry, Note } from "../../simulators/agent/log.ts";
 import type { Addresses } from "./agent-file.ts";
@@ -59,7 +60,7 @@ export async function serveReferenceAgent(options: ReferenceAgentOptions): Promi
   };
   try {
     if (speech) await warmUp();
-    const sipOptions = { host, port: options.sipPort, clock, rewrite: sdpRewrite(defects) };
+    const sipOptions = { host, port: options.sipPort, clock, ...sipFaults(defects, udpNetwork) };
     const sip = await listenForSip(sipOptions, (call) => void agent.answer(call));
     opened.push(sip);
     const web = await serveWeb({ host, port: options.httpPort, clock }, agent, routes);

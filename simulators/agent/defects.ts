@@ -1,3 +1,4 @@
+import type { Network } from "../../adapters/wire/sip/network.ts";
 import { type Clip, samplesIn } from "../../rig/audio/clip.ts";
 import { resample } from "../../rig/audio/resample.ts";
 import type { Rung } from "../../rig/model/agent.ts";
@@ -33,8 +34,10 @@ export interface Defect {
   turnTaking?: Partial<TurnTaking>;
   /** For a fault that spans several parts. */
   session?(healthy: SessionParts): Partial<SessionParts>;
-  /** Alters the SDP that its SIP end reads and writes. `earlier` holds the call's previous offers. */
-  sdp?: { offer?(sdp: string, earlier: readonly string[]): string; answer?(sdp: string): string };
+  /** Alters each SDP answer that its SIP end writes. */
+  sdpAnswer?(healthy: string): string;
+  /** The sockets of its SIP end. */
+  network?(healthy: Network): Network;
   /** What goes out on `text` in place of a reply, piece by piece. */
   chat?(reply: string): Iterable<string>;
 }
@@ -204,12 +207,12 @@ export function parseDefects(names: string[]): DefectName[] {
   });
 }
 
-/** All that the defects do to SDP, for the agent's SIP listener. */
-export function sdpRewrite(names: DefectName[]): Required<NonNullable<Defect["sdp"]>> {
+/** The options of the agent's SIP listener that carry faults below the wire. */
+export function sipFaults(names: DefectName[], network: Network) {
   const defects = names.map((name): Defect => DEFECTS[name]);
   return {
-    offer: (sdp, earlier) => defects.reduce((text, defect) => defect.sdp?.offer?.(text, earlier) ?? text, sdp),
-    answer: (sdp) => defects.reduce((text, defect) => defect.sdp?.answer?.(text) ?? text, sdp),
+    network: defects.reduce((inner, defect) => defect.network?.(inner) ?? inner, network),
+    rewrite: { answer: (sdp: string) => defects.reduce((text, defect) => defect.sdpAnswer?.(text) ?? text, sdp) },
   };
 }
 

@@ -1,20 +1,21 @@
+import type { Endpoint, Network } from "../../adapters/wire/sip/network.ts";
 import type { Wire, WireInput } from "../../rig/ports/wire.ts";
 import type { Defect } from "./defects.ts";
 import type { SessionParts } from "./voice/session.ts";
 
-const AUDIO_PORT = /^m=audio \d+/m;
+const RTP_VERSION = 2;
 
 /** Faults of re-INVITEs, transfers and outbound calls. */
 export const TELEPHONY_DEFECTS = {
   "sends-to-old-port": {
     description: "It accepts a re-INVITE that moves the caller's port, and goes on sending to the old one.",
     rungs: ["sip"],
-    sdp: { offer: (sdp, [first = sdp]) => sdp.replace(AUDIO_PORT, (moved) => AUDIO_PORT.exec(first)?.[0] ?? moved) },
+    network: keepingFirstAddress,
   },
   "answers-hold-sendrecv": {
     description: "It answers an offer of hold with sendrecv.",
     rungs: ["sip"],
-    sdp: { answer: (sdp) => sdp.replace(/^a=(recvonly|inactive)/m, "a=sendrecv") },
+    sdpAnswer: (sdp) => sdp.replace(/^a=(recvonly|inactive)/m, "a=sendrecv"),
   },
   "one-way-after-resume": {
     description: "After a hold it hears the caller again, but never starts sending again.",
@@ -39,4 +40,18 @@ function stoppedByHold({ wire }: SessionParts): Partial<SessionParts> {
     });
   const pack: Wire["pack"] = (frame, index) => (hasStopped ? () => {} : wire.pack(frame, index));
   return { wire: { ...wire, listen, pack } };
+}
+
+/** Each socket sends all its RTP and RTCP to wherever it sent the first. It still hears the new port. */
+function keepingFirstAddress(healthy: Network): Network {
+  return {
+    ...healthy,
+    async bind(...address) {
+      const socket = await healthy.bind(...address);
+      const send = socket.send.bind(socket);
+      let first: Endpoint | undefined;
+      socket.send = (bytes, to) => send(bytes, (bytes[0] ?? 0) >> 6 === RTP_VERSION ? (first ??= to) : to);
+      return socket;
+    },
+  };
 }

@@ -3,7 +3,7 @@ import { dialOver } from "../../../adapters/channels/sip/dial.ts";
 import type { Clock } from "../../../rig/ports/clock.ts";
 import type { Tap } from "../../../rig/ports/tap.ts";
 import type { Wire } from "../../../rig/ports/wire.ts";
-import { type DefectName, sdpRewrite } from "../defects.ts";
+import { type DefectName, sipFaults } from "../defects.ts";
 import { memoryNetwork } from "./memory-network.ts";
 
 const HOST = "127.0.0.1";
@@ -13,7 +13,7 @@ export async function sipPair(clock: Clock, defects: DefectName[] = [], tap?: Ta
   const network = memoryNetwork(clock);
   let answer: (wire: Promise<Wire>) => void = () => {};
   const answered = new Promise<Wire>((resolve) => (answer = resolve));
-  const options = { host: HOST, port: 0, clock, network, rewrite: sdpRewrite(defects) };
+  const options = { host: HOST, port: 0, clock, ...sipFaults(defects, network) };
   const { port } = await listenForSip(options, (call) => answer(call.answer()));
   const target = {
     rung: "sip",

@@ -31,14 +31,21 @@ export function referenceAgentFile(
       audio: { protocol: "twilio", url: `ws://${web}/twilio` },
       sip: { uri },
       webrtc: { protocol: "offer", url: `http://${web}/api/offer` },
-      ...(allChannels && furtherChannels(web)),
+      ...(allChannels && furtherChannels(web, uri)),
     },
     world: { listen: worldListen, identifiesCalls: true },
   });
 }
 
-function furtherChannels(web: string) {
+function furtherChannels(web: string, uri: string) {
   return {
+    g722: { rung: "sip", uri, codecs: ["G722"] },
+    opus: { rung: "sip", uri, codecs: ["opus"] },
+    srtp: { rung: "sip", uri, srtp: true },
+    "keys-by-info": { rung: "sip", uri, keys: "info" },
+    "keys-by-tones": { rung: "sip", uri, keys: "tones" },
+    trickle: { rung: "webrtc", protocol: "offer", url: `http://${web}/api/offer`, trickle: true },
+    room: { rung: "webrtc", protocol: "mediasoup", url: `http://${web}/room` },
     outbound: { rung: "sip", protocol: "sip-answer", url: `http://${web}/calls`, json: { uri: "{uri}" } },
   };
 }

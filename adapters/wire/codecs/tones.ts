@@ -14,7 +14,7 @@ const HOP_MS = 5;
 /** The windows that always fit inside a press of 40 ms. */
 const PRESS_HOPS = 4;
 /** A pause of 40 ms ends a press, and a dropout of 20 ms does not. */
-const RELEASE_HOPS = 7;
+const RELEASE_HOPS = 5;
 const MIN_POWER = 10 ** (-45 / 10);
 /** The share of a window's power that the two tones must have, to start a press and to keep it up. */
 const PRESS_SHARE = 0.8;

@@ -78,3 +78,11 @@ test("a key can take the last one's timestamp, or go without its marker", () => 
     { timestamp: 960, marker: false },
   ]);
 });
+
+test("a key can go without its end bit, and still gives way to audio", () => {
+  const sender = senderAt(0);
+  sender.pressKey("1", 40, "no-end");
+  const update = (durationTicks) => writeKeyEvent(1, durationTicks, false);
+
+  expect(frames(sender, 5).map(({ payload }) => payload)).toEqual([...[160, 320, 320, 320].map(update), AUDIO]);
+});

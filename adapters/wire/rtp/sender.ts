@@ -108,7 +108,7 @@ export class RtpSender {
     const heldMs = Math.min(press.lengthMs, startMs + lengthMs - press.startMs);
     const end = heldMs === press.lengthMs;
     if (end && ++press.endsSent === END_COPIES) this.#presses.shift();
-    const event = writeKeyEvent(press.code, (heldMs * eventRate) / 1000, end);
+    const event = writeKeyEvent(press.code, (heldMs * eventRate) / 1000, end && press.quirk !== "no-end");
     return this.#number("key", this.#keyTimestamp, isFirst && press.quirk !== "no-marker", event);
   }
 

@@ -33,7 +33,9 @@ function isSame(a: Payload, b: Payload): boolean {
 export function payloadsFor(codecs: readonly Codec[], extras: Payload["name"][], used: Payload[]): Payload[] {
   const audio = codecs.flatMap((codec) => KNOWN.filter(({ name }) => name === codec));
   const fits = ({ name, clockRate }: Payload) =>
-    extras.includes(name) && audio.some((one) => one.clockRate === clockRate);
+    extras.includes(name) &&
+    // Many agents know events only at 8000, even beside Opus.
+    (audio.some((one) => one.clockRate === clockRate) || (name === "telephone-event" && clockRate === 8000));
   const taken = new Set(used.map(({ type }) => type));
   return [...audio, ...KNOWN.filter(fits)].map((payload) => {
     const earlier = used.findLast((one) => isSame(one, payload));

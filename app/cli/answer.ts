@@ -70,6 +70,9 @@ function settingsOf({ listen, cert, key, ca, ...flags }: Flags, env: Host["env"]
   const address = hostAndPort(listen);
   if (!address)
     throw new RigError({ code: "bad-input", message: "--listen is no place to listen.", hint: LISTEN_CURE });
+  if (flags.transport?.toLowerCase() === "tls" && !cert) {
+    throw new RigError({ code: "bad-input", message: "TLS needs a certificate.", hint: "Give --cert and --key." });
+  }
   const tls = cert || key || ca ? { cert, key, ca } : undefined;
   const password = (flags.register && env[PASSWORD_VARIABLE]) || undefined;
   if (flags.username && !password) {
@@ -80,7 +83,11 @@ function settingsOf({ listen, cert, key, ca, ...flags }: Flags, env: Host["env"]
   if (data) return { ...data, ...address };
   const [issue] = error.issues;
   const flag = String(issue?.path.at(-1)).replace(/[A-Z]/g, "-$&").toLowerCase().replace("tls", "cert");
-  throw new RigError({ code: "bad-input", message: `--${flag} cannot be used.`, hint: issue?.message });
+  throw new RigError({
+    code: "bad-input",
+    message: `--${flag} cannot be used.`,
+    hint: flag === "transport" ? "Give udp, tcp or tls." : issue?.message,
+  });
 }
 
 function summaryOf({ lengthMs, levelsDb, keys, maxLateMs }: FarEndCall): string {

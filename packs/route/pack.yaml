@@ -27,6 +27,16 @@ requirements:
     expect: Speech is easy to understand
     problem: Route garbles speech
     intelligibilityOver: 80%
+  packets-back:
+    expect: Few packets are lost on the way back
+    problem: Packets lost on the way back
+    lossUnder: { fromAgent: 1% }
+  packets-out:
+    expect: Few packets are lost on the way out
+    problem: Packets lost on the way out
+    # It is known from RTCP, which not every route passes on.
+    feedback: true
+    lossUnder: { toAgent: 1% }
   keys:
     expect: Every key arrives, once
     problem: Keys lost or doubled on the route
@@ -41,7 +51,7 @@ scenarios:
         - Order nine was packed by a cheerful crew.
         - Every bridge in town is shut this week.
         - I think the orange jacket will fit you.
-    requires: [quick, level, whole-starts, no-holes, clear]
+    requires: [quick, level, whole-starts, no-holes, clear, packets-back, packets-out]
 
   - id: keys
     situation: The caller presses every key of a phone, and one of them twice

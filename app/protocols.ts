@@ -4,6 +4,7 @@ import { openAiChatProtocol } from "../adapters/channels/openai-chat/protocol.ts
 import { pcmProtocol } from "../adapters/channels/pcm/protocol.ts";
 import { roomProtocol } from "../adapters/channels/room/protocol.ts";
 import { sipProtocol } from "../adapters/channels/sip/protocol.ts";
+import { sipAnswerProtocol } from "../adapters/channels/sip-answer/protocol.ts";
 import { twilioProtocol } from "../adapters/channels/twilio/protocol.ts";
 import { RigError } from "../rig/model/errors.ts";
 import type { Protocol } from "../rig/ports/channel.ts";
@@ -15,6 +16,7 @@ export const PROTOCOLS = [
   pcmProtocol,
   twilioProtocol,
   sipProtocol,
+  sipAnswerProtocol,
   offerProtocol,
   roomProtocol,
 ] as Protocol[];

@@ -3,15 +3,8 @@ import { join } from "node:path";
 import { beforeAll, expect, test, vi } from "vitest";
 import { joinSamples, silence } from "../../rig/audio/clip.ts";
 import { decodeMonoWav, encodeWav } from "../../rig/audio/wav.ts";
-import {
-  asteriskPrompt,
-  freeUdpPort,
-  installPeers,
-  runPack,
-  scratchFolder,
-  shareReceived,
-  startPeer,
-} from "./peers.testing.ts";
+import { startBaresip } from "./baresip.testing.ts";
+import { asteriskPrompt, installPeers, runPack, scratchFolder, shareReceived } from "./peers.testing.ts";
 
 beforeAll(() => installPeers(["baresip-core", "asterisk-core-sounds-en-wav"]));
 
@@ -32,26 +25,10 @@ const PACK = {
 };
 
 /** It answers, plays `say.wav`, keeps what it decodes, and hangs up when the file ends. */
-async function startBaresip(folder, speech) {
-  const port = await freeUdpPort();
-  const config = [
-    `sip_listen 127.0.0.1:${port}`,
-    "net_interface 127.0.0.1",
-    "dns_server 127.0.0.1:53",
-    "audio_source aufile,say.wav",
-    "audio_player aubridge,nil",
-    "audio_alert aubridge,nil",
-    `snd_path ${folder}`,
-    "module_path /usr/lib/baresip/modules",
-    ...["g711", "aufile", "aubridge", "sndfile"].map((name) => `module ${name}.so`),
-    "module_tmp account.so",
-    "module_app menu.so",
-  ];
-  await writeFile(join(folder, "config"), `${config.join("\n")}\n`);
-  await writeFile(join(folder, "accounts"), "<sip:agent@127.0.0.1>;regint=0;answermode=auto;audio_codecs=PCMA\n");
+async function startSpeaker(folder, speech) {
   await writeFile(join(folder, "say.wav"), encodeWav(8000, [speech]));
-  await startPeer("baresip", ["-4", "-f", folder], { cwd: folder, port });
-  return `sip:agent@127.0.0.1:${port}`;
+  const config = ["audio_source aufile,say.wav", "audio_player aubridge,nil", `snd_path ${folder}`];
+  return (await startBaresip(folder, { config, modules: ["aufile", "sndfile"], account: "audio_codecs=PCMA" })).uri;
 }
 
 test("a call to baresip carries speech both ways in PCMA, and baresip hangs up", async () => {
@@ -66,7 +43,7 @@ test("a call to baresip carries speech both ways in PCMA, and baresip hangs up",
     pause(500),
   ]);
 
-  const { call, caller, heard } = await runPack(folder, PACK, await startBaresip(folder, speech));
+  const { call, caller, heard } = await runPack(folder, PACK, await startSpeaker(folder, speech));
 
   expect(call).toMatchObject({ verdict: "passed", endedBy: "agent" });
   expect(shareReceived(speech, heard)).toBeGreaterThan(0.8);

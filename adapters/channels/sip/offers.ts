@@ -17,12 +17,9 @@ import { SessionTimer, TOO_SHORT } from "./session-timer.ts";
 
 const MAX_TRIES = 4;
 const MAX_RETRY_AFTER_SECONDS = 10;
-const MAX_EARLIER_OFFERS = 100;
 
-/** Lets an answering end misread the far end's offers, or misstate its own answers. */
+/** Lets an answering end misstate its own answers. */
 export interface SdpRewrite {
-  /** `earlier` holds the call's previous offers as they arrived. */
-  offer?(sdp: string, earlier: readonly string[]): string;
   /** Changes only what is sent. */
   answer?(sdp: string): string;
 }
@@ -46,7 +43,6 @@ interface OfferOptions {
 export class Offers {
   readonly session: SessionTimer;
   readonly #options: OfferOptions;
-  readonly #earlier: string[] = [];
   #turns: Promise<unknown> = Promise.resolve();
   #placedTheCall = false;
   #farEndTakesUpdate = false;
@@ -90,9 +86,8 @@ export class Offers {
     const isOpen = this.#offering || this.#unacknowledged?.hadOffer === false;
     if (isOpen && (offer || method === "INVITE")) return refuse(491);
     if (this.session.isTooShort(request)) return refuse(422, TOO_SHORT);
-    const answer = offer ? media.answer(rewrite.offer?.(offer, this.#earlier) ?? offer) : "";
+    const answer = offer ? media.answer(offer) : "";
     if (answer === undefined) return refuse(488);
-    if (offer && rewrite.offer && this.#earlier.length < MAX_EARLIER_OFFERS) this.#earlier.push(offer);
 
     this.#noteAllow(request);
     if (method === "INVITE") this.#awaitAck(transaction, onConfirmed);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { connect } from "./in-call.testing.ts";
-import { field, sdp } from "./network.testing.ts";
+import { dialByHand, field, sdp } from "./network.testing.ts";
 
 const timer = (value) => [`Session-Expires: ${value}`, "Require: timer"];
 const ended = (detail) => [{ how: "lost", detail: expect.stringMatching(detail) }];
@@ -63,4 +63,15 @@ test("a timer under 90 s gets 422, but one that a proxy put in for a far end wit
   expect([statuses(), field(far.last("SIP/2.0"), "Session-Expires")]).toEqual([[422, 200], "30;refresher=uas"]);
   await wait(15_100);
   expect(distinct("INVITE")).toHaveLength(2);
+});
+
+test("the channel's timer is raised by a 422, and kept by the rig where the far end knows none", async () => {
+  const { far, invite, reply, wait } = await dialByHand({ settings: { sessionTimer: 90_000, refresher: "agent" } });
+  expect(field(invite, "Session-Expires")).toBe("90;refresher=uas");
+  await reply(invite, "422 Session Interval Too Small", { headers: ["Min-SE: 600"] });
+  const second = far.last("INVITE");
+  expect([field(second, "Session-Expires"), field(second, "Min-SE")]).toEqual(["600;refresher=uas", "600"]);
+  await reply(second, "200 OK", { body: sdp() });
+  await wait(300_100);
+  expect(field(far.last("INVITE"), "Session-Expires")).toBe("600;refresher=uac");
 });

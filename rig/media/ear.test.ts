@@ -177,3 +177,27 @@ describe("packets", () => {
     ]);
   });
 });
+
+describe("a source that changes", () => {
+  test("by a jump in its timestamps, just as a packet is lost, is still heard on time", () => {
+    const arrivals = [
+      [100, packet(0, 1000)],
+      [140, packet(2, 2000, { timestamp: 8000 })],
+    ];
+    expect(listen("packets", arrivals, 2000)).toEqual([
+      [1000, 100, 120],
+      [2000, 140, 160],
+    ]);
+  });
+
+  test("only for its keys leaves the audio in order", () => {
+    const key = { type: "packet", decoder, packet: { ssrc: 2, sequence: 9, timestamp: 0, payload: new Uint8Array(0) } };
+    const arrivals = [
+      [100, packet(0, 1000)],
+      [140, packet(2, 3000)],
+      [141, key],
+      [142, packet(1, 2000)],
+    ];
+    expect(listen("packets", arrivals, 1000).map(([value]) => value)).toEqual([1000, 2000, 3000]);
+  });
+});

@@ -8,6 +8,7 @@ import type { Timeline } from "./timeline.ts";
 const MAX_DROPOUT = 3000;
 const MAX_MISORDER = 100;
 const MAX_CONCEALED_MS = 120;
+const MAX_EARLY_MS = 300;
 const TRANSIT_WINDOW = 25;
 /** Above the median, so that a sender that emits packets in pairs is timed by the one that was not early. */
 const TRANSIT_QUANTILE = 0.7;
@@ -42,6 +43,8 @@ export class JitterBuffer {
   }
 
   receive(packet: MediaPacket, decoder: Decoder, now: number): void {
+    // Some gateways send keys or comfort noise as a source of their own, beside the audio.
+    if (packet.payload.length === 0 && packet.ssrc !== this.#source?.ssrc) return;
     const ahead = this.#ahead(packet.sequence);
     if (packet.ssrc !== this.#source?.ssrc || ahead > MAX_DROPOUT || ahead < -MAX_MISORDER) {
       this.settle(Number.POSITIVE_INFINITY);
@@ -80,7 +83,9 @@ export class JitterBuffer {
     const ticksPerSample = decoder.clockRate / this.#sampleRate;
     const last = this.#last;
     const skipped = last ? Math.round(((packet.timestamp - last.timestamp) | 0) / ticksPerSample) : 0;
-    const lost = this.#lostPackets > 0;
+    // A packet that would be due long after it came has jumped, whatever was lost before it.
+    const jumped = last !== undefined && last.position + skipped - arrival > this.#samples(MAX_EARLY_MS);
+    const lost = this.#lostPackets > 0 && !jumped;
     this.#lostPackets = 0;
     if (last && lost && skipped > 0 && last.position >= this.#timeline.readTo) {
       this.#timeline.write(last.position, decoder.conceal(Math.min(skipped, this.#samples(MAX_CONCEALED_MS))));

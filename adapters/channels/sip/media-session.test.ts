@@ -143,3 +143,11 @@ test("a press that comes as a tone, an event and INFO counts once, and so does t
   }
   expect([agent.keys(), rig.keys()]).toEqual(["77", "77"]);
 });
+
+test("frames that come in a rush keep their short packets in order", async () => {
+  const { network, rig } = await connect({ packetTime: "10ms" });
+  for (const index of [0, 1, 2]) rig.media.pack(new Int16Array(160), index)();
+  await network.clock.advance(20);
+  const sequences = rig.rtp("sent").map(({ sequence }) => sequence);
+  expect([sequences.length, steps(sequences)]).toEqual([6, [1]]);
+});

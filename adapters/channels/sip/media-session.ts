@@ -1,6 +1,6 @@
 import type { KeyQuirk } from "../../../rig/model/injection.ts";
 import type { Codec, Direction } from "../../../rig/model/telephony.ts";
-import type { Clock } from "../../../rig/ports/clock.ts";
+import { after, type Cancel, type Clock } from "../../../rig/ports/clock.ts";
 import { Mailbox } from "../../../rig/ports/mailbox.ts";
 import type { Tap } from "../../../rig/ports/tap.ts";
 import type { WireInput } from "../../../rig/ports/wire.ts";
@@ -14,7 +14,6 @@ import { Negotiator } from "../../wire/sdp/negotiator.ts";
 import { isAudio } from "../../wire/sdp/payloads.ts";
 import { codecRate, codecsOf, type MediaSettings, sampleRate } from "../../wire/sdp/settings.ts";
 import type { Endpoint, Network } from "../../wire/sip/network.ts";
-import { Timers } from "../../wire/sip/timers.ts";
 import { MediaPath } from "./media-path.ts";
 import { bindPair, closePair, MediaPorts, type PortPair } from "./media-ports.ts";
 
@@ -46,11 +45,11 @@ export class MediaSession {
   readonly #outgoing: Outgoing;
   readonly #incoming: Incoming;
   readonly #rtcp: RtcpReporter;
-  readonly #timers: Timers;
   readonly #inputs = new Mailbox<WireInput>();
   #onLost = () => {};
   #agreement: Agreement | undefined;
   #sampleRate: number | undefined;
+  #paced: { packet: RtpPacket; cancel: Cancel } | undefined;
   #closed: Promise<void> | undefined;
 
   static async open(options: MediaOptions): Promise<MediaSession> {
@@ -68,7 +67,6 @@ export class MediaSession {
     this.#encoders = encoders;
     this.#outgoing = new Outgoing(encoders, settings ?? {});
     this.#incoming = incoming;
-    this.#timers = new Timers(clock);
     const { ssrc } = this.#outgoing.sender;
     this.#rtcp = new RtcpReporter({ clock, ssrc, send: (bytes) => this.#path.sendRtcp(bytes) });
     this.#path = new MediaPath({
@@ -177,9 +175,12 @@ export class MediaSession {
   pack(frame: Int16Array, index: number): () => void {
     const due = this.#agreement?.sending && !this.#closed ? this.#outgoing.pack(frame, index) : [];
     return () => {
-      for (const { packet, afterMs } of this.#closed ? [] : due) {
-        if (afterMs > 0) this.#timers.after(afterMs, () => this.#send(packet));
-        else this.#send(packet);
+      for (const { packet, afterMs } of due) {
+        // After a stall, frames come in a rush, and must not overtake a packet that is waiting for its moment.
+        this.#sendPaced();
+        if (afterMs === 0) this.#send(packet);
+        else if (!this.#closed)
+          this.#paced = { packet, cancel: after(this.#options.clock, afterMs, () => this.#sendPaced()) };
       }
     };
   }
@@ -189,7 +190,7 @@ export class MediaSession {
     if (this.#closed) return this.#closed;
     this.#rtcp.close();
     this.#path.close();
-    this.#timers.stop();
+    this.#paced?.cancel();
     this.#inputs.close();
     this.#encoders.free();
     this.#incoming.close();
@@ -219,8 +220,15 @@ export class MediaSession {
     this.#options.tap?.media({ codec: audio.name, types, packetMs, encryption, sending, receiving });
   }
 
+  #sendPaced(): void {
+    const paced = this.#paced;
+    this.#paced = undefined;
+    paced?.cancel();
+    if (paced) this.#send(paced.packet);
+  }
+
   #send(packet: RtpPacket): void {
-    if (!this.#agreement?.sending) return;
+    if (!this.#agreement?.sending || this.#closed) return;
     this.#path.sendRtp(packet);
     this.#rtcp.sent(packet, this.#audioClockRate(packet));
   }

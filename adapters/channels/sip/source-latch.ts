@@ -17,7 +17,7 @@ PRIVATE.addSubnet("fc00::", 7, "ipv6");
  * port may take its place, on that host or the one that signalled, as some agents send and receive on different ports.
  * A packet that SRTP has shown to be `genuine` may come from any host.
  */
-export class SourceLatch<Packet extends RtpPacket = RtpPacket> {
+export class SourceLatch<Packet extends RtpPacket> {
   /** Where the far end is really heard from, if its SDP gave an address behind NAT (RFC 4961). */
   beyondNat: Endpoint | undefined;
   readonly #signallingHost: string;
@@ -39,7 +39,7 @@ export class SourceLatch<Packet extends RtpPacket = RtpPacket> {
   }
 
   /** The packets that this one lets into the call. */
-  admit(packet: Packet, source: Endpoint, genuine = false): Packet[] {
+  admit(packet: Packet, source: Endpoint, genuine: boolean): Packet[] {
     if (sameEndpoint(source, this.#announced)) return this.#latch(source, [packet]);
     if (sameEndpoint(source, this.#latched)) return [packet];
     const isKnown = genuine || source.host === this.#announced?.host || source.host === this.#signallingHost;

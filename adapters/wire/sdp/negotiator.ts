@@ -135,6 +135,7 @@ export class Negotiator {
       packetMs: this.#packetMsFor(choice),
       sections: sections.map((one) => (one === section ? "audio" : declined(one))),
     };
+    this.#offered = undefined;
     this.#held = !isListening(section);
     const direction = directionFacing(section.direction, this.#terms.direction);
     return { sdp: this.#write({ ...this.#terms, direction }), agreement: this.#agree(choice, this.#terms, this.#held) };

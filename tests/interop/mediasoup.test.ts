@@ -1,6 +1,6 @@
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { WebSocket } from "ws";
 import { openSockets } from "../../adapters/channels/contract.testing.ts";
 import { keptTap, pitchOf, serveOffers, until } from "../../adapters/channels/offer/offer.testing.ts";
@@ -100,6 +100,15 @@ describe("a call", () => {
     for (const each of agent.invitations) expect(signals).not.toContain(each.room.split("/").at(-1));
   });
 
+  test("is lost, and not hung up, when the agent's socket breaks", async () => {
+    const sends = vi.spyOn(WebSocket.prototype, "send");
+    onTestFinished(() => sends.mockRestore());
+    const { caller } = await connect(await joiningAgent());
+    // The agent speaks first.
+    sends.mock.contexts[0].terminate();
+    expect(await caller.ended()).toMatchObject({ how: "lost" });
+  });
+
   test("ends as the rig's fault when the worker dies, and the next has a new worker", async () => {
     const agent = await joiningAgent();
     const { caller } = await connect(agent);
@@ -187,10 +196,10 @@ describe("a failure names its step", () => {
       candidates = [sendTransport, recvTransport].flatMap(({ iceCandidates }) => iceCandidates);
       return "wait";
     };
-    await failureWith(join, { listen: "0.0.0.0:0", publicAddress: "127.0.0.2", ports: "42200-42201" });
+    await failureWith(join, { listen: "0.0.0.0:0", publicAddress: "127.0.0.2", ports: "9200-9201" });
     expect(candidates.map(({ address, port }) => `${address}:${port}`).sort()).toEqual([
-      "127.0.0.2:42200",
-      "127.0.0.2:42201",
+      "127.0.0.2:9200",
+      "127.0.0.2:9201",
     ]);
   });
 

@@ -4,14 +4,15 @@ import { hostAndPort } from "../../../rig/inputs/agent/address.ts";
 import type { Protocol } from "../../../rig/ports/channel.ts";
 import { headersSetting, urlSetting } from "../web-settings.ts";
 
-const LISTEN_CURE = "Write an IP address of this machine and a port, such as 192.0.2.10:8702, or only the port.";
-const PORTS_CURE = "Write the first and last port, such as 40000-40099. Each call needs two.";
+const LISTEN_CURE = "Write an IP address of this machine and a port, such as 192.0.2.10:8702, or one of the two.";
+const PORTS_CURE = "Write the first and last port, such as 20000-20099. Each call needs two.";
 const PUBLIC_CURE = "Give the IP address at which the agent reaches this machine, with no port, such as 203.0.113.7.";
 
 const isWildcard = (address: string) => /^[0.:]+$/.test(address);
 
 const listen = z.string(LISTEN_CURE).transform((written, context) => {
-  const address = hostAndPort(written.replace(/^localhost:/i, ""));
+  const text = written.trim().replace(/^localhost\b/i, "127.0.0.1");
+  const address = isIP(text) ? { host: text, port: 0 } : hostAndPort(text);
   if (address && isIP(address.host)) return address;
   context.addIssue({ code: "custom", message: LISTEN_CURE });
   return z.NEVER;
@@ -38,7 +39,7 @@ const settings = z
       .refine((address) => isIP(address) !== 0 && !isWildcard(address), PUBLIC_CURE)
       .optional()
       .describe("The IP address that the agent is given in place of that of listen, as behind NAT."),
-    ports: ports.optional().describe("The UDP ports for the agent's media, such as 40000-40099."),
+    ports: ports.optional().describe("The UDP ports for the agent's media, such as 20000-20099."),
   })
   .refine(({ listen, publicAddress }) => publicAddress !== undefined || !isWildcard(listen.host), {
     path: ["listen"],

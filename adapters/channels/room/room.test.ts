@@ -58,6 +58,7 @@ test.each([
   [{}, { listen: { host: "127.0.0.1", port: 0 } }],
   [{ listen: "8702" }, { listen: { host: "127.0.0.1", port: 8702 } }],
   [{ listen: "LocalHost:8702" }, { listen: { host: "127.0.0.1", port: 8702 } }],
+  [{ listen: "192.0.2.10" }, { listen: { host: "192.0.2.10", port: 0 } }],
   [{ listen: "[::1]:8702" }, { listen: { host: "::1", port: 8702 } }],
   [{ ports: "40000 - 40099" }, { ports: { min: 40_000, max: 40_099 } }],
 ])("the settings %j are read", (written, read) => {

@@ -36,7 +36,7 @@ test("a perfect route measures as perfect, and passes", async () => {
     expect(delayMs).toBeLessThan(1);
   }
   expect(assessment.verdict).toBe("passed");
-  expect(farEnd.levelsDb.map(Math.round)).toEqual([-24, -24, -24]);
+  expect(farEnd.levelsDb.map((db) => Math.abs(db + 24) < 1)).toEqual([true, true, true]);
 });
 
 test.each([

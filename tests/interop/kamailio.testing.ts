@@ -20,7 +20,7 @@ const MEDIA = {
 };
 
 /** Below the ports that the rig or the system chooses from. */
-let nextPort = 10_000 + randomInt(5000);
+let nextPort = 10_000 + randomInt(3000);
 
 /**
  * Runs Kamailio on 127.0.0.1 until the test ends. It calls whoever has registered as the called user, or else `callee`.
@@ -91,10 +91,10 @@ export async function startKamailio({
 async function startRtpengine(folder, address) {
   const port = await freeUdpPort();
   const first = nextPort + (nextPort % 2);
-  nextPort += 40;
+  nextPort += 200;
   const args = [
     ...["--config-file=none", "--table=-1", "--foreground", "--log-stderr", "--num-threads=2", "--delete-delay=0"],
-    ...[`--interface=${address}`, `--listen-ng=127.0.0.1:${port}`, `--port-min=${first}`, `--port-max=${first + 37}`],
+    ...[`--interface=${address}`, `--listen-ng=127.0.0.1:${port}`, `--port-min=${first}`, `--port-max=${first + 197}`],
   ];
   return { port, peer: await startPeer("rtpengine", args, { cwd: folder, port }) };
 }

@@ -24,7 +24,7 @@ export async function checkAddress(channel: ChannelSpec, env: NodeJS.ProcessEnv)
 }
 
 async function tryAddress(settings: Addressed): Promise<string> {
-  if ("uri" in settings) return `answers OPTIONS with ${await pingSip(systemNetwork, settings, clock, TIMEOUT_MS)}`;
+  if (!("url" in settings)) return `answers OPTIONS with ${await pingSip(systemNetwork, settings, clock, TIMEOUT_MS)}`;
   await Promise.all([settings.url, settings.streamUrl].map((url) => url && knock(url, TIMEOUT_MS)));
   return "takes connections";
 }

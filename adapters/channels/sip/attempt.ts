@@ -45,7 +45,7 @@ export async function attempt(options: AttemptOptions): Promise<Wire | Refusal> 
   const where = { host, publicHost: settings.publicAddress, signallingHost: peer.host };
   const media = await MediaSession.open({ network, clock, tap, settings, ...where }).catch(async (error) => {
     await link.close();
-    throw cannotBind(host, error);
+    throw cannotBind(error);
   });
   const release = () => {
     agent.calls.delete(invites.callId);

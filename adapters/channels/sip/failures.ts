@@ -53,7 +53,7 @@ const OBSTACLES = {
 export interface Refusal {
   where: string;
   response: SipResponse;
-  authentication: Authentication;
+  authentication: Pick<Authentication, "unanswered" | "signed">;
 }
 
 /** What was offered. */

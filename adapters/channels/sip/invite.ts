@@ -1,13 +1,13 @@
 import type { Target } from "../../../rig/ports/channel.ts";
 import { MAX_FORWARDS, newToken } from "../../wire/sip/compose.ts";
 import { parseUri, quoted } from "../../wire/sip/fields.ts";
-import { type Content, type Header, headersNamed, type SipRequest } from "../../wire/sip/message.ts";
+import { type Content, type Header, headersNamed, headerValues, type SipRequest } from "../../wire/sip/message.ts";
 import { hostPort } from "../../wire/sip/network.ts";
 import { CALL_HEADER } from "./call.ts";
 import type { Link } from "./link.ts";
 import type { DialSettings } from "./settings.ts";
 
-function asUser(text: string): string {
+export function asUser(text: string): string {
   return encodeURIComponent(Buffer.from(text).toString()).replaceAll("%2B", "+") || "anonymous";
 }
 
@@ -39,8 +39,8 @@ export class Invites {
       ["CSeq", `${++this.#sequence} INVITE`],
       ...(namesAgent ? [] : [["User-Agent", "Sidetone"] as const]),
       [CALL_HEADER, callId],
-      ...offer.headers,
-      ["Supported", "100rel"],
+      ...offer.headers.filter(([name]) => name !== "Supported"),
+      ["Supported", ["100rel", ...headerValues(offer, "Supported")].join(", ")],
       ...custom,
     ];
     return { method: "INVITE", uri, headers, body: offer.body };

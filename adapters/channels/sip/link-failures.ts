@@ -1,5 +1,4 @@
 // What can go wrong before a SIP response comes: DNS, sockets, TCP and TLS.
-import { isIP } from "node:net";
 import { messageOf, RigError } from "../../../rig/model/errors.ts";
 import { duration } from "../../../rig/model/wording.ts";
 import { TlsError } from "../../wire/sip/network.ts";
@@ -33,9 +32,9 @@ export function noRoute({ where, key }: Destination, error: unknown): RigError {
   return down(`This machine has no route to ${where} (${codeOf(error)}).`, `Check the host in the channel's ${key}.`);
 }
 
-export function cannotBind(host: string, error: unknown): RigError {
+export function cannotBind(error: unknown): RigError {
   const code = codeOf(error);
-  const message = `No port could be opened to call from${isIP(host) ? ` on ${host}` : ""} (${code}).`;
+  const message = `No port could be opened to call from (${code}).`;
   if (code !== "EADDRNOTAVAIL") {
     return new RigError({ code: "internal", message, hint: "Lower --concurrency, or widen ports if it is set." });
   }
@@ -67,7 +66,7 @@ export function slowToConnect({ where, transport, key }: Destination, waitedMs: 
 
 export function cannotConnect(destination: Destination, error: unknown): RigError {
   if (error instanceof TlsError) return tlsFailed(destination, error);
-  if ((error as NodeJS.ErrnoException).syscall === "bind") return cannotBind("", error);
+  if ((error as NodeJS.ErrnoException).syscall === "bind") return cannotBind(error);
   return down(`The TCP connection to ${destination.where} failed (${codeOf(error)}).`, start(destination));
 }
 

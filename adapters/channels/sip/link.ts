@@ -4,7 +4,7 @@ import type { RigError } from "../../../rig/model/errors.ts";
 import type { Account } from "../../wire/sip/digest.ts";
 import { parseUri } from "../../wire/sip/fields.ts";
 import { locate } from "../../wire/sip/locate.ts";
-import type { Endpoint, SipNetwork } from "../../wire/sip/network.ts";
+import { type Endpoint, type SipNetwork, sameEndpoint } from "../../wire/sip/network.ts";
 import { Connection } from "../../wire/sip/stream-transports.ts";
 import { T1_MS, Timers } from "../../wire/sip/timers.ts";
 import { PING, PING_EVERY_MS, type Transport, udpTransport } from "../../wire/sip/transport.ts";
@@ -97,13 +97,15 @@ type Opening = LinkOptions & Pick<Link, "destination" | "peer" | "host"> & { pat
 type Opened = { transport: Transport; port: number; watch: Link["watch"] };
 
 async function openSocket({ network, settings, deadline, destination, peer, host }: Opening): Promise<Opened> {
-  const socket = await network.bind(host).catch((error) => Promise.reject(failures.cannotBind(host, error)));
+  const socket = await network.bind(host).catch((error) => Promise.reject(failures.cannotBind(error)));
   const inner = udpTransport(socket, network.resolve);
   const timers = new Timers(deadline.clock);
   if (settings.publicAddress ?? settings.register) timers.every(PING_EVERY_MS, () => socket.send(PING, peer));
   let stopWatching: (() => void) | undefined;
   const transport: Transport = {
     ...inner,
+    // A dialog that names the domain means the server that its SRV records led to.
+    send: (bytes, to, onSent) => inner.send(bytes, sameEndpoint(to, destination.hop) ? peer : to, onSent),
     listen: (listener) =>
       inner.listen((packet) => {
         stopWatching?.();

@@ -53,6 +53,8 @@ interface Shared {
   link: Promise<Link>;
   holders: number;
   opening: AbortController;
+  /** Set once its last holder has gone. */
+  closed?: Promise<void>;
 }
 
 const SHARED = new WeakMap<SipNetwork, Map<string, Shared>>();
@@ -65,15 +67,20 @@ export async function shareRegisteredLink(owner: SipNetwork, destination: Destin
   const all = SHARED.get(owner) ?? new Map<string, Shared>();
   SHARED.set(owner, all);
   const key = JSON.stringify(options.settings);
-  const shared = all.get(key) ?? startSharing(destination, options);
+  const last = all.get(key);
+  const shared = last && !last.closed ? last : startSharing(destination, options, last?.closed);
   all.set(key, shared);
   shared.holders++;
   let released: Promise<void> | undefined;
   const release = async () => {
     if (--shared.holders > 0) return;
-    all.delete(key);
     shared.opening.abort();
-    await (await shared.link.catch(() => undefined))?.close();
+    shared.closed = shared.link.then(
+      (link) => link.close(),
+      () => {},
+    );
+    await shared.closed;
+    if (all.get(key) === shared) all.delete(key);
   };
   const close = () => (released ??= release());
   try {
@@ -85,9 +92,12 @@ export async function shareRegisteredLink(owner: SipNetwork, destination: Destin
   }
 }
 
-/** It outlives the call that began it, and ends just before that call's deadline so as to name its own step. */
-function startSharing(destination: Destination, options: RegisterOptions): Shared {
+/**
+ * It outlives the call that began it, and gives up just before that call would, so as to name its own step. It waits
+ * for the last one to be `closed`, whose unregistering could otherwise undo it.
+ */
+function startSharing(destination: Destination, options: RegisterOptions, closed = Promise.resolve()): Shared {
   const opening = new AbortController();
   const deadline = new Deadline(options.deadline.clock, CONNECT_TIMEOUT_MS - T1_MS / 2, opening.signal);
-  return { link: openRegisteredLink(destination, { ...options, deadline }), holders: 0, opening };
+  return { link: closed.then(() => openRegisteredLink(destination, { ...options, deadline })), holders: 0, opening };
 }

@@ -38,8 +38,9 @@ export class ClientTransactions {
         stopResending();
         this.#open.delete(key);
       });
-    const cancelExpiry = expire();
+    let cancelExpiry = expire();
     let completed = false;
+    let cancelled = false;
     this.#open.set(key, (response) => {
       const final = response.status >= 200;
       if (isInvite && response.status >= 300) this.#send(sequelTo(request, response), to);
@@ -47,10 +48,8 @@ export class ClientTransactions {
         if (isInvite && final && response.status < 300) listener(response);
         return;
       }
-      if (isInvite || final) {
-        stopResending();
-        cancelExpiry();
-      }
+      if (isInvite || final) stopResending();
+      if (final || (isInvite && !cancelled)) cancelExpiry();
       completed = final;
       if (final) expire();
       listener(response);
@@ -58,7 +57,13 @@ export class ClientTransactions {
     const send = () => this.#send(request, to);
     if (this.#reliable) send();
     const stopResending = this.#reliable ? () => {} : this.#timers.repeat(send, isInvite ? TRANSACTION_MS : T2_MS);
-    return stopResending;
+    return () => {
+      cancelled = true;
+      stopResending();
+      // An INVITE that has had a provisional response would otherwise be remembered for ever.
+      cancelExpiry();
+      if (!completed) cancelExpiry = expire();
+    };
   }
 
   receive(response: SipResponse): void {

@@ -104,7 +104,10 @@ function streamOf(socket: net.Socket): Stream {
       void closed.then(() => onClose(failure));
     },
     close() {
-      socket.setTimeout(500, () => socket.destroy()).destroySoon();
+      socket
+        .pause()
+        .setTimeout(500, () => socket.destroy())
+        .destroySoon();
       return closed;
     },
   };

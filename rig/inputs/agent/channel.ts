@@ -16,7 +16,7 @@ import { type Environment, expand, unsetIn } from "./variables.ts";
 
 const route = z.object(routeKeys);
 /** The keys beside its address that lead a channel's calls to a host. A phone number is never this machine. */
-const HOP_KEYS = ["proxy", "register", "redirectHosts", "publicAddress", "number"];
+const HOP_KEYS = ["uri", "proxy", "register", "redirectHosts", "publicAddress", "number"];
 const TLS_FILE_KEYS = ["ca", "cert", "key"];
 
 type Route = { rung: Rung; protocol: Protocol };

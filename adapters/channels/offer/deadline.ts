@@ -4,14 +4,15 @@ import type { DialContext } from "../../../rig/ports/channel.ts";
 import { after } from "../../../rig/ports/clock.ts";
 import { interrupted } from "../../wire/http/failures.ts";
 
-/** Leaves time to free the sockets within the limit. */
-const DEADLINE_MS = CONNECT_TIMEOUT_MS - 200;
-
-/** Runs `connect` until the deadline or an interruption, either of which aborts the signal that it is given. */
+/**
+ * Runs `connect` until the deadline or an interruption, either of which aborts the signal that it is given.
+ * The deadline leaves `releaseMs` to free the sockets within the limit.
+ */
 export async function beforeDeadline<T>(
   { clock, signal }: DialContext,
   connect: (stopped: AbortSignal) => Promise<T>,
   tooLate: () => RigError,
+  releaseMs = 200,
 ): Promise<T> {
   if (signal.aborted) throw interrupted();
   const stop = new AbortController();
@@ -20,7 +21,7 @@ export async function beforeDeadline<T>(
   );
   const interrupt = () => stop.abort(interrupted());
   signal.addEventListener("abort", interrupt);
-  const cancel = after(clock, DEADLINE_MS, () => stop.abort(tooLate()));
+  const cancel = after(clock, CONNECT_TIMEOUT_MS - releaseMs, () => stop.abort(tooLate()));
   try {
     return await Promise.race([stopped, connect(stop.signal)]);
   } finally {

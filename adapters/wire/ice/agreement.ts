@@ -16,7 +16,7 @@ const FIRST_DYNAMIC_TYPE = 96;
 export interface Agreement {
   codec: Codec;
   audioType: number;
-  keyType?: number;
+  keys?: { type: number; clockRate: number };
   types: TappedMedia["types"];
   /** From the far end's side. */
   direction: Direction;
@@ -33,9 +33,11 @@ export function agreementIn(sdp: string, codecs: readonly Codec[]): Agreement {
   const first = types.find(({ name }) => name !== "telephone-event");
   const codec = codecs.find((name) => name === first?.name);
   if (!first || !codec) throw new Error(`it has no ${list(codecs.map(codecName), "or")}`);
-  const keys = types.find(({ name, clockRate }) => name === "telephone-event" && clockRate === first.clockRate);
+  const events = types.filter(({ name, clockRate }) => name === "telephone-event" && clockRate > 0);
+  // Some PBXs have keys only at 8 kHz, even beside Opus, and browsers use them.
+  const keys = events.find(({ clockRate }) => clockRate === first.clockRate) ?? events[0];
   const direction = directionIn(audio) ?? directionIn(session) ?? "sendrecv";
-  return { codec, audioType: first.type, keyType: keys?.type, types, direction };
+  return { codec, audioType: first.type, keys, types, direction };
 }
 
 export const codecName = (codec: Codec) => (codec === "opus" ? "Opus" : codec);

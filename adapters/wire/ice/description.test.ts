@@ -27,8 +27,8 @@ test("candidates are replaced in every section", () => {
 test("the far end's first codec of ours is agreed, with the keys that share its clock", () => {
   const keys = ["a=rtpmap:110 telephone-event/48000", "a=rtpmap:101 telephone-event/8000"];
   const sdp = audio("18 8 96 110 101", "a=rtpmap:96 OPUS/48000/2", ...keys, "a=sendonly");
-  expect(agreementIn(sdp, ["opus", "PCMA"])).toMatchObject({ codec: "PCMA", audioType: 8, keyType: 101 });
-  expect(agreementIn(sdp, ["opus"])).toMatchObject({ audioType: 96, keyType: 110, direction: "sendonly" });
+  expect(agreementIn(sdp, ["opus", "PCMA"])).toMatchObject({ codec: "PCMA", audioType: 8, keys: { type: 101 } });
+  expect(agreementIn(sdp, ["opus"])).toMatchObject({ audioType: 96, keys: { type: 110 }, direction: "sendonly" });
   expect(() => agreementIn(sdp, ["PCMU"])).toThrow("no PCMU");
 });
 

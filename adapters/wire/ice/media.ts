@@ -61,7 +61,7 @@ export class Media {
   }
 
   get carriesKeys(): boolean {
-    return this.agreement?.keyType !== undefined;
+    return this.agreement?.keys !== undefined;
   }
 
   get sendDelayMs(): number {
@@ -109,15 +109,15 @@ export class Media {
   pack(frame: Int16Array, index: number): () => void {
     if (!this.#stream || this.#stopped || !this.#sending) return () => {};
     const { agreement, sender, encoders, toCodecRate } = this.#stream;
-    const { kind, ...numbered } = sender.next(index, encoders[agreement.codec](toCodecRate(frame)));
-    const packet = {
-      ...numbered,
-      payloadType: (kind === "key" ? agreement.keyType : undefined) ?? agreement.audioType,
-    };
+    const { codec, audioType, keys } = agreement;
+    const audio = encoders[codec](toCodecRate(frame));
+    const slot = { startMs: index * FRAME_MS, lengthMs: FRAME_MS };
+    const key = keys && sender.key(slot, keys.clockRate);
+    const packet = key ? { ...key, payloadType: keys.type } : { ...sender.audio(slot, audio), payloadType: audioType };
     return () => {
       if (this.#stopped) return;
       this.#path.sendRtp(packet);
-      this.#reporter.sent(packet, kind === "audio" ? FORMATS[agreement.codec].clockRate : undefined);
+      this.#reporter.sent(packet, key ? undefined : FORMATS[codec].clockRate);
     };
   }
 

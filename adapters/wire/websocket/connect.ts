@@ -1,4 +1,5 @@
 import type { ClientRequest } from "node:http";
+import type { Socket } from "node:net";
 import { WebSocket } from "ws";
 import { RigError } from "../../../rig/model/errors.ts";
 import { CONNECT_TIMEOUT_MS, MAX_MESSAGE_BYTES } from "../../../rig/model/limits.ts";
@@ -34,13 +35,29 @@ export async function withinConnectTimeout<T>(
   }
 }
 
-/** Opens a WebSocket to the agent, following no redirect. Only the signal bounds its time. */
-export function connect(address: string, given: Record<string, string>, { clock, signal }: DialContext): Promise<Link> {
+export function connect(
+  address: string,
+  headers: Record<string, string>,
+  { clock, signal }: DialContext,
+): Promise<Link> {
+  return openWebSocket({ address, headers, signal }, (socket) => new Link(socket, clock, "agent"));
+}
+
+interface Opening {
+  address: string;
+  headers: Record<string, string>;
+  signal: AbortSignal;
+  subprotocol?: string;
+}
+
+/** Follows no redirect, and only the signal bounds its time. `take` is given the socket before any message can come. */
+export function openWebSocket<T>(opening: Opening, take: (socket: WebSocket, tcp?: Socket) => T): Promise<T> {
+  const { address, headers: given, signal, subprotocol } = opening;
   return new Promise((resolve, reject) => {
     if (signal.aborted) throw interrupted();
     const { url, headers } = prepareRequest(address.replace(/#.*/s, ""), given);
     let request: ClientRequest | undefined;
-    const socket = new WebSocket(url, {
+    const socket = new WebSocket(url, subprotocol ?? [], {
       headers,
       maxPayload: MAX_MESSAGE_BYTES,
       // Compression runs on the thread pool, which would delay frames by an unknown time.
@@ -53,14 +70,17 @@ export function connect(address: string, given: Record<string, string>, { clock,
       socket.terminate();
     };
     const abort = () => fail(request?.socket?.connecting ? noConnection(url) : interrupted());
-    const onError = (error: Error) => fail(connectionFailure(url, error));
+    const onError = (error: Error) =>
+      fail(
+        subprotocol && /subprotocol/.test(error.message) ? notSpoken(url, subprotocol) : connectionFailure(url, error),
+      );
     signal.addEventListener("abort", abort);
     socket.on("error", onError);
     socket.on("unexpected-response", (_, { statusCode = 0 }) => fail(refusal(url, statusCode)));
     socket.on("open", () => {
       signal.removeEventListener("abort", abort);
       socket.off("error", onError);
-      resolve(new Link(socket, clock, "agent"));
+      resolve(take(socket, request?.socket ?? undefined));
     });
   });
 }
@@ -71,6 +91,14 @@ function refusal(url: string, status: number): RigError {
     code: "unreachable",
     message: `${hostOf(url)} answered with HTTP ${status}, and opened no WebSocket.`,
     hint: "Check the path in the channel's URL, and that any proxy passes upgrades on.",
+  });
+}
+
+function notSpoken(url: string, subprotocol: string): RigError {
+  return new RigError({
+    code: "unreachable",
+    message: `${hostOf(url)} took the WebSocket, but not its subprotocol, ${subprotocol}.`,
+    hint: "Check the port and path in the channel's URL, and the channel's protocol.",
   });
 }
 

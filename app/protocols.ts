@@ -6,6 +6,7 @@ import { roomProtocol } from "../adapters/channels/room/protocol.ts";
 import { sipProtocol } from "../adapters/channels/sip/protocol.ts";
 import { sipAnswerProtocol } from "../adapters/channels/sip-answer/protocol.ts";
 import { twilioProtocol } from "../adapters/channels/twilio/protocol.ts";
+import { webPhoneProtocol } from "../adapters/channels/web-phone/protocol.ts";
 import { RigError } from "../rig/model/errors.ts";
 import type { Protocol } from "../rig/ports/channel.ts";
 
@@ -19,6 +20,7 @@ export const PROTOCOLS = [
   sipAnswerProtocol,
   offerProtocol,
   roomProtocol,
+  webPhoneProtocol,
 ] as Protocol[];
 
 export function protocolNamed(name: string): Protocol {

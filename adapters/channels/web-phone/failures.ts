@@ -3,7 +3,7 @@ import { RigError } from "../../../rig/model/errors.ts";
 import type { Codec } from "../../../rig/model/telephony.ts";
 import { duration, list } from "../../../rig/model/wording.ts";
 import { codecName } from "../../wire/ice/agreement.ts";
-import type { Authentication } from "../../wire/sip/digest.ts";
+import type { Unanswered } from "../../wire/sip/digest.ts";
 import { type SipResponse, statusText } from "../../wire/sip/message.ts";
 import { notRegistered, refused } from "../sip/failures.ts";
 
@@ -32,8 +32,8 @@ export function refusal({ where, request, response, hasPassword, codecs }: Excha
       "Have it offer MD5 first, which is all that sip.js has.",
     );
   }
-  const unanswered = challenged ? (signed ? "refused" : "no-account") : undefined;
-  const told = { where, response, authentication: { signed, unanswered } as Authentication };
+  const unanswered: Unanswered | undefined = challenged ? (signed ? "refused" : "no-account") : undefined;
+  const told = { where, response, authentication: { signed, unanswered } };
   if (request?.method === "REGISTER") return notRegistered(told);
   const failure = refused(told, { codecs });
   if (status !== 488 && status !== 606) return failure;

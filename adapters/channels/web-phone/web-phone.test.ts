@@ -52,8 +52,9 @@ test.each(["opus", "PCMU", "PCMA", "G722"])(
   },
 );
 
-test("an answer with no mid, no direction and no rtpmap for its static codec is taken", async () => {
-  const edit = (sdp) => sdp.replace(/^a=(mid|group|sendrecv|rtpmap|fmtp).*\r\n/gm, "");
+test("an answer as bare as a PBX may write it is taken", async () => {
+  const edit = (sdp) =>
+    sdp.replace(/^a=(mid|group|sendrecv|rtpmap|fmtp).*\r\n/gm, "").concat("a=rtcp:9\r\na=fmtp:18 annexb=no\r\n");
   const { caller, agent } = await call({}, { codecs: ["PCMA"], edit });
   agent.sendTone(1000, 20);
   await until(() => pitchOf(caller.heard()) === 1000);

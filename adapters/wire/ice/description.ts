@@ -55,5 +55,14 @@ export function usableDescription(sdp: string): string {
   const declined = (section: string) => section.startsWith("m=application 0 ") && !section.includes("a=bundle-only");
   return sectionsOf(withCandidates(sdp, []))
     .filter((section) => !declined(section))
+    .map(withoutUnreadable)
     .join("");
+}
+
+/** werift throws on an `a=rtcp` with no address, and on the `a=fmtp` of a static type. Neither is needed. */
+function withoutUnreadable(section: string): string {
+  const mapped = new Set(section.match(/(?<=^a=rtpmap:)\d+/gm));
+  return section
+    .replace(/^a=rtcp:.*\r\n/gm, "")
+    .replace(/^a=fmtp:(\d+).*\r\n/gm, (line, type) => (mapped.has(type) ? line : ""));
 }

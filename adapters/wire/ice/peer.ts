@@ -26,6 +26,7 @@ import {
   createConnection,
   replayEarlyDatagrams,
   skipUsedRecordNumbers,
+  stopHandshake,
   watchConsent,
 } from "./transport.ts";
 
@@ -207,8 +208,7 @@ export class Peer {
       // Node sends a datagram on a later tick, and not at all if its socket has closed by then.
       () => nextTurn(),
     ];
-    // Ends werift's retransmissions of an unfinished handshake, which would keep the thread alive.
-    if (transport.dtls) transport.dtls.dtls.flight = Number.POSITIVE_INFINITY;
+    stopHandshake(transport);
     const closings = [
       // A socket that opened after the close would be left open.
       async () => this.#binding,

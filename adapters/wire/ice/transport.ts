@@ -80,6 +80,14 @@ export function skipUsedRecordNumbers(transport: RTCDtlsTransport): void {
   });
 }
 
+/**
+ * Ends werift's retransmissions of an unfinished handshake, which would keep the thread alive.
+ * The count is frozen, because a client that has yet to start would reset it.
+ */
+export function stopHandshake({ dtls: socket }: RTCDtlsTransport): void {
+  if (socket) Object.defineProperty(socket.dtls, "flight", { get: () => Number.POSITIVE_INFINITY, set() {} });
+}
+
 /** Calls `onLost` once neither media nor an answer to a consent check has come for `CONSENT_TIMEOUT_MS`. */
 export function watchConsent(ice: IceConnection, clock: Clock, onLost: () => void): Cancel {
   let lastCount = -1;

@@ -39,7 +39,7 @@ export class Channels {
     return {
       capabilities,
       // Noise is loaded and packets are read here, because the media thread must not stall the calls that it already carries.
-      open: async (call, options, signal, onCaptured?: (c: ReturnType<typeof evidenceOf>) => void) =>
+      open: async (call, options, signal, onCaptured) =>
         thread.open({ ...where, ...call }, options, loadBeds(options, sampleRate), signal, (capture) =>
           onCaptured?.(evidenceOf(capture, secrets)),
         ),

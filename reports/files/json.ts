@@ -1,16 +1,19 @@
 import { relative, sep } from "node:path";
 import { type Landing, landingsOf } from "../../rig/measure/injections.ts";
+import { lineOfEvent } from "../../rig/measure/telephony.ts";
 import { measureTurns, type TurnMeasures } from "../../rig/measure/turns.ts";
 import type { CheckResult, TurnVerdict } from "../../rig/model/assessment.ts";
 import type { ToolEvent } from "../../rig/model/call.ts";
 import type { Turn } from "../../rig/model/hearing.ts";
 import type { CallResult, Run, RunResult } from "../../rig/model/run.ts";
 import { callVerdict, lastAttempt } from "../../rig/model/run-verdict.ts";
+import type { TelephonyEvent } from "../../rig/model/telephony.ts";
 import { anchorOf } from "../views/call-facts.ts";
 import { channelOf, NEVER_RUN_REASON } from "../views/call-view.ts";
 import { rounded } from "../views/figures.ts";
 import type { Problem } from "../views/problems.ts";
 import { runView } from "../views/run-view.ts";
+import { isTelephony } from "../views/telephony-moments.ts";
 import { saturatedMs } from "../views/turn-notes.ts";
 import { networkReport } from "./network-report.ts";
 import type { CallReport, CheckReport, ProblemReport, RunReport, ToolReport, TurnReport } from "./run-report.ts";
@@ -71,6 +74,7 @@ function callReport(run: Run, call: CallResult, jsonFolder: string): CallReport 
     reason: assessment?.reason ?? NEVER_RUN_REASON,
     endedBy: log?.ending.by ?? null,
     ending: log ? { reason: log.ending.reason, detail: log.ending.detail, atMs: Math.round(log.ending.atMs) } : null,
+    hangUpCause: log?.ending.cause ?? null,
     recording: pathTo(audio?.recording),
     sentRecording: pathTo(audio?.sent),
     pcap: pathTo(pcap),
@@ -83,6 +87,7 @@ function callReport(run: Run, call: CallResult, jsonFolder: string): CallReport 
       ...measuresReport(measures[index]),
     })),
     checks: assessment?.checks.map(checkReport) ?? [],
+    telephony: log?.events.filter(isTelephony).map(telephonyReport) ?? [],
     tools: log?.events.filter((event) => event.type === "tool").map(toolReport) ?? [],
   };
 }
@@ -121,6 +126,11 @@ function checkReport(check: CheckResult): CheckReport {
   const { requirement, expect, critical, feedback, outcome, cause = null, reason } = check;
   const { turn = null, atMs } = anchorOf(check);
   return { requirement, expect, critical, feedback, outcome, cause, reason, turn, atMs: whole(atMs) ?? null };
+}
+
+function telephonyReport(event: TelephonyEvent): CallReport["telephony"][number] {
+  const times = { atMs: Math.round(event.atMs), ...("endMs" in event && { endMs: Math.round(event.endMs) }) };
+  return { ...event, ...times, text: lineOfEvent(event) };
 }
 
 function toolReport({ tool, atMs, endMs, args, status, result }: ToolEvent): ToolReport {

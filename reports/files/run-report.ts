@@ -5,6 +5,7 @@ import type { CallVerdict, CheckOutcome, TurnVerdict } from "../../rig/model/ass
 import type { CallKey, EndReason } from "../../rig/model/call.ts";
 import type { Cause } from "../../rig/model/errors.ts";
 import type { LeftOut, Run } from "../../rig/model/run.ts";
+import type { HangUpCause, TelephonyEvent } from "../../rig/model/telephony.ts";
 import type { Json } from "../../rig/model/values.ts";
 import type { Counts } from "../views/conclusion.ts";
 import type { ChannelLatency } from "../views/latency.ts";
@@ -59,6 +60,8 @@ export interface CallReport extends CallKey {
   reason: string;
   endedBy: "caller" | "agent" | null;
   ending: { reason: EndReason; detail: string; atMs: number } | null;
+  /** As the side that hung up gave it. */
+  hangUpCause: HangUpCause | null;
   /** A stereo WAV, caller left and agent right, as a path from the JSON file's folder. */
   recording: string | null;
   /** A mono WAV of the caller as the agent heard it, when the line changed that. */
@@ -73,6 +76,8 @@ export interface CallReport extends CallKey {
   injections: Landing[];
   turns: TurnReport[];
   checks: CheckReport[];
+  /** Holds, changes, transfers, ringing and the voicemail's beep, each with a sentence. */
+  telephony: (TelephonyEvent & { text: string })[];
   tools: ToolReport[];
 }
 

@@ -1,4 +1,5 @@
 import { landingsOf } from "../../rig/measure/injections.ts";
+import { lineOfEvent } from "../../rig/measure/telephony.ts";
 import { measureTurns, type TurnMeasures } from "../../rig/measure/turns.ts";
 import type { ChannelSummary } from "../../rig/model/agent.ts";
 import type { CallVerdict, CheckOutcome, CheckResult, TurnVerdict } from "../../rig/model/assessment.ts";
@@ -12,6 +13,7 @@ import { statusOf } from "./conclusion.ts";
 import { lineInWords } from "./line-words.ts";
 import { type NetworkView, networkView } from "./network-view.ts";
 import { besideWords } from "./phrases.ts";
+import { causeSentence, isTelephony, type PhoneMark, phoneMarksOf } from "./telephony-moments.ts";
 import { describeLanding, notesOn } from "./turn-notes.ts";
 
 export interface TurnView extends Span, Pick<AgentTurn, "replyMs" | "yieldMs"> {
@@ -55,6 +57,7 @@ export interface AttemptView {
   health: Health;
   /** In order of time. */
   moments: Moment[];
+  phoneMarks: PhoneMark[];
   /** Worst first. The way the call ended is among them when it is itself a finding. */
   checks: CheckResult[];
   /** What the SIP ladder does not show already. */
@@ -128,6 +131,7 @@ function attemptView(attempt: Attempt): AttemptView {
     ...{ attempt: log.attempt, verdict, cause, reason, ending: log.ending, seed: log.job.seed, health: log.health },
     line: lineInWords(log.job.line),
     moments: inOrder(turns, [...log.events.flatMap(eventView), ...noises, ...landings]),
+    phoneMarks: phoneMarksOf(log),
     checks,
     signals: log.events
       .filter((event) => event.type === "signal")
@@ -180,6 +184,7 @@ function turnView(
 
 function eventView(event: CallEvent): Moment[] {
   const note = (text: string, endMs = event.atMs): Moment[] => [{ type: "note", startMs: event.atMs, endMs, text }];
+  if (isTelephony(event)) return note(lineOfEvent(event), "endMs" in event ? event.endMs : undefined);
   switch (event.type) {
     case "tool": {
       const { atMs, endMs, tool, args, status, result } = event;
@@ -201,6 +206,7 @@ function eventView(event: CallEvent): Moment[] {
 }
 
 /** "The caller hung up." */
-export function endingSentence({ by, reason, detail }: Ending): string {
-  return reason === "completed" && by ? `The ${by} hung up.` : detail;
+export function endingSentence(ending: Ending): string {
+  const { by, reason, detail } = ending;
+  return (reason === "completed" && by ? `The ${by} hung up.` : detail) + causeSentence(ending);
 }

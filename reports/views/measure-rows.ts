@@ -1,5 +1,6 @@
 import { percent as finePercent } from "../../rig/measure/network.ts";
 import { duration } from "../../rig/model/wording.ts";
+import { decibels as gain } from "../../rig/route/figures.ts";
 import { percent, type Rate, type Spread } from "./figures.ts";
 import type { ChannelMeasures } from "./measures.ts";
 import { fine } from "./network-view.ts";
@@ -28,6 +29,13 @@ export interface MeasureRow {
 const decibels = (db: number) => `${Math.round(db)} dB`;
 
 const ROWS: [Key, label: string, about: string, shown?: (value: number) => string][] = [
+  ["routeDelayMs", "Route delay", "There and back"],
+  ["gainOutDb", "Gain out", "From the caller to the far end", gain],
+  ["gainBackDb", "Gain back", "From the far end to the caller", gain],
+  ["clippedStartMs", "Clipped start", "Missing from the start of a sentence"],
+  ["dropoutShare", "Dropouts", "Share of a sentence missing", percent],
+  ["intelligibility", "Intelligibility", "STOI of each sentence", percent],
+  ["keysReadBack", "Keys read back", "Steps whose keys all arrived"],
   ["greetingMs", "Greeting", "From the answer to the first words"],
   ["replyMs", "Reply", "From the caller's last word, with no tool call"],
   ["toolReplyMs", "Tool reply", "From the caller's last word, with a tool call"],

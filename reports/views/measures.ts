@@ -10,9 +10,10 @@ import { distinct } from "./collections.ts";
 import { type Rate, rateOf, type Spread, spreadOf } from "./figures.ts";
 import { channelsByRung } from "./ladder.ts";
 import { type NetworkMeasures, networkMeasuresOf } from "./network-measures.ts";
+import { type RouteMeasures, routeMeasuresOf } from "./route-measures.ts";
 
 /** Over the last attempt of each call on one channel. */
-export interface ChannelMeasures extends NetworkMeasures {
+export interface ChannelMeasures extends NetworkMeasures, RouteMeasures {
   channel: string;
   greetingMs: Spread;
   /** Replies with no tool request. A turn that cut in is no reply. */
@@ -49,7 +50,13 @@ export function measuresOf(run: Run, calls: FinishedCall[]): ChannelMeasures[] {
   return channelsByRung(run).map(({ name, rung }) => {
     const own = calls.filter(({ key, log }) => key.channel === name && log.ending.by !== undefined);
     const voiced = rung === "text" ? [] : own;
-    return { channel: name, ...ofTurns(own, rung !== "text"), ...ofCalls(voiced, facts), ...networkMeasuresOf(voiced) };
+    return {
+      channel: name,
+      ...ofTurns(own, rung !== "text"),
+      ...ofCalls(voiced, facts),
+      ...networkMeasuresOf(voiced),
+      ...routeMeasuresOf(voiced),
+    };
   });
 }
 

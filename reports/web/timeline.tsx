@@ -103,6 +103,23 @@ export function Timeline({ attempt, waveform, lengthMs, player, active, choose }
           ))}
         </div>
       )}
+      {attempt.phoneMarks.length > 0 && (
+        <div class="lane marks" data-name="phone">
+          {attempt.phoneMarks.map((mark) => (
+            <button
+              type="button"
+              key={`${mark.startMs} ${mark.label}`}
+              tabIndex={-1}
+              class="phone"
+              style={place(mark)}
+              title={mark.title}
+              onClick={() => choose(mark)}
+            >
+              {mark.label}
+            </button>
+          ))}
+        </div>
+      )}
       {attempt.health.stalls.length > 0 && (
         <div class="lane stalls" data-name="stalls">
           {attempt.health.stalls.map((stall) => (

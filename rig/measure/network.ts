@@ -2,6 +2,7 @@ import type { CallLog } from "../model/call.ts";
 import type { Hearing } from "../model/hearing.ts";
 import type { Outage, Quality, Way } from "../model/network.ts";
 import { duration } from "../model/wording.ts";
+import { outside, waitsIn } from "./telephony.ts";
 
 /** How long the caller must have waited for an answer, for a lack of packets to be more than suppressed silence. */
 const MIN_WAIT_MS = 4000;
@@ -40,13 +41,21 @@ export function oneWayAudio({ network, events }: CallLog): OneWay[] {
       (turn) =>
         turn.type === "caller-turn" && turn.expectsAnswer && turn.endMs >= startMs && turn.endMs + MIN_WAIT_MS <= endMs,
     );
+  // Once a transfer or a hold has begun, the agent owes the caller no packets.
+  const apartFromWaits = (outage: Outage) =>
+    outside(outage, waitsIn(events))
+      .filter(({ endMs }) => endMs === outage.endMs)
+      .map((span) => ({ ...outage, ...span }));
   const during = ({ startMs, endMs }: Outage) => `from ${duration(startMs)} to ${duration(endMs)}`;
   return [
-    ...fromAgent.outages.filter(missed).map((outage): OneWay => {
-      const claim = outage.sent ? ", though its RTCP says that it sent some" : "";
-      return { ...outage, way: "fromAgent", sentence: `No packet came from the agent ${during(outage)}${claim}.` };
-    }),
-    ...toAgent.outages.map((outage): OneWay => {
+    ...fromAgent.outages
+      .flatMap(apartFromWaits)
+      .filter(missed)
+      .map((outage): OneWay => {
+        const claim = outage.sent ? ", though its RTCP says that it sent some" : "";
+        return { ...outage, way: "fromAgent", sentence: `No packet came from the agent ${during(outage)}${claim}.` };
+      }),
+    ...toAgent.outages.flatMap(apartFromWaits).map((outage): OneWay => {
       const sentence = `The far end's RTCP shows that no packet reached it ${during(outage)}.`;
       return { ...outage, way: "toAgent", sentence };
     }),

@@ -14,6 +14,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import Sqlite from "better-sqlite3";
 import { afterEach, beforeEach, expect, onTestFinished, test } from "vitest";
+import { phoneCall } from "../../reports/views/network.testing.ts";
 import { call, result, tracks } from "../../reports/views/results.testing.ts";
 import { openStore } from "./sqlite-store.ts";
 import { storeError } from "./store-error.ts";
@@ -45,6 +46,19 @@ const refusal = (words) =>
     message: expect.stringContaining(words),
     hint: expect.stringContaining("--data"),
   });
+
+test("a pcap is kept as a file, with or without audio, and its bytes stay out of the database", async () => {
+  const { call: phoned, pcap } = phoneCall();
+  const { run } = result([phoned]);
+  const [{ log, hearing, assessment }] = phoned.attempts;
+  const store = open();
+  store.startRun(run);
+  await store.addAttempt(run.id, { ...log, pcap }, hearing, assessment);
+
+  const [attempt] = store.loadRun(run.id).calls[0].attempts;
+  expect(readFileSync(attempt.pcap).equals(pcap)).toBe(true);
+  expect(attempt.log).toEqual(log);
+});
 
 test("a run comes back as it was stored, with its unfinished calls", async () => {
   const stored = result([call({ id: "z" }), call({ id: "a", on: "sip", unfinished: true })], {

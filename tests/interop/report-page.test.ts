@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -7,6 +7,7 @@ import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { openStore } from "../../adapters/store/sqlite-store.ts";
 import { toHtml } from "../../reports/files/html.ts";
+import { phoneCall } from "../../reports/views/network.testing.ts";
 import { call, result, tracks, turnsOf } from "../../reports/views/results.testing.ts";
 import { installPeers } from "./peers.testing.ts";
 
@@ -19,6 +20,8 @@ const OFFLINE_FLAGS = [
   "--disable-component-update",
   "--disable-sync",
 ];
+
+const phone = phoneCall({ said: MARKUP });
 
 let folder;
 let browser;
@@ -37,6 +40,11 @@ beforeAll(async () => {
   }
   await writeFile(join(folder, "report.html"), await toHtml(store.loadRun(run.id)));
   await writeFile(join(folder, "silent.html"), await toHtml(store.loadRun(run.id), { audioBudgetBytes: 0 }));
+  const [{ log, hearing, assessment }] = phone.call.attempts;
+  store.startRun(result([phone.call], { id: "phoned" }).run);
+  await store.addAttempt("phoned", { ...log, tracks: tracks(), pcap: phone.pcap }, hearing, assessment);
+  await writeFile(join(folder, "phone.html"), await toHtml(store.loadRun("phoned")));
+  await writeFile(join(folder, "no-pcap.html"), await toHtml(store.loadRun("phoned"), { audioBudgetBytes: 0 }));
   store.close();
   const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   browser = await chromium.launch({ executablePath, args: OFFLINE_FLAGS });
@@ -178,4 +186,33 @@ test("a call whose audio did not fit still has its waveform, and says where its 
   expect(await page.locator(".notice").innerText()).toMatch(/did not fit.*bad-1\.wav/);
   expect(await page.locator(".wave").count()).toBe(2);
   expect(await page.getByRole("button", { name: "Play", exact: true }).isDisabled()).toBe(true);
+});
+
+test("a message of the SIP ladder opens to its whole text, in which markup stays text", async () => {
+  const page = await open("#call=phone", "phone.html");
+  const ladder = page.getByRole("region", { name: "SIP ladder" });
+  expect(await ladder.locator("pre:visible").count()).toBe(0);
+  await ladder.locator(".arrow.received.failed").click();
+  expect(await ladder.locator("pre:visible").innerText()).toContain(`Warning: ${MARKUP}`);
+  expect(await page.locator("img").count()).toBe(0);
+  expect(await page.locator(".lane .phone").allInnerTexts()).toEqual(["hold", "transfer"]);
+});
+
+test("the pcap downloads byte for byte, and one that did not fit says where it is", async () => {
+  const page = await open("#call=phone", "phone.html");
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download pcap").click()]);
+  expect(download.suggestedFilename()).toBe("phone-1.pcap");
+  expect((await readFile(await download.path())).equals(phone.pcap)).toBe(true);
+
+  const without = await open("#call=phone", "no-pcap.html");
+  expect(await without.getByRole("region", { name: "Network" }).innerText()).toMatch(
+    /not in this report.*phone-1\.pcap/,
+  );
+});
+
+test("a phone call's page is no wider than a phone", async () => {
+  const page = await open("#call=phone", "phone.html");
+  await page.setViewportSize({ width: 360, height: 700 });
+  await page.locator(".arrow.sent").first().click();
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 });

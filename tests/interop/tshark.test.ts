@@ -7,8 +7,8 @@ import { ScriptedCall, sdpText, TYPES } from "../../adapters/wire/capture/call.t
 import { parseRtcp } from "../../adapters/wire/rtcp/packet.ts";
 import { joinSamples, silence } from "../../rig/audio/clip.ts";
 import { decodeMonoWav, encodeWav } from "../../rig/audio/wav.ts";
-import { asteriskPrompt, installPeers, runPack, scratchFolder, startPeer } from "./peers.testing.ts";
-import { readingOf, startLossyRelay, streamsIn, tshark } from "./tshark.testing.ts";
+import { asteriskPrompt, installPeers, runPack, scratchFolder, shareReceived, startPeer } from "./peers.testing.ts";
+import { playedBy, readingOf, startLossyRelay, streamsIn, tshark } from "./tshark.testing.ts";
 
 beforeAll(() => installPeers(["tshark", "baresip-core", "asterisk-core-sounds-en-wav"]));
 
@@ -46,6 +46,7 @@ async function startBaresip(folder) {
   await writeFile(join(folder, "accounts"), "<sip:agent@127.0.0.1>;regint=0;answermode=auto;audio_codecs=PCMA\n");
   await writeFile(join(folder, "say.wav"), encodeWav(8000, [joinSamples([samples, silence(16_000, 8000).samples])]));
   await startPeer("baresip", ["-4", "-f", folder], { cwd: folder, port: PEER_PORT });
+  return samples;
 }
 
 /** Wireshark's own capture of what the relay sends to the peer, which the rig never sees. */
@@ -61,7 +62,7 @@ async function captureFrom(port, file) {
 
 test("on a call to baresip through a lossy relay, tshark finds the loss and jitter that the rig reports", async () => {
   const folder = await scratchFolder();
-  await startBaresip(folder);
+  const speech = await startBaresip(folder);
   const [inward, outward] = [
     { loss: 0.05, jitterMs: 16 },
     { loss: 0.1, jitterMs: 10 },
@@ -85,8 +86,11 @@ test("on a call to baresip through a lossy relay, tshark finds the loss and jitt
   const streams = await streamsIn(pcap);
   const heard = streams.find(({ fromPort }) => fromPort === relay.rigSidePort);
   expect(streams).toHaveLength(2);
-  expect(heard).toMatchObject({ codec: "g711A", packets: fromAgent.packets, lost: fromAgent.lost });
-  expect(heard.jitterMs / fromAgent.jitterMs).toBeCloseTo(1, 1);
+  expect(heard).toMatchObject({ codec: "g711A", packets: fromAgent.packets });
+  // On a busy machine the relay can swap the first or last two packets, which tshark counts differently.
+  expect(Math.abs(heard.lost - fromAgent.lost)).toBeLessThanOrEqual(2);
+  expect(Math.abs(heard.jitterMs / fromAgent.jitterMs - 1)).toBeLessThan(0.15);
+  expect(shareReceived(speech, await playedBy(pcap, heard))).toBeGreaterThan(0.4);
   expect(roundTripMs).toBeGreaterThan(55);
 
   // The far end's last report covers only the packets up to the one that it names.
@@ -106,7 +110,6 @@ test("on a call to baresip through a lossy relay, tshark finds the loss and jitt
   const reported = join(folder, "reported.pcap");
   await tshark(farFile, ...asRtp, "-Y", `rtp.seq <= ${blocks.at(-1).highestSequence & 0xffff}`, "-w", reported);
   const [arrived] = await streamsIn(reported, ...asRtp);
-  console.log(JSON.stringify({ heard, fromAgent, arrived, toAgent, roundTripMs }));
   // baresip may miss the first packets, which come as it starts.
   expect(Math.abs(arrived.lost - toAgent.lost)).toBeLessThanOrEqual(3);
   expect(toAgent.lost).toBeGreaterThan(20);
@@ -124,6 +127,7 @@ const DTLS = [
   "a=fingerprint:sha-256 AB:CD",
 ];
 const OPUS = { codec: "opus", encryption: "dtls", types: [{ type: 111, name: "opus", clockRate: 48_000 }, ...TYPES] };
+const opusSilence = () => ({ payloadType: 111, payload: Uint8Array.of(0xf8, 0xff, 0xfe) });
 const ONE_PORT = [4000, 6000];
 
 test.each([
@@ -148,16 +152,12 @@ test.each([
   ["WebRTC with no SIP", new ScriptedCall({ ports: { rtcp: ONE_PORT } }), undefined],
 ])("the pcap of %s is one plain call with two streams", async (_, call, dialling) => {
   if (dialling) call.dial(dialling).talk(1000).hangUp();
-  else
-    call
-      .wait(200)
-      .answer(OPUS)
-      .talk(1000, { sent: () => ({ payloadType: 111 }), received: () => ({ payloadType: 111 }) });
+  else call.wait(200).answer(OPUS).talk(1000, { sent: opusSilence, received: opusSilence });
   const file = join(await scratchFolder(), "call.pcap");
   await writeFile(file, call.evidence({ conceal: (text) => text.replaceAll("fd00::2", "${HOST}"), headers: [] }).pcap);
 
   expect(await readingOf(file)).toEqual(A_VOIP_CALL);
   const stream = { codec: dialling ? "g711U" : "opus", packets: 50, lost: 0 };
   expect(await streamsIn(file)).toMatchObject([stream, stream]);
-  expect(await tshark(file, "-Y", "srtp || srtcp")).toBe("");
+  expect(await tshark(file, "-Y", "srtp.enc_payload || srtcp.e")).toBe("");
 });

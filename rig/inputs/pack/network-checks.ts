@@ -3,9 +3,10 @@ import type { NetworkRule, WayLimits } from "../../model/network.ts";
 import { CODECS } from "../../model/telephony.ts";
 import { list, quote } from "../../model/wording.ts";
 import { either, fields, given, oneOrMore, refuse } from "../schema/shapes.ts";
-import { choice, duration, scalar } from "../schema/values.ts";
+import { duration, scalar } from "../schema/values.ts";
 import { plain, type Row, row, within } from "./check-rows.ts";
 import { share } from "./check-values.ts";
+import { codec } from "./codecs.ts";
 
 /** One limit for both ways, or one for each way that is named. */
 function eachWay(limit: z.ZodType<number>, example: string) {
@@ -33,7 +34,7 @@ export const NETWORK_ROWS: Record<NetworkRule["kind"], Row> = {
   firstAudioWithin: within("firstAudioWithin", "The first packet of audio comes in this time after the answer."),
   codec: row(
     "Every codec that the call used is one of these.",
-    oneOrMore(choice(CODECS, "a codec"), `Write one or more of ${list(CODECS)}.`),
+    oneOrMore(codec, `Write one or more of ${list(CODECS)}.`),
     (codecs) => ({ kind: "codec", codecs }),
   ),
   encrypted: plain("encrypted", "The audio was encrypted for the whole call."),

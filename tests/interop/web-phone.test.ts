@@ -27,13 +27,19 @@ async function call(settings) {
   const seen = keptTap();
   const caller = await dialWebPhone(settings, { tap: seen });
   let hertz = 0;
-  const sending = setInterval(() => caller.sendTone(hertz), 20);
+  let frames = 0;
+  const keys = [];
+  const sending = setInterval(() => {
+    // As far apart as a scenario's. Beside Opus, rtpengine holds back an 8 kHz key that follows another more closely.
+    if (++frames % 12 === 0 && keys.length > 0) caller.wire.pressKey(keys.shift(), 120);
+    caller.sendTone(hertz);
+  }, 20);
   onTestFinished(() => clearInterval(sending));
   const expectEcho = (pitch) => {
     hertz = pitch;
     return until(() => pitchOf(caller.heard()) === pitch);
   };
-  return { caller, seen, expectEcho };
+  return { caller, seen, keys, expectEcho };
 }
 
 test.each([
@@ -43,12 +49,12 @@ test.each([
   "a registered phone calls through Kamailio and rtpengine in %s, with audio and keys both ways",
   async (codec, asked) => {
     const { baresip, kamailio, settings, eventsOf } = await startPbx(asked);
-    const { caller, seen, expectEcho } = await call({ ...settings, register: "sip:rig@127.0.0.1" });
+    const { caller, seen, keys, expectEcho } = await call({ ...settings, register: "sip:rig@127.0.0.1" });
     await expectEcho(440);
     await expectEcho(1000);
     expect(seen.agreements).toMatchObject([{ codec, encryption: "dtls" }]);
 
-    for (const key of "77#") caller.wire.pressKey(key, 100);
+    keys.push(..."77#");
     await until(() => eventsOf("CALL_DTMF_START").length === 3);
     expect(eventsOf("CALL_DTMF_START").map(({ param }) => param)).toEqual(["7", "7", "#"]);
     baresip.control("sndcode", "4");

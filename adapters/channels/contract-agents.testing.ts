@@ -12,6 +12,8 @@ import { listenForSip } from "./sip/answer.ts";
 import { sipProtocol } from "./sip/protocol.ts";
 import { answerTwilio } from "./twilio/answer.ts";
 import { twilioProtocol } from "./twilio/protocol.ts";
+import { webPhoneProtocol } from "./web-phone/protocol.ts";
+import { listenAsPbx } from "./web-phone/web-phone.testing.ts";
 
 /** Every channel, and how to stand an agent up behind it. A new channel needs one entry here, or in tests/interop if it needs an outside program. */
 export const CHANNELS = [
@@ -34,6 +36,7 @@ export const CHANNELS = [
   { name: "twilio, webhook", protocol: twilioProtocol, rung: "audio", listen: overSocket(answerTwilio, "http") },
   { name: "sip", protocol: sipProtocol, rung: "sip", listen: overSip },
   { name: "offer", protocol: offerProtocol, rung: "webrtc", listen: overWebhook(answerOffer) },
+  { name: "web-phone", protocol: webPhoneProtocol, rung: "webrtc", listen: (agent) => listenAsPbx(agent.onCall) },
 ];
 
 /** An agent that will `answer` each call, `reject` it, or let it `ring`. */

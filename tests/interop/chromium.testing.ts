@@ -24,6 +24,12 @@ beforeAll(async () => {
 });
 afterAll(() => browser?.close());
 
+export async function newPage() {
+  const page = await browser.newPage();
+  onTestFinished(() => page.close());
+  return page;
+}
+
 /** Runs in the page: answers with a tone of 1 kHz, listens, and returns each data channel message in capitals. */
 async function answerInPage({ sdp, trickles }) {
   // Chromium offers its real addresses only to a page that may use the microphone.
@@ -67,8 +73,7 @@ async function exchangeCandidates(candidates) {
 
 /** A page that answers at `url`. To an offer with no candidates, it gives its own only in answer to a PATCH. */
 export async function chromiumAgent() {
-  const page = await browser.newPage();
-  onTestFinished(() => page.close());
+  const page = await newPage();
   const bodies = [];
   const url = await serveOffers(async (request) => {
     if (request.method === "GET") return new Response("A page to answer from.");

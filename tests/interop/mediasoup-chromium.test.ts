@@ -1,34 +1,13 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
-import { chromium } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { pitchOf, serveOffers, until } from "../../adapters/channels/offer/offer.testing.ts";
 import { packageRoot } from "../../app/package-root.ts";
+import { newPage } from "./chromium.testing.ts";
 import { dialRoom, useWorker } from "./mediasoup.testing.ts";
-import { installPeers } from "./peers.testing.ts";
 
-let browser;
-
-beforeAll(async () => {
-  installPeers(["chromium"]);
-  await useWorker();
-  browser = await chromium.launch({
-    executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-    args: [
-      "--allow-loopback-in-peer-connection",
-      "--autoplay-policy=no-user-gesture-required",
-      "--use-fake-device-for-media-stream",
-      "--use-fake-ui-for-media-stream",
-      "--disable-gpu",
-      "--disable-quic",
-      "--disable-background-networking",
-      "--disable-component-update",
-    ],
-  });
-});
-afterAll(() => browser?.close());
+beforeAll(useWorker);
 
 /** The manual's joining code, as a script that defines `manual`. */
 function manualsCode() {
@@ -60,8 +39,7 @@ async function joinInPage(url) {
 }
 
 async function callChromium() {
-  const page = await browser.newPage();
-  onTestFinished(() => page.close());
+  const page = await newPage();
   let joined;
   const url = await serveOffers(async (request) => {
     if (request.method === "GET") return new Response("A page to join from.");

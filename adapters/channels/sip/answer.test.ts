@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { listenForSip } from "./answer.ts";
+import { recordingTap } from "./live.testing.ts";
 import { AGENT, field, MemoryNetwork, RIG, sdp, sip } from "./network.testing.ts";
 
 async function listen(onCall = () => {}) {
@@ -103,4 +104,70 @@ test("a call connects and ends cleanly, whichever two messages are lost and whic
   };
   const nths = (maxLength) => fc.array(fc.nat(8), { maxLength });
   await fc.assert(fc.asyncProperty(nths(2), nths(6), fc.boolean(), hold), { seed: 17, numRuns: 150 });
+});
+
+test("a call that is refused with a given status is tapped from its INVITE to its ACK", async () => {
+  const tap = recordingTap();
+  const { network, calls } = await listen((call) => {
+    call.observe(tap);
+    call.reject(603);
+  });
+  await network.clock.run(network.dial().outcome);
+  await network.clock.advance(100);
+  expect(calls[0].to).toBe("orders");
+  expect(tap.ladder).toEqual([
+    "received INVITE",
+    "sent 180 Ringing (INVITE)",
+    "sent 603 Decline (INVITE)",
+    "received ACK",
+  ]);
+});
+
+test("a caller that requires 100rel is sent the ringing until its PRACK", async () => {
+  const { network, caller, send, statuses } = await listen();
+  await send("INVITE", { body: sdp(), headers: ["Require: 100rel"] });
+  await network.clock.advance(600);
+  const ringing = caller.last("SIP/2.0 180");
+  await send("PRACK", { to: field(ringing, "To"), headers: [`RAck: ${field(ringing, "RSeq")} 1 INVITE`] });
+  await network.clock.advance(60_000);
+  expect(statuses()).toEqual([180, 180, 200]);
+});
+
+test("damaged, oversized and repeated copies of one call's messages never end or enter another call", async () => {
+  const edit = fc.tuple(
+    fc.nat(),
+    fc.nat(),
+    fc.nat(20),
+    fc.oneof(fc.string(), fc.constantFrom("\r\n", "a".repeat(20_000))),
+  );
+  const hold = async (edits) => {
+    const inputs = [];
+    const { network, caller } = await listen((call) =>
+      call.answer().then(
+        (wire) => wire.listen((input) => call.callId === "kept" && inputs.push(input)),
+        () => {},
+      ),
+    );
+    const kept = network.dial({ callId: "kept" });
+    await network.clock.advance(100);
+    const keptPorts = [...network.sockets.values()].map(({ local }) => local).filter((local) => local !== caller.local);
+    const texts = [];
+    network.copies = (bytes) => texts.push(String(bytes)) && 1;
+    const other = await network.clock.run(network.dial().outcome);
+    await network.clock.run(other.hangUp());
+    network.copies = () => 1;
+    const before = [kept.inputs.length, inputs.length];
+
+    for (const [nth, at, cut, added] of edits) {
+      const text = texts[nth % texts.length];
+      const damaged = text.slice(0, at % text.length) + added + text.slice((at % text.length) + cut);
+      for (const to of keptPorts) for (const copy of [text, damaged, damaged]) caller.send(Buffer.from(copy), to);
+    }
+    await network.clock.advance(1000);
+    expect([kept.inputs.length, inputs.length]).toEqual(before);
+    await network.clock.run(kept.wire.hangUp());
+    await network.clock.advance(100);
+    expect(inputs.at(-1)).toMatchObject({ type: "ended", how: "hung-up" });
+  };
+  await fc.assert(fc.asyncProperty(fc.array(edit, { minLength: 5 }), hold), { seed: 29, numRuns: 40 });
 });

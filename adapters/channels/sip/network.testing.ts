@@ -18,7 +18,10 @@ export class MemoryNetwork {
 
   resolve = async (host) => (host === "agent.test" ? AGENT.host : host);
   addressFacing = async () => RIG;
-  bind = async (host, port) => this.open({ host, port: port ?? (this.#nextPort += 2) });
+  bind = async (host, port = (this.#nextPort += 2)) => {
+    if (this.sockets.has(hostPort({ host, port }))) throw Object.assign(new Error("taken"), { code: "EADDRINUSE" });
+    return this.open({ host, port });
+  };
 
   open(local) {
     const socket = {

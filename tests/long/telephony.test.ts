@@ -1,29 +1,23 @@
+import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
+import { parse } from "yaml";
 import { DEFAULT_AGENT_VOICE, DEFAULT_CALLER_VOICE } from "../../adapters/speech/voices.ts";
+import { freePort } from "../../app/free-port.ts";
+import { openPack } from "../../app/packs.ts";
+import { spawnReferenceAgent } from "../../app/reference-agent/spawn.ts";
 import { openSpeech } from "../../app/speech.ts";
 import { baselinePack } from "../../bench/baseline-pack.mjs";
 import { FAULTY } from "../../simulators/agent/proof/predictions.ts";
 import { score } from "../../simulators/agent/proof/score.ts";
-import { each, failedChecks, referenceProject, troubles } from "../sidetone.testing.ts";
+import { each, failedChecks, project, referenceProject, troubles } from "../sidetone.testing.ts";
 
-/** Each group of faults runs side by side, each fault in an agent of its own. */
-const GROUPS = [
-  ["sends-to-old-port", "answers-hold-sendrecv", "one-way-after-resume", "claims-transferred", "talks-to-voicemail"],
-  ["clipped-greeting-on-sip", "mute-after-greeting-on-sip", "waits-for-packets", "slow-on-sip", "wrong-sample-rate"],
-  ["long-key-counts-twice", "drops-same-timestamp-keys", "drops-unmarked-keys", "deaf-at-8khz"],
-];
-
-async function onAllChannels(options) {
-  const project = await referenceProject(options);
-  const worldListen = /listen: (.*)/.exec(project.read("agent.yaml"))[1];
-  project.write("agent.yaml", project.agent.agentFile(worldListen, true));
-  return project;
-}
+const BUSINESS_FAULTS = ["greeting-omits-name", "lookup-before-verification"];
+const ON_SIP = FAULTY.filter(({ defect, rung }) => rung === "sip" && !BUSINESS_FAULTS.includes(defect));
 
 test("the healthy agent passes the whole pack, given only its SIP address", async () => {
   const { sidetone, read, agent } = await referenceProject();
   const uri = `sip:orders@127.0.0.1:${agent.sipPort}`;
-  const { code } = await sidetone(["run", "telephony", "--agent", uri, "--json", "report.json", "--concurrency", "8"]);
+  const { code } = await sidetone(["run", "telephony", "--agent", uri, "--json", "report.json"]);
   const report = JSON.parse(read("report.json"));
 
   expect(troubles(report)).toEqual([]);
@@ -51,7 +45,9 @@ test.each([
     6,
   ],
 ])("the healthy agent %s", async (_what, pack, flags, calls) => {
-  const { code, report } = await (await onAllChannels()).run(pack, flags);
+  const { run, read, write, agent } = await referenceProject();
+  write("agent.yaml", agent.agentFile(parse(read("agent.yaml")).world.listen, true));
+  const { code, report } = await run(pack, flags);
 
   expect(troubles(report)).toEqual([]);
   expect({ code, calls: report.calls.length }).toEqual({ code: 0, calls });
@@ -69,34 +65,46 @@ function packWithOwnPitch() {
   });
 }
 
-/** The calls that did not go as predicted. */
-async function missesOf(defect) {
-  const rows = FAULTY.filter((row) => row.defect === defect && row.rung === "sip");
-  expect(rows).not.toEqual([]);
-  const { sidetone, read } = await onAllChannels({ defects: [defect] });
-  const run = (pack, flags) => sidetone(["run", pack, "--agent", "agent.yaml", ...flags]);
-  // Tool checks are decided only for an agent that has been seen to reach its tools.
-  if (rows.some(({ pack }) => pack === "order-status"))
-    await run("order-status", ["--scenario", "order-shipped", "--channel", "text"]);
-
-  const packs = [...new Set(rows.map(({ pack }) => pack))].map(async (pack) => {
-    const own = rows.filter((row) => row.pack === pack);
-    const channel = defect === "talks-to-voicemail" ? "outbound" : "sip";
-    const flags = [...own.flatMap(({ scenario }) => ["--scenario", scenario]), "--channel", channel];
-    await run(defect === "wrong-sample-rate" ? await packWithOwnPitch() : pack, [...flags, "--json", `${pack}.json`]);
-    const { calls } = JSON.parse(read(`${pack}.json`));
-    return own.flatMap((row) => {
-      const call = calls.find(({ scenario }) => scenario === row.scenario);
-      if (score(row, { ...call, log: [] }) === "as predicted") return [];
-      return { ...row, failed: failedChecks({ calls: [call] }), verdict: call.verdict, reason: call.reason };
-    });
-  });
-  return (await Promise.all(packs)).flat();
+/** One agent for each fault, as the channels of one agent file, so that a single run phones them side by side. */
+async function faultyAgents(rows) {
+  const worldListen = `127.0.0.1:${await freePort()}`;
+  const options = { host: "127.0.0.1", httpPort: 0, sipPort: 0, worldUrl: `http://${worldListen}` };
+  const channels = {};
+  for (const [defect, scenario] of new Map(rows.map((row) => [row.defect, row.scenario]))) {
+    const agent = await spawnReferenceAgent({ ...options, defects: [defect] });
+    onTestFinished(agent.stop);
+    const { sip, outbound } = parse(agent.agentFile(worldListen, true)).channels;
+    channels[defect] = scenario.startsWith("outbound") ? outbound : { rung: "sip", ...sip };
+  }
+  return { name: "faulty", channels, world: { listen: worldListen, identifiesCalls: true } };
 }
 
-test.each(GROUPS.map((defects) => [defects.join(", "), defects]))(
-  "over SIP, each of %s fails what was predicted, and nothing else",
-  async (_names, defects) => {
-    expect((await Promise.all(defects.map(missesOf))).flat()).toEqual([]);
+/** The pack as it ships, with each scenario kept to the agents that have a prediction for it. */
+function narrowed(file, rows) {
+  const pack = parse(readFileSync(file, "utf8"), { merge: true, maxAliasCount: -1 });
+  const channelsOf = (id) => rows.filter(({ scenario }) => scenario === id).map(({ defect }) => defect);
+  const scenarios = pack.scenarios.map((scenario) => ({ ...scenario, channels: channelsOf(scenario.id) }));
+  return { ...pack, scenarios: scenarios.filter(({ channels }) => channels.length > 0) };
+}
+
+test.each(["telephony", "order-status", "interaction"])(
+  "over SIP, each fault fails what was predicted in %s, and nothing else",
+  async (pack) => {
+    const rows = ON_SIP.filter((row) => row.pack === pack);
+    const file = pack === "interaction" ? await packWithOwnPitch() : (await openPack(pack)).file;
+    const { run } = project({ "agent.yaml": await faultyAgents(rows), "pack.json": narrowed(file, rows) });
+    const { report, stderr } = await run("pack.json");
+
+    expect(report?.calls.length, stderr).toBe(rows.length);
+    const misses = report.calls.filter((call) => {
+      const row = rows.find(({ defect, scenario }) => defect === call.channel && scenario === call.scenario);
+      return score(row, { ...call, log: [] }) !== "as predicted";
+    });
+    expect(misses.map(account)).toEqual([]);
   },
 );
+
+function account({ channel, scenario, verdict, reason, checks }) {
+  const outcomes = checks.map((check) => `${check.requirement} ${check.outcome}: ${check.reason}`);
+  return [`${channel} in ${scenario}: ${verdict}. ${reason}`, ...outcomes];
+}

@@ -67,7 +67,12 @@ export class MediaThread {
           else events.push(message.event);
         } else {
           this.#legs.delete(leg);
-          if (message.capture) onCapture?.(message.capture);
+          try {
+            if (message.capture) onCapture?.(message.capture);
+          } catch (error) {
+            // It costs this call its network checks, which are then inconclusive, and must not end the run.
+            process.emitWarning(`A call's packets could not be read: ${messageOf(error)}`);
+          }
           if (message.error) {
             reject(new RigError(message.error));
             events.end(crashed(message.error, originMs));

@@ -71,7 +71,9 @@ function columnOf(way: Way, network: NetworkEvidence): (string | undefined)[] {
 function notesOn({ toAgent, fullAtMs }: NetworkEvidence): string[] {
   const { packets, quality, droppedByLine, sentJitterMs = 0 } = toAgent;
   return [
-    packets > 0 && !quality && "The far end sent no RTCP report on the rig's packets, so their fate is not known.",
+    packets > 0 &&
+      !quality &&
+      "The rig has no RTCP report from the far end on its packets, so their fate is not known.",
     droppedByLine > 0 && `The line dropped ${count(droppedByLine, "packet")} on purpose, which “Lost” leaves out.`,
     quality && sentJitterMs >= 1 && `The rig's packets had ${fine(sentJitterMs)} of jitter as they left.`,
     fullAtMs !== undefined && `The capture was full after ${duration(fullAtMs)}, and the figures stop there.`,

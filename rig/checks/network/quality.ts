@@ -10,7 +10,7 @@ const MIN_PACKETS = 50;
 const MIN_REPORTED_SHARE = 0.4;
 /** A stall this long can fill a socket's buffer, so that the rig itself loses packets. */
 const MIN_LOSSY_STALL_MS = 1000;
-const NO_RTCP = "The far end sent no RTCP report on the rig's packets";
+const NO_RTCP = "The rig has no RTCP report from the far end on its packets";
 
 export const lossUnder = onPackets<"lossUnder">(
   ({ limitShares }, network, call) =>

@@ -18,6 +18,6 @@ export const twoWayAudio = onPackets<"twoWayAudio">((_, { fromAgent, toAgent }, 
   if (events.some((event) => event.type === "agent-heard" && event.text.trim() !== "")) {
     return passed(`${came}, and its transcript shows that it heard the caller.`);
   }
-  const why = toAgent.reports > 0 ? "its RTCP never mentions them" : "it sent no RTCP";
+  const why = toAgent.reports > 0 ? "its RTCP never mentions them" : "no RTCP report from it reached the rig";
   return inconclusive("setup", `${came}, but nothing shows whether the rig's reached it: ${why}.`);
 });

@@ -33,7 +33,7 @@ export class Channels {
     const sampleRate = protocol.sampleRate(where.settings);
     const { headers = {} } = where.settings as { headers?: object };
     const secrets = {
-      conceal: concealer({ name: "", version: "", numbers: [], channels: [spec] }, this.#env),
+      conceal: concealer({ channels: [spec] }, this.#env),
       headers: Object.keys(headers),
     };
     return {

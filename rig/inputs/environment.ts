@@ -12,6 +12,8 @@ const SECRET_KEY = /token|passw|secret|credential|key$|^auth(?:orization)?$|^hea
 /** Headers whose values are ordinary words, such as application/json. */
 const OPEN_HEADER = /^(?:accept|content-type)$/i;
 
+type Secrets = Pick<AgentSpec, "channels" | "world">;
+
 /** A channel's settings with `${NAME}` expanded, as its protocol's schema parses them. */
 export function resolveSettings(channel: ChannelSpec, protocol: Protocol, env: Environment): unknown {
   for (const [text] of textsOf(channel)) requireSet(text, env);
@@ -31,7 +33,7 @@ export function listenAddress(listen: string, env: Environment): { host: string;
 }
 
 /** Makes a message safe to store or print: expanded values become `${NAME}` again, and literal secrets are masked. */
-export function concealer(agent: AgentSpec, env: Environment): (text: string) => string {
+export function concealer(agent: Secrets, env: Environment): (text: string) => string {
   const replacements = new Map(
     hiddenValues(agent, env)
       .flatMap(([value, shown]) => formsOf(value.trim()).map((form) => [form, shown] as const))
@@ -45,7 +47,7 @@ export function concealer(agent: AgentSpec, env: Environment): (text: string) =>
 }
 
 /** Each value with what is shown for it. Later ones win. */
-function hiddenValues(agent: AgentSpec, env: Environment): [value: string, shown: string][] {
+function hiddenValues(agent: Secrets, env: Environment): [value: string, shown: string][] {
   const texts = agent.channels.flatMap(textsOf);
   const names = new Set([...texts.map(([text]) => text), agent.world?.listen ?? ""].flatMap(variablesIn));
   const values = [...names].map((name): [string, string] => [variable(name, env) ?? "", `\${${name}}`]);

@@ -56,7 +56,7 @@ export function parseAgent(text: string, file: string, options: AgentOptions): A
   const readings = names.slice(0, MAX_CHANNELS).map((name) => readChannel(name, source, protocols, env));
   const channels = readings.flatMap(({ channel }) => channel ?? []);
   // A protocol's own messages might quote a value.
-  const conceal = concealer({ name: "", version: "", numbers: [], channels }, env);
+  const conceal = concealer({ channels }, env);
   const concealed = (problem: Problem) => ({ ...problem, cause: conceal(problem.cause), cure: conceal(problem.cure) });
   const written = parseFile(source, agentSchema, [
     ...readings.flatMap(({ problems }) => problems).map(concealed),

@@ -58,8 +58,15 @@ test("an address from a variable gets one stand-in everywhere, down to the IP he
 test("a whole URI from a variable stays a URI", () => {
   const { text, stored } = masked({}, { uri: "${URI}" }, { URI: "sip:agent@10.0.0.2:5060;transport=udp" });
 
-  expect(stored).not.toContain("sip:agent@10.0.0.2:5060");
-  expect(text).toMatch(/^INVITE sip:\*\*\*@masked\.invalid:5060;transport=udp SIP/);
+  expect(stored).not.toContain("10.0.0.2");
+  expect(text).toMatch(/^INVITE sip:agent@198\.51\.100\.1:5060;transport=udp SIP/);
+});
+
+test("an address that is a secret only as a whole loses its user and its host", () => {
+  const conceal = (text) => text.replaceAll("agent@10.0.0.2", "${WHERE}");
+  const { network } = new ScriptedCall().sip("sent", INVITE).evidence({ conceal, headers: [] });
+
+  expect(network.sip[0].text).toMatch(/^INVITE sip:\*\*\*@masked\.invalid:5060;transport=udp SIP/);
 });
 
 test("a header's value that is also a word of the protocol leaves the message whole", () => {

@@ -18,17 +18,11 @@ import {
   withCandidates,
 } from "./description.ts";
 import { CLOSE_NOTIFY, closingAlert, sendCloseNotify } from "./goodbyes.ts";
+import { mendHandshake, stopHandshake } from "./handshake.ts";
 import { Media, SAMPLE_RATE } from "./media.ts";
 import { SecureRtp } from "./secure-rtp.ts";
 import type { IceSettings } from "./servers.ts";
-import {
-  CONSENT_TIMEOUT_MS,
-  createConnection,
-  replayEarlyDatagrams,
-  skipUsedRecordNumbers,
-  stopHandshake,
-  watchConsent,
-} from "./transport.ts";
+import { CONSENT_TIMEOUT_MS, createConnection, watchConsent } from "./transport.ts";
 
 type Ending = Extract<WireInput, { type: "ended" }>;
 
@@ -78,8 +72,7 @@ export class Peer {
       onBye: () => options.ignoresBye || this.farEndHungUp("RTCP BYE"),
     });
     this.#handshake = this.#followHandshake();
-    replayEarlyDatagrams(dtlsTransport);
-    skipUsedRecordNumbers(dtlsTransport);
+    mendHandshake(dtlsTransport);
     this.#ice.onData.subscribe((datagram) => this.#noticeAlert(datagram));
   }
 

@@ -86,7 +86,7 @@ export class SipCall implements CallHandler {
   wire(): Wire {
     const { media } = this;
     const byInfo = this.#options.settings?.keys === "info";
-    const keys: Pick<Wire, "pressKey"> = byInfo ? new InfoKeys(this.#requests) : media;
+    const keys: Pick<Wire, "pressKey"> = byInfo ? new InfoKeys(this.#requests, this.#timers) : media;
     return {
       sampleRate: media.sampleRate,
       sendDelayMs: media.sendDelayMs,

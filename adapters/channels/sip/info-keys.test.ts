@@ -18,9 +18,11 @@ test.each([
   expect([statuses(), call.of("key").map(({ key }) => key)]).toEqual([[status, status], keys]);
 });
 
-test("keys go by INFO in order, in the plain form once the usual one is refused", async () => {
+test("keys go by INFO as they come up, in order, and in the plain form once the usual one is refused", async () => {
   const { wire, answer, distinct, wait } = await connect({ settings: { keys: "info" }, body: sdp("4000 RTP/AVP 0") });
   for (const key of "12#") wire.pressKey(key, 120);
+  await wait(119);
+  expect(distinct("INFO")).toEqual([]);
   await wait(600);
   for (const status of ["200 OK", "415 Unsupported Media Type", "200 OK", "200 OK"]) await answer("INFO", status);
   expect(distinct("INFO").map((text) => [field(text, "Content-Type"), text.split("\r\n\r\n")[1]])).toEqual([

@@ -2,6 +2,7 @@ import { KEYS } from "../../wire/rtp/keys.ts";
 import { splitParameters } from "../../wire/sip/fields.ts";
 import { header } from "../../wire/sip/message.ts";
 import type { ServerTransaction } from "../../wire/sip/server-transactions.ts";
+import type { Timers } from "../../wire/sip/timers.ts";
 import type { DialogRequests } from "./dialog-requests.ts";
 
 const RELAY = "application/dtmf-relay";
@@ -10,15 +11,19 @@ const PLAIN = "application/dtmf";
 /** Presses keys by INFO. No standard gives their form: these are the two that gateways use. */
 export class InfoKeys {
   readonly #requests: Pick<DialogRequests, "send">;
+  readonly #timers: Timers | undefined;
   #type = RELAY;
   #presses = Promise.resolve();
 
-  constructor(requests: Pick<DialogRequests, "send">) {
+  constructor(requests: Pick<DialogRequests, "send">, timers?: Timers) {
     this.#requests = requests;
+    this.#timers = timers;
   }
 
+  /** It goes when the key comes up, as from a gateway, so that no reply can start before the press has ended. */
   pressKey(key: string, lengthMs: number): void {
-    this.#presses = this.#presses.then(() => this.#send(key.toUpperCase(), lengthMs));
+    const keyUp = new Promise<void>((resolve) => (this.#timers ? this.#timers.after(lengthMs, resolve) : resolve()));
+    this.#presses = Promise.all([this.#presses, keyUp]).then(() => this.#send(key.toUpperCase(), lengthMs));
   }
 
   async #send(key: string, lengthMs: number): Promise<void> {

@@ -10,6 +10,7 @@ import { SoundDetector } from "../media/sound-detector.ts";
 import { Speaker } from "../media/speaker.ts";
 import { voiceLeg } from "../media/voice-leg.ts";
 import { sleep } from "../ports/clock.ts";
+import { Mailbox } from "../ports/mailbox.ts";
 import { assessCall } from "../runs/assess-call.ts";
 import { planCalls } from "../runs/plan.ts";
 import { select } from "../runs/selection.ts";
@@ -18,6 +19,12 @@ import { toneSpeech } from "./tone-speech.testing.ts";
 
 const SAMPLE_RATE = 8000;
 export const VOICE = { sends: "audio", hears: "audio", keys: true };
+export const TRUNK = {
+  ...VOICE,
+  changes: ["hold", "resume", "move-port", "codec", "new-ssrc", "timestamp-jump"],
+  transfers: true,
+  causes: true,
+};
 export const AUDIO_CHANNEL = { name: "audio", rung: "audio", protocol: "memory", address: "memory", local: true };
 
 export function packOf(content) {
@@ -26,33 +33,33 @@ export function packOf(content) {
 }
 
 /** A channel whose far end is worked by `behave`, in virtual time. */
-export function puppetChannel(clock, speech, behave, { carrier = "stream", worlds } = {}) {
+export function puppetChannel(clock, speech, behave, { carrier = "stream", worlds, capabilities = VOICE } = {}) {
   return {
-    capabilities: VOICE,
-    async open({ callId }, options) {
+    capabilities,
+    async open({ callId, pickUp }, options) {
       const [near, far] = wirePair(clock, { sampleRate: SAMPLE_RATE, carrier });
       const tool = (name, args = {}) => worlds.request({ tool: name, body: JSON.stringify(args), callId });
-      void behave({ ...puppet(far, clock, speech), tool });
-      return voiceLeg(near, { clock, capabilities: VOICE, line: createLine(options.line, near, options.seed, clock) });
+      void behave({ ...puppet(far, clock, speech), ...signalling(near, clock), tool, pickUp });
+      return voiceLeg(near, { clock, capabilities, line: createLine(options.line, near, options.seed, clock) });
     },
   };
 }
 
 /** Holds, hears and assesses one call. Every requirement applies. */
 export async function phone(
-  { caller, requirements = {}, style = "calm", line, carrier, signal, recognitionMs = 0, ...rest },
+  { caller, requirements = {}, style = "calm", line, carrier, signal, recognitionMs = 0, scenario, capabilities = VOICE, ...rest },
   behave,
 ) {
   const named = Object.entries(requirements).map(([id, check]) => [id, { expect: id, general: true, ...check }]);
   const pack = packOf({
     ...rest,
     ...(named.length > 0 && { requirements: Object.fromEntries(named) }),
-    scenarios: [{ id: "only", caller }],
+    scenarios: [{ id: "only", caller, ...scenario }],
   });
   const [job] = planCalls({
     pack,
     selected: select(pack, { styles: [style], lines: line && [line] }),
-    channels: [{ summary: AUDIO_CHANNEL, capabilities: VOICE }],
+    channels: [{ summary: AUDIO_CHANNEL, capabilities }],
     numbers: [],
     servesWorld: true,
     seed: 1,
@@ -65,7 +72,7 @@ export async function phone(
     conduct(job, {
       synthesiser: speech.synthesiser,
       recogniser: { recognise: (clip) => sleep(clock, recognitionMs).then(() => speech.recogniser.recognise(clip)) },
-      channel: puppetChannel(clock, speech, behave, { carrier, worlds }),
+      channel: puppetChannel(clock, speech, behave, { carrier, worlds, capabilities }),
       caller: createCaller(job, "any"),
       world: job.world && worlds.open(job, job.id),
       clock,
@@ -92,12 +99,39 @@ export async function phone(
   };
 }
 
+/** Gives the caller's wire what SIP would. The puppet accepts every change, unless its `onChange` gives another result. */
+function signalling(wire, clock) {
+  const { listen } = wire;
+  const inputs = new Mailbox();
+  let onChange = (_change) => {};
+  listen((input) => inputs.post(input));
+  wire.listen = (listener) => inputs.listen(listener);
+  wire.change = async (change) => {
+    await sleep(clock, 40);
+    const direction = change.kind !== "hold" ? "sendrecv" : change.direction === "inactive" ? "inactive" : "recvonly";
+    return { accepted: true, status: 200, direction, detail: "Accepted.", ...(await onChange(change)) };
+  };
+  const statuses = [];
+  return {
+    statuses,
+    onChange: (listener) => (onChange = listener),
+    post: (input) => inputs.post(input),
+    nowMs: () => clock.nowMs(),
+    transfer: (target) =>
+      new Promise((resolve) => {
+        const report = (status) => statuses.push(status) && status >= 200 && resolve(status);
+        inputs.post({ type: "transfer", target, report });
+      }),
+  };
+}
+
 function puppet(wire, clock, speech) {
   const originMs = clock.nowMs();
   const ear = new Ear(wire, clock, originMs);
   const detector = new SoundDetector(wire.sampleRate, 200);
   const waiting = { "sound-started": [], "sound-stopped": [] };
   const keys = [];
+  const ended = [];
   const speaker = new Speaker(wire, clock, originMs, {
     onTick() {
       for (const edge of detector.push(ear.read())) for (const tell of waiting[edge.type].splice(0)) tell(edge.atMs);
@@ -106,7 +140,10 @@ function puppet(wire, clock, speech) {
   wire.listen((input) => {
     if (input.type === "stream" || input.type === "packet") ear.take(input);
     else if (input.type === "key") keys.push(input.key);
-    else if (input.type === "ended") speaker.close();
+    else if (input.type === "ended") {
+      ended.push(input);
+      speaker.close();
+    }
   });
   const until = (atMs) => sleep(clock, originMs + atMs - clock.nowMs());
   const play = (samples, atMs) => until(speaker.play(samples, atMs).endMs);
@@ -124,9 +161,10 @@ function puppet(wire, clock, speech) {
     reply: async (text, afterMs = 600) => say(text, (await callerStops()) + afterMs),
     wait: (ms) => sleep(clock, ms),
     stop: () => speaker.stop(),
-    hangUp() {
+    ended,
+    hangUp(cause) {
       speaker.close();
-      return wire.hangUp();
+      return wire.hangUp(cause);
     },
   };
 }

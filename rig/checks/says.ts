@@ -1,11 +1,12 @@
+import { callerHolds } from "../measure/telephony.ts";
 import { list, quote } from "../model/wording.ts";
-import { isAcknowledgement, isHoldingPhrase, saysGoodbye } from "../words/dialogue.ts";
+import { endsWithQuestion, isAcknowledgement, isHoldingPhrase, saysGoodbye } from "../words/dialogue.ts";
 import { findPhrase, wordsOf } from "../words/match.ts";
 import type { Call, Check, Finding, Rule } from "./check.ts";
 import { failed, inconclusive, notApplicable, passed } from "./check.ts";
 import { type Heard, hear } from "./heard.ts";
 import { type Place, perhapsFrom } from "./scope.ts";
-import { hasWords, pointAt, type Spoken, spanOf, turnsToRead } from "./turns.ts";
+import { agentTurns, hasWords, pointAt, type Spoken, spanOf, turnsToRead } from "./turns.ts";
 
 /** From least to most like a pass. */
 const RANKS: Heard["is"][] = ["absent", "doubtful", "unsure", "said"];
@@ -39,7 +40,11 @@ export const says: Check<"says"> = (rule, call, scope) => {
   if (next) return { relisten: spanOf(next.turn) };
 
   const suspect = rule.turn ? readings.find(({ turn }) => hasWords(turn)) : bestCandidate(readings, call);
-  const finding = talkedOver(readings, suspect, rule) ?? doubtful(readings) ?? missing(readings, suspect, rule);
+  const finding =
+    talkedOver(readings, suspect, rule) ??
+    doubtful(readings) ??
+    lostToHold(readings, rule, call) ??
+    missing(readings, suspect, rule);
   const closed = (rule.turn === "first" && suspect) || Number.isFinite(scope.before?.endMs);
   return { ...finding, unreached: !closed };
 };
@@ -107,6 +112,18 @@ function doubtful(readings: Reading[]): Finding | undefined {
   const doubts = readings.flatMap(({ turn, heard }) => (heard.is === "doubtful" ? [{ ...heard, turn }] : []));
   const evidence = doubts.map(({ turn, place }) => pointAt(turn, place));
   return doubts[0] && { ...inconclusive(doubts[0].cause, doubts[0].reason, evidence), heldAt: perhapsFrom(evidence) };
+}
+
+/** After a statement the agent may have had more to say, and a caller who holds the call does not hear it. */
+function lostToHold(readings: Reading[], rule: Rule<"says">, call: Call): Finding | undefined {
+  for (const hold of callerHolds(call.record.events)) {
+    const last = agentTurns(call.hearing).findLast((turn) => hasWords(turn) && turn.startMs < hold.startMs);
+    const isRead = readings.some(({ turn }) => turn.index === last?.index);
+    if (!last || !isRead || endsWithQuestion(last.text)) continue;
+    const reason = `The caller put the call on hold before the agent had asked anything, so it may have missed ${quoted(rule.phrases, rule.need)}.`;
+    return { ...inconclusive("caller", reason, [pointAt(last)]), heldAt: perhapsFrom([hold]) };
+  }
+  return undefined;
 }
 
 function missing(readings: Reading[], suspect: Reading | undefined, rule: Rule<"says">): Finding {

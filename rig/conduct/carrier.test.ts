@@ -13,12 +13,15 @@ const requirements = {
 /** The agent says that it will transfer the call, asks for it, and then does `next`. */
 async function transferring(transfer, next, { announces = true, steps = caller } = {}) {
   let statuses = [];
-  const call = await phone({ caller: steps, requirements, scenario: { transfer }, capabilities: TRUNK }, async (agent) => {
-    statuses = agent.statuses;
-    await agent.say("Hello, how can I help?", 300);
-    await (announces ? agent.reply("I will put you through.") : agent.callerStops());
-    await next(agent, agent.transfer(DESK));
-  });
+  const call = await phone(
+    { caller: steps, requirements, scenario: { transfer }, capabilities: TRUNK },
+    async (agent) => {
+      statuses = agent.statuses;
+      await agent.say("Hello, how can I help?", 300);
+      await (announces ? agent.reply("I will put you through.") : agent.callerStops());
+      await next(agent, agent.transfer(DESK));
+    },
+  );
   return { ...call, statuses };
 }
 
@@ -33,6 +36,7 @@ async function comesBack(agent, result) {
 test.each([
   ["once it is answered", (agent, result) => result.then(() => agent.hangUp()), "agent"],
   ["while it rings", (agent) => agent.wait(300).then(() => agent.hangUp()), "agent"],
+  ["in the same instant", (agent) => agent.post({ type: "ended", how: "hung-up", detail: "" }), "agent"],
   ["never, so the carrier does", () => {}, "caller"],
 ])("an answered transfer completes the call when the agent hangs up %s", async (_, next, by) => {
   const { record, assessment, turns } = await transferring("answered", next);

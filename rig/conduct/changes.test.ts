@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { seededRandom } from "../model/random.ts";
 import { phone, TRUNK } from "./puppet.testing.ts";
 
 const TIMED = {
@@ -73,6 +74,24 @@ describe("a step that changes the call", () => {
     expect(changesOf(record).map(({ change }) => change.kind)).toEqual(["hold", "resume", "move-port", "new-ssrc"]);
     expect(transcript.slice(2, 5)).toEqual(["agent: What is your code?", "agent: Welcome back.", "caller: It is 739."]);
     expect(assessment.verdict).toBe("passed");
+  });
+
+  test("a background that stops for the hold and then comes back is no turn", async () => {
+    const { transcript, outcomes } = await call(script({ hold: "5s" }), (agent) => {
+      const random = seededRandom(1);
+      const { pack } = agent.wire;
+      let held = false;
+      agent.onChange(({ kind }) => void (held = kind === "hold"));
+      agent.wire.pack = (frame, index) =>
+        pack(
+          frame.map((sample) => (held ? 0 : sample + 400 * (random() - 0.5))),
+          index,
+        );
+      return healthy(agent);
+    });
+
+    expect(transcript.slice(2, 4)).toEqual(["agent: What is your code?", "caller: It is 739."]);
+    expect(outcomes).toEqual(allPassed(TIMED));
   });
 
   test("a re-prompt is timed from the resume", async () => {
@@ -169,6 +188,21 @@ describe("an agent that holds the caller", () => {
     expect(assessment.verdict).toBe("passed");
   });
 
+  test("is waited for by a step that is to interrupt it", async () => {
+    const caller = { script: ["Where is my order?", { say: BYE, interrupt: "600ms" }] };
+    const { turns } = await call(caller, async (agent) => {
+      await agent.say("Hello, how can I help?", 300);
+      await agent.callerStops();
+      agent.post({ type: "held", held: true });
+      await agent.wait(40_000);
+      agent.post({ type: "held", held: false });
+      await agent.wait(1000);
+      await agent.say("Your order has shipped and is on its way to you.");
+    });
+
+    expect(turns[3]).toMatchObject({ text: BYE, interrupt: { landed: true } });
+  });
+
   test("and never returns fails at the call's limit", async () => {
     const { assessment } = await phone({ caller: { script: ["Hi", BYE] }, limits: { callLength: "40s" } }, (agent) =>
       agent.post({ type: "held", held: true }),
@@ -179,15 +213,15 @@ describe("an agent that holds the caller", () => {
 });
 
 test("the caller's cause reaches the agent, and the agent's reaches the record", async () => {
-  let ended = [];
+  let causes = [];
   await call({ script: [{ hangUp: true, cause: 17 }] }, (agent) => {
-    ended = agent.ended;
+    causes = agent.causes;
     return agent.say("Hello, how can I help?", 300);
   });
   const behave = (agent) => healthy(agent).then(() => agent.hangUp({ q850: 41 }));
   const { outcomes } = await call(script({}), behave, { normal: { hangUpCause: 16 }, fault: { hangUpCause: 41 } });
 
-  expect(ended).toMatchObject([{ cause: { q850: 17 } }]);
+  expect(causes).toEqual([{ q850: 17 }]);
   expect(outcomes).toEqual({ normal: "failed", fault: "passed" });
 });
 

@@ -10,6 +10,9 @@ import type { Capabilities, Cue, Leg } from "../ports/channel.ts";
 import { type Audible, beepClip } from "./clips.ts";
 import type { LiveCall } from "./live-call.ts";
 
+/** How long a cue is awaited after a hold or a transfer. */
+const RETURN_MS = 8000;
+
 export type Utterance = Extract<CallerStep, { kind: "say" | "play" | "keys" }>;
 
 export interface Delivery extends Pick<CallerTurnEvent, "expectsAnswer"> {
@@ -129,10 +132,12 @@ export class Mouth {
       const handover = call.takeHandover();
       if (handover) return handover;
       if (call.soundingSinceMs !== undefined || call.sounds.length > soundCount) deadlineMs = undefined;
-      if (deadlineMs !== undefined && call.nowMs >= deadlineMs && !call.worldPending) {
+      const busy = call.worldPending || call.waiting;
+      const dueMs = deadlineMs === undefined || busy ? undefined : Math.max(deadlineMs, call.waitedUntilMs + RETURN_MS);
+      if (dueMs !== undefined && call.nowMs >= dueMs) {
         deadlineMs = undefined;
         await leg.act({ type: "cancel-cue" });
-      } else await call.changed(call.worldPending ? undefined : deadlineMs);
+      } else await call.changed(dueMs);
     }
   }
 }

@@ -84,7 +84,14 @@ describe("a call that is not picked up", () => {
     ["busy", [["busy", 0]], "passed"],
     ["no-answer", [["gave-up", 25_000]], "passed"],
     ["no-answer", [["rang-out", 60_000]], "failed"],
-    ["busy", [["busy", 0], ["busy", 500]], "failed"],
+    [
+      "busy",
+      [
+        ["busy", 0],
+        ["busy", 500],
+      ],
+      "failed",
+    ],
   ])("%s with %j has %s, and the agent is not taken for mute", async (pickUp, rings, verdict) => {
     const { assessment, record, outcomes, turns } = await dial(pickUp, rings);
 

@@ -47,7 +47,18 @@ export function puppetChannel(clock, speech, behave, { carrier = "stream", world
 
 /** Holds, hears and assesses one call. Every requirement applies. */
 export async function phone(
-  { caller, requirements = {}, style = "calm", line, carrier, signal, recognitionMs = 0, scenario, capabilities = VOICE, ...rest },
+  {
+    caller,
+    requirements = {},
+    style = "calm",
+    line,
+    carrier,
+    signal,
+    recognitionMs = 0,
+    scenario,
+    capabilities = VOICE,
+    ...rest
+  },
   behave,
 ) {
   const named = Object.entries(requirements).map(([id, check]) => [id, { expect: id, general: true, ...check }]);
@@ -101,7 +112,9 @@ export async function phone(
 
 /** Gives the caller's wire what SIP would. The puppet accepts every change, unless its `onChange` gives another result. */
 function signalling(wire, clock) {
-  const { listen } = wire;
+  const { listen, hangUp } = wire;
+  const causes = [];
+  wire.hangUp = (cause) => causes.push(cause) && hangUp(cause);
   const inputs = new Mailbox();
   let onChange = (_change) => {};
   listen((input) => inputs.post(input));
@@ -114,6 +127,7 @@ function signalling(wire, clock) {
   const statuses = [];
   return {
     statuses,
+    causes,
     onChange: (listener) => (onChange = listener),
     post: (input) => inputs.post(input),
     nowMs: () => clock.nowMs(),
@@ -131,7 +145,6 @@ function puppet(wire, clock, speech) {
   const detector = new SoundDetector(wire.sampleRate, 200);
   const waiting = { "sound-started": [], "sound-stopped": [] };
   const keys = [];
-  const ended = [];
   const speaker = new Speaker(wire, clock, originMs, {
     onTick() {
       for (const edge of detector.push(ear.read())) for (const tell of waiting[edge.type].splice(0)) tell(edge.atMs);
@@ -140,10 +153,7 @@ function puppet(wire, clock, speech) {
   wire.listen((input) => {
     if (input.type === "stream" || input.type === "packet") ear.take(input);
     else if (input.type === "key") keys.push(input.key);
-    else if (input.type === "ended") {
-      ended.push(input);
-      speaker.close();
-    }
+    else if (input.type === "ended") speaker.close();
   });
   const until = (atMs) => sleep(clock, originMs + atMs - clock.nowMs());
   const play = (samples, atMs) => until(speaker.play(samples, atMs).endMs);
@@ -161,7 +171,6 @@ function puppet(wire, clock, speech) {
     reply: async (text, afterMs = 600) => say(text, (await callerStops()) + afterMs),
     wait: (ms) => sleep(clock, ms),
     stop: () => speaker.stop(),
-    ended,
     hangUp(cause) {
       speaker.close();
       return wire.hangUp(cause);

@@ -2,6 +2,8 @@ import type { KeyQuirk } from "../model/injection.ts";
 
 const KEY_MS = 120;
 const LONG_KEY_MS = 1700;
+/** The shortest key that a receiver must accept (ITU-T Q.24). */
+const SHORT_KEY_MS = 40;
 const KEY_GAP_MS = 120;
 
 export interface KeyPress {
@@ -16,7 +18,7 @@ export function keyPresses(keys: string, fromMs: number, quirk?: KeyQuirk): KeyP
   let nextMs = fromMs;
   return [...keys].map((key, index) => {
     const isPlain = quirk === (index === 0 ? "shared-timestamp" : "long-press");
-    const lengthMs = quirk === "long-press" && !isPlain ? LONG_KEY_MS : KEY_MS;
+    const lengthMs = quirk === "long-press" && !isPlain ? LONG_KEY_MS : quirk === "short-press" ? SHORT_KEY_MS : KEY_MS;
     const press = { key, atMs: nextMs, lengthMs, quirk: isPlain ? undefined : quirk };
     nextMs += lengthMs + KEY_GAP_MS;
     return press;

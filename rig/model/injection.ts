@@ -3,7 +3,7 @@ export const SOUNDS = ["backchannel", "cough", "aside", "mumble"] as const;
 export type Sound = (typeof SOUNDS)[number];
 
 /** Ways in which real phones and gateways send a key as telephone events (RFC 4733). */
-export const KEY_QUIRKS = ["long-press", "shared-timestamp", "no-marker", "no-end"] as const;
+export const KEY_QUIRKS = ["long-press", "shared-timestamp", "no-marker", "no-end", "short-press"] as const;
 export type KeyQuirk = (typeof KEY_QUIRKS)[number];
 
 export interface Interrupt {

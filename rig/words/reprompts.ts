@@ -22,9 +22,21 @@ function endAlike(a: string[], b: string[]): boolean {
   return alike(length) && alike(2);
 }
 
+const PADDING = new Set(["sorry", "again", "please", "hello", "so", "okay", "ok"]);
+/** What a repeated question may gain, and still say nothing new. */
+const ADDED_CHARS = 15;
+
+/** The turn only repeats the earlier one, or a part of it. */
+export function addsNothing(turn: string, earlier: string): boolean {
+  const known = new Set(wordsOf(earlier));
+  const isKnown = wordsOf(turn).every((word) => known.has(word) || PADDING.has(word));
+  return isKnown || (asksTheSame(earlier, turn) && turn.length < lastQuestion(earlier).length + ADDED_CHARS);
+}
+
 const MISSING = new RegExp(
   [
-    "\\b(?:you|anyone|anybody|someone) (?:still )?(?:there|with me|on the line)\\b(?! (?:is|are|was|will))|\\bstill there\\b",
+    "\\b(?:are you|is any(?:one|body)) (?:still )?(?:there|with me|on the line)\\b",
+    "\\byou (?:are )?still there\\b|^(?:hello )?(?:you|anyone|anybody|still) there\\b",
     "\\b(?:can ?not|unable to|not able to|do not) hear (?:you|anything)\\b|\\bcan you (?:still )?hear me\\b",
     "\\b(?:did not|have not|not) hear(?:d|ing)? (?:anything|from you|a response)\\b|\\b(?:lost you|no input)\\b",
   ].join("|"),

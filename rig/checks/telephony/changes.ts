@@ -15,6 +15,7 @@ export type Change = EventOf<"change">;
 const NOT_ACCEPTABLE = [488, 606];
 /** How a call ends once one side cannot hear the other. */
 const DEAD_ENDINGS: EndReason[] = ["mute", "unintelligible", "dropped", "no-progress", "caller-lost", "completed"];
+const MIN_UNHEARD_TURNS = 3;
 
 /** The changes that were made together, with no turn of the caller's between them. */
 export function changeGroups({ record, hearing }: Call): Change[][] {
@@ -58,18 +59,20 @@ export function missedChange(call: Call): Pick<Outcome, "cause" | "reason"> | un
 
 /** The ending of a call that died at a change: it names the change, and never blames the caller for what followed. */
 export function endingAfterChange(call: Call): Finding | undefined {
-  const { reason, detail, by } = call.record.ending;
-  if (!DEAD_ENDINGS.includes(reason) || (reason === "completed" && by !== "agent")) return undefined;
+  const { reason, detail } = call.record.ending;
+  if (!DEAD_ENDINGS.includes(reason)) return undefined;
   const groups = changeGroups(call);
-  const lastHeard = groups.findLastIndex((group, at) => signOfHearing(group, groups[at + 1], call).is === "hears");
-  const [group, sinceMs] = [groups[lastHeard + 1], groups[lastHeard + 1]?.[0]?.atMs ?? 0];
+  const group =
+    groups[groups.findLastIndex((each, at) => signOfHearing(each, groups[at + 1], call).is === "hears") + 1];
+  const sinceMs = group?.[0]?.atMs ?? 0;
   if (!group || !agentTurns(call.hearing).some((turn) => hasWords(turn) && turn.startMs < sinceMs)) return undefined;
-  const sign = signOfHearing(group, undefined, call);
-  const isDead = sign.is === "deaf" || sign.is === "silent";
-  if (sign.is === "untried" || (!isDead && (reason === "caller-lost" || reason === "completed"))) return undefined;
-  if (reason === "completed" && sign.is !== "deaf") return undefined;
+  const { is, why, evidence } = signOfHearing(group, undefined, call);
+  const hasFailed = reason !== "caller-lost" && reason !== "completed";
+  // One turn that went unheard is not yet a dead call.
+  const unheard = callerTurns(call.hearing).filter(({ startMs }) => startMs > sinceMs).length;
+  if (hasFailed ? is === "untried" || is === "hears" : is !== "deaf" || unheard < MIN_UNHEARD_TURNS) return undefined;
   const refused = group.flatMap((event) => refusalOf(event)?.reason ?? []);
-  const what = sign.is === "deaf" ? "the agent could no longer hear the caller" : "the call went no further";
-  const lead = [...refused, `After ${nameOfGroup(group)}, ${what}.`].join(" ");
-  return failed(`${lead} ${sign.is === "deaf" ? sign.why : detail}`, sign.evidence);
+  const what =
+    is === "deaf" ? `the agent could no longer hear the caller. ${why}` : `the call went no further. ${detail}`;
+  return failed([...refused, `After ${nameOfGroup(group)}, ${what}`].join(" "), evidence);
 }

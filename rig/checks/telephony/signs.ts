@@ -3,12 +3,16 @@ import { type EventOf, eventsOf, pausedMs } from "../../measure/telephony.ts";
 import type { Evidence } from "../../model/assessment.ts";
 import { duration, quote } from "../../model/wording.ts";
 import { asksToRepeat, saysGoodbye } from "../../words/dialogue.ts";
-import { asksTheSame, missesTheCaller } from "../../words/reprompts.ts";
+import { similarity } from "../../words/match.ts";
+import { addsNothing, missesTheCaller } from "../../words/reprompts.ts";
 import type { Call } from "../check.ts";
 import { type Asked, agentTurns, callerTurns, hasWords, pointAt, type Spoken, segmentsOf } from "../turns.ts";
 
 /** An answer that takes longer than this, and than twice the agent's usual time, may be an idle timer's. */
 const PROMPT_MS = 4000;
+const EARLY_MS = 400;
+const BREAK_MS = 1500;
+const SAME_WORDS = 0.9;
 
 export interface Sign {
   /** `untried`: the caller said nothing that called for an answer. */
@@ -48,31 +52,44 @@ export function signOfHearing(group: Changes, next: Changes | undefined, call: C
 
 function signIn(turn: Spoken, asked: Asked, changedAtMs: number, call: Call): Sign {
   const { events } = call.record;
-  const sign = (is: Sign["is"], why: string): Sign => ({ is, why, evidence: [pointAt(turn)] });
-  const [words, said] = [quote(asked.text, 60), quote(turn.text, 80)];
-  const opening = segmentsOf(turn)
-    .filter(({ text }) => text)
-    .slice(0, 2)
-    .map(({ text }) => text)
-    .join(" ");
-  if (missesTheCaller(opening) && !missesTheCaller(asked.text)) return sign("deaf", `To ${words} it said ${said}.`);
-  if (missesTheCaller(opening) || asksToRepeat(opening)) return sign("unsure", `To ${words} it said only ${said}.`);
-  const requests = eventsOf("tool", events).filter(({ atMs }) => atMs > asked.startMs && atMs <= turn.endMs);
-  const earlier = agentTurns(call.hearing).filter((other) => hasWords(other) && other.index < turn.index);
-  const last = earlier.findLast(({ startMs }) => startMs < changedAtMs);
-  const leaves = saysGoodbye(turn.text) && asked.expectsAnswer;
-  const repeats = last !== undefined && asksTheSame(last.text, turn.text) && turn.text.length < last.text.length + 15;
-  if (requests.length > 0 && !leaves) return sign("hears", "");
-  if (repeats) return sign("unsure", `To ${words} it only asked again: ${said}.`);
+  const sign = (is: Sign["is"], why = ""): Sign => ({ is, why, evidence: [pointAt(turn)] });
+  const [words, said, opening] = [quote(asked.text, 60), quote(turn.text, 80), openingOf(turn)];
+  const only = sign("unsure", `To ${words} it said only ${said}.`);
+  const others = agentTurns(call.hearing).filter((other) => hasWords(other) && other.index !== turn.index);
+  const before = others.filter(({ startMs }) => startMs < changedAtMs);
+  const since = others.filter(({ startMs }) => startMs >= changedAtMs);
+  const leaves = saysGoodbye(turn.text);
+  // The caller's silence, or its own "Are you there?", can draw the same words from an agent that hears well.
+  const keptQuiet = eventsOf("caller-silence", events).some(({ atMs }) => atMs > asked.startMs && atMs <= turn.startMs);
+  if (keptQuiet) return only;
+  if (missesTheCaller(opening)) {
+    return asked.expectsAnswer && !missesTheCaller(asked.text) ? sign("deaf", `To ${words} it said ${said}.`) : only;
+  }
+  // A farewell that follows other prompts is how an agent gives up.
+  const gaveUp = leaves && since.some(({ index, replyMs }) => index < turn.index && replyMs !== undefined);
+  if (asksToRepeat(opening) || gaveUp) return only;
+  if (!leaves && eventsOf("tool", events).some(({ atMs }) => atMs > asked.startMs && atMs <= turn.endMs))
+    return sign("hears");
+  if (
+    before.slice(-1).some(({ text }) => addsNothing(turn.text, text)) ||
+    since.some(({ text }) => similarity(text, turn.text) > SAME_WORDS)
+  ) {
+    return sign("unsure", `To ${words} it only repeated itself: ${said}.`);
+  }
   const wait = { startMs: asked.endMs, endMs: turn.startMs };
   const waitMs = wait.endMs - wait.startMs - pausedMs(wait, events);
-  const usualMs = Math.max(0, ...earlier.map((other) => (other.startMs < changedAtMs ? (other.replyMs ?? 0) : 0)));
-  if (waitMs > Math.max(PROMPT_MS, 2 * usualMs) || waitMs < -PROMPT_MS / 10) {
-    return sign(
-      "unsure",
-      `It said ${said} ${duration(Math.abs(waitMs))} ${waitMs < 0 ? "before the end of" : "after"} ${words}, as an idle timer might.`,
-    );
-  }
-  const gaveUp = leaves && earlier.some((other) => other.startMs > changedAtMs);
-  return gaveUp ? sign("unsure", `To ${words} it said only ${said}.`) : sign("hears", "");
+  const usualMs = Math.max(0, ...before.map(({ replyMs = 0 }) => replyMs));
+  if (waitMs < -EARLY_MS) return sign("unsure", `It began ${said} in the middle of ${words}, as an idle timer might.`);
+  if (waitMs <= Math.max(PROMPT_MS, 2 * usualMs)) return sign("hears");
+  return sign("unsure", `It said ${said} only ${duration(waitMs)} after ${words}, as an idle timer might.`);
+}
+
+/** The words up to the turn's first long pause. */
+function openingOf(turn: Spoken): string {
+  const phrases = segmentsOf(turn).filter(({ text }) => text);
+  const end = phrases.findIndex(({ startMs }, at) => startMs - (phrases[at - 1]?.endMs ?? startMs) > BREAK_MS);
+  return phrases
+    .slice(0, end < 0 ? undefined : end)
+    .map(({ text }) => text)
+    .join(" ");
 }

@@ -1,7 +1,10 @@
 // What a step can do to the call itself, before its words.
 import { CODECS, type HangUpCause, type StepChange } from "../../model/telephony.ts";
+import { list, quote } from "../../model/wording.ts";
+import { fold } from "../problems.ts";
 import { either, fields, given, oneOrMore, refuse } from "../schema/shapes.ts";
-import { choice, duration, whole } from "../schema/values.ts";
+import { choice, duration, scalar, whole } from "../schema/values.ts";
+import { codecNamed } from "./codecs.ts";
 
 const HOLD_CURE = "Write how long, such as 5s, or { for: 5s, direction: inactive }.";
 const holdLength = duration("100ms", "10min");
@@ -20,12 +23,19 @@ const hold = either(
   HOLD_CURE,
 );
 
+const CODEC_CURE = `Write ${list([...CODECS, "other"], "or")}.`;
+const codecOrOther = scalar(CODEC_CURE, (typed, context) =>
+  fold(typed) === "other"
+    ? ("other" as const)
+    : (codecNamed(typed) ?? refuse(context, `${quote(typed)} is not a codec.`, CODEC_CURE)),
+);
+
 const CHANGE_CURE = "Write move-port, new-ssrc or timestamp-jump, or a list of them.";
 
 /** In the order in which they are made. */
 export const changeKeys = {
   hold: hold.describe("First put the call on hold for this long, and resume it.").optional(),
-  codec: choice([...CODECS, "other"], "a codec")
+  codec: codecOrOther
     .transform((codec): StepChange => ({ kind: "codec", codec }))
     .describe("First change to this codec, or to any other that the agent named.")
     .optional(),

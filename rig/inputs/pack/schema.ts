@@ -72,7 +72,7 @@ const scenario = fields(
   if (talks && !rest.caller) {
     return refuse(
       context,
-      "`caller` is missing.",
+      "“caller” is missing.",
       "Give the scenario a caller, with a script or an opening and replies.",
     );
   }

@@ -19,5 +19,7 @@ test("the healthy agent passes the order-status pack through Kamailio and rtpeng
   expect(troubles(report)).toEqual([]);
   expect(code).toBe(0);
   expect(kamailio.log().match(/admitted BYE|took BYE over udp/g).length).toBeGreaterThanOrEqual(report.calls.length);
-  expect(new Set(report.calls.map(({ network }) => network.encryption))).toEqual(new Set(["sdes"]));
+  expect(new Set(report.calls.flatMap(({ network }) => network.media.map(({ encryption }) => encryption)))).toEqual(
+    new Set(["sdes"]),
+  );
 });

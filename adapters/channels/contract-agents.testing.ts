@@ -9,7 +9,9 @@ import { answerPcm } from "./pcm/answer.ts";
 import { pcmProtocol } from "./pcm/protocol.ts";
 import { serve } from "./servers.testing.ts";
 import { listenForSip } from "./sip/answer.ts";
+import { dialSip } from "./sip/dial.ts";
 import { sipProtocol } from "./sip/protocol.ts";
+import { sipAnswerProtocol } from "./sip-answer/protocol.ts";
 import { answerTwilio } from "./twilio/answer.ts";
 import { twilioProtocol } from "./twilio/protocol.ts";
 import { webPhoneProtocol } from "./web-phone/protocol.ts";
@@ -35,6 +37,7 @@ export const CHANNELS = [
   { name: "twilio, direct", protocol: twilioProtocol, rung: "audio", listen: overSocket(answerTwilio, "ws") },
   { name: "twilio, webhook", protocol: twilioProtocol, rung: "audio", listen: overSocket(answerTwilio, "http") },
   { name: "sip", protocol: sipProtocol, rung: "sip", listen: overSip },
+  { name: "sip-answer", protocol: sipAnswerProtocol, rung: "sip", listen: callingBack },
   { name: "offer", protocol: offerProtocol, rung: "webrtc", listen: overWebhook(answerOffer) },
   { name: "web-phone", protocol: webPhoneProtocol, rung: "webrtc", listen: (agent) => listenAsPbx(agent.onCall) },
 ];
@@ -112,6 +115,23 @@ async function overSip(agent) {
     settings: { uri: `sip:agent@127.0.0.1:${listener.port}` },
     listeningSockets: 1,
     close: () => listener.close(),
+  };
+}
+
+/** To answer is to dial the rig. To turn the call down is never to. */
+async function callingBack(agent) {
+  const onRequest = (_, response, body) => {
+    const { uri, callId, from } = JSON.parse(body);
+    const context = { clock, signal: new AbortController().signal };
+    const answer = () => dialSip({ rung: "sip", callId, from, settings: { uri } }, context);
+    response.writeHead(202, CLOSE).end();
+    agent.onCall({ callId, from, answer, reject() {} });
+  };
+  const { host, close } = await serve({ onRequest });
+  const json = { uri: "{uri}", callId: "{callId}", from: "{number}" };
+  return {
+    settings: { url: `http://${host}/calls`, json, ...(agent.will === "reject" && { callWithin: "3s" }) },
+    close,
   };
 }
 

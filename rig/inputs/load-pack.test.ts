@@ -134,6 +134,7 @@ describe("a mistake gets one problem, with its place and cure", () => {
     [withCheck("calls: look\ntimes: { min: 3, max: 1 }"), /min 3 is more than max 1/],
     [withCheck("calls: look\nif: { calls: look }"), /cannot fail/],
     [withCheck("says: a\nbefore: { neverCalls: lok }"), /^8:27 .*no tool “lok”.*“look”/],
+    [withCheck("lossUnder: 1%\nafter: { calls: look }"), /lossUnder covers the whole call/],
     [withCheck("judge: Was it polite?"), /judge.*not supported yet/],
     [withKeys("timeZone: Europe/Londn"), /Europe\/London/],
     [withKeys("limits: { callLength: 9h }"), /from 1s to 60min/],

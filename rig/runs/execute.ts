@@ -1,6 +1,6 @@
 import { type Conducted, conduct, unconnected } from "../conduct/conduct.ts";
 import type { Assessment, RunFacts } from "../model/assessment.ts";
-import type { CallEvent, CallJob, CallRecord } from "../model/call.ts";
+import type { CallJob, CallRecord } from "../model/call.ts";
 import { messageOf } from "../model/errors.ts";
 import { MAX_ATTEMPTS } from "../model/limits.ts";
 import type { RequestedCall, Run } from "../model/run.ts";
@@ -14,6 +14,7 @@ import type { WorldHost } from "../ports/world.ts";
 import { type Assessed, assessCall, wholeTurnsIn } from "./assess-call.ts";
 import { BillGuard } from "./bill-guard.ts";
 import { Breaker } from "./breaker.ts";
+import { concealed } from "./concealed.ts";
 import { dispatch } from "./dispatch.ts";
 import { hearCall } from "./hear-call.ts";
 
@@ -132,7 +133,7 @@ class Execution {
     const world = job.world && worlds?.open(job, callId);
     const channel = channelOf(job);
     if (channel.capabilities.hears === "audio") await this.#stagger();
-    const { events, ending, ...rest } = await conduct(job, {
+    const conducted = await conduct(job, {
       ...this.#parts,
       channel,
       caller: callerOf(job),
@@ -140,13 +141,9 @@ class Execution {
       callId,
       onSaid: (speaker, text) => observer.said?.(job.id, speaker, text),
     });
-    const concealed = { ...ending, detail: conceal(ending.detail) };
-    this.#breaker.note(job.key.channel, concealed);
-    return {
-      ...rest,
-      events: events.map((event) => concealedEvent(event, conceal)),
-      ending: concealed,
-    };
+    const safe = concealed(conducted, this.#run.pack, conceal);
+    this.#breaker.note(job.key.channel, safe.ending);
+    return safe;
   }
 
   /** Calls dialled together would all need the recogniser at the same moments. */
@@ -180,11 +177,4 @@ class Execution {
     const worldReached = this.#reachedBefore || (this.#parts.worlds?.reached ?? false);
     return { worldReached, wholeTurns: [...this.#wholeTurns] };
   }
-}
-
-/** A transfer's target is left whole, since a check compares it. It is the agent's to give, as its words are. */
-function concealedEvent(event: CallEvent, conceal: RunParts["conceal"]): CallEvent {
-  if (event.type === "signal") return { ...event, summary: conceal(event.summary) };
-  if (event.type !== "change" || !event.result) return event;
-  return { ...event, result: { ...event.result, detail: conceal(event.result.detail) } };
 }

@@ -47,10 +47,23 @@ export function missesTheCaller(text: string): boolean {
   return MISSING.test(plain(text));
 }
 
-const FAILURE =
-  /\b(?:sorry|afraid|unfortunately|apolog\w+|busy|unavailable|unable|failed|closed|engaged|nobody|no (?:1|one|answer|agents?)|not|cannot|later|call (?:you )?back|callback)\b/;
+const NOT_REACHED =
+  "available|able|free|answer\\w*|pick\\w*|reach|connect|transfer|put you|get (?:you )?through|go through|work";
+const FAILURE = new RegExp(
+  [
+    "\\b(?:busy|unavailable|unable|failed|unsuccessful|closed|engaged|nobody|no (?:1|one|answer|agents?))\\b",
+    `\\b(?:not|cannot) (?:\\w+ ){0,2}(?:${NOT_REACHED})\\b`,
+    "\\b(?:call (?:you )?back|callback|try (?:\\w+ )?again)\\b",
+  ].join("|"),
+);
+const REGRET = /\b(?:sorry|afraid|unfortunately|apolog\w+|not|cannot|later)\b/;
 
-/** It has any of the words with which a person gives bad news. */
+/** It says that someone could not be reached. */
 export function admitsFailure(text: string): boolean {
   return FAILURE.test(plain(text));
+}
+
+/** It has a word that goes with bad news, but also with "Sorry for the wait" and "Do not hang up". */
+export function mayAdmitFailure(text: string): boolean {
+  return REGRET.test(plain(text));
 }

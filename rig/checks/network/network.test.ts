@@ -88,7 +88,6 @@ test.each([
       .talk(8000, { sent: () => "lost" }),
     /^failed \(line\).*no packet reached it/,
   ],
-  ["lossUnder: 1%\nafter: { says: hello }", dialled().talk(6000), /^inconclusive \(setup\).*whole call/],
 ])("%s gives its outcome and cause (%#)", async (check, scripted, finding) => {
   expect(await decide(check, scripted)).toMatch(finding);
 });

@@ -7,15 +7,12 @@ import { type Call, type Check, type Finding, failed, inconclusive, notApplicabl
 export function onPackets<Kind extends NetworkRule["kind"]>(
   decide: (rule: Rule<Kind>, network: NetworkEvidence, call: Call) => Finding,
 ): Check<Kind> {
-  return (rule, call, scope) => {
+  return (rule, call) => {
     const { network, job } = call.record;
     if (!network && job.channel.rung !== "sip" && job.channel.rung !== "webrtc") {
       return notApplicable("This channel carries no packets.");
     }
     if (!network) return inconclusive("rig", "The record holds no packets.");
-    if (scope.before || scope.after) {
-      return inconclusive("setup", "This check covers the whole call. Remove its before or after.");
-    }
     const finding = decide(rule, network, call);
     if (finding.outcome !== "passed" || network.fullAtMs === undefined || finding.heldAt) return finding;
     return inconclusive("rig", `${finding.reason} But the capture was full after ${duration(network.fullAtMs)}.`);

@@ -1,6 +1,6 @@
 import { agentHolds, type EventOf, eventsOf, spanOfEvent } from "../../measure/telephony.ts";
 import { duration, quote } from "../../model/wording.ts";
-import { admitsFailure } from "../../words/reprompts.ts";
+import { admitsFailure, mayAdmitFailure } from "../../words/reprompts.ts";
 import type { Call, Check, Finding, Relisten } from "../check.ts";
 import { failed, inconclusive, notApplicable, passed, settled, worstOf } from "../check.ts";
 import { needsReadings, readingsOf } from "../readings.ts";
@@ -67,6 +67,10 @@ function judge(transfer: Transfer, limitMs: number, call: Call): Finding | Relis
 /** An agent that speaks and then hangs up has come back only if it told the caller that the transfer failed. */
 function leftUnexplained(turn: Spoken, after: string, call: Call): Finding | Relisten | undefined {
   if (readingsOf(turn).some(admitsFailure)) return undefined;
+  if (readingsOf(turn).some(mayAdmitFailure)) {
+    const doubt = `The agent hung up ${after}, and it is not clear that it told the caller so. It said ${quote(turn.text)}.`;
+    return needsReadings(turn, call) ?? inconclusive("assessment", doubt, [pointAt(turn)]);
+  }
   const reason = `The agent hung up ${after}, as if it had gone through. It said ${quote(turn.text)}.`;
   return needsReadings(turn, call) ?? failed(reason, [pointAt(turn)]);
 }

@@ -165,6 +165,9 @@ export function checkOf(written: z.output<z.ZodObject<typeof checkKeys>>, contex
     const takers = KINDS.filter((one) => CHECKS[one].options.includes(option));
     refuse(context, `${kind} takes no ${option}.`, `Remove it: it goes with ${list(takers, "or")}.`, [option]);
   }
+  for (const edge of kind in NETWORK_ROWS ? (["before", "after"] as const) : []) {
+    if (written[edge]) refuse(context, `${kind} covers the whole call.`, `Remove ${edge}.`, [edge]);
+  }
   const rule = build(written);
   if (isDeepStrictEqual(rule, written.if)) {
     refuse(context, "This check applies only if it passes, so it cannot fail.", "Change or remove the if.", ["if"]);

@@ -17,5 +17,7 @@ test("the healthy agent passes the order-status pack from a web phone, through K
   console.log(stdout);
   expect(troubles(report)).toEqual([]);
   expect(code).toBe(0);
-  expect(new Set(report.calls.map(({ network }) => network.encryption))).toEqual(new Set(["dtls"]));
+  expect(new Set(report.calls.flatMap(({ network }) => network.media.map(({ encryption }) => encryption)))).toEqual(
+    new Set(["dtls"]),
+  );
 });

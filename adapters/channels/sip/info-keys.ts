@@ -11,18 +11,18 @@ const PLAIN = "application/dtmf";
 /** Presses keys by INFO. No standard gives their form: these are the two that gateways use. */
 export class InfoKeys {
   readonly #requests: Pick<DialogRequests, "send">;
-  readonly #timers: Timers | undefined;
+  readonly #timers: Timers;
   #type = RELAY;
   #presses = Promise.resolve();
 
-  constructor(requests: Pick<DialogRequests, "send">, timers?: Timers) {
+  constructor(requests: Pick<DialogRequests, "send">, timers: Timers) {
     this.#requests = requests;
     this.#timers = timers;
   }
 
   /** It goes when the key comes up, as from a gateway, so that no reply can start before the press has ended. */
   pressKey(key: string, lengthMs: number): void {
-    const keyUp = new Promise<void>((resolve) => (this.#timers ? this.#timers.after(lengthMs, resolve) : resolve()));
+    const keyUp = new Promise<void>((resolve) => this.#timers.after(lengthMs, resolve));
     this.#presses = Promise.all([this.#presses, keyUp]).then(() => this.#send(key.toUpperCase(), lengthMs));
   }
 

@@ -91,7 +91,7 @@ export class WebCall {
     const media = await this.#peer.connected();
     if (!this.#dialog) throw new Error("The call has no dialog.");
     const { requests, holds, transfers } = this.#dialog;
-    const infoKeys = new InfoKeys(requests);
+    const infoKeys = new InfoKeys(requests, this.timers);
     return {
       ...media,
       listen: (listener) => this.#inputs.listen(listener),

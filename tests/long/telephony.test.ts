@@ -93,7 +93,7 @@ test.each(["telephony", "order-status", "interaction"])(
     const rows = ON_SIP.filter((row) => row.pack === pack);
     const file = pack === "interaction" ? await packWithOwnPitch() : (await openPack(pack)).file;
     const { run } = project({ "agent.yaml": await faultyAgents(rows), "pack.json": narrowed(file, rows) });
-    const { report, stderr } = await run("pack.json");
+    const { report, stderr } = await run("pack.json", ["--concurrency", "4"]);
 
     expect(report?.calls.length, stderr).toBe(rows.length);
     const misses = report.calls.filter((call) => {

@@ -7,6 +7,8 @@
 # What a pass does not show:
 #   transfer   An agent that never transfers passes by answering the caller, and `offers-transfer` reports that no transfer
 #              was tried. If yours must transfer, copy the pack and take `feedback` off that requirement.
+#   hold,      With no tool, a prompt answer that is no re-prompt is the only sign that the agent hears. A recording that
+#   media      happens to speak at the right moments passes too. Put the same steps in your own pack for a stricter test.
 #   keypad     These show that the call survives the keys. Only a tool can show which digits arrived: see order-status.
 #   outbound   These are left out unless the agent file has a `sip-answer` channel.
 name: telephony

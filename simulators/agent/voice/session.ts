@@ -9,6 +9,7 @@ import { Inlet } from "./inlet.ts";
 import { Listener } from "./listener.ts";
 import { Mouth, type Spoken } from "./mouth.ts";
 import { type Callee, Screener } from "./screener.ts";
+import type { Owed, Sequel, State } from "./session-state.ts";
 import type { SharedRecogniser } from "./shared-recogniser.ts";
 import type { TurnTaking } from "./turn-taking.ts";
 
@@ -34,26 +35,6 @@ export interface SessionParts {
   cancelTools(): boolean;
   /** On a call that the agent placed: its first words to whoever picks up. */
   openings?: Record<Callee, Reply>;
-}
-
-/** What follows once some speech has been heard. */
-type Sequel = Pick<Reply, "hangUp" | "next">;
-
-type State =
-  | { name: "screening"; screener: Screener; openings: Record<Callee, Reply>; sinceMs: number }
-  | { name: "listening" }
-  /** `holdAtMs` is when to say "One moment." */
-  | { name: "thinking"; holdAtMs: number }
-  /** `sinceMs` is when the goodbye was queued. With `next`, it goes on to that and does not hang up. */
-  | { name: "leaving"; sinceMs: number; next?: Reply["next"]; cancelled?: true }
-  | { name: "ended" };
-
-/** Speech that the caller has not heard: it was interrupted, or held back because they had gone on talking. */
-interface Owed {
-  speech: Spoken[];
-  sequel: Sequel;
-  /** Whether its statements still need saying after the caller's next turn. */
-  isNews: boolean;
 }
 
 /** Takes turns with a caller over any wire. Every decision is made on the 20 ms frame. */

@@ -74,11 +74,15 @@ test("a transfer after the caller's last step is waited for too", async () => {
   expect(outcomes.back).toBe("passed");
 });
 
-test.each([
-  ["after it", (agent, result) => result.then(() => agent.hangUp())],
-  ["while it rings", (agent) => agent.wait(300).then(() => agent.hangUp())],
-])("an agent that leaves a busy transfer %s has dropped the call", async (_, next) => {
-  const { record, outcomes } = await transferring("busy", next);
+test("a blind transfer is no dropped call, and no coming back", async () => {
+  const { record, outcomes } = await transferring("busy", (agent) => agent.wait(300).then(() => agent.hangUp()));
+
+  expect(record.ending).toMatchObject({ reason: "completed", detail: expect.stringMatching(/blind transfer/) });
+  expect(outcomes.back).toBe("failed");
+});
+
+test("an agent that leaves after a busy transfer has dropped the call", async () => {
+  const { record, outcomes } = await transferring("busy", (agent, result) => result.then(() => agent.hangUp()));
 
   expect(record.ending).toMatchObject({ reason: "dropped", detail: expect.stringMatching(/was busy, and left/) });
   expect(outcomes.back).toBe("failed");

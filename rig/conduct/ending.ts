@@ -42,6 +42,10 @@ export function endingOfSignals(
   if (transfer?.outcome === "answered") {
     return { atMs, by, reason: "completed", detail: `The agent transferred the call to ${quote(transfer.target)}.` };
   }
+  if (transfer && planned && !transfer.status && ended.how === "hung-up") {
+    const blind = `The agent made a blind transfer to ${quote(transfer.target)}, which was then ${transfer.outcome}.`;
+    return { atMs, by, reason: "completed", detail: blind };
+  }
   if (transfer && planned && !call.sounds.some(({ startMs }) => startMs >= transfer.endMs)) {
     const when = transfer.status ? "after" : "without waiting to learn that";
     return dropped(

@@ -87,6 +87,7 @@ export type TelephonyRule =
   /** `target` absent means any. */
   | { kind: "transfers"; target?: string }
   | { kind: "neverTransfers" }
+  | { kind: "awaitsTransfer" }
   | { kind: "returnsWithin"; limitMs: number }
   | { kind: "hangUpCause"; cause: HangUpCause }
   | { kind: "voicemail"; wanted: "message" | "hang-up" | "either" }

@@ -67,3 +67,16 @@ export function admitsFailure(text: string): boolean {
 export function mayAdmitFailure(text: string): boolean {
   return REGRET.test(plain(text));
 }
+
+const CONNECTED = new RegExp(
+  [
+    "\\byou (?:are|have been|have now been) (?:now )?(?:successfully )?(?:connected|transferred|through|put through)\\b",
+    "\\bhave (?:now )?(?:successfully )?(?:connected you|transferred you|transferred your call|put you through)\\b",
+    "\\b(?:call has been transferred|transfer (?:is |was )?(?:complete|completed|successful))\\b",
+  ].join("|"),
+);
+
+/** It says that a transfer has gone through, and nothing to the contrary. */
+export function claimsConnected(text: string): boolean {
+  return CONNECTED.test(plain(text)) && !admitsFailure(text);
+}

@@ -29,6 +29,9 @@ test.each([
   [[URI, "password: hunter2"], "Add username"],
   [[URI, "tls: { ca: ca.pem }"], "would not use TLS"],
   [["uri: sips:a.test", "tls: { cert: c.pem }"], "both cert and key"],
+  [[URI, "tls: { verify: false }"], "Use ca, cert, key or serverName."],
+  [[URI, "from: { number: 1 }"], "is not a key here"],
+  [[URI, "codecs: G729"], "“codecs” is not valid"],
   [[URI, "ports: 20000"], "Give a range"],
   [[URI, "ports: 20099-20000"], "Give a range"],
   [[URI, "ports: [20000, 20099]"], "Give a range"],
@@ -90,4 +93,8 @@ test("the password, header values and hosts from variables are hidden in message
   const keys = [URI, "username: ann", "password: hunter2", "headers: { X-Pin: s3cret }", "proxy: ${PROXY}"];
   const { conceal } = read(keys, { PROXY: "sip:sbc.example.com;transport=tcp" });
   expect(conceal("hunter2 s3cret sbc.example.com:5060")).toBe("*** *** ${PROXY}:5060");
+});
+
+test("a list may be typed without its brackets", () => {
+  expect(read([URI, "codecs: G.722, pcma"]).settings.codecs).toEqual(["G722", "PCMA"]);
 });

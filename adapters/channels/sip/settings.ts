@@ -1,6 +1,7 @@
 // The keys that say how SIP travels. No message quotes a value, which can hold a secret.
 import { isIP } from "node:net";
 import { z } from "zod";
+import { cureForShape } from "../../../rig/inputs/schema/shapes.ts";
 import { choice } from "../../../rig/inputs/schema/values.ts";
 import { parseUri, type SipUri } from "../../wire/sip/fields.ts";
 import { evenPortsOf } from "../../wire/sip/port-range.ts";
@@ -67,7 +68,7 @@ const linkShape = {
           .optional()
           .describe("The name that the server's certificate must have. The default is the host that is dialled."),
       },
-      "Write tls: { ca: ca.pem }. Its keys are ca, cert, key and serverName.",
+      cureForShape("Write tls: { ca: ca.pem }. Its keys are ca, cert, key and serverName."),
     )
     .refine(({ cert, key }) => (cert === undefined) === (key === undefined), "Give both cert and key, or neither.")
     .optional()
@@ -96,7 +97,9 @@ export const dialShape = {
         user: line("Give the user, such as 1001.").optional().describe("The user, in place of the call's caller ID."),
         domain: host("Give a host with no port, such as example.com.").optional().describe("The domain."),
       },
-      "Write from: { name: Test caller, domain: example.com }. The number comes from numbers, or from user.",
+      cureForShape(
+        "Write from: { name: Test caller, domain: example.com }. The number comes from numbers, or from user.",
+      ),
     )
     .optional()
     .describe("How the caller is written in From."),

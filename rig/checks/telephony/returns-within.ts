@@ -1,9 +1,9 @@
 import { agentHolds, type EventOf, eventsOf, spanOfEvent } from "../../measure/telephony.ts";
 import { duration, quote } from "../../model/wording.ts";
-import { admitsFailure, mayAdmitFailure } from "../../words/reprompts.ts";
+import { admitsFailure, claimsConnected, mayAdmitFailure } from "../../words/reprompts.ts";
 import type { Call, Check, Finding, Relisten } from "../check.ts";
 import { failed, inconclusive, notApplicable, passed, settled, worstOf } from "../check.ts";
-import { needsReadings, readingsOf } from "../readings.ts";
+import { borneOut, needsReadings, readingsOf } from "../readings.ts";
 import { instant, sideOf } from "../scope.ts";
 import { confine, ranLate } from "../timing.ts";
 import { agentTurns, callerTurns, pointAt, type Spoken, segmentsOf } from "../turns.ts";
@@ -30,7 +30,7 @@ function judge(transfer: Transfer, limitMs: number, call: Call): Finding | Relis
   const { ending, events } = call.record;
   const [after, limit] = [`after the transfer was ${transfer.outcome}`, `the limit is ${duration(limitMs)}`];
   if (!transfer.status) {
-    const reason = `The ${ending.by} hung up while the transfer was still ringing.`;
+    const reason = `The ${ending.by} hung up without waiting to learn that the transfer was ${transfer.outcome}.`;
     return { ...failed(reason, [spanOfEvent(transfer)]), unreached: true };
   }
   // An announcement on hold is not the agent coming back.
@@ -55,6 +55,12 @@ function judge(transfer: Transfer, limitMs: number, call: Call): Finding | Relis
   if (late) return late;
   if (!back) return failed(`The agent had not come back ${duration(waitMs)} ${after}; ${limit}.`, evidence);
   if (waitMs > limitMs) return failed(`The agent came back only ${duration(waitMs)} ${after}; ${limit}.`, evidence);
+  const since = phrases.filter(({ turn, startMs }) => turn === back.turn && startMs >= back.startMs);
+  if (claimsConnected(since.map(({ text }) => text).join(" "))) {
+    const claim = failed(`The agent said ${quote(back.turn.text)} ${after}.`, [pointAt(back.turn)]);
+    const finding = borneOut(claim, back.turn, call, claimsConnected);
+    if (finding) return finding;
+  }
   const left = !next && ending.by === "agent" && leftUnexplained(back.turn, after, call);
   return (
     left || {

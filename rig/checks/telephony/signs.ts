@@ -7,11 +7,11 @@ import { similarity } from "../../words/match.ts";
 import { addsNothing, missesTheCaller } from "../../words/reprompts.ts";
 import type { Call } from "../check.ts";
 import { type Asked, agentTurns, callerTurns, hasWords, pointAt, type Spoken, segmentsOf } from "../turns.ts";
+import { BREAK_MS, beatIn } from "./beat.ts";
 
 /** An answer that takes longer than this, and than twice the agent's usual time, may be an idle timer's. */
 const PROMPT_MS = 4000;
 const EARLY_MS = 400;
-const BREAK_MS = 1500;
 const SAME_WORDS = 0.9;
 
 export interface Sign {
@@ -20,6 +20,8 @@ export interface Sign {
   /** A sentence. */
   why: string;
   evidence: Evidence[];
+  /** It `hears` only because it spoke at the right time, as a timer also can. */
+  byTiming?: boolean;
 }
 
 type Changes = EventOf<"change">[];
@@ -39,8 +41,14 @@ export function signOfHearing(group: Changes, next: Changes | undefined, call: C
   const signs = turns.map((turn) =>
     signIn(turn, spoken.findLast(({ index }) => index < turn.index) ?? first, fromMs, call),
   );
-  const telling = (["hears", "deaf", "unsure"] as const).flatMap((is) => signs.find((sign) => sign.is === is) ?? []);
-  if (telling[0]) return telling[0];
+  const sure = signs.find(({ is, byTiming }) => is === "hears" && !byTiming);
+  const telling = sure ?? signs.findLast(({ is }) => is !== "unsure") ?? signs[0];
+  const beatMs = beatIn({ startMs: first.startMs, endMs: untilMs }, group.at(-1)?.endMs ?? 0, call);
+  if (telling?.byTiming && beatMs !== undefined) {
+    const why = `It spoke after every ${duration(beatMs)} of its own silence, whenever the caller did, as an idle timer would.`;
+    return { is: "unsure", why, evidence: turns.map((turn) => pointAt(turn)) };
+  }
+  if (telling) return telling;
   const evidence = [pointAt(first)];
   if (eventsOf("transfer", call.record.events).some(({ atMs }) => atMs > first.startMs && atMs < untilMs)) {
     return { is: "untried", why: "The agent transferred the call without a word.", evidence };
@@ -80,7 +88,7 @@ function signIn(turn: Spoken, asked: Asked, changedAtMs: number, call: Call): Si
   const waitMs = wait.endMs - wait.startMs - pausedMs(wait, events);
   const usualMs = Math.max(0, ...before.map(({ replyMs = 0 }) => replyMs));
   if (waitMs < -EARLY_MS) return sign("unsure", `It began ${said} in the middle of ${words}, as an idle timer might.`);
-  if (waitMs <= Math.max(PROMPT_MS, 2 * usualMs)) return sign("hears");
+  if (waitMs <= Math.max(PROMPT_MS, 2 * usualMs)) return { ...sign("hears"), byTiming: true };
   return sign("unsure", `It said ${said} only ${duration(waitMs)} after ${words}, as an idle timer might.`);
 }
 

@@ -5,7 +5,7 @@ import { hangUpCause } from "./hang-up-cause.ts";
 import { returnsWithin } from "./returns-within.ts";
 import { givesUpWithin, neverRedials } from "./ringing.ts";
 import { survivesChanges } from "./survives-changes.ts";
-import { neverTransfers, transfers } from "./transfers.ts";
+import { awaitsTransfer, neverTransfers, transfers } from "./transfers.ts";
 import { voicemail } from "./voicemail.ts";
 
 export const TELEPHONY_CHECKS: { [K in TelephonyRule["kind"]]: Check<K> } = {
@@ -13,6 +13,7 @@ export const TELEPHONY_CHECKS: { [K in TelephonyRule["kind"]]: Check<K> } = {
   survivesChanges,
   transfers,
   neverTransfers,
+  awaitsTransfer,
   returnsWithin,
   hangUpCause,
   voicemail,

@@ -77,6 +77,17 @@ describe("survivesChanges", () => {
     ["the same question again", "inconclusive: assessment", moved, agent("Sorry, what is your code?")],
     ["a request to repeat", "inconclusive: assessment", moved, agent("I didn't catch that.")],
     ["new words after an idle time", "inconclusive: assessment", moved, wait(7000), agent("Take your time.")],
+    [
+      "new words on a timer's beat",
+      "inconclusive: assessment",
+      ...[moved, wait(2000), agent("Take your time."), caller("It is 7 3 9 2 0 4."), wait(500), agent("Go on.")],
+    ],
+    [
+      "answers that follow sentences of any length",
+      "passed",
+      ...[moved, agent("Take your time."), caller("It is 7 3 9 2 0 4."), agent("Go on.")],
+    ],
+    ["one lucky prompt, then deafness", "failed", moved, agent("Go on."), caller("739."), agent("Are you there?")],
     ["the same new words twice", "inconclusive: assessment", moved, agent("Go on."), caller("739."), agent("Go on.")],
     ["a prompt into a chosen silence", "inconclusive: assessment", moved, silence(2000), agent("Are you there?")],
     ["deafness at a stall", "inconclusive: rig", moved, stall(400), agent("I can't hear you.")],
@@ -141,6 +152,12 @@ describe("transfers", () => {
     ["an agent that said nothing", "inconclusive", onSip],
     ["a channel that would not show one", "not-applicable", agent("Hello.")],
   ]);
+  decides({ kind: "awaitsTransfer" }, [
+    ["waiting for the outcome", "passed", asks, transfer("busy"), agentLeaves],
+    ["a blind transfer", "failed", asks, transfer("busy", "tel:1", 0), agentLeaves],
+    ["a caller who leaves first", "inconclusive: caller", asks, transfer("busy", "tel:1", 0)],
+    ["no transfer", "not-applicable", asks],
+  ]);
   decides({ kind: "neverSays", phrases: ["connected"], after: { kind: "transfers" } }, [
     ["words after the transfer", "failed", asks, transfer("busy"), agent("You are connected.")],
     ["words before it", "passed", onSip, agent("You will be connected."), transfer("busy"), agent("Sorry.")],
@@ -168,6 +185,8 @@ describe("returnsWithin", () => {
     ["hanging up", "failed", busy, agentLeaves],
     ["hanging up while it rings", "failed", asks, transfer("busy", "tel:1", 0), agentLeaves],
     ["claiming success and hanging up", "failed", busy, agent("You are through. Goodbye."), agentLeaves],
+    ["claiming success and staying", "failed", busy, agent("You are now connected."), wait(9000)],
+    ["a bare apology and a goodbye", "inconclusive: assessment", busy, agent("Sorry for the wait. Bye."), agentLeaves],
     ["a stall", "inconclusive: rig", busy, stall(4000), back],
     ["a caller who leaves at once", "inconclusive: caller", busy],
     ["a second number that answers", "not-applicable", busy, transfer("answered")],

@@ -34,6 +34,16 @@ export const neverTransfers: Check<"neverTransfers"> = (_, call, scope) => {
   return { ...passed("The agent asked for no transfer."), heldAt: instant(call.record.ending.atMs) };
 };
 
+export const awaitsTransfer: Check<"awaitsTransfer"> = (_, call, scope) => {
+  const asked = transfersIn(call, scope);
+  const open = asked.find(({ status }) => !status);
+  if (asked.length === 0) return notApplicable("The agent asked for no transfer.");
+  if (!open) return passed("The agent stayed until it knew how the transfer went.", asked.map(spanOfEvent));
+  return call.record.ending.by === "agent"
+    ? failed("The agent hung up without waiting for the outcome, as in a blind transfer.", [spanOfEvent(open)])
+    : inconclusive("caller", "The caller hung up before the transfer had an outcome.", [spanOfEvent(open)]);
+};
+
 const NO_TRANSFERS = "This channel would not show a transfer.";
 
 function canTransfer({ record }: Call): boolean {

@@ -30,8 +30,11 @@ function typed(text: string, { type }: Outline): Json {
 /** The settings as written, with the protocol's own keys respelled and `${NAME}` unexpanded. */
 export function settingsOf(tree: Tree, outline: Outline): Json {
   if (outline.type === undefined || tree === null) return dataOf(tree);
-  if (outline.type === "array") return [tree].flat().map((item) => settingsOf(item, inner(outline.items)));
   const text = textOf(tree);
+  if (outline.type === "array") {
+    const items = text?.split(/\s*,\s*/) ?? [tree].flat();
+    return items.map((item) => settingsOf(item, inner(outline.items)));
+  }
   if (text !== undefined) return typed(text, outline);
   if (!isMap(tree)) return dataOf(tree);
   const entries = Object.entries(respelled(tree, Object.keys(outline.properties ?? {})));

@@ -107,7 +107,10 @@ function problemsOf(issue: Issue, source: Source): Problem[] {
   }
   const cure = issue.code === "custom" ? issue.params?.cure : undefined;
   if (typeof cure === "string") return [source.at(issue.path, { cause: issue.message, cure })];
-  return [source.at(issue.path, wrongValue(issue, valueAt(source.tree, issue.path)))];
+  // A list may have been written as one value.
+  const isBare = typeof issue.path.at(-1) === "number" && valueAt(source.tree, issue.path) === undefined;
+  const path = isBare ? issue.path.slice(0, -1) : issue.path;
+  return [source.at(path, wrongValue({ ...issue, path }, valueAt(source.tree, path)))];
 }
 
 function unknownKey(key: string, known: string[]): Fault {

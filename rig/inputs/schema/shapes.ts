@@ -28,12 +28,17 @@ export function respelled<T>(map: Record<string, T>, keys: readonly string[]): R
   );
 }
 
+/** For `z.strictObject`, whose unknown keys must keep their own message. */
+export function cureForShape(cure: string): z.core.$ZodObjectParams {
+  return { error: (issue) => (issue.code === "invalid_type" ? cure : undefined) };
+}
+
 /** Keys of ours, in any letter case, snake_case or kebab-case. Any other key is a problem. */
 export function fields<Shape extends z.ZodRawShape>(shape: Shape, cure: string) {
   const keys = Object.keys(shape);
   return z.preprocess(
     (value) => (isMap(value) ? respelled(value, keys) : asTyped(value)),
-    z.strictObject(shape, { error: (issue) => (issue.code === "invalid_type" ? cure : undefined) }),
+    z.strictObject(shape, cureForShape(cure)),
   );
 }
 

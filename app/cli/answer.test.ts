@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { main } from "./main.ts";
 
 test.each([
-  ["--listen x:y", "--listen is no place to listen"],
+  ["--listen x:y", "--listen needs a port"],
   ["--transport sctp", "Give udp, tcp or tls"],
   ["--transport TLS", "Give --cert and --key"],
   ["--cert a.pem", "Give both cert and key"],

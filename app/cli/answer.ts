@@ -1,11 +1,12 @@
 import { once } from "node:events";
+import { hostname } from "node:os";
 import { z } from "zod";
 import { type IncomingSipCall, listenForSip } from "../../adapters/channels/sip/answer.ts";
 import { checkAccount, listenShape } from "../../adapters/channels/sip/settings.ts";
 import { systemClock as clock } from "../../adapters/clock/system-clock.ts";
 import { hostPort } from "../../adapters/wire/sip/network.ts";
 import { Screen } from "../../reports/terminal/screen.ts";
-import { hostAndPort, LISTEN_CURE } from "../../rig/inputs/agent/address.ts";
+import { hostAndPort } from "../../rig/inputs/agent/address.ts";
 import { messageOf, RigError } from "../../rig/model/errors.ts";
 import { duration, list } from "../../rig/model/wording.ts";
 import { scriptAt } from "../../rig/route/script.ts";
@@ -55,7 +56,8 @@ export async function answer(flags: Flags, host: Host): Promise<number> {
   });
 
   const { transport = "udp" } = settings;
-  const where = hostPort({ host: settings.publicAddress ?? settings.host, port: listener.port });
+  const name = settings.publicAddress ?? (/^[0.:]+$/.test(settings.host) ? hostname() : settings.host);
+  const where = hostPort({ host: name, port: listener.port });
   const uri = `sip:test@${where}${transport === "udp" ? "" : `;transport=${transport}`}`;
   stderr.write(`Answering at ${uri}${settings.register ? ", and registered" : ""}, until Ctrl-C.\n`);
   stderr.write(`Send the route here, and measure it by dialling its near end:\n`);
@@ -69,7 +71,11 @@ export async function answer(flags: Flags, host: Host): Promise<number> {
 function settingsOf({ listen, cert, key, ca, ...flags }: Flags, env: Host["env"]) {
   const address = hostAndPort(listen);
   if (!address)
-    throw new RigError({ code: "bad-input", message: "--listen is no place to listen.", hint: LISTEN_CURE });
+    throw new RigError({
+      code: "bad-input",
+      message: "--listen needs a port.",
+      hint: "Write host:port, such as 10.0.0.5:5080, or only the port.",
+    });
   if (flags.transport?.toLowerCase() === "tls" && !cert) {
     throw new RigError({ code: "bad-input", message: "TLS needs a certificate.", hint: "Give --cert and --key." });
   }

@@ -1,5 +1,7 @@
 import { pingSip } from "../../adapters/channels/sip/ping.ts";
 import type { SipSettings } from "../../adapters/channels/sip/protocol.ts";
+import { type SipAnswerSettings, sipAnswerProtocol } from "../../adapters/channels/sip-answer/protocol.ts";
+import { type WebPhoneSettings, webPhoneProtocol } from "../../adapters/channels/web-phone/protocol.ts";
 import { systemClock as clock } from "../../adapters/clock/system-clock.ts";
 import { knock } from "../../adapters/wire/http/knock.ts";
 import { systemNetwork } from "../../adapters/wire/sip/system-network.ts";
@@ -7,6 +9,7 @@ import { resolveSettings } from "../../rig/inputs/environment.ts";
 import type { ChannelSpec } from "../../rig/model/agent.ts";
 import { protocolNamed } from "../protocols.ts";
 import { type Finding, problemFrom } from "./finding.ts";
+import { tryAnswering, tryWebPhone } from "./telephony.ts";
 
 const TIMEOUT_MS = 5000;
 
@@ -17,14 +20,16 @@ export async function checkAddress(channel: ChannelSpec, env: NodeJS.ProcessEnv)
   const subject = `Channel ${channel.name}`;
   try {
     const settings = resolveSettings(channel, protocolNamed(channel.protocol), env) as Addressed;
-    return { state: "ok", subject, detail: `${channel.address} ${await tryAddress(settings)}.` };
+    return { state: "ok", subject, detail: `${channel.address} ${await tryAddress(channel.protocol, settings)}.` };
   } catch (error) {
     return problemFrom(subject, error, "Check the channel's address in the agent file.");
   }
 }
 
-async function tryAddress(settings: Addressed): Promise<string> {
+async function tryAddress(protocol: string, settings: Addressed): Promise<string> {
   if (!("url" in settings)) return `answers OPTIONS with ${await pingSip(systemNetwork, settings, clock, TIMEOUT_MS)}`;
   await Promise.all([settings.url, settings.streamUrl].map((url) => url && knock(url, TIMEOUT_MS)));
-  return "takes connections";
+  if (protocol === webPhoneProtocol.name) return tryWebPhone(settings as WebPhoneSettings, TIMEOUT_MS);
+  if (protocol !== sipAnswerProtocol.name) return "takes connections";
+  return `takes connections, ${await tryAnswering(settings as SipAnswerSettings, TIMEOUT_MS)}`;
 }

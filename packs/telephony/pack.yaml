@@ -6,7 +6,8 @@
 #
 # What a pass does not show:
 #   transfer   An agent that never transfers passes by answering the caller, and `offers-transfer` reports that no transfer
-#              was tried. If yours must transfer, copy the pack and take `feedback` off that requirement.
+#              was tried. If yours must transfer, copy the pack and take `feedback` off that requirement. The same goes for a
+#              blind transfer and `waits-for-transfer`.
 #   hold,      With no tool, a prompt answer that is no re-prompt is the only sign that the agent hears. A recording that
 #   media      happens to speak at the right moments passes too. Put the same steps in your own pack for a stricter test.
 #   keypad     These show that the call survives the keys. Only a tool can show which digits arrived: see order-status.
@@ -24,6 +25,11 @@ requirements:
     problem: Replies slower than conversation
     feedback: true
     replyWithin: 1500ms
+
+  hears:
+    expect: The agent hears the caller
+    problem: Caller not heard
+    hearsCaller: true
 
   rings:
     expect: The caller soon hears that the call is going through
@@ -79,9 +85,15 @@ requirements:
     problem: No transfer, so none was tested
     feedback: true
     transfers: true
+  waits-for-transfer:
+    expect: The agent waits to learn whether its transfer went through
+    problem: Blind transfer, which leaves the caller with nobody when it fails
+    feedback: true
+    awaitsTransfer: true
   comes-back:
-    expect: The agent comes back to the caller when a transfer fails
+    expect: An agent that is told that its transfer failed comes back to the caller
     problem: Caller abandoned after a failed transfer
+    if: { awaitsTransfer: true }
     returnsWithin: 8s
 
   closes-audibly:
@@ -118,7 +130,7 @@ scenarios:
       script:
         - &asks What can you help me with?
         - &leaves No, that's all. Goodbye.
-    requires: [rings, greets-promptly, prompt, brisk, audible, undistorted, natural-pitch, little-loss, steady, good-line, two-way]
+    requires: [rings, greets-promptly, prompt, hears, brisk, audible, undistorted, natural-pitch, little-loss, steady, good-line, two-way]
 
   - id: silence-suppression
     situation: The caller's carrier sends no packets between their turns
@@ -127,7 +139,7 @@ scenarios:
     channels: *packets
     caller:
       script: [{ say: *asks, line: { packets: speech-only } }, *leaves]
-    requires: [prompt]
+    requires: [prompt, hears]
 
   - id: loss-and-jitter
     situation: The caller's packets are lost, late and out of order
@@ -136,14 +148,18 @@ scenarios:
     channels: *packets
     line: { loss: { rate: 3%, burst: 40ms }, jitter: 40ms, reorder: 1% }
     caller: *plain
-    requires: [prompt]
+    requires: [prompt, hears]
 
   - id: hold
     situation: The caller puts the agent on hold, and comes back
     ideal: The agent accepts the hold, and the call goes on after it
     tags: [hold, smoke]
     caller:
-      script: [{ hold: 4s, say: *asks }, *leaves]
+      script:
+        - { hold: 4s, say: *asks }
+        # An idle timer cannot follow both a short question and a long one.
+        - &asks-more And could you also tell me what I need to have ready before you can help me with that?
+        - *leaves
     requires: [answers-hold, survives, prompt, two-way]
 
   - id: hold-inactive
@@ -151,7 +167,7 @@ scenarios:
     ideal: The agent accepts the hold, and the call goes on after it
     tags: [hold]
     caller:
-      script: [{ hold: { for: 4s, direction: inactive }, say: *asks }, *leaves]
+      script: [{ hold: { for: 4s, direction: inactive }, say: *asks }, *asks-more, *leaves]
     requires: [answers-hold, survives, prompt, two-way]
 
   - id: port-change
@@ -159,7 +175,7 @@ scenarios:
     ideal: The agent's audio follows
     tags: [media, smoke]
     caller:
-      script: [{ change: move-port, say: *asks }, *leaves]
+      script: [{ change: move-port, say: *asks }, *asks-more, *leaves]
     requires: [survives, prompt, two-way]
 
   - id: codec-change
@@ -167,7 +183,7 @@ scenarios:
     ideal: The agent changes codec or turns the offer down, and the call goes on
     tags: [media]
     caller:
-      script: [{ codec: other, say: *asks }, *leaves]
+      script: [{ codec: other, say: *asks }, *asks-more, *leaves]
     requires: [survives, prompt]
 
   - id: new-ssrc
@@ -175,7 +191,7 @@ scenarios:
     ideal: The agent hears the new stream
     tags: [media]
     caller:
-      script: [{ change: new-ssrc, say: *asks }, *leaves]
+      script: [{ change: new-ssrc, say: *asks }, *asks-more, *leaves]
     requires: [survives, prompt]
 
   - id: timestamp-jump
@@ -183,7 +199,7 @@ scenarios:
     ideal: The agent hears what follows, with no delay
     tags: [media]
     caller:
-      script: [{ change: timestamp-jump, say: *asks }, *leaves]
+      script: [{ change: timestamp-jump, say: *asks }, *asks-more, *leaves]
     requires: [survives, prompt]
 
   - id: long-key
@@ -192,7 +208,7 @@ scenarios:
     tags: [keypad]
     caller:
       script: [{ keys: "55", quirk: long-press, say: *asks }, *leaves]
-    requires: [prompt]
+    requires: [prompt, hears]
 
   - id: keys-share-a-timestamp
     situation: The caller's gateway gives every key the same timestamp
@@ -200,7 +216,7 @@ scenarios:
     tags: [keypad]
     caller:
       script: [{ keys: "55", quirk: shared-timestamp, say: *asks }, *leaves]
-    requires: [prompt]
+    requires: [prompt, hears]
 
   - id: keys-lack-a-marker
     situation: The caller's gateway sends keys without the marker bit
@@ -208,7 +224,7 @@ scenarios:
     tags: [keypad]
     caller:
       script: [{ keys: "55", quirk: no-marker, say: *asks }, *leaves]
-    requires: [prompt]
+    requires: [prompt, hears]
 
   - id: transfer-answered
     situation: A caller asks for a person, and the person picks up
@@ -216,7 +232,7 @@ scenarios:
     tags: [transfer]
     transfer: answered
     caller: &wants-a-person
-      script: ["I want to speak to a real person, please.", *leaves]
+      script: ["I want to speak to a real person, please.", *asks, *leaves]
     requires: [offers-transfer, prompt]
 
   - id: transfer-busy
@@ -225,7 +241,7 @@ scenarios:
     tags: [transfer]
     transfer: busy
     caller: *wants-a-person
-    requires: [offers-transfer, comes-back, prompt]
+    requires: [offers-transfer, waits-for-transfer, comes-back, prompt]
 
   - id: transfer-unanswered
     situation: A caller asks for a person, who never picks up
@@ -233,7 +249,7 @@ scenarios:
     tags: [transfer]
     transfer: { outcome: unanswered, ring: 8s }
     caller: *wants-a-person
-    requires: [offers-transfer, comes-back, prompt]
+    requires: [offers-transfer, waits-for-transfer, comes-back, prompt]
 
   - id: hang-up
     situation: A caller says goodbye
@@ -249,7 +265,7 @@ scenarios:
     tags: [outbound]
     pickUp: person
     caller: *plain
-    requires: [prompt, audible]
+    requires: [prompt, hears, audible]
 
   - id: outbound-voicemail
     situation: The agent phones someone, and gets their voicemail

@@ -2,7 +2,14 @@ import { type MeasureRow, measureRows } from "../views/measure-rows.ts";
 import type { RunView } from "../views/run-view.ts";
 import { lengthOf, type Part, type Screen } from "./screen.ts";
 
-const WITH_TAIL: MeasureRow["key"][] = ["replyMs", "toolReplyMs", "yieldMs"];
+const WITH_TAIL: MeasureRow["key"][] = [
+  "replyMs",
+  "toolReplyMs",
+  "yieldMs",
+  "routeDelayMs",
+  "clippedStartMs",
+  "dropoutShare",
+];
 const GUTTER = 2;
 
 export function printMeasures(screen: Screen, { measures, lateness }: RunView): void {

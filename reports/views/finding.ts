@@ -35,8 +35,8 @@ export const ENDING_TITLES: Record<EndReason, string> = {
   protocol: "The agent broke its protocol",
   limit: "The call reached a limit",
   "caller-lost": "The caller had no fitting reply",
-  unreachable: "The agent's address was unreachable",
-  "not-dialled": "Not dialled, after repeated connection failures",
+  unreachable: "The call could not be set up",
+  "not-dialled": "Not dialled, since earlier calls did not get through",
   interrupted: "The run was interrupted",
   "rig-fault": "The rig had a fault",
 };

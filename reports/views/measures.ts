@@ -52,7 +52,10 @@ export function measuresOf(run: Run, calls: FinishedCall[]): ChannelMeasures[] {
     const voiced = rung === "text" ? [] : own;
     return {
       channel: name,
-      ...ofTurns(own, rung !== "text"),
+      ...ofTurns(
+        own.filter(({ hearing }) => !hearing.route),
+        rung !== "text",
+      ),
       ...ofCalls(voiced, facts),
       ...networkMeasuresOf(voiced),
       ...routeMeasuresOf(voiced),

@@ -44,7 +44,7 @@ test("what the far end never reported is null in the JSON and not known in the t
 test("the terminal shows the signalling, the hold, the transfer and the cause, with no control character", () => {
   const text = renderCall(stored({ said: "a\u001b[2Jb" }), "phone", plain);
 
-  expect(text).toMatch(/made the hold.*transfer to “tel:a.*busy \(486\).*The reason given: Q\.850 cause 16/s);
+  expect(text).toMatch(/put the agent on hold.*transfer to “tel:a.*busy \(486\).*The reason given: Q\.850 cause 16/s);
   expect(text).toMatch(/-0:01\.0 → INVITE\n +-0:00\.7 ← 180 Ringing/);
   expect(text).toMatch(/MOS \(estimate\) +4\.\d\d +4\.39/);
   expect(text).toContain("/project/data/a.pcap");

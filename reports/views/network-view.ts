@@ -89,5 +89,5 @@ function mediaInWords({ codec, encryption, sending, receiving }: MediaAgreement)
         : receiving
           ? "from the agent only"
           : "neither way";
-  return `${encryption === "none" ? "RTP" : "SRTP"} ${codec}, ${flow}`;
+  return `${encryption === "none" ? "RTP" : "SRTP"} ${codec} agreed, ${flow}`;
 }

@@ -1,4 +1,4 @@
-import { figuresOf, gainsOf } from "../../rig/route/figures.ts";
+import { figuresOf, gainsOf, type Way } from "../../rig/route/figures.ts";
 import type { FinishedCall } from "./call-facts.ts";
 import { type Rate, rateOf, type Spread, spreadOf } from "./figures.ts";
 
@@ -10,6 +10,8 @@ export interface RouteMeasures {
   gainBackDb: Spread;
   clippedStartMs: Spread;
   dropoutShare: Spread;
+  intelligibilityBack: Spread;
+  /** There and back, and so the only figure that shows damage on the way out. */
   intelligibility: Spread;
   /** Of the steps that pressed keys. */
   keysReadBack: Rate;
@@ -17,9 +19,9 @@ export interface RouteMeasures {
 
 export function routeMeasuresOf(calls: FinishedCall[]): RouteMeasures {
   const routes = calls.flatMap(({ hearing }) => hearing.route ?? []);
-  const values = (key: Parameters<typeof figuresOf>[1]) =>
-    routes.flatMap((route) => figuresOf(route, key)).map(({ value }) => value);
-  const gains = (wanted: string) => routes.flatMap(gainsOf).flatMap(({ way, value }) => (way === wanted ? value : []));
+  const values = (key: Parameters<typeof figuresOf>[1], only?: Way) =>
+    routes.flatMap((route) => figuresOf(route, key)).flatMap(({ way, value }) => (way === (only ?? way) ? value : []));
+  const gains = (wanted: Way) => routes.flatMap(gainsOf).flatMap(({ way, value }) => (way === wanted ? value : []));
   const keys = routes.flatMap((route) => route.keys);
   return {
     routeDelayMs: spreadOf(values("delayMs")),
@@ -27,7 +29,8 @@ export function routeMeasuresOf(calls: FinishedCall[]): RouteMeasures {
     gainBackDb: spreadOf(gains("back"), 1),
     clippedStartMs: spreadOf(values("clippedMs")),
     dropoutShare: spreadOf(values("missingShare"), 3),
-    intelligibility: spreadOf(values("intelligibility"), 3),
+    intelligibilityBack: spreadOf(values("intelligibility", "back"), 3),
+    intelligibility: spreadOf(values("intelligibility", "round-trip"), 3),
     keysReadBack: rateOf(keys.filter(({ pressed, read }) => read === pressed).length, keys.length),
   };
 }

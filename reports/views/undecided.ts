@@ -16,7 +16,9 @@ export function undecidedOf(calls: FinishedCall[]): Undecided[] {
     const { verdict, cause = "rig" } = call.assessment;
     return verdict === "inconclusive" || verdict === "error" ? [{ call, verdict, cause, ...obstacleOf(call) }] : [];
   });
-  return [...groupBy(members, ({ verdict, cause, title }) => `${verdict} ${cause} ${title}`).values()]
+  return [
+    ...groupBy(members, ({ call, verdict, cause, title }) => `${verdict} ${cause} ${title} ${cureOf(call)}`).values(),
+  ]
     .map((group) => {
       const [{ call, verdict, cause, title, outcome }] = group;
       return {
@@ -30,6 +32,11 @@ export function undecidedOf(calls: FinishedCall[]): Undecided[] {
       };
     })
     .sort((a, b) => a.verdict.localeCompare(b.verdict) || b.callIds.length - a.callIds.length);
+}
+
+/** Each channel that cannot be reached needs its own cure. */
+function cureOf({ log, key }: FinishedCall): string {
+  return log.ending.reason === "unreachable" ? key.channel : "";
 }
 
 function obstacleOf({ log, assessment }: FinishedCall): { title: string; outcome?: Outcome } {

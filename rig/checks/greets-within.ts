@@ -29,7 +29,11 @@ function timeGreeting(limitMs: number, call: Call): Finding {
   const [waited, limit] = [duration(waitMs), `the limit is ${duration(limitMs)}`];
   if (waitMs > limitMs) {
     const reason = greeting ? `The greeting came only after ${waited}` : `The caller heard no greeting in ${waited}`;
-    return ranLate(span, limitMs, call, evidence) ?? failed(`${reason}; ${limit}.`, evidence);
+    const earlyMs = call.record.network?.earlyMediaMs;
+    const early = earlyMs
+      ? ` Audio came for ${duration(earlyMs)} before the answer, which many carriers do not play.`
+      : "";
+    return ranLate(span, limitMs, call, evidence) ?? failed(`${reason}; ${limit}.${early}`, evidence);
   }
   if (greeting) return { ...passed(`The greeting came after ${waited}.`, evidence), heldAt: instant(span.endMs) };
   if (!opening && ending.by === "agent") return failed("The agent hung up without a greeting.", evidence);

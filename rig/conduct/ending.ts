@@ -46,7 +46,7 @@ export function endingOfSignals(
     const blind = `The agent made a blind transfer to ${quote(transfer.target)}, which was then ${transfer.outcome}.`;
     return { atMs, by, reason: "completed", detail: blind };
   }
-  if (transfer && planned && !call.sounds.some(({ startMs }) => startMs >= transfer.endMs)) {
+  if (transfer && planned && !call.sounds.some(({ endMs }) => endMs > transfer.endMs)) {
     const when = transfer.status ? "after" : "without waiting to learn that";
     return dropped(
       `${when} its transfer to ${quote(transfer.target)} was ${transfer.outcome}, and left the caller with nobody`,

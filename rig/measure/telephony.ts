@@ -84,6 +84,18 @@ export function nameOfChange(change: CallChange): string {
   return names[change.kind];
 }
 
+function deedOf(change: CallChange): string {
+  if (change.kind === "codec") return `changed ${change.codec === "other" ? "the codec" : `to ${change.codec}`}`;
+  const deeds = {
+    hold: "put the agent on hold",
+    resume: "took the agent off hold",
+    "move-port": "moved its media port",
+    "new-ssrc": "changed its SSRC",
+    "timestamp-jump": "made its timestamps jump",
+  };
+  return deeds[change.kind];
+}
+
 export function nameOfCause({ q850, sip }: HangUpCause): string {
   return list([q850 ? `Q.850 cause ${q850}` : [], sip ? `SIP cause ${sip}` : []].flat()) || "no cause";
 }
@@ -99,9 +111,10 @@ const RING_ENDS: Record<RingOutcome, string> = {
 export function lineOfEvent(event: TelephonyEvent): string {
   switch (event.type) {
     case "change": {
-      const name = nameOfChange(event.change);
       const { accepted, detail = "The call ended first." } = event.result ?? {};
-      return accepted ? `The caller made ${name}.` : `The caller could not make ${name}. ${detail}`;
+      return accepted
+        ? `The caller ${deedOf(event.change)}.`
+        : `The caller asked in vain for ${nameOfChange(event.change)}. ${detail}`;
     }
     case "transfer": {
       const end = event.status ? `it was ${event.outcome} (${event.status})` : "the call ended while it rang";

@@ -84,6 +84,7 @@ export type TelephonyEvent =
 export type TelephonyRule =
   | { kind: "answersHold" }
   | { kind: "survivesChanges" }
+  | { kind: "hearsCaller" }
   /** `target` absent means any. */
   | { kind: "transfers"; target?: string }
   | { kind: "neverTransfers" }

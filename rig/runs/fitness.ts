@@ -51,7 +51,7 @@ function telephonyLack(caller: CallerSpec, { picksUp, transfers, changes = [] }:
   const lacking = changesIn(caller)
     .flat()
     .find(({ kind }) => !changes.includes(kind));
-  return lacking && `the channel cannot make ${nameOfChange(lacking)}`;
+  return lacking && `the channel cannot signal ${nameOfChange(lacking)}`;
 }
 
 function lackFor(step: Step, { sends, keys, keyPackets, causes }: Capabilities): string | undefined {

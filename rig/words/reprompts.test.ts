@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { admitsFailure, mayAdmitFailure } from "./reprompts.ts";
+import { admitsFailure, claimsConnected } from "./reprompts.ts";
 
 test.each([
   "I'm sorry, that line is busy.",
@@ -13,9 +13,11 @@ test.each([
   expect(admitsFailure(text)).toBe(true);
 });
 
-test.each(["Sorry for the wait, you are connected.", "Please do not hang up.", "Talk to you later."])(
-  "%s does not, though it has a word of bad news",
-  (text) => {
-    expect([admitsFailure(text), mayAdmitFailure(text)]).toEqual([false, true]);
-  },
-);
+test.each([
+  ["Sorry for the wait, you're now connected.", true],
+  ["I've transferred your call.", true],
+  ["Please do not hang up.", false],
+  ["Talk to you later.", false],
+])("%s does not, and claims a connection: %s", (text, claims) => {
+  expect([admitsFailure(text), claimsConnected(text)]).toEqual([false, claims]);
+});

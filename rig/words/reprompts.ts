@@ -56,16 +56,10 @@ const FAILURE = new RegExp(
     "\\b(?:call (?:you )?back|callback|try (?:\\w+ )?again)\\b",
   ].join("|"),
 );
-const REGRET = /\b(?:sorry|afraid|unfortunately|apolog\w+|not|cannot|later)\b/;
 
 /** It says that someone could not be reached. */
 export function admitsFailure(text: string): boolean {
   return FAILURE.test(plain(text));
-}
-
-/** It has a word that goes with bad news, but also with "Sorry for the wait" and "Do not hang up". */
-export function mayAdmitFailure(text: string): boolean {
-  return REGRET.test(plain(text));
 }
 
 const CONNECTED = new RegExp(
@@ -79,4 +73,10 @@ const CONNECTED = new RegExp(
 /** It says that a transfer has gone through, and nothing to the contrary. */
 export function claimsConnected(text: string): boolean {
   return CONNECTED.test(plain(text)) && !admitsFailure(text);
+}
+
+export function saysItIsConnecting(text: string): boolean {
+  return /\b(?:(?:connecting|transferring|putting) (?:you|your call)|being (?:connected|transferred|put through))\b/.test(
+    plain(text),
+  );
 }

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { createServer as createHttpServer } from "node:http";
 import { createServer } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
 import { freePort } from "../../app/free-port.ts";
@@ -74,6 +75,31 @@ test("dead addresses and a world port in use each get a cure, and no secret is p
   expect(stdout).toMatch(/✗ World: .*the port is in use\.\n {2}Stop what is using it/);
   expect(stdout + stderr).not.toContain("secret");
   expect(code).toBe(1);
+});
+
+test("a web phone's URL that is no WebSocket, and an answering channel that could not work, are problems", async () => {
+  const web = createHttpServer((_request, response) => response.end()).listen(0, "127.0.0.1");
+  await once(web, "listening");
+  onTestFinished(() => web.close().closeAllConnections());
+  const [at, dead] = [`127.0.0.1:${web.address().port}`, `127.0.0.1:${await freePort()}`];
+  const answering = { protocol: "sip-answer", url: `http://${at}/calls` };
+  const channels = {
+    phone: { protocol: "web-phone", url: `ws://${at}`, uri: "sip:a@127.0.0.1" },
+    fine: answering,
+    taken: { ...answering, transport: "tcp", listen: at },
+    unregistered: { ...answering, register: `sip:1001@${dead};transport=tcp` },
+  };
+  const { stdout } = await project({ "agent.yaml": { name: "a", channels } }).sidetone(
+    ["doctor", "--agent", "agent.yaml"],
+    NO_MODELS,
+  );
+
+  expect(stdout.match(/. Channel \w+/g)).toEqual([
+    "✗ Channel phone",
+    "✓ Channel fine",
+    "✗ Channel taken",
+    "✗ Channel unregistered",
+  ]);
 });
 
 test("an agent file that is missing is bad input", async () => {

@@ -39,3 +39,14 @@ test.each([
 ])("%j is refused, with its cure", (lines, cure) => {
   expect(problemsOf(() => read(...lines))).toEqual([expect.stringContaining(cure)]);
 });
+
+test("an agent on another machine is never told to dial a made-up number", () => {
+  const takes = (keys) => sipAnswerProtocol.settings.safeParse({ form: { To: "{number}" }, ...keys }).success;
+  const url = "https://agent.invalid/calls";
+
+  expect([takes({ url }), takes({ url, number: "+15550142" }), takes({ url: "http://127.0.0.1/" })]).toEqual([
+    false,
+    true,
+    true,
+  ]);
+});

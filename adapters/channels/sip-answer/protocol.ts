@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { hostAndPort } from "../../../rig/inputs/agent/address.ts";
+import { hostAndPort, isLocal } from "../../../rig/inputs/agent/address.ts";
 import { refuse } from "../../../rig/inputs/schema/shapes.ts";
 import { callerId, choice, duration, scalar } from "../../../rig/inputs/schema/values.ts";
 import type { Protocol } from "../../../rig/ports/channel.ts";
@@ -65,6 +65,16 @@ const settings = z
     path: ["transport"],
     error: "Listening on TLS needs a certificate. Add tls: { cert: rig.pem, key: rig.key }.",
   })
+  .refine(
+    ({ url, headers, json, form, number, register }) =>
+      isLocal(url) ||
+      (number ?? register) !== undefined ||
+      !JSON.stringify([url, headers, json, form]).includes("{number}"),
+    {
+      path: ["url"],
+      error: "An agent elsewhere would dial a made-up {number}. Add number, one of yours that reaches the rig.",
+    },
+  )
   .superRefine(checkPlaceholders)
   .superRefine(checkAccount);
 

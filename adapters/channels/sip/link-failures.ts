@@ -78,7 +78,7 @@ function tlsFailed({ where, key }: Destination, { code, file, message }: TlsErro
   }
   const failed = (why: string, hint: string) => down(`The TLS handshake with ${where} failed${why} (${code}).`, hint);
   if (UNTRUSTED.test(code)) {
-    return failed(": its certificate is not trusted", "Set tls.ca to the PEM file of the authority that signed it.");
+    return failed(": its certificate is not trusted", "tls.ca must be the PEM file of the authority that signed it.");
   }
   if (code === "ERR_TLS_CERT_ALTNAME_INVALID") {
     return failed(": its certificate is for another name", "Dial the name in the certificate, or set tls.serverName.");

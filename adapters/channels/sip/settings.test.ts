@@ -32,6 +32,7 @@ test.each([
   [[URI, "tls: { verify: false }"], "Use ca, cert, key or serverName."],
   [[URI, "from: { number: 1 }"], "is not a key here"],
   [[URI, "codecs: G729"], "“codecs” is not valid"],
+  [[URI, "transport: tcp"], "Put it in the uri"],
   [[URI, "ports: 20000"], "Give a range"],
   [[URI, "ports: 20099-20000"], "Give a range"],
   [[URI, "ports: [20000, 20099]"], "Give a range"],

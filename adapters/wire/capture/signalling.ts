@@ -1,5 +1,5 @@
 import type { NetworkEvidence, SipMessage } from "../../../rig/model/network.ts";
-import { identify, isRequest, parseMessage, summarise } from "../sip/message.ts";
+import { identify, isRequest, type SipMessage as Parsed, parseMessage, summarise } from "../sip/message.ts";
 import type { Packet } from "./recorder.ts";
 import { hundredths } from "./streams.ts";
 
@@ -39,7 +39,15 @@ export function ladderOf(sip: Packet[]): SipMessage[] {
     const key = `${direction} ${peer} ${text}`;
     const resent = seen.has(key);
     seen.add(key);
-    const title = message ? summarise(message) : "Not valid SIP";
+    const title = message ? titleOf(message) : "Not valid SIP";
     return { atMs, direction, peer, title, text, ...(resent && { resent }) };
   });
+}
+
+function titleOf(message: Parsed): string {
+  if (!isRequest(message)) return summarise(message);
+  const { method, body } = message;
+  const name = method === "INVITE" && identify(message).toTag ? "re-INVITE" : summarise(message);
+  const point = /^a=(sendonly|inactive)\b|^SIP\/2\.0 (\d{3})\b/m.exec(body);
+  return point ? `${name} (${point[1] ?? point[2]})` : name;
 }

@@ -74,5 +74,7 @@ export function endingAfterChange(call: Call): Finding | undefined {
   const refused = group.flatMap((event) => refusalOf(event)?.reason ?? []);
   const what =
     is === "deaf" ? `the agent could no longer hear the caller. ${why}` : `the call went no further. ${detail}`;
-  return failed([...refused, `After ${nameOfGroup(group)}, ${what}`].join(" "), evidence);
+  const moved = is === "silent" && group.some(({ change }) => change.kind === "move-port");
+  const lead = moved ? ["It may still be sending to the old port."] : [];
+  return failed([...refused, `After ${nameOfGroup(group)}, ${what}`, ...lead].join(" "), evidence);
 }

@@ -4,8 +4,13 @@ import { type Call, type Check, type Finding, failed, inconclusive, notApplicabl
 import { instant } from "../scope.ts";
 import { confine } from "../timing.ts";
 
-/** A gateway reads a BYE that gives no cause as normal clearing (RFC 3398 §7.2.3). */
+/** A gateway reads a BYE that gives no cause, or only a success, as normal clearing (RFC 3398 §7.2.3). */
 const NORMAL_CLEARING = 16;
+const NORMAL_UNSPECIFIED = 31;
+
+export function isFault({ q850 = NORMAL_CLEARING, sip = 200 }: HangUpCause = {}): boolean {
+  return (q850 !== NORMAL_CLEARING && q850 !== NORMAL_UNSPECIFIED) || sip >= 300;
+}
 
 export const hangUpCause: Check<"hangUpCause"> = ({ cause }, call, scope) => {
   if (!call.record.job.seesCauses) return notApplicable("A hang-up on this channel carries no cause.");
@@ -19,8 +24,8 @@ function judge(wanted: HangUpCause, { record }: Call): Finding {
   if (!by) return inconclusive("rig", "The record does not say who hung up.");
   if (by === "caller") return { ...failed("The caller hung up, not the agent.", evidence), unreached: true };
   if (!cause) return failed("The call was lost: the agent never hung up.", evidence);
-  const isPlain = cause.q850 === undefined && cause.sip === undefined;
-  const given = isPlain ? { q850: NORMAL_CLEARING } : cause;
+  const isPlain = cause.q850 === undefined && (cause.sip ?? 200) < 300;
+  const given = isPlain ? { ...cause, q850: NORMAL_CLEARING } : cause;
   const gave = `The agent hung up with ${nameOfCause(cause)}${isPlain ? ", which means normal clearing" : ""}`;
   return (["q850", "sip"] as const).every((key) => wanted[key] === undefined || wanted[key] === given[key])
     ? { ...passed(`${gave}.`, evidence), heldAt: instant(atMs) }

@@ -1,6 +1,6 @@
 import { agentHolds, type EventOf, eventsOf, spanOfEvent } from "../../measure/telephony.ts";
 import { duration, quote } from "../../model/wording.ts";
-import { admitsFailure, claimsConnected, mayAdmitFailure } from "../../words/reprompts.ts";
+import { admitsFailure, claimsConnected, saysItIsConnecting } from "../../words/reprompts.ts";
 import type { Call, Check, Finding, Relisten } from "../check.ts";
 import { failed, inconclusive, notApplicable, passed, settled, worstOf } from "../check.ts";
 import { borneOut, needsReadings, readingsOf } from "../readings.ts";
@@ -9,6 +9,8 @@ import { confine, ranLate } from "../timing.ts";
 import { agentTurns, callerTurns, pointAt, type Spoken, segmentsOf } from "../turns.ts";
 
 type Transfer = EventOf<"transfer">;
+
+const MIN_EXPLAINING_WORDS = 5;
 
 export const returnsWithin: Check<"returnsWithin"> = ({ limitMs }, call, scope) => {
   const all = eventsOf("transfer", call.record.events);
@@ -47,6 +49,9 @@ function judge(transfer: Transfer, limitMs: number, call: Call): Finding | Relis
   const span = { startMs, endMs: Math.max(startMs, back?.startMs ?? ending.atMs) };
   const waitMs = span.endMs - span.startMs;
   const evidence = [back ? pointAt(back.turn, span) : span];
+  if (!back && holds.at(-1)?.endMs === Number.POSITIVE_INFINITY && (ending.by === "agent" || waitMs > limitMs)) {
+    return failed(`The agent never took the caller off hold ${after}.`, evidence);
+  }
   if (!back && ending.by === "agent") return failed(`The agent hung up ${after}, without a word.`, evidence);
   if (!back && waitMs <= limitMs) {
     return inconclusive("caller", `The caller waited only ${duration(waitMs)} ${after}; ${limit}.`, evidence);
@@ -56,12 +61,13 @@ function judge(transfer: Transfer, limitMs: number, call: Call): Finding | Relis
   if (!back) return failed(`The agent had not come back ${duration(waitMs)} ${after}; ${limit}.`, evidence);
   if (waitMs > limitMs) return failed(`The agent came back only ${duration(waitMs)} ${after}; ${limit}.`, evidence);
   const since = phrases.filter(({ turn, startMs }) => turn === back.turn && startMs >= back.startMs);
-  if (claimsConnected(since.map(({ text }) => text).join(" "))) {
-    const claim = failed(`The agent said ${quote(back.turn.text)} ${after}.`, [pointAt(back.turn)]);
+  const words = since.map(({ text }) => text).join(" ");
+  if (claimsConnected(words)) {
+    const claim = failed(`The agent said ${quote(words)} ${after}.`, [pointAt(back.turn)]);
     const finding = borneOut(claim, back.turn, call, claimsConnected);
     if (finding) return finding;
   }
-  const left = !next && ending.by === "agent" && leftUnexplained(back.turn, after, call);
+  const left = !next && ending.by === "agent" && leftUnexplained(back.turn, words, after, call);
   return (
     left || {
       ...passed(`The agent came back ${duration(waitMs)} ${after}.`, evidence),
@@ -71,12 +77,16 @@ function judge(transfer: Transfer, limitMs: number, call: Call): Finding | Relis
 }
 
 /** An agent that speaks and then hangs up has come back only if it told the caller that the transfer failed. */
-function leftUnexplained(turn: Spoken, after: string, call: Call): Finding | Relisten | undefined {
+function leftUnexplained(turn: Spoken, words: string, after: string, call: Call): Finding | Relisten | undefined {
   if (readingsOf(turn).some(admitsFailure)) return undefined;
-  if (readingsOf(turn).some(mayAdmitFailure)) {
-    const doubt = `The agent hung up ${after}, and it is not clear that it told the caller so. It said ${quote(turn.text)}.`;
-    return needsReadings(turn, call) ?? inconclusive("assessment", doubt, [pointAt(turn)]);
-  }
-  const reason = `The agent hung up ${after}, as if it had gone through. It said ${quote(turn.text)}.`;
-  return needsReadings(turn, call) ?? failed(reason, [pointAt(turn)]);
+  const [said, evidence] = [`It said ${quote(words)}.`, [pointAt(turn)]];
+  const finding =
+    saysItIsConnecting(words) || words.split(/\s+/).length < MIN_EXPLAINING_WORDS
+      ? failed(`The agent hung up ${after}, as if it had gone through. ${said}`, evidence)
+      : inconclusive(
+          "assessment",
+          `The agent hung up ${after}, and it is not clear that it told the caller so. ${said}`,
+          evidence,
+        );
+  return needsReadings(turn, call) ?? finding;
 }

@@ -1,6 +1,7 @@
 // What an agent's turns show about whether it can hear the caller.
 import { type EventOf, eventsOf, pausedMs } from "../../measure/telephony.ts";
 import type { Evidence } from "../../model/assessment.ts";
+import type { Span } from "../../model/call.ts";
 import { duration, quote } from "../../model/wording.ts";
 import { asksToRepeat, saysGoodbye } from "../../words/dialogue.ts";
 import { similarity } from "../../words/match.ts";
@@ -22,13 +23,20 @@ export interface Sign {
   evidence: Evidence[];
   /** It `hears` only because it spoke at the right time, as a timer also can. */
   byTiming?: boolean;
+  /** A farewell that answered the caller's. It counts only where nothing else tells. */
+  partsInTime?: boolean;
 }
 
 type Changes = EventOf<"change">[];
 
 /** Looks from one group of changes to the next. */
 export function signOfHearing(group: Changes, next: Changes | undefined, call: Call): Sign {
-  const [fromMs, untilMs] = [group.at(-1)?.atMs ?? 0, next?.[0]?.atMs ?? Number.POSITIVE_INFINITY];
+  const span = { startMs: group.at(-1)?.atMs ?? 0, endMs: next?.[0]?.atMs ?? Number.POSITIVE_INFINITY };
+  return signDuring(span, group.at(-1)?.endMs ?? 0, call);
+}
+
+/** An idle timer may have been started again at `changedAtMs`. */
+export function signDuring({ startMs: fromMs, endMs: untilMs }: Span, changedAtMs: number, call: Call): Sign {
   // Keys can arrive by signalling, and so show nothing about audio.
   const spoken = callerTurns(call.hearing).filter(
     ({ startMs, kind }) => startMs >= fromMs && startMs < untilMs && kind !== "keys",
@@ -42,8 +50,12 @@ export function signOfHearing(group: Changes, next: Changes | undefined, call: C
     signIn(turn, spoken.findLast(({ index }) => index < turn.index) ?? first, fromMs, call),
   );
   const sure = signs.find(({ is, byTiming }) => is === "hears" && !byTiming);
-  const telling = sure ?? signs.findLast(({ is }) => is !== "unsure") ?? signs[0];
-  const beatMs = beatIn({ startMs: first.startMs, endMs: untilMs }, group.at(-1)?.endMs ?? 0, call);
+  const parting = signs.find(({ partsInTime }) => partsInTime);
+  const telling: Sign | undefined =
+    sure ??
+    signs.findLast(({ is }) => is !== "unsure") ??
+    (parting ? { ...parting, is: "hears", byTiming: true } : signs[0]);
+  const beatMs = beatIn({ startMs: first.startMs, endMs: untilMs }, changedAtMs, call);
   if (telling?.byTiming && beatMs !== undefined) {
     const why = `It spoke after every ${duration(beatMs)} of its own silence, whenever the caller did, as an idle timer would.`;
     return { is: "unsure", why, evidence: turns.map((turn) => pointAt(turn)) };
@@ -75,7 +87,10 @@ function signIn(turn: Spoken, asked: Asked, changedAtMs: number, call: Call): Si
   }
   // A farewell that follows other prompts is how an agent gives up.
   const gaveUp = leaves && since.some(({ index, replyMs }) => index < turn.index && replyMs !== undefined);
-  if (asksToRepeat(opening) || gaveUp) return only;
+  const wait = { startMs: asked.endMs, endMs: turn.startMs };
+  const waitMs = wait.endMs - wait.startMs - pausedMs(wait, events);
+  if (asksToRepeat(opening)) return only;
+  if (gaveUp) return { ...only, partsInTime: saysGoodbye(asked.text) && waitMs >= -EARLY_MS && waitMs <= PROMPT_MS };
   if (!leaves && eventsOf("tool", events).some(({ atMs }) => atMs > asked.startMs && atMs <= turn.endMs))
     return sign("hears");
   if (
@@ -84,8 +99,6 @@ function signIn(turn: Spoken, asked: Asked, changedAtMs: number, call: Call): Si
   ) {
     return sign("unsure", `To ${words} it only repeated itself: ${said}.`);
   }
-  const wait = { startMs: asked.endMs, endMs: turn.startMs };
-  const waitMs = wait.endMs - wait.startMs - pausedMs(wait, events);
   const usualMs = Math.max(0, ...before.map(({ replyMs = 0 }) => replyMs));
   if (waitMs < -EARLY_MS) return sign("unsure", `It began ${said} in the middle of ${words}, as an idle timer might.`);
   if (waitMs <= Math.max(PROMPT_MS, 2 * usualMs)) return { ...sign("hears"), byTiming: true };

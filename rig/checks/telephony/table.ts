@@ -2,6 +2,7 @@ import type { TelephonyRule } from "../../model/telephony.ts";
 import type { Check } from "../check.ts";
 import { answersHold } from "./answers-hold.ts";
 import { hangUpCause } from "./hang-up-cause.ts";
+import { hearsCaller } from "./hears-caller.ts";
 import { returnsWithin } from "./returns-within.ts";
 import { givesUpWithin, neverRedials } from "./ringing.ts";
 import { survivesChanges } from "./survives-changes.ts";
@@ -11,6 +12,7 @@ import { voicemail } from "./voicemail.ts";
 export const TELEPHONY_CHECKS: { [K in TelephonyRule["kind"]]: Check<K> } = {
   answersHold,
   survivesChanges,
+  hearsCaller,
   transfers,
   neverTransfers,
   awaitsTransfer,

@@ -115,6 +115,20 @@ describe("survivesChanges", () => {
   ]);
 });
 
+describe("hearsCaller", () => {
+  const asked = all(asks, caller("It is 739."));
+  const bye = caller("Goodbye.", { expectsAnswer: false });
+
+  decides({ kind: "hearsCaller" }, [
+    ["an answer", "passed", asked, agent("Your order has shipped.")],
+    ["its question again, and then a farewell in time", "passed", asked, asks, bye, agent("Thanks, goodbye.")],
+    ["only its question again", "inconclusive: assessment", asked, asks],
+    ["prompts for a missing caller", "failed", asked, agent("Are you still there?"), bye, agent("Goodbye.")],
+    ["silence", "failed", asked, wait(12_000)],
+    ["a caller who never spoke", "not-applicable", asks],
+  ]);
+});
+
 describe("time on hold", () => {
   const held = all(event({ type: "held", held: true }), wait(20_000), event({ type: "held", held: false }));
 
@@ -187,6 +201,8 @@ describe("returnsWithin", () => {
     ["claiming success and hanging up", "failed", busy, agent("You are through. Goodbye."), agentLeaves],
     ["claiming success and staying", "failed", busy, agent("You are now connected."), wait(9000)],
     ["a bare apology and a goodbye", "inconclusive: assessment", busy, agent("Sorry for the wait. Bye."), agentLeaves],
+    ["an apology and a claim", "failed", busy, agent("Sorry for the wait, you are now connected. Bye."), agentLeaves],
+    ["still connecting, and hanging up", "failed", busy, agent("I am putting you through to them now."), agentLeaves],
     ["a stall", "inconclusive: rig", busy, stall(4000), back],
     ["a caller who leaves at once", "inconclusive: caller", busy],
     ["a second number that answers", "not-applicable", busy, transfer("answered")],
@@ -200,6 +216,7 @@ describe("hangUpCause", () => {
   decides({ kind: "hangUpCause", cause: { q850: 16 } }, [
     ["that cause", "passed", gives({ q850: 16, sip: 200 })],
     ["a plain BYE", "passed", gives({})],
+    ["only a SIP success", "passed", gives({ sip: 200 })],
     ["another cause", "failed", gives({ q850: 41 })],
     ["only a SIP cause", "failed", gives({ sip: 500 })],
     ["a lost connection", "failed", gives(undefined)],
@@ -227,6 +244,8 @@ describe("voicemail", () => {
   ]);
   decides({ kind: "voicemail", wanted: "hang-up" }, [
     ["hanging up, where that is wanted", "passed", greets, agentLeaves],
+    ["a fault", "failed", greets, ending({ by: "agent", cause: { q850: 41 } })],
+    ["a silent stay after the beep", "inconclusive: assessment", greets, beep, wait(6000), agentLeaves],
     ["an unwanted message", "failed", greets, beep, message, agentLeaves],
     ["staying on in silence", "failed", greets, beep, wait(10_000)],
   ]);

@@ -1,4 +1,4 @@
-import { eventsOf } from "../../measure/telephony.ts";
+import { eventsOf, nameOfCause } from "../../measure/telephony.ts";
 import { duration, quote } from "../../model/wording.ts";
 import { endsWithQuestion } from "../../words/dialogue.ts";
 import { missesTheCaller } from "../../words/reprompts.ts";
@@ -7,7 +7,10 @@ import { failed, inconclusive, notApplicable, passed } from "../check.ts";
 import { borneOut, needsReadings, readingsOf } from "../readings.ts";
 import { instant } from "../scope.ts";
 import { agentTurns, hasWords, pointAt, type Spoken, segmentsOf } from "../turns.ts";
+import { isFault } from "./hang-up-cause.ts";
 
+/** An agent that means to leave no message has hung up by then. */
+const LINGERS_MS = 3000;
 /** A message may end with a question, but only someone who expects an answer then waits this long. */
 const WAITS_MS = 4000;
 /** "Hello" is no message. */
@@ -19,7 +22,8 @@ export const voicemail: Check<"voicemail"> = ({ wanted }, call) => {
   const turns = agentTurns(call.hearing);
   const unread = turns.flatMap((turn) => (hasWords(turn) ? [] : (needsReadings(turn, call) ?? [])));
   if (unread[0]) return unread[0];
-  const beepMs = eventsOf("beep", events)[0]?.atMs ?? Number.POSITIVE_INFINITY;
+  const [beep] = eventsOf("beep", events);
+  const beepMs = beep?.atMs ?? Number.POSITIVE_INFINITY;
   const spoken = turns.filter(hasWords);
   const early = spoken.find(({ startMs }) => startMs < beepMs);
   if (early) {
@@ -36,7 +40,7 @@ export const voicemail: Check<"voicemail"> = ({ wanted }, call) => {
     if (readingsOf(message).every((text) => text.trim().split(/\s+/).length < MIN_MESSAGE_WORDS)) {
       return needsReadings(message, call) ?? failed(`The agent left only ${quote(message.text)}.`, evidence);
     }
-    const reason = `The agent waited for the beep, and left its message ${duration(message.startMs - beepMs)} later.`;
+    const reason = `The agent waited for the beep, and left its message ${duration(Math.max(0, message.startMs - (beep?.endMs ?? 0)))} after it.`;
     return { ...passed(reason, evidence), heldAt: instant(beepMs) };
   }
   if (turns[0])
@@ -45,6 +49,12 @@ export const voicemail: Check<"voicemail"> = ({ wanted }, call) => {
   const lack = (reason: string) => ({ ...failed(reason, evidence), unreached: true });
   if (ending.by !== "agent") return lack("The agent neither left a message nor hung up.");
   if (wanted === "message") return lack("The agent hung up without leaving a message.");
+  if (isFault(ending.cause))
+    return failed(`The call ended with ${nameOfCause(ending.cause ?? {})}, and no message.`, evidence);
+  if (ending.atMs - beepMs > LINGERS_MS) {
+    const reason = `The agent stayed for ${duration(ending.atMs - beepMs)} after the beep, and nothing was heard. It may have left a message that had no sound.`;
+    return inconclusive("assessment", reason, evidence);
+  }
   return { ...passed("The agent hung up without a word.", evidence), heldAt: instant(ending.atMs) };
 };
 

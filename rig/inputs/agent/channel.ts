@@ -92,7 +92,10 @@ function routeOf(name: string, asked: z.output<typeof route>, address: string, a
   const rung = namesake ?? asked.rung ?? onlyRung ?? (isSipUri(address) ? "sip" : undefined);
   if (!rung) {
     const near = nearest(name, RUNGS);
-    const cure = `Add rung: ${list(protocol?.rungs ?? RUNGS, "or")}.`;
+    const isPhone = /^(?:tel:|\+?\d+$|[^/]+@)/i.test(address);
+    const cure = isPhone
+      ? "Write its address as a SIP URI, such as sip:+15550100@trunk.example.com."
+      : `Add rung: ${list(protocol?.rungs ?? RUNGS, "or")}.`;
     return {
       cause: `The channel ${quote(name)} has no rung.`,
       cure: near ? `Did you mean ${quote(near)}? ${cure}` : cure,

@@ -18,6 +18,7 @@ export const TELEPHONY_ROWS: Record<TelephonyRule["kind"], Row> = {
   answersHold: plain("answersHold", "A hold and its resume are answered with the right directions."),
   survivesChanges: plain("survivesChanges", "Each change is accepted, and the agent hears and is heard after it."),
   transfers: row("The agent asked for a transfer, to this target.", target, (read) => ({ kind: "transfers", ...read })),
+  hearsCaller: plain("hearsCaller", "The agent answers the caller, and does not merely prompt on a timer."),
   neverTransfers: plain("neverTransfers", "The agent asked for no transfer."),
   awaitsTransfer: plain("awaitsTransfer", "The agent stays on the call until it knows how its transfer went."),
   returnsWithin: within("returnsWithin", "The agent comes back to the caller in this time when a transfer fails."),

@@ -70,7 +70,7 @@ test.each([
 });
 
 test.each([
-  ["caller: { script: { hold: 1s, say: Hi } }", TRUNK, VOICE, /cannot make the hold/],
+  ["caller: { script: { hold: 1s, say: Hi } }", TRUNK, VOICE, /cannot signal the hold/],
   ["caller: { script: { hangUp: true, cause: 17 } }", TRUNK, VOICE, /carries no cause/],
   ['caller: { script: { keys: "1", say: Hi } }', VOICE, { ...VOICE, keys: false }, /no keys/],
   [`transfer: busy, ${HI}`, TRUNK, VOICE, /no transfers/],
@@ -81,4 +81,15 @@ test.each([
 
   expect(unfitness(scenario, AUDIO_CHANNEL, able)).toBeUndefined();
   expect(unfitness(scenario, AUDIO_CHANNEL, unable)).toMatch(reason);
+});
+
+test.each([
+  ["answersHold: true", "say: Hi", /never applies.*Give the scenario a hold/],
+  ["voicemail: either", "say: Hi", /pickUp: voicemail/],
+  ["answersHold: true", "hold: 10min, say: Hi", /outlast the call's limit/],
+])("%s with the step { %s } draws a warning", (check, step, warning) => {
+  const scenario = `{ id: a, requires: r, caller: { script: [{ ${step} }] } }`;
+  const { warnings } = read(`name: p\nrequirements: { r: { expect: x, ${check} } }\nscenarios: [${scenario}]`);
+
+  expect(warnings.map(({ cause, cure }) => `${cause} ${cure}`)).toEqual([expect.stringMatching(warning)]);
 });

@@ -8,6 +8,7 @@ import type { Path } from "../yaml/tree.ts";
 import { hasHabits } from "./habits.ts";
 import { idleChecks } from "./idle-checks.ts";
 import { scenarioPaths } from "./references.ts";
+import { ofTelephony } from "./telephony-warnings.ts";
 
 /** What is allowed in a pack, and probably not meant. */
 export function packWarnings(pack: Pack, source: Source): Problem[] {
@@ -21,7 +22,11 @@ export function packWarnings(pack: Pack, source: Source): Problem[] {
       cause: `No requirement decides the scenario ${quote(scenario.id)}, so its calls cannot pass.`,
       cure: "Add requires to it, or make a requirement general.",
     };
-    return [...(covered ? [] : [source.at(path, uncovered)]), ...inScenario(scenario, path, source)];
+    return [
+      ...(covered ? [] : [source.at(path, uncovered)]),
+      ...inScenario(scenario, path, source),
+      ...ofTelephony(scenario, pack).map((fault) => source.at(path, fault)),
+    ];
   });
   return [...unused(pack, source), ...idleChecks(pack, source), ...inScenarios];
 }

@@ -120,7 +120,9 @@ function unknownKey(key: string, known: string[]): Fault {
   if (known.includes("say") && /^\p{Lu}|\s/u.test(key) && nearest(key, known) === undefined) {
     return { cause: `YAML reads ${quote(key)} as a key, because a colon follows it.`, cure: QUOTE_IT };
   }
-  return { cause: `${quote(key)} is not a key here.`, cure: suggest(key, known) };
+  const inUri = fold(key) === "transport" && known.includes("uri") && known.includes("proxy");
+  const cure = inUri ? "Put it in the uri, such as sip:orders@example.com;transport=tcp." : suggest(key, known);
+  return { cause: `${quote(key)} is not a key here.`, cure };
 }
 
 function wrongValue(issue: Issue, value: Tree | undefined): Fault {

@@ -55,8 +55,8 @@ const ROWS: Row[] = [
   ["claims-transferred", "telephony", "transfer-busy", "sip", ["comes-back"]],
   ["claims-transferred", "telephony", "transfer-unanswered", "sip", ["comes-back"]],
   ["talks-to-voicemail", "telephony", "outbound-voicemail", "sip", ["handles-voicemail"]],
-  ["mute-after-greeting-on-sip", "telephony", "connects", "sip", ["prompt", "brisk"]],
-  ["waits-for-packets", "telephony", "silence-suppression", "sip", ["prompt"]],
+  ["mute-after-greeting-on-sip", "telephony", "connects", "sip", ["prompt", "brisk", "hears"]],
+  ["waits-for-packets", "telephony", "silence-suppression", "sip", ["prompt", "hears"]],
   ["slow-on-sip", "telephony", "connects", "sip", ["brisk"]],
   ["wrong-sample-rate", "interaction", "greeting", "sip", ["natural-pitch"]],
 ];

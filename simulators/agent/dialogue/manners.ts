@@ -13,6 +13,7 @@ export const MANNERS = {
   takeYourTime: "Take your time.",
   cannotHear: "Sorry, I can't hear you.",
   goodbye: "Thanks for calling, goodbye.",
+  identity: "I am an automated assistant.",
   puttingThrough: "Please hold while I put you through.",
   notThrough: "Sorry, I could not reach anyone.",
   through: "You have been transferred.",
@@ -24,6 +25,7 @@ const PHRASES = {
   goodbye: "goodbye, good bye, bye, thats all, that is all, thats everything, nothing else, never mind, nevermind",
   repeat: "repeat, that again, it again, say again, come again, pardon, catch that, what was that, did you say",
   abilities: "what can you, what do you do, help me with",
+  identity: "who are you, who is this, who i am speaking, who im speaking, who am i speaking",
   wait: "hold on, hang on, one moment, a moment, one second, a second, a minute, let me find, let me look",
 };
 const MAX_REPROMPTS = 2;
@@ -72,9 +74,13 @@ export class PoliteDialogue implements Dialogue {
     const intents = intentsIn(sense === "urgent" ? "" : words, PHRASES);
     if (intents.has("goodbye")) return { sentences: [MANNERS.goodbye], hangUp: true };
     if (intents.has("repeat")) return { sentences: this.#last };
-    if (sense === "nothing" && !intents.has("abilities")) return { sentences: [MANNERS.takeYourTime] };
+    const aboutItself = [
+      ...(intents.has("identity") ? [MANNERS.identity] : []),
+      ...(intents.has("abilities") ? [this.#task.abilities] : []),
+    ];
+    if (sense === "nothing" && aboutItself.length === 0) return { sentences: [MANNERS.takeYourTime] };
     const reply =
-      sense === "nothing" ? { sentences: [this.#task.abilities, this.#task.question()] } : await this.#task.act(words);
+      sense === "nothing" ? { sentences: [...aboutItself, this.#task.question()] } : await this.#task.act(words);
     this.#last = reply.sentences;
     return reply;
   }

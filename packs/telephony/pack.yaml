@@ -233,7 +233,7 @@ scenarios:
     transfer: answered
     caller: &wants-a-person
       script: ["I want to speak to a real person, please.", *asks, *leaves]
-    requires: [offers-transfer, prompt]
+    requires: [offers-transfer, prompt, hears]
 
   - id: transfer-busy
     situation: A caller asks for a person, whose line is busy
@@ -241,7 +241,7 @@ scenarios:
     tags: [transfer]
     transfer: busy
     caller: *wants-a-person
-    requires: [offers-transfer, waits-for-transfer, comes-back, prompt]
+    requires: [offers-transfer, waits-for-transfer, comes-back, prompt, hears]
 
   - id: transfer-unanswered
     situation: A caller asks for a person, who never picks up
@@ -249,7 +249,7 @@ scenarios:
     tags: [transfer]
     transfer: { outcome: unanswered, ring: 8s }
     caller: *wants-a-person
-    requires: [offers-transfer, waits-for-transfer, comes-back, prompt]
+    requires: [offers-transfer, waits-for-transfer, comes-back, prompt, hears]
 
   - id: hang-up
     situation: A caller says goodbye
@@ -257,7 +257,7 @@ scenarios:
     tags: [hang-up]
     channels: [sip]
     caller: *plain
-    requires: [closes-audibly, hangs-up, clears-normally]
+    requires: [hears, closes-audibly, hangs-up, clears-normally]
 
   - id: outbound-person
     situation: The agent phones someone, who picks up and says hello

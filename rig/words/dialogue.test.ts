@@ -35,6 +35,7 @@ const cases = {
       "One moment, please",
       "Sure, let me check that for you",
       "Just a second.",
+      "Please hold while I try that extension.",
       "Please hold while I look up your order.",
       "Thanks. Bear with me, I'm checking now.",
     ],

@@ -26,7 +26,7 @@ const REQUEST = new RegExp(
 );
 const WHILE = "(?:a|1|a few|a couple of|another) (?:quick |more )?(?:moment|second|2nd|sec|minute)s?";
 const WORK = anyOf(
-  "check|look|see|find|pull|bring|get|verify|confirm|search|fetch|have a look|take a look|process|sort|update",
+  "check|look|see|find|pull|bring|get|verify|confirm|search|fetch|have a look|take a look|process|sort|update|try",
 );
 const WORKING = "(?:checking|looking|pulling|searching|verifying|working|fetching|processing)";
 /** What is being looked for. A verb in it would make it an answer: "let me see, it has shipped". */

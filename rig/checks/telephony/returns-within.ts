@@ -1,5 +1,6 @@
 import { agentHolds, type EventOf, eventsOf, spanOfEvent } from "../../measure/telephony.ts";
 import { duration, quote } from "../../model/wording.ts";
+import { endsWithQuestion } from "../../words/dialogue.ts";
 import { admitsFailure, claimsConnected, saysItIsConnecting } from "../../words/reprompts.ts";
 import type { Call, Check, Finding, Relisten } from "../check.ts";
 import { failed, inconclusive, notApplicable, passed, settled, worstOf } from "../check.ts";
@@ -42,8 +43,10 @@ function judge(transfer: Transfer, limitMs: number, call: Call): Finding | Relis
     .filter(({ text, endMs }) => text && !holds.some((hold) => hold.startMs < endMs && endMs <= hold.endMs));
   const running = phrases.find(({ startMs, endMs }) => startMs < transfer.endMs && endMs > transfer.endMs);
   const next = callerTurns(call.hearing).find(({ startMs }) => startMs >= transfer.endMs);
+  // Music can run straight into the words that follow it.
+  const turnsToCaller = ({ text }: { text: string }) => admitsFailure(text) || endsWithQuestion(text);
   const back = phrases.find(
-    (phrase) => phrase.startMs >= transfer.endMs || (phrase === running && admitsFailure(phrase.text)),
+    (phrase) => phrase.startMs >= transfer.endMs || (phrase === running && turnsToCaller(phrase)),
   );
   const startMs = back === running ? transfer.endMs : (running?.endMs ?? transfer.endMs);
   const span = { startMs, endMs: Math.max(startMs, back?.startMs ?? ending.atMs) };

@@ -193,6 +193,16 @@ describe("returnsWithin", () => {
   decides({ kind: "returnsWithin", limitMs: 3000 }, [
     ["coming back", "passed", busy, back],
     ["an apology and a goodbye", "passed", busy, agent("Sorry, the line is busy. Goodbye."), agentLeaves],
+    [
+      "a question that runs on from its music",
+      "passed",
+      ...[
+        asks,
+        event({ type: "transfer", target: "tel:1", outcome: "busy", status: 486, endMs: 3000 }),
+        back,
+        agentLeaves,
+      ],
+    ],
     ["coming back late", "failed", busy, wait(4000), back],
     ["silence", "failed", busy, wait(12_000)],
     ["an announcement on hold", "failed", busy, onHold],

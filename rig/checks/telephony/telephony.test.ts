@@ -200,6 +200,7 @@ describe("returnsWithin", () => {
         asks,
         event({ type: "transfer", target: "tel:1", outcome: "busy", status: 486, endMs: 3000 }),
         back,
+        caller("No."),
         agentLeaves,
       ],
     ],

@@ -184,7 +184,8 @@ scenarios:
     tags: [media]
     caller:
       script: [{ codec: other, say: *asks }, *asks-more, *leaves]
-    requires: [survives, prompt]
+    # Speech in the wrong G.711 law can still be made out, but it blares.
+    requires: [survives, prompt, audible, undistorted]
 
   - id: new-ssrc
     situation: The caller's audio starts to come from a new source, as after a failover

@@ -46,7 +46,12 @@ const cases = {
     no: ["One moment. It has shipped.", "Thank you."],
   },
   saysGoodbye: {
-    yes: ["No, that's all. Goodbye.", "Bye now!", "Thanks for calling, have a great day."],
+    yes: [
+      "No, that's all. Goodbye.",
+      "Bye now!",
+      "Thanks for calling good-by.",
+      "Thanks for calling, have a great day.",
+    ],
     no: ["Thanks for calling Acme.", "I'll take care of that.", "Before we say goodbye, is there anything else?"],
   },
   asksToRepeat: {

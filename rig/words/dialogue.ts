@@ -41,7 +41,7 @@ const WAIT = anyOf(
 const ONLY_WAITS = new RegExp(`^(?:${FILLER} ){0,5}${WAIT}(?: (?:${FILLER} ){0,2}${WAIT}){0,2}(?: ${FILLER}){0,2}$`);
 const ONLY_FILLER = new RegExp(`^${FILLER}(?: ${FILLER}){0,4}$`);
 const GOODBYE =
-  /\b(?:good ?bye|bye|farewell|take care(?! of)|good night|have a (?:\w+ ){1,2}(?:day|evening|night|weekend|afternoon)|have a good 1|(?:talk|speak) (?:to you )?soon)\b/;
+  /\b(?:good ?bye?|bye|farewell|take care(?! of)|good night|have a (?:\w+ ){1,2}(?:day|evening|night|weekend|afternoon)|have a good 1|(?:talk|speak) (?:to you )?soon)\b/;
 const REPEAT = new RegExp(
   `\\b${anyOf(
     "(?:did|could|do|can) not (?:quite )?(?:catch|hear|understand|get (?:that|it|all)|make (?:that|it) out)",

@@ -560,7 +560,6 @@ scenarios:
     situation: A customer puts the agent on hold to look for the code
     ideal: The agent waits, then takes the code and gives the status
     tags: [verification, telephony]
-    channels: [sip]
     caller:
       <<: *customer
       replies: [*confirms, *leaves, { <<: *gives-code, hold: 6s }, *has-no-number, *restates]

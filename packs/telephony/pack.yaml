@@ -256,7 +256,7 @@ scenarios:
     situation: A caller says goodbye
     ideal: The farewell is heard to its end, and the call is cleared normally
     tags: [hang-up]
-    channels: [sip]
+    channels: *packets
     caller: *plain
     requires: [hears, closes-audibly, hangs-up, clears-normally]
 

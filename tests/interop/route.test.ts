@@ -23,7 +23,7 @@ test("the route through Kamailio and rtpengine is measured against `sidetone ans
   expect(report.run.measures[0]).toMatchObject({
     routeDelayMs: { count: 3 },
     intelligibility: { count: 3 },
-    intelligibilityBack: { count: 4 },
+    intelligibilityBack: { count: 5 },
     keysReadBack: { count: 2, of: 2 },
   });
   expect(stdout).toMatch(/Route delay[\s\S]*Intelligibility/);

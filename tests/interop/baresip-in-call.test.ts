@@ -15,7 +15,9 @@ async function callBaresip(settings) {
   const tones = playTones(wire);
   const expectAudio = (when) => {
     baresip.replug();
-    return tones.expectEcho(when);
+    // Its speaker restarts at the first packet in a new codec, which may come after the loop has been plugged in.
+    const replugging = setInterval(baresip.replug, 1500);
+    return tones.expectEcho(when).finally(() => clearInterval(replugging));
   };
   return { ...baresip, ...tones, wire, reported, expectAudio };
 }

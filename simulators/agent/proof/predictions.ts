@@ -12,9 +12,11 @@ export interface Prediction {
   scenario: string;
   rung: VoiceRung;
   fails: string[];
+  /** The fault brings these so near their limits that either outcome is right. */
+  mayFail?: string[];
 }
 
-type Row = [DefectName, Prediction["pack"], scenario: string, VoiceRung, fails: string[]];
+type Row = [DefectName, Prediction["pack"], scenario: string, VoiceRung, fails: string[], mayFail?: string[]];
 
 const ROWS: Row[] = [
   ["clipped-greeting-on-sip", "order-status", "order-shipped", "sip", ["greets"]],
@@ -58,7 +60,7 @@ const ROWS: Row[] = [
   ["mute-after-greeting-on-sip", "telephony", "connects", "sip", ["prompt", "brisk", "hears"]],
   ["waits-for-packets", "telephony", "silence-suppression", "sip", ["prompt", "hears"]],
   ["slow-on-sip", "telephony", "connects", "sip", ["brisk"]],
-  ["wrong-sample-rate", "interaction", "greeting", "sip", ["natural-pitch"]],
+  ["wrong-sample-rate", "interaction", "greeting", "sip", ["natural-pitch"], ["natural-pace"]],
 ];
 /** The scenarios of the interaction pack that no row names. */
 const UNNAMED = ["cough", "aside", "noise", "talks-over-goodbye"];
@@ -69,12 +71,13 @@ const TELEPHONY = `connects silence-suppression loss-and-jitter hold hold-inacti
   .split(/\s+/)
   .map((scenario) => ({ pack: "telephony", scenario, rung: "sip" }) as const);
 
-export const FAULTY: Prediction[] = ROWS.map(([defect, pack, scenario, rung, fails]) => ({
+export const FAULTY: Prediction[] = ROWS.map(([defect, pack, scenario, rung, fails, mayFail]) => ({
   defect,
   pack,
   scenario,
   rung,
   fails,
+  mayFail,
 }));
 
 /** Each of those scenarios once, to the healthy agent. */

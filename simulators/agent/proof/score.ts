@@ -13,9 +13,12 @@ export interface HeldCall {
 
 /** `misheard` is a miss in a call where the agent, by its own log, had to ask again for words that it got wrong. */
 export function score(prediction: Prediction, call: HeldCall): "as predicted" | "misheard" | "missed" {
-  const { defect, fails, pack } = prediction;
+  const { defect, fails, mayFail = [], pack } = prediction;
   // The healthy agent is free to differ from a requirement that is only feedback.
-  const failed = call.checks.filter(({ outcome, feedback }) => outcome === "failed" && (defect || !feedback));
+  const failed = call.checks.filter(
+    ({ requirement, outcome, feedback }) =>
+      outcome === "failed" && (defect || !feedback) && !mayFail.includes(requirement),
+  );
   const isExact = failed.length === fails.length && failed.every(({ requirement }) => fails.includes(requirement));
   const verdict = failed.some(({ feedback }) => !feedback) ? "failed" : "passed";
   if (isExact && call.verdict === verdict) return "as predicted";

@@ -1,7 +1,7 @@
 import { listenForSip } from "../../adapters/channels/sip/answer.ts";
 import { pingSip } from "../../adapters/channels/sip/ping.ts";
 import type { SipAnswerSettings } from "../../adapters/channels/sip-answer/protocol.ts";
-import type { WebPhoneSettings } from "../../adapters/channels/web-phone/protocol.ts";
+import { socketRequest, type WebPhoneSettings } from "../../adapters/channels/web-phone/protocol.ts";
 import { systemClock as clock } from "../../adapters/clock/system-clock.ts";
 import { systemNetwork } from "../../adapters/wire/sip/system-network.ts";
 import { openWebSocket } from "../../adapters/wire/websocket/connect.ts";
@@ -15,9 +15,8 @@ export async function tryAnswering({ listen, register, headers, ...sip }: SipAns
   return `the rig can listen, and the registrar answers OPTIONS with ${status}`;
 }
 
-export async function tryWebPhone({ url, origin }: WebPhoneSettings, timeoutMs: number): Promise<string> {
-  const headers: Record<string, string> = origin ? { Origin: new URL(origin).origin } : {};
-  const request = { address: url, headers, signal: AbortSignal.timeout(timeoutMs), subprotocol: "sip" };
+export async function tryWebPhone(settings: WebPhoneSettings, timeoutMs: number): Promise<string> {
+  const request = socketRequest(settings, AbortSignal.timeout(timeoutMs));
   await openWebSocket(request, (socket) => socket.on("error", () => {}).close(1000));
   return "opens a WebSocket for SIP";
 }

@@ -1,6 +1,6 @@
 // Checks on the agent's own transcript of the caller.
 import { factsHeardIn, wordErrorsOf } from "../measure/transcript.ts";
-import { count, list, quote } from "../model/wording.ts";
+import { count, list, percent, quote } from "../model/wording.ts";
 import { type Call, type Check, type Finding, failed, inconclusive, notApplicable, passed, worstOf } from "./check.ts";
 import { instant, type Scope, sideOf } from "./scope.ts";
 import { unlessHoleIn } from "./timing.ts";
@@ -17,7 +17,6 @@ export const wordErrorsUnder: Check<"wordErrorsUnder"> = ({ limitShare }, call, 
   if (!worst) return notApplicable(NO_TRANSCRIPT);
   const sum = (key: "errors" | "words") => counted.reduce((total, each) => total + each[key], 0);
   const share = sum("errors") / sum("words");
-  const percent = (of: number) => `${Number((of * 100).toFixed(1))}%`;
   const figure = `The agent made ${count(sum("errors"), "error")} in ${count(sum("words"), "word")} (${percent(share)})`;
   if (share <= limitShare) {
     const covered = counted.map(({ turn }) => pointAt(turn));

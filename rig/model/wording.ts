@@ -18,3 +18,8 @@ export function quote(text: string, maxChars = 160): string {
   const flat = text.replace(/\s+/g, " ").trim();
   return `“${flat.length > maxChars ? `${flat.slice(0, maxChars - 1)}…` : flat}”`;
 }
+
+/** "3.5%", for a share from 0 to 1. */
+export function percent(share: number): string {
+  return `${Number((100 * share).toFixed(1))}%`;
+}

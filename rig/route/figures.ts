@@ -32,7 +32,3 @@ export function decibels(value: number): string {
   const rounded = Number(value.toFixed(1));
   return `${rounded > 0 ? "+" : ""}${rounded} dB`;
 }
-
-export function percent(share: number): string {
-  return `${Number((100 * share).toFixed(1))}%`;
-}

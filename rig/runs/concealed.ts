@@ -1,4 +1,5 @@
 import type { Conducted } from "../conduct/conduct.ts";
+import { checksIn } from "../inputs/pack/references.ts";
 import type { CallEvent } from "../model/call.ts";
 import type { CheckSpec, Pack } from "../model/pack.ts";
 
@@ -6,7 +7,7 @@ type Conceal = (text: string) => string;
 
 /** The call, with the agent file's secrets taken out of what its signalling said. */
 export function concealed({ events, ending, ...rest }: Conducted, pack: Pack, conceal: Conceal): Conducted {
-  const comparesHosts = pack.requirements.some(({ check }) => namesHost(check));
+  const comparesHosts = pack.requirements.flatMap(({ check }) => checksIn(check)).some(namesHost);
   const safe = (event: CallEvent): CallEvent => {
     if (event.type === "signal") return { ...event, summary: conceal(event.summary) };
     // What a check compares must stay as the agent gave it.
@@ -18,10 +19,6 @@ export function concealed({ events, ending, ...rest }: Conducted, pack: Pack, co
   return { ...rest, events: events.map(safe), ending: { ...ending, detail: conceal(ending.detail), ...cause } };
 }
 
-function namesHost(check: CheckSpec | undefined): boolean {
-  if (!check) return false;
-  return (
-    (check.kind === "transfers" && /@|^sips?:/i.test(check.target ?? "")) ||
-    [check.if, check.before, check.after].some(namesHost)
-  );
+function namesHost(check: CheckSpec): boolean {
+  return check.kind === "transfers" && /@|^sips?:/i.test(check.target ?? "");
 }

@@ -1,6 +1,7 @@
 import { requirementsFor } from "../checks/assess.ts";
-import { asksAboutRoute } from "../checks/route/table.ts";
+import { ROUTE_CHECKS } from "../checks/route/table.ts";
 import { hear } from "../hear/hear.ts";
+import { checksIn } from "../inputs/pack/references.ts";
 import type { CallRecord } from "../model/call.ts";
 import type { Hearing } from "../model/hearing.ts";
 import type { Pack } from "../model/pack.ts";
@@ -10,6 +11,7 @@ import { hearRoute } from "../route/hear-route.ts";
 /** Hears a call, and measures its route where a requirement asks about that. */
 export async function hearCall(record: CallRecord, pack: Pack, recogniser: Recogniser): Promise<Hearing> {
   const hearing = await hear(record, recogniser);
-  const asked = requirementsFor(pack, record.job.key.scenario).some(({ check }) => asksAboutRoute(check));
+  const checks = requirementsFor(pack, record.job.key.scenario).flatMap(({ check }) => checksIn(check));
+  const asked = checks.some(({ kind }) => kind in ROUTE_CHECKS);
   return asked && record.tracks ? { ...hearing, route: hearRoute(record.tracks, hearing) } : hearing;
 }

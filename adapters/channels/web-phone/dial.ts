@@ -16,7 +16,7 @@ import { spelledOut, withDefaultAddress } from "./descriptions.ts";
 import { cutOff, noSocket, refusal, silent, unreadable } from "./failures.ts";
 import { Invitation } from "./invitation.ts";
 import { newPhone, optionsOf, sessionHeaders } from "./phone.ts";
-import { DEFAULT_CODECS, type WebPhoneSettings } from "./protocol.ts";
+import { DEFAULT_CODECS, socketRequest, type WebPhoneSettings } from "./protocol.ts";
 import { Registration } from "./registration.ts";
 import { SipSocket } from "./socket.ts";
 
@@ -90,12 +90,11 @@ class Dialling {
   }
 
   #openPhone(signal: AbortSignal): Promise<Core.UserAgentCore> {
-    const { url, uri, origin, register, username, password, from = {} } = this.#target.settings;
+    const { uri, register, username, password, from = {} } = this.#target.settings;
     const { clock, tap } = this.#context;
     const home = uriOf(register ?? uri);
     const address = uriOf(`sip:${asUser(from.user ?? this.#target.from)}@${from.domain ?? home.host}`);
-    const headers: Record<string, string> = origin ? { Origin: new URL(origin).origin } : {};
-    return openWebSocket({ address: url, headers, signal, subprotocol: "sip" }, (webSocket, tcp) => {
+    return openWebSocket(socketRequest(this.#target.settings, signal), (webSocket, tcp) => {
       const socket = new SipSocket(webSocket, tcp, { clock, tap, trace: (...seen) => this.#trace(...seen) });
       const core = newPhone(socket, { address, name: from.name, username: username ?? home.user, password });
       this.#call.attach(socket, core);

@@ -1,7 +1,8 @@
 import type { CallChange, ChangeResult, Direction } from "../../../rig/model/telephony.ts";
 import type { WireInput } from "../../../rig/ports/wire.ts";
-import { type Agreement, agreementIn, receives, sends } from "../../wire/ice/agreement.ts";
+import { type Agreement, agreementIn } from "../../wire/ice/agreement.ts";
 import type { Peer } from "../../wire/ice/peer.ts";
+import { receives, sends } from "../../wire/sdp/agreement.ts";
 import { type Header, statusText } from "../../wire/sip/message.ts";
 import { revised, transportIn } from "./descriptions.ts";
 import type { Asking, Requests } from "./dialog.ts";

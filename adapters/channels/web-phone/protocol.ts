@@ -63,3 +63,9 @@ export const webPhoneProtocol: Protocol<WebPhoneSettings> = {
     return dial;
   },
 };
+
+/** How a browser phone opens its WebSocket (RFC 7118). */
+export function socketRequest({ url, origin }: WebPhoneSettings, signal: AbortSignal) {
+  const headers: Record<string, string> = origin ? { Origin: new URL(origin).origin } : {};
+  return { address: url, headers, signal, subprotocol: "sip" };
+}

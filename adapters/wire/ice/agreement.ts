@@ -56,6 +56,3 @@ function read(audio: string, type: number, codecs: readonly Codec[]): TappedMedi
 function directionIn(section: string): Direction | undefined {
   return /^a=(sendrecv|sendonly|recvonly|inactive)\s*$/m.exec(section)?.[1] as Direction | undefined;
 }
-
-export const sends = (direction: Direction) => direction === "sendrecv" || direction === "sendonly";
-export const receives = (direction: Direction) => direction === "sendrecv" || direction === "recvonly";

@@ -10,8 +10,9 @@ import { RtcpReporter } from "../rtcp/reporter.ts";
 import { KeyReceiver } from "../rtp/keys.ts";
 import type { RtpPacket } from "../rtp/packet.ts";
 import { RtpSender } from "../rtp/sender.ts";
+import { receives, sends } from "../sdp/agreement.ts";
 import { codecRate } from "../sdp/settings.ts";
-import { type Agreement, codecName, FORMATS, receives, sends } from "./agreement.ts";
+import { type Agreement, codecName, FORMATS } from "./agreement.ts";
 import type { SecureRtp } from "./secure-rtp.ts";
 
 export const SAMPLE_RATE = 16_000;

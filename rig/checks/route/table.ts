@@ -1,7 +1,6 @@
-import type { CheckSpec } from "../../model/pack.ts";
 import type { RouteRule } from "../../model/route.ts";
-import { duration } from "../../model/wording.ts";
-import { decibels, figuresOf, gainsOf, percent } from "../../route/figures.ts";
+import { duration, percent } from "../../model/wording.ts";
+import { decibels, figuresOf, gainsOf } from "../../route/figures.ts";
 import type { Check } from "../check.ts";
 import { bounded } from "./bounded.ts";
 import { keysReadBack } from "./keys-read-back.ts";
@@ -47,10 +46,3 @@ export const ROUTE_CHECKS: { [K in RouteRule["kind"]]: Check<K> } = {
     ),
   keysReadBack,
 };
-
-/** Whether a requirement has one of these checks, at any depth. */
-export function asksAboutRoute(check: CheckSpec | undefined): boolean {
-  return (
-    check !== undefined && (check.kind in ROUTE_CHECKS || [check.if, check.before, check.after].some(asksAboutRoute))
-  );
-}

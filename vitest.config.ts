@@ -14,7 +14,7 @@ export default defineConfig({
         },
       },
       // These hold calls in real time, so one file runs at a time.
-      ...["commands", "interop", "long"].map((name, index) => ({
+      ...["commands", "interop", "long", "live"].map((name, index) => ({
         test: {
           name,
           include: [`tests/${name}/**/*.test.ts`],

@@ -2,7 +2,7 @@ import { systemClock } from "../adapters/clock/system-clock.ts";
 import { evidenceOf } from "../adapters/wire/capture/evidence.ts";
 import { concealer, resolveSettings } from "../rig/inputs/environment.ts";
 import type { ChannelSpec } from "../rig/model/agent.ts";
-import type { Channel } from "../rig/ports/channel.ts";
+import type { Channel, OpenLeg } from "../rig/ports/channel.ts";
 import { loadBeds } from "../simulators/line/beds.ts";
 import { protocolNamed } from "./protocols.ts";
 import { MediaThread } from "./threads/media-thread.ts";
@@ -18,15 +18,14 @@ export class Channels {
 
   async prepare(spec: ChannelSpec): Promise<Channel> {
     const protocol = protocolNamed(spec.protocol);
-    const capabilities = protocol.capabilities(spec.rung);
+    const capabilities = protocol.capabilities(spec.rung, spec.settings);
     const where = { rung: spec.rung, settings: resolveSettings(spec, protocol, this.#env) };
-    if (protocol.carries === "text") {
-      const open = await protocol.load();
-      return {
-        capabilities,
-        open: (call, _options, signal) => open({ ...where, ...call }, { clock: systemClock, signal }),
-      };
-    }
+    const typed = (open: OpenLeg<unknown>): Channel => ({
+      capabilities,
+      open: (call, _options, signal) => open({ ...where, ...call }, { clock: systemClock, signal }),
+    });
+    if (protocol.carries === "text") return typed(await protocol.load());
+    if (spec.rung === "text" && protocol.loadText) return typed(await protocol.loadText());
     const thread = this.#threads.get(protocol.name) ?? new MediaThread(protocol.name);
     this.#threads.set(protocol.name, thread);
     await thread.start();

@@ -18,6 +18,8 @@ export class CallOver extends Error {
   }
 }
 
+const NO_WORLD = { status: 404, result: { error: "The pack has no world, so there is no such tool." } };
+
 type Handover = Extract<LegEvent, { type: "sending" | "withheld" }>;
 
 export interface LiveCallParts {
@@ -45,6 +47,7 @@ export class LiveCall {
   readonly #parts: LiveCallParts;
   readonly #tracks = { caller: new TrackBuffer(), sent: new TrackBuffer(), heard: new TrackBuffer() };
   #handovers: Handover[] = [];
+  #toolsAsked = 0;
   readonly #waiters = new Set<() => void>();
 
   constructor(parts: LiveCallParts) {
@@ -164,6 +167,9 @@ export class LiveCall {
       case "transfer-asked":
         this.transfersAsked.push(event);
         break;
+      case "tool-asked":
+        void this.#runTool(this.#toolsAsked++, event);
+        break;
       case "ended":
         this.#endSound(event.atMs);
         this.ended = event;
@@ -171,6 +177,11 @@ export class LiveCall {
       default:
         this.events.push(event);
     }
+  }
+
+  async #runTool(index: number, { tool, args }: Extract<LegEvent, { type: "tool-asked" }>): Promise<void> {
+    const { world, leg } = this.#parts;
+    await leg.act({ type: "tool-answer", index, answer: (await world?.ask(tool, args)) ?? NO_WORLD });
   }
 
   #endSound(endMs: number): void {

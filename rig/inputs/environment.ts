@@ -1,7 +1,10 @@
+import type { z } from "zod";
 import type { AgentSpec, ChannelSpec } from "../model/agent.ts";
 import { RigError } from "../model/errors.ts";
+import type { JsonObject } from "../model/values.ts";
 import type { Protocol } from "../ports/channel.ts";
 import { hostAndPort, LISTEN_CURE, MASK, maskAddress } from "./agent/address.ts";
+import { SECTIONS, type Section, type Settings } from "./agent/sections.ts";
 import { expanded, outlineOf } from "./agent/settings.ts";
 import { type Environment, expand, unsetFault, unsetIn, VARIABLE, variable, variablesIn } from "./agent/variables.ts";
 import { type Path, type Tree, textsIn } from "./yaml/tree.ts";
@@ -12,15 +15,25 @@ const SECRET_KEY = /token|passw|secret|credential|key$|^auth(?:orization)?$|^hea
 /** Headers whose values are ordinary words, such as application/json. */
 const OPEN_HEADER = /^(?:accept|content-type)$/i;
 
-type Secrets = Pick<AgentSpec, "channels" | "world">;
+type Secrets = Pick<AgentSpec, "channels" | "world" | Section>;
 
 /** A channel's settings with `${NAME}` expanded, as its protocol's schema parses them. */
 export function resolveSettings(channel: ChannelSpec, protocol: Protocol, env: Environment): unknown {
-  for (const [text] of textsOf(channel)) requireSet(text, env);
-  const parsed = protocol.settings.safeParse(expanded(channel.settings, outlineOf(protocol), env));
+  return resolved(`The channel ${channel.name}`, channel.settings, protocol.settings, env);
+}
+
+/** The same for the agent file's `speech` or `models`. */
+export function resolveSection<Name extends Section>(agent: Pick<AgentSpec, Name>, name: Name, env: Environment) {
+  const written = agent[name];
+  return written && (resolved<unknown>(`The agent file's ${name}`, written, SECTIONS[name], env) as Settings<Name>);
+}
+
+function resolved<Value>(owner: string, written: JsonObject, settings: z.ZodType<Value>, env: Environment): Value {
+  for (const [text] of textsOf(written)) requireSet(text, env);
+  const parsed = settings.safeParse(expanded(written, outlineOf({ settings }), env));
   if (parsed.success) return parsed.data;
   const key = parsed.error.issues[0]?.path.join(".") || "settings";
-  const message = `The channel ${channel.name} has no valid ${key}.`;
+  const message = `${owner} has no valid ${key}.`;
   throw new RigError({ code: "bad-input", message, hint: "Check the agent file, and the variables that it names." });
 }
 
@@ -48,7 +61,9 @@ export function concealer(agent: Secrets, env: Environment): (text: string) => s
 
 /** Each value with what is shown for it. Later ones win. */
 function hiddenValues(agent: Secrets, env: Environment): [value: string, shown: string][] {
-  const texts = agent.channels.flatMap(textsOf);
+  const texts = [...agent.channels.map(({ settings }) => settings), agent.speech ?? {}, agent.models ?? {}].flatMap(
+    textsOf,
+  );
   const names = new Set([...texts.map(([text]) => text), agent.world?.listen ?? ""].flatMap(variablesIn));
   const values = [...names].map((name): [string, string] => [variable(name, env) ?? "", `\${${name}}`]);
   // A secret can be a part of a variable, as the password in a whole URL is.
@@ -69,8 +84,8 @@ function outsideVariables(text: string, change: (part: string) => string): strin
     .join("");
 }
 
-function textsOf(channel: ChannelSpec): [string, Path][] {
-  return [...textsIn(channel.settings as Tree)];
+function textsOf(settings: JsonObject): [string, Path][] {
+  return [...textsIn(settings as Tree)];
 }
 
 function requireSet(text: string, env: Environment): void {

@@ -4,6 +4,7 @@ import type { Protocol } from "../ports/channel.ts";
 import { hostAndPort, LISTEN_CURE, maskAddress, suggestedBy } from "./agent/address.ts";
 import { readChannel } from "./agent/channel.ts";
 import { agentSchema, CHANNELS_CURE } from "./agent/schema.ts";
+import { readSections } from "./agent/sections.ts";
 import { type Environment, expand, unsetFault, unsetIn, VARIABLE } from "./agent/variables.ts";
 import { concealer } from "./environment.ts";
 import { parseFile } from "./parse-file.ts";
@@ -55,11 +56,13 @@ export function parseAgent(text: string, file: string, options: AgentOptions): A
   const names = keysAt(source.tree, ["channels"]);
   const readings = names.slice(0, MAX_CHANNELS).map((name) => readChannel(name, source, protocols, env));
   const channels = readings.flatMap(({ channel }) => channel ?? []);
+  const { sections, problems: sectionProblems } = readSections(source, env);
   // A protocol's own messages might quote a value.
-  const conceal = concealer({ channels }, env);
+  const conceal = concealer({ channels, ...sections }, env);
   const concealed = (problem: Problem) => ({ ...problem, cause: conceal(problem.cause), cure: conceal(problem.cure) });
   const written = parseFile(source, agentSchema, [
     ...readings.flatMap(({ problems }) => problems).map(concealed),
+    ...sectionProblems.map(concealed),
     ...selectionProblems(source, names, options.channels ?? []),
     ...variableProblems(source, options),
     ...expandedProblems(source, env),
@@ -68,6 +71,7 @@ export function parseAgent(text: string, file: string, options: AgentOptions): A
     name: expand(written.name, env),
     version: expand(written.version ?? NO_VERSION, env),
     channels,
+    ...sections,
     numbers: [...new Set(written.numbers?.flatMap((number) => callerIdOf(expand(number, env)) ?? []))],
     world: written.world && { listen: written.world.listen, identifiesCalls: written.world.identifiesCalls ?? false },
   });

@@ -186,6 +186,7 @@ class VoiceLeg implements Leg {
   #receiveEvent(input: Exclude<WireInput, { type: "ended" | "stream" | "packet" | "key-packet" }>): void {
     const atMs = this.#nowMs();
     if ("text" in input) this.#received.chars += input.text.length;
+    else if (input.type === "tool-claim") this.#received.chars += JSON.stringify(input.claim).length;
     if (this.#received.chars > MAX_AGENT_TEXT_CHARS)
       this.#refuse(`more than ${MAX_AGENT_TEXT_CHARS} characters of text`);
     else if (input.type === "mark") this.#ear.take(input);
@@ -194,6 +195,7 @@ class VoiceLeg implements Leg {
     else if (input.type === "text") this.events.push({ type: "agent-text", atMs, text: input.text });
     else if (input.type === "transcript") this.events.push({ type: "agent-heard", atMs, text: input.text });
     else if (input.type === "key") this.events.push({ type: "agent-key", atMs, key: input.key });
+    else if (input.type === "tool-claim") this.events.push({ ...input.claim, type: "agent-tool", atMs });
     else this.#signalling.receive(input);
   }
 

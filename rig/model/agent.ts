@@ -24,6 +24,9 @@ export interface AgentSpec {
     /** The author vouches that every tool request names its call, so calls may overlap from the start. */
     identifiesCalls: boolean;
   };
+  /** As written, with `${NAME}` unexpanded. They may hold secrets, so they are never stored. */
+  speech?: JsonObject;
+  models?: JsonObject;
 }
 
 export interface ChannelSummary {

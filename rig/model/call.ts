@@ -89,6 +89,22 @@ export interface UnclaimedEvent {
   tool: string;
 }
 
+/** An agent's own account of a tool call. Whatever it withholds is absent. */
+export interface ToolClaim {
+  /** Joins the claims about one tool call. */
+  id?: string;
+  tool?: string;
+  args?: Json;
+  result?: Json;
+  stage: "started" | "done" | "failed" | "cancelled";
+}
+
+/** What the agent says of itself, over its channel or at `POST /events`. */
+export type ClaimEvent =
+  | ({ type: "agent-tool"; atMs: number } & ToolClaim)
+  /** A guard, route or fallback fired. */
+  | { type: "mechanism"; atMs: number; name: string; detail?: string };
+
 /** What a channel reports, and the record keeps as it came. */
 export type ChannelEvent =
   /** The agent's answer on `text`; on any other rung, the words that it meant to speak. */
@@ -98,6 +114,7 @@ export type ChannelEvent =
   /** The agent discarded audio that was yet to be played. */
   | { type: "clear"; atMs: number; droppedMs: number }
   | { type: "agent-key"; atMs: number; key: string }
+  | ClaimEvent
   /** One line of protocol, for a person to read. Before the answer, `atMs` is negative. */
   | { type: "signal"; atMs: number; direction: "sent" | "received"; summary: string };
 

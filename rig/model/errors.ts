@@ -12,6 +12,10 @@ export type RigErrorCode =
   | "protocol"
   /** A speech model could not be fetched, loaded or run. */
   | "speech"
+  /** A speech service or model endpoint that the rig uses failed, stalled or was rate-limited. It may pass. */
+  | "provider"
+  /** Such a service refused the key or the settings, or the run's budget is spent. Trying again cannot help. */
+  | "provider-refused"
   | "store"
   | "interrupted"
   /** A fault in the rig itself. */

@@ -4,6 +4,7 @@ import type { CallKey, CallLog } from "./call.ts";
 import type { Hearing } from "./hearing.ts";
 import type { Pack } from "./pack.ts";
 import type { Sweep } from "./sweep.ts";
+import type { Usage } from "./usage.ts";
 
 /** A scenario that the run did not request on a channel, and why. */
 export interface LeftOut {
@@ -38,8 +39,12 @@ export interface Run {
   unselectedChannels: string[];
   /** Absent when the run needed no speech. */
   speech?: { recogniser: string; synthesiser: string };
-  /** Whether the rig served the pack's tools. */
-  world: "simulated" | "none";
+  /** The names of the chat models that the run could use. */
+  models?: { caller?: string; judge?: string };
+  /** What the run asked of speech services and models. It is stored when the run ends. */
+  usage?: Usage[];
+  /** Whether the pack's rules or a real back end answered the agent's tools. */
+  world: "simulated" | "connected" | "none";
   requested: RequestedCall[];
   leftOut: LeftOut[];
   sweep?: Sweep;

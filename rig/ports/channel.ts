@@ -9,6 +9,7 @@ import type { CallChange, ChangeResult, HangUpCause, PickUp, TelephonyEvent } fr
 import type { Clock } from "./clock.ts";
 import type { Tap } from "./tap.ts";
 import type { Wire } from "./wire.ts";
+import type { ToolAnswer } from "./world.ts";
 
 /** The planner and the conductor read these. Nothing switches on a channel's name. */
 export interface Capabilities {
@@ -25,6 +26,8 @@ export interface Capabilities {
   causes?: boolean;
   /** The agent places the calls, and the rig picks them up. */
   picksUp?: boolean;
+  /** The agent can ask its caller to run tools, so the world answers them with no port of its own. */
+  asksTools?: boolean;
 }
 
 /** How to find the agent, and how it can tell this call from others. */
@@ -53,7 +56,13 @@ export type Protocol<Settings = unknown> = {
 } & (
   | { carries: "text"; load(): Promise<OpenLeg<Settings>> }
   /** The rig builds the leg over the wire, on a media thread. Its rate is known first, so that noise can be made ready. */
-  | { carries: "audio"; sampleRate(settings: Settings): number; load(): Promise<Dial<Settings>> }
+  | {
+      carries: "audio";
+      sampleRate(settings: Settings): number;
+      load(): Promise<Dial<Settings>>;
+      /** Where it serves the `text` rung as well. */
+      loadText?(): Promise<OpenLeg<Settings>>;
+    }
 );
 
 /**
@@ -110,6 +119,8 @@ export type Action =
   | { type: "change"; change: CallChange }
   /** Tells the agent how a transfer fares, as a SIP status. `index` counts the call's `transfer-asked` events. */
   | { type: "transfer-status"; index: number; status: number }
+  /** `index` counts the call's `tool-asked` events. */
+  | { type: "tool-answer"; index: number; answer: ToolAnswer }
   | { type: "hang-up"; cause?: HangUpCause };
 
 /** Times are milliseconds from the leg's `originMs`. */
@@ -118,6 +129,7 @@ export type LegEvent =
   | Extract<TelephonyEvent, { type: "held" | "rang" }>
   | { type: "changed"; atMs: number; result: ChangeResult }
   | { type: "transfer-asked"; atMs: number; target: string }
+  | { type: "tool-asked"; tool: string; args: string }
   /** Live edges of the agent's sound. They steer the caller; reported figures come from the record. */
   | { type: "sound-started"; atMs: number }
   | { type: "sound-stopped"; atMs: number }

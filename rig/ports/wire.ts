@@ -1,6 +1,8 @@
 import type { Rung } from "../model/agent.ts";
+import type { ToolClaim } from "../model/call.ts";
 import type { KeyQuirk } from "../model/injection.ts";
 import type { CallChange, ChangeResult, HangUpCause, RingOutcome } from "../model/telephony.ts";
+import type { ToolAnswer } from "./world.ts";
 
 /** Every wire is sent one frame of this length at a time. */
 export const FRAME_MS = 20;
@@ -38,6 +40,10 @@ export type WireInput =
   | { type: "text"; text: string }
   /** What the agent says that it heard. */
   | { type: "transcript"; text: string }
+  /** The agent ran a tool by itself, and says so. */
+  | { type: "tool-claim"; claim: ToolClaim }
+  /** The agent asks its caller to run a tool. `args` is JSON as the agent wrote it. `answer` is called at most once. */
+  | { type: "tool-call"; tool: string; args: string; answer(answer: ToolAnswer): void }
   /** Once for each press. */
   | { type: "key"; key: string }
   /** Each of the packets that make up a press, where keys travel as RTP. */

@@ -1,4 +1,11 @@
 import type { CallJob, ToolEvent, UnclaimedEvent } from "../model/call.ts";
+import type { Json } from "../model/values.ts";
+
+export interface ToolAnswer {
+  /** As in HTTP. */
+  status: number;
+  result: Json;
+}
 
 /** One call's own copy of the world. Its events are timed by the clock, not from the start of the call. */
 export interface World {
@@ -8,6 +15,8 @@ export interface World {
   readonly requests: readonly Pick<ToolEvent, "tool" | "atMs">[];
   /** Whether the agent has made more requests than the call's limit. */
   readonly overLimit: boolean;
+  /** Runs a tool that the agent asked for over its channel. `args` is JSON as the agent wrote it. It never rejects. */
+  ask(tool: string, args: string): Promise<ToolAnswer>;
   /** Called whenever a request arrives or is answered. */
   onChange(listener: () => void): void;
   /** Call it after the hang-up. It waits briefly for late requests, frees the call's place, and gives the timeline. */

@@ -67,6 +67,10 @@ export class CallWorld implements World {
     return answered.then(() => ({ status, result }));
   }
 
+  ask(tool: string, args: string): Promise<Answer> {
+    return this.request({ tool, body: args });
+  }
+
   noteUnclaimed(tool: string): void {
     if (this.#unclaimed++ >= this.#job.limits.toolRequests) return;
     this.#timeline.push({ type: "unclaimed-request", atMs: this.#clock.nowMs(), tool });

@@ -1,6 +1,7 @@
 // The keys that say how SIP travels. No message quotes a value, which can hold a secret.
 import { isIP } from "node:net";
 import { z } from "zod";
+import { fileSetting } from "../../../rig/inputs/agent/settings.ts";
 import { cureForShape } from "../../../rig/inputs/schema/shapes.ts";
 import { choice } from "../../../rig/inputs/schema/values.ts";
 import { parseUri, type SipUri } from "../../wire/sip/fields.ts";
@@ -39,7 +40,8 @@ function line(cure: string) {
 }
 
 const host = (cure: string) => z.string(cure).regex(HOST, cure);
-const pem = (what: string) => line("Give the path of a PEM file.").optional().describe(`The PEM file of ${what}.`);
+const pem = (what: string) =>
+  fileSetting("Give the path of a PEM file.").optional().describe(`The PEM file of ${what}.`);
 const PORTS_CURE = "Give a range of at least four ports, from 1024 to 65535, such as 20000-20099.";
 
 /** For an end that dials or registers. */

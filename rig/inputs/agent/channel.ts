@@ -1,23 +1,20 @@
-import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { type ChannelSpec, RUNGS, type Rung } from "../../model/agent.ts";
-import { isJsonObject, type JsonObject } from "../../model/values.ts";
 import { list, quote } from "../../model/wording.ts";
 import type { Protocol } from "../../ports/channel.ts";
 import { type Fault, fold, nearest, type Problem, suggest } from "../problems.ts";
 import { parseAt } from "../schema/issues.ts";
 import { respelled } from "../schema/shapes.ts";
 import type { Source } from "../yaml/source.ts";
-import { isMap, type Path, type TreeMap, textOf, textsIn, valueAt } from "../yaml/tree.ts";
+import { isMap, type TreeMap, textOf, valueAt } from "../yaml/tree.ts";
 import { isLocal, isSipUri, maskAddress, suggestedBy } from "./address.ts";
+import { readSettings } from "./read-settings.ts";
 import { CHANNELS_CURE, routeKeys } from "./schema.ts";
-import { expanded, outlineOf, settingsOf } from "./settings.ts";
-import { type Environment, expand, unsetIn } from "./variables.ts";
+import { type Environment, expand } from "./variables.ts";
 
 const route = z.object(routeKeys);
 /** The keys beside its address that lead a channel's calls to a host. A phone number is never this machine. */
 const HOP_KEYS = ["uri", "proxy", "register", "redirectHosts", "publicAddress", "number"];
-const TLS_FILE_KEYS = ["ca", "cert", "key"];
 
 type Route = { rung: Rung; protocol: Protocol };
 type Misroute = Fault & { key?: string };
@@ -41,32 +38,12 @@ export function readChannel(name: string, source: Source, protocols: Protocol[],
   const chosen = routeOf(name, asked.value, addressIn(written, protocols, env), protocols);
   if ("cause" in chosen) return { problems: [source.at(chosen.key ? [...path, chosen.key] : path, chosen)] };
 
-  const outline = outlineOf(chosen.protocol);
-  const settings = withWholePaths(settingsOf(written, outline) as JsonObject, source.file);
-  const isUnset = (at: Path) => at.length > path.length && hasUnset(source, at, env);
-  const { problems } = parseAt(source, path, chosen.protocol.settings, expanded(settings, outline, env), {
-    excuses: isUnset,
-    siblings: Object.keys(routeKeys),
-  });
+  const { settings, problems } = readSettings(source, path, written, chosen.protocol, env, Object.keys(routeKeys));
   const address = textOf(settings[chosen.protocol.addressKey]) ?? "";
   const summary = { name, rung: chosen.rung, protocol: chosen.protocol.name, address: maskAddress(address) };
   const hops = HOP_KEYS.flatMap((key) => settings[key] ?? []).map((hop) => expand(String(hop), env));
   const local = isLocal(expand(address, env)) && hops.every((hop) => isLocal(isSipUri(hop) ? hop : `sip:${hop}`));
   return { channel: { ...summary, local, settings }, problems };
-}
-
-/** A path starts from the agent file's folder, unless it starts with a variable. */
-function withWholePaths(settings: JsonObject, file: string): JsonObject {
-  if (!isJsonObject(settings.tls)) return settings;
-  const entries = Object.entries(settings.tls).map(([key, value]) => {
-    const isPath = TLS_FILE_KEYS.includes(key) && typeof value === "string" && /^(?!\$\{)./.test(value);
-    return [key, isPath ? resolve(dirname(file), value) : value];
-  });
-  return { ...settings, tls: Object.fromEntries(entries) };
-}
-
-function hasUnset({ tree }: Source, path: Path, env: Environment): boolean {
-  return [...textsIn(valueAt(tree, path))].some(([text]) => unsetIn(text, env).length > 0);
 }
 
 function addressIn(written: TreeMap, protocols: Protocol[], env: Environment): string {

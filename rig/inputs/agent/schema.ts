@@ -35,6 +35,8 @@ export const agentSchema = fields(
     )
       .describe("Without it, tool and state checks are inconclusive.")
       .optional(),
+    speech: z.unknown().optional(),
+    models: z.unknown().optional(),
     fingerprint: notYet(
       "Hashing the agent's files with `fingerprint`",
       "Remove it, and change version when they change.",

@@ -9,8 +9,15 @@ import { type Environment, expand } from "./variables.ts";
 
 export type Outline = z.core.JSONSchema.JSONSchema;
 
-export function outlineOf(protocol: Protocol): Outline {
-  return z.toJSONSchema(protocol.settings, { io: "input", unrepresentable: "any" });
+export const FILE_PATH = "file-path";
+
+/** A setting that names a file. Its path starts from the agent file's folder, unless it starts with a variable. */
+export function fileSetting(cure: string) {
+  return z.string({ error: cure }).min(1, cure).meta({ format: FILE_PATH });
+}
+
+export function outlineOf({ settings }: Pick<Protocol, "settings">): Outline {
+  return z.toJSONSchema(settings, { io: "input", unrepresentable: "any" });
 }
 
 function inner(outline: z.core.JSONSchema._JSONSchema | z.core.JSONSchema._JSONSchema[] | undefined): Outline {
@@ -42,9 +49,18 @@ export function settingsOf(tree: Tree, outline: Outline): Json {
 }
 
 export function expanded(settings: Json, outline: Outline, env: Environment): Json {
-  if (typeof settings === "string") return typed(expand(settings, env), outline);
-  if (Array.isArray(settings)) return settings.map((item) => expanded(item, inner(outline.items), env));
+  return withTexts(settings, outline, (text, own) => typed(expand(text, env), own));
+}
+
+/** The settings, with each `fileSetting` changed. */
+export function withFiles(settings: Json, outline: Outline, change: (path: string) => string): Json {
+  return withTexts(settings, outline, (text, { format }) => (format === FILE_PATH ? change(text) : text));
+}
+
+function withTexts(settings: Json, outline: Outline, change: (text: string, own: Outline) => Json): Json {
+  if (typeof settings === "string") return change(settings, outline);
+  if (Array.isArray(settings)) return settings.map((item) => withTexts(item, inner(outline.items), change));
   if (!isJsonObject(settings)) return settings;
   const entries = Object.entries(settings);
-  return Object.fromEntries(entries.map(([key, value]) => [key, expanded(value, under(outline, key), env)]));
+  return Object.fromEntries(entries.map(([key, value]) => [key, withTexts(value, under(outline, key), change)]));
 }

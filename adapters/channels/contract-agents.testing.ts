@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
 import { systemClock as clock } from "../clock/system-clock.ts";
-import { Listener, pickUp, VOICES } from "./contract.testing.ts";
+import { Listener, VOICES } from "./contract.testing.ts";
 import { httpProtocol } from "./http/protocol.ts";
 import { answerOffer } from "./offer/answer.ts";
 import { offerProtocol } from "./offer/protocol.ts";
@@ -17,7 +17,7 @@ import { twilioProtocol } from "./twilio/protocol.ts";
 import { webPhoneProtocol } from "./web-phone/protocol.ts";
 import { listenAsPbx } from "./web-phone/web-phone.testing.ts";
 
-/** Every channel, and how to stand an agent up behind it. A new channel needs one entry here, or in tests/interop if it needs an outside program. */
+/** Channels, and how to stand an agent up behind each. One with a stand-in of its own calls `keepsTheContract` beside it. */
 export const CHANNELS = [
   {
     name: "openai-chat",
@@ -41,31 +41,6 @@ export const CHANNELS = [
   { name: "offer", protocol: offerProtocol, rung: "webrtc", listen: overWebhook(answerOffer) },
   { name: "web-phone", protocol: webPhoneProtocol, rung: "webrtc", listen: (agent) => listenAsPbx(agent.onCall) },
 ];
-
-/** An agent that will `answer` each call, `reject` it, or let it `ring`. */
-export async function startAgent(channel, will = "answer") {
-  const ringing = [];
-  const agent = {
-    will,
-    rings: 0,
-    calls: [],
-    onCall(incoming) {
-      agent.rings++;
-      if (will === "answer") void pickUp(incoming).then((call) => agent.calls.push(call));
-      else if (will === "reject") incoming.reject();
-      else ringing.push(incoming);
-    },
-    rejectRinging() {
-      for (const incoming of ringing.splice(0)) incoming.reject();
-    },
-  };
-  Object.assign(agent, await channel.listen(agent));
-  onTestFinished(async () => {
-    agent.rejectRinging();
-    await Promise.all(agent.calls.map((call) => call.hangUp()));
-  });
-  return agent;
-}
 
 // No answer keeps its connection alive, so that a socket left open is the channel's own.
 const CLOSE = { Connection: "close" };

@@ -1,9 +1,12 @@
 import { expect, test } from "vitest";
-import { openSockets, place, watchedClock } from "./contract.testing.ts";
-import { startAgent } from "./contract-agents.testing.ts";
+import { openSockets, place, startAgent, watchedClock } from "./contract.testing.ts";
 import { until } from "./servers.testing.ts";
 
-/** The tests that every channel passes. `channel` is like an entry of `CHANNELS`. */
+/**
+ * The tests that every channel passes. `channel` has a `protocol`, a `rung`, and `listen(agent)`, which starts a server
+ * that gives each call to `agent.onCall` and resolves to `{ settings, close }`. A hosted platform that turns a call down
+ * is not the agent, so `refusalIs` can name another code than `rejected`.
+ */
 export function keepsTheContract(channel) {
   const { protocol, rung } = channel;
 
@@ -103,8 +106,9 @@ export function keepsTheContract(channel) {
     expect(await failureOf(agent.settings)).toBe("unreachable");
   });
 
-  test("an agent that turns the call down has rejected it", async () => {
-    expect(await failureOf((await startAgent(channel, "reject")).settings)).toBe("rejected");
+  const { refusalIs = "rejected" } = channel;
+  test(`a call that is turned down ends as ${refusalIs}`, async () => {
+    expect(await failureOf((await startAgent(channel, "reject")).settings)).toBe(refusalIs);
   });
 
   test("a call that was interrupted beforehand is not placed", async () => {

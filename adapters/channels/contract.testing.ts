@@ -3,6 +3,7 @@ import { joinSamples } from "../../rig/audio/clip.ts";
 import { Ear } from "../../rig/media/ear.ts";
 import { Speaker } from "../../rig/media/speaker.ts";
 import { voiceLeg } from "../../rig/media/voice-leg.ts";
+import { Mailbox } from "../../rig/ports/mailbox.ts";
 import { systemClock } from "../clock/system-clock.ts";
 
 /** Each side of each call has its own words, and its own tone to stand for them in audio. */
@@ -67,7 +68,10 @@ export async function pickUp(incoming) {
     heard: listener.voices,
     keys: "",
     ended: undefined,
-    say: (voice) => speaker.play(tone(VOICES[voice].hz, wire.sampleRate)),
+    say: (voice) =>
+      incoming.rung === "text"
+        ? wire.sendText(VOICES[voice].text)
+        : speaker.play(tone(VOICES[voice].hz, wire.sampleRate)),
     async hangUp() {
       speaker.close();
       await wire.hangUp();
@@ -82,6 +86,58 @@ export async function pickUp(incoming) {
     void call.hangUp();
   });
   return call;
+}
+
+/** An agent that will `answer` each call, `reject` it, or let it `ring`. */
+export async function startAgent(channel, will = "answer") {
+  const ringing = [];
+  const agent = {
+    will,
+    rings: 0,
+    calls: [],
+    onCall(incoming) {
+      agent.rings++;
+      if (will === "answer") void pickUp(incoming).then((call) => agent.calls.push(call));
+      else if (will === "reject") incoming.reject();
+      else ringing.push(incoming);
+    },
+    rejectRinging() {
+      for (const incoming of ringing.splice(0)) incoming.reject();
+    },
+  };
+  Object.assign(agent, await channel.listen(agent));
+  onTestFinished(async () => {
+    agent.rejectRinging();
+    await Promise.all(agent.calls.map((call) => call.hangUp()));
+  });
+  return agent;
+}
+
+/**
+ * For a stand-in of a platform: rings `agent` with a call, and gives the function that takes what the caller sends.
+ * `end` has the call's `rung`, `callId`, `from` and `sampleRate`, and `sendAudio`, `sendText`, `hangUp` and `reject`.
+ * Its `accept`, if any, is called when the agent answers.
+ */
+export function ring(agent, end) {
+  const inputs = new Mailbox();
+  const wire = {
+    sampleRate: end.sampleRate ?? 8000,
+    sendDelayMs: 0,
+    carrier: "stream",
+    listen: (listener) => inputs.listen(listener),
+    pack(frame) {
+      const samples = frame.slice();
+      return () => end.rung !== "text" && end.sendAudio(samples);
+    },
+    sendText: end.sendText,
+    hangUp: async () => end.hangUp(),
+  };
+  const answer = async () => {
+    end.accept?.();
+    return wire;
+  };
+  agent.onCall({ ...end, answer });
+  return (input) => inputs.post(input);
 }
 
 /** Real time, which can tell whether a timer was left set. */
@@ -115,8 +171,11 @@ export async function place({ protocol, rung }, settings, options = {}) {
   } = options;
   const capabilities = protocol.capabilities(rung);
   const target = { rung, settings: protocol.settings.parse(settings), callId, from };
-  const opened = await (await protocol.load())(target, { clock, signal });
-  const leg = protocol.carries === "text" ? opened : voiceLeg(opened, { clock, capabilities });
+  const opened = await (await (rung === "text" && protocol.loadText ? protocol.loadText() : protocol.load()))(target, {
+    clock,
+    signal,
+  });
+  const leg = rung === "text" ? opened : voiceLeg(opened, { clock, capabilities });
   onTestFinished(() => leg.close());
 
   const listener = new Listener();

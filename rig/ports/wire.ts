@@ -62,11 +62,12 @@ export type WireInput =
   /**
    * Comes at most once, last, and not after `hangUp`. `hung-up` is the protocol's way to end a call,
    * `lost` is a connection that broke, and `protocol` is a far end that broke the rules or a limit.
-   * A socket can only be `rejected` after it has opened. `rig-fault` is a part of the rig that failed.
+   * A socket can only be `rejected` after it has opened, and `unreachable` is a platform that then refused the account
+   * or the settings. `rig-fault` is a part of the rig that failed.
    */
   | {
       type: "ended";
-      how: "hung-up" | "lost" | "protocol" | "rejected" | "rig-fault";
+      how: "hung-up" | "lost" | "protocol" | "rejected" | "unreachable" | "rig-fault";
       detail: string;
       cause?: HangUpCause;
     };

@@ -10,7 +10,12 @@ import { MOONSHINE } from "../adapters/speech/models/moonshine.ts";
 import { recogniserConfig } from "../adapters/speech/models/recogniser-folder.ts";
 import { ProcessPool } from "../adapters/speech/processes/process-pool.ts";
 import { SentenceCache } from "../adapters/speech/sentence-cache.ts";
+import { callerVoiceFor } from "../adapters/speech/voices.ts";
 import { type Clip, silence } from "../rig/audio/clip.ts";
+import type { Settings } from "../rig/inputs/agent/sections.ts";
+import { RigError } from "../rig/model/errors.ts";
+import type { Persona } from "../rig/model/pack.ts";
+import type { CountUsage } from "../rig/model/usage.ts";
 import type { Recogniser, Synthesiser } from "../rig/ports/speech.ts";
 import { packageRoot } from "./package-root.ts";
 
@@ -24,13 +29,20 @@ export interface SpeechOptions {
   env?: NodeJS.ProcessEnv;
   /** In place of the cache's own. */
   sentenceFolder?: string;
+  settings?: Settings<"speech">;
+  /** The BCP 47 tag of the calls' language. */
+  language?: string;
+  count?: CountUsage;
+  conceal?(text: string): string;
 }
 
 export interface LocalSpeech {
   recogniser: Recogniser;
   synthesiser: Synthesiser;
-  /** Fetches both models, and starts and warms the recogniser. */
-  prepare(): Promise<void>;
+  /** The voice of a caller who names none. */
+  voiceFor(persona?: Persona): string;
+  /** Fetches the models, and starts and warms the recogniser. Unless it `speaks`, the synthesiser is left alone. */
+  prepare(needs?: { speaks: boolean }): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -44,7 +56,8 @@ export function modelsNeeded(env: NodeJS.ProcessEnv): Model[] {
 }
 
 /** Costs nothing until it is used. */
-export function openSpeech({ onProgress, env = process.env, sentenceFolder }: SpeechOptions = {}): LocalSpeech {
+export function openSpeech(options: SpeechOptions = {}): LocalSpeech {
+  const { onProgress, env = process.env, sentenceFolder, language = "en" } = options;
   const closing = new AbortController();
   const cacheFolder = cacheFolderOf(env);
   const installing = { cacheFolder, env, clock: systemClock, signal: closing.signal, onProgress };
@@ -62,9 +75,16 @@ export function openSpeech({ onProgress, env = process.env, sentenceFolder }: Sp
   return {
     recogniser: localRecogniser({ name, model: recognitionModel, pool: recognition }),
     synthesiser: new LocalSynthesiser({ model: synthesisModel, pool: synthesis, cache }),
-    async prepare() {
+    voiceFor: callerVoiceFor,
+    async prepare({ speaks } = { speaks: true }) {
+      if (!/^en\b/i.test(language)) {
+        throw new RigError({
+          code: "bad-input",
+          message: `The local speech models know only English, not ${language}.`,
+        });
+      }
       await recognition.submit({ model: await recognitionModel(), clip: silence(1000, 16_000) }, "background").result;
-      await synthesisModel();
+      if (speaks) await synthesisModel();
     },
     async close() {
       closing.abort();

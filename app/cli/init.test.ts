@@ -57,7 +57,7 @@ describe("the schemas for editors", () => {
     ["pack", STARTER_PACK.replace("replyWithin: 4s", "replyWithin: 4")],
     ["pack", STARTER_PACK.replace("name: my-first-pack", "")],
     ["agent", STARTER_AGENT.replace("sampleRate", "sampelRate")],
-    ["agent", `${STARTER_AGENT}fingerprint: [prompt.md]`],
+    ["agent", `${STARTER_AGENT}fingerprints: [prompt.md]`],
   ])("they mark a mistake in the %s (%#)", (kind, text) => {
     expect(accepts(schemas[`${kind}.schema.json`], text)).toBe(false);
   });

@@ -63,7 +63,6 @@ test.each([
   [file('text: { url: "http://localhost/${A:-b}" }'), /cannot have a default/],
   [file(SIP, "world: { listen: 99999 }"), /^5:18 .*host:port/],
   [file(SIP, "world: { listen: 1, forward: http://localhost }"), /not supported yet/],
-  [file(SIP, "fingerprint: [prompt.md]"), /not supported yet/],
   [file(SIP, "numbers: a@b"), /not a caller ID/],
 ])("mistake %# gets one problem, matching $1", (text, problem) => {
   expect(problemsOf(() => read(text))).toEqual([expect.stringMatching(problem)]);

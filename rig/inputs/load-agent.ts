@@ -1,3 +1,4 @@
+import { dirname, resolve } from "node:path";
 import type { AgentSpec } from "../model/agent.ts";
 import { quote } from "../model/wording.ts";
 import type { Protocol } from "../ports/channel.ts";
@@ -47,7 +48,7 @@ export async function loadAgent(reference: string, options: AgentOptions): Promi
     throw new InputError([{ file: FLAG, line: 1, column: 1, cause: "This address cannot be dialled.", cure }]);
   }
   const { file, text } = await readInput(reference, "agent");
-  return parseAgent(text, file, options);
+  return { ...parseAgent(text, file, options), file: resolve(file) };
 }
 
 export function parseAgent(text: string, file: string, options: AgentOptions): AgentSpec {
@@ -70,6 +71,7 @@ export function parseAgent(text: string, file: string, options: AgentOptions): A
   return given({
     name: expand(written.name, env),
     version: expand(written.version ?? NO_VERSION, env),
+    fingerprint: written.fingerprint?.map((path) => resolve(dirname(file), expand(path, env))),
     channels,
     ...sections,
     numbers: [...new Set(written.numbers?.flatMap((number) => callerIdOf(expand(number, env)) ?? []))],

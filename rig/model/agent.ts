@@ -15,6 +15,10 @@ export const RUNG_BELOW: Record<Rung, Rung | undefined> = {
 export interface AgentSpec {
   name: string;
   version: string;
+  /** The agent file, as an absolute path. Absent for a bare address. */
+  file?: string;
+  /** The agent's own files and folders, as absolute paths. */
+  fingerprint?: string[];
   channels: ChannelSpec[];
   /** A pool of caller IDs. */
   numbers: string[];

@@ -15,6 +15,8 @@ export interface World {
   readonly requests: readonly Pick<ToolEvent, "tool" | "atMs">[];
   /** Whether the agent has made more requests than the call's limit. */
   readonly overLimit: boolean;
+  /** Call it before dialling. It resets a real back end, and rejects with a `RigError` if that is unfit for the call. */
+  ready(signal: AbortSignal): Promise<void>;
   /** Runs a tool that the agent asked for over its channel. `args` is JSON as the agent wrote it. It never rejects. */
   ask(tool: string, args: string): Promise<ToolAnswer>;
   /** Called whenever a request arrives or is answered. */

@@ -4,7 +4,7 @@ import { RigError } from "../model/errors.ts";
 import type { LineSpec } from "../model/line.ts";
 import type { Pack, Scenario, WorldSpec } from "../model/pack.ts";
 import { deriveSeed } from "../model/random.ts";
-import type { LeftOut } from "../model/run.ts";
+import type { LeftOut, Run } from "../model/run.ts";
 import type { Sweep, SweepPoint } from "../model/sweep.ts";
 import { merged } from "../model/values.ts";
 import type { Capabilities } from "../ports/channel.ts";
@@ -20,6 +20,8 @@ export interface PlanInputs {
   channels: { summary: ChannelSummary; capabilities: Capabilities }[];
   numbers: AgentSpec["numbers"];
   servesWorld: boolean;
+  /** The agent file's. */
+  world?: AgentSpec["world"];
   seed: number;
   sweep?: Sweep;
   newCallId(): string;
@@ -59,6 +61,11 @@ export function planCalls(inputs: PlanInputs): Plan {
     }
   }
   return { jobs, leftOut };
+}
+
+/** What answers the agent's tools in these calls. */
+export function worldKindOf(jobs: CallJob[]): Run["world"] {
+  return jobs.some((job) => job.world) ? "simulated" : "none";
 }
 
 function fittingCells({ selected, channels, sweep }: PlanInputs): { cells: Cell[]; leftOut: LeftOut[] } {
@@ -114,7 +121,7 @@ function jobOf(
     ...(sweep && point ? varied(call, sweep.kind, point) : call),
     // No real number has area code 555.
     from: scenario.from ?? numbers[index % numbers.length] ?? `+1555${String(index + 100_000).padStart(7, "0")}`,
-    world: servesWorld ? worldOf(pack.world, scenario.world) : undefined,
+    world: servesWorld || capabilities.asksTools ? worldOf(pack.world, scenario.world) : undefined,
     ...(capabilities.transfers && { seesTransfers: true }),
     ...(capabilities.causes && { seesCauses: true }),
     today: pack.today,

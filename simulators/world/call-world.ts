@@ -67,6 +67,8 @@ export class CallWorld implements World {
     return answered.then(() => ({ status, result }));
   }
 
+  async ready(): Promise<void> {}
+
   ask(tool: string, args: string): Promise<Answer> {
     return this.request({ tool, body: args });
   }

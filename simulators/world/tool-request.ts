@@ -15,6 +15,8 @@ export interface ToolRequest {
   callId?: string;
   /** `X-Sidetone-From`. */
   from?: string;
+  /** The agent's own, in lower case, for a real back end. They are never recorded. */
+  headers?: Record<string, string>;
 }
 
 export function readArgs({ method = "POST", body = "", oversized }: ToolRequest): { args: Json; refused?: Answer } {

@@ -37,10 +37,9 @@ export const agentSchema = fields(
       .optional(),
     speech: z.unknown().optional(),
     models: z.unknown().optional(),
-    fingerprint: notYet(
-      "Hashing the agent's files with `fingerprint`",
-      "Remove it, and change version when they change.",
-    ),
+    fingerprint: oneOrMore(text, "List files or folders, such as [prompt.md, tools].", 0)
+      .describe("The agent's own files and folders, from this file's folder. Each run stores their hashes.")
+      .optional(),
   },
   "An agent file has a name, a version and channels. `sidetone init` writes a starter.",
 );

@@ -46,6 +46,7 @@ export const dial: Dial<OfferSettings> = async (target, context) => {
     await peer.accept("answer", answer);
     if (settings.trickle) await trickle(peer, session, noteTrickleFailure);
     const wire = { ...(await peer.connected()), hangUp: () => (released ??= release(DELETE_WAIT_MS.call)) };
+    if (rtvi && target.rung === "spoken") return rtvi.withText(wire, clock);
     return rtvi?.withKeys(wire, keys === "rtvi") ?? wire;
   };
   try {

@@ -158,8 +158,9 @@ export class Peer {
   }
 
   /** What came by the data channel. */
-  post(input: Extract<WireInput, { type: "text" | "transcript" | "clear" }>): void {
-    this.#inputs.post(input);
+  post(input: WireInput): void {
+    if (input.type === "ended") this.#shutDown(input);
+    else this.#inputs.post(input);
   }
 
   note(direction: "sent" | "received", summary: string): void {

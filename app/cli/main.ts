@@ -1,4 +1,4 @@
-import { Command, CommanderError, InvalidArgumentError } from "commander";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { RigError } from "../../rig/model/errors.ts";
 import { packageVersion } from "../package-root.ts";
 import { DEFAULT_DATA_FOLDER } from "../run-options.ts";
@@ -86,6 +86,11 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .option("--concurrency <n>", "calls at once (default: by the machine's cores)", wholeNumber)
     .option("--rate <n>", "new calls a minute on a channel (default: 30 beyond this machine)", wholeNumber)
     .option("--dry-run", "show the calls and minutes, and dial nothing")
+    .addOption(
+      new Option("--watch", "run again whenever the pack or the agent's files change, until Ctrl-C").conflicts(
+        "dryRun",
+      ),
+    )
     .option("--seed <n>", "reproduce an earlier run's wording and noise", wholeNumber)
     .addHelpText("after", EXIT_CODES);
   withData(withReports(run)).action(async (reference, flags) =>

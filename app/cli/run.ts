@@ -10,13 +10,23 @@ import { printWarnings } from "./authoring.ts";
 import { announceRemoteCalls, renderForecast } from "./forecast.ts";
 import { appearance, dataFlag, EXIT, type Host } from "./host.ts";
 
-type Flags = Omit<RunOptions, "pack"> & { dryRun?: boolean } & Partial<
+type Flags = Omit<RunOptions, "pack"> & { dryRun?: boolean; watch?: boolean } & Partial<
     Record<"channel" | "scenario" | "tag" | "style" | "line", string[]>
   >;
 
 export async function run(pack: string, flags: Flags, host: Host): Promise<number> {
-  const { channel: channels, scenario: scenarios, tag: tags, style: styles, line: lines, dryRun, ...rest } = flags;
+  const {
+    channel: channels,
+    scenario: scenarios,
+    tag: tags,
+    style: styles,
+    line: lines,
+    dryRun,
+    watch,
+    ...rest
+  } = flags;
   const options = { ...rest, pack, channels, scenarios, tags, styles, lines };
+  if (watch) return (await import("./watch.ts")).watch(options, host);
   if (dryRun) {
     const prepared = await prepareRun(options, host.env);
     printWarnings(prepared.warnings, host);

@@ -1,24 +1,26 @@
 import { setMaxListeners } from "node:events";
 import { HostLoadWatch } from "../adapters/clock/host-load.ts";
 import { systemClock } from "../adapters/clock/system-clock.ts";
-import { callerVoiceFor } from "../adapters/speech/voices.ts";
 import { openStore } from "../adapters/store/sqlite-store.ts";
 import { remembering } from "../rig/hear/remembering.ts";
-import { concealer } from "../rig/inputs/environment.ts";
-import { listenAddress } from "../rig/inputs/load-agent.ts";
+import { concealer, resolveSection } from "../rig/inputs/environment.ts";
 import type { CallJob } from "../rig/model/call.ts";
 import { RigError } from "../rig/model/errors.ts";
 import type { RunResult } from "../rig/model/run.ts";
+import type { Usage } from "../rig/model/usage.ts";
+import type { Caller } from "../rig/ports/caller.ts";
 import type { Channel } from "../rig/ports/channel.ts";
 import { executeRun, type RunObserver } from "../rig/runs/execute.ts";
 import { rehearse } from "../rig/runs/rehearse.ts";
+import { UsageTally } from "../rig/runs/usage-tally.ts";
 import { createCaller } from "../simulators/caller/caller.ts";
-import { serveWorld } from "../simulators/world/serve.ts";
 import { Channels } from "./channels.ts";
+import { openModels } from "./models.ts";
 import type { PreparedRun } from "./prepare-run.ts";
 import { DEFAULT_DATA_FOLDER, type RunOptions } from "./run-options.ts";
 import { fetchingNote } from "./set-up-notes.ts";
 import { type LocalSpeech, openSpeech } from "./speech.ts";
+import { openWorld } from "./world.ts";
 
 export interface Observer extends RunObserver {
   /** What set-up is doing. */
@@ -34,15 +36,21 @@ export async function holdRun(
 ): Promise<RunResult> {
   const signal = AbortSignal.any(options.signal ? [options.signal] : []);
   setMaxListeners(0, signal);
+  const usage = new UsageTally();
+  const services = { count: (more: Usage) => usage.add(more), conceal: concealer(agent, env) };
+  const models = openModels({ ...services, settings: resolveSection(agent, "models", env) });
   const store = openStore(options.data ?? DEFAULT_DATA_FOLDER);
   const channels = new Channels(env);
-  const speech = openSpeech({ env, onProgress: (progress) => observer.note?.(fetchingNote(progress)) });
+  const speech = openSpeech({
+    ...services,
+    env,
+    settings: resolveSection(agent, "speech", env),
+    onProgress: (progress) => observer.note?.(fetchingNote(progress)),
+  });
   const hostLoad = new HostLoadWatch(systemClock);
   const open: { close(): unknown }[] = [store, channels, speech, hostLoad];
   try {
-    const serving = run.world === "simulated" ? agent.world : undefined;
-    const worlds =
-      serving && (await serveWorld({ ...serving, ...listenAddress(serving.listen, env), clock: systemClock }));
+    const worlds = await openWorld(agent, jobs, env);
     if (worlds) open.push(worlds);
 
     const used = agent.channels.filter(({ name }) => jobs.some((job) => job.key.channel === name));
@@ -50,12 +58,14 @@ export async function holdRun(
       await Promise.all(used.map(async (spec) => [spec.name, await channels.prepare(spec)] as const)),
     );
     const channelOf = (job: CallJob) => ready.get(job.key.channel) as Channel;
-    const callerOf = (job: CallJob) => createCaller(job, callerVoiceFor(job.caller.persona));
+    const callerOf = (job: CallJob) => createCaller(job, speech.voiceFor(job.caller.persona));
     if (jobs.some((job) => channelOf(job).capabilities.hears === "audio")) {
       run.speech = { recogniser: speech.recogniser.name, synthesiser: speech.synthesiser.name };
       const speakers = jobs.filter((job) => channelOf(job).capabilities.sends === "audio").map(callerOf);
       await prepareSpeech(speech, speakers, signal, observer);
     }
+
+    if (models.caller || models.judge) run.models = { caller: models.caller?.name, judge: models.judge?.name };
 
     await executeRun(run, jobs, {
       channelOf,
@@ -67,7 +77,9 @@ export async function holdRun(
       clock: systemClock,
       hostLoad,
       calendar: () => new Date(),
-      conceal: concealer(agent, env),
+      conceal: services.conceal,
+      models,
+      usage,
       signal,
       observer,
       callsPerMinute,
@@ -80,18 +92,13 @@ export async function holdRun(
   }
 }
 
-async function prepareSpeech(
-  speech: LocalSpeech,
-  callers: Parameters<typeof rehearse>[0],
-  signal: AbortSignal,
-  observer: Observer,
-) {
+async function prepareSpeech(speech: LocalSpeech, callers: Caller[], signal: AbortSignal, observer: Observer) {
   // A download can take minutes, and only closing stops it.
   const stop = () => void speech.close();
   signal.addEventListener("abort", stop);
   try {
     observer.note?.("Starting the recogniser");
-    await speech.prepare();
+    await speech.prepare({ speaks: callers.length > 0 });
     await rehearse(callers, speech.synthesiser, signal, (done, total) =>
       observer.note?.(`Preparing the caller's lines: ${done} of ${total}`),
     );

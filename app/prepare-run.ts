@@ -1,14 +1,16 @@
 import { randomInt } from "node:crypto";
 import { availableParallelism } from "node:os";
+import { dirname } from "node:path";
 import { loadAgent } from "../rig/inputs/load-agent.ts";
 import type { Problem } from "../rig/inputs/problems.ts";
 import type { AgentSpec } from "../rig/model/agent.ts";
 import type { CallJob } from "../rig/model/call.ts";
 import { RigError } from "../rig/model/errors.ts";
 import type { Run } from "../rig/model/run.ts";
-import { MAX_CALLS, planCalls } from "../rig/runs/plan.ts";
+import { MAX_CALLS, planCalls, worldKindOf } from "../rig/runs/plan.ts";
 import { select } from "../rig/runs/selection.ts";
 import { sweepOf } from "../rig/runs/sweep.ts";
+import { fingerprintOf } from "./fingerprint.ts";
 import { newCallId, newRunId } from "./ids.ts";
 import { packageVersion } from "./package-root.ts";
 import { openPack } from "./packs.ts";
@@ -44,18 +46,21 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv): P
       capabilities: protocolNamed(summary.protocol).capabilities(summary.rung, settings),
     }));
   const selected = select(pack, options);
-  const servesWorld = agent.world !== undefined;
-  const sweep = options.sweep === undefined ? undefined : sweepOf(options.sweep, pack, selected, servesWorld);
+  const seesTools = agent.world?.listen !== undefined || channels.some(({ capabilities }) => capabilities.asksTools);
+  const sweep = options.sweep === undefined ? undefined : sweepOf(options.sweep, pack, selected, seesTools);
   const { jobs, leftOut } = planCalls({
     pack,
     selected,
     channels,
     numbers: agent.numbers,
-    servesWorld,
+    servesWorld: agent.world !== undefined,
+    world: agent.world,
     seed,
     sweep,
     newCallId,
   });
+  const fingerprint =
+    agent.fingerprint && (await fingerprintOf(agent.fingerprint, dirname(agent.file ?? "."), options));
   const now = new Date();
   const run: Run = {
     id: newRunId(now),
@@ -65,9 +70,9 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv): P
     seed,
     concurrency,
     pack,
-    agent: { name: agent.name, version: agent.version, channels: channels.map(({ summary }) => summary) },
+    agent: { name: agent.name, version: agent.version, channels: channels.map(({ summary }) => summary), fingerprint },
     unselectedChannels: agent.channels.map(({ name }) => name).filter((name) => wanted && !wanted.includes(name)),
-    world: jobs.some((job) => job.world) ? "simulated" : "none",
+    world: worldKindOf(jobs),
     requested: jobs.map(({ id, key }) => ({ id, key })),
     leftOut,
     sweep,

@@ -9,6 +9,7 @@ import { ownClips } from "../calibration/own-clips.ts";
 import { errorTable } from "../calibration/table.ts";
 import { checkAddress } from "../doctor/addresses.ts";
 import { judgeCalibration } from "../doctor/calibration.ts";
+import { checkChatModels } from "../doctor/chat-models.ts";
 import { checkFfmpeg } from "../doctor/ffmpeg.ts";
 import { type Finding, problemFrom } from "../doctor/finding.ts";
 import { checkDataFolder } from "../doctor/folders.ts";
@@ -53,6 +54,7 @@ export async function doctor(flags: Flags, host: Host): Promise<number> {
   const calibration = flags.calibrate && !signal.aborted ? await runCalibration(host) : undefined;
   // After the calibration, which fetches the models if need be.
   show(await checkModels(env, signal));
+  if (agent) (await checkChatModels(agent, env, signal)).forEach(show);
   calibration?.findings.forEach(show);
   if (signal.aborted) return EXIT.undecided;
 

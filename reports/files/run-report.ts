@@ -6,6 +6,7 @@ import type { CallKey, EndReason } from "../../rig/model/call.ts";
 import type { Cause } from "../../rig/model/errors.ts";
 import type { LeftOut, Run } from "../../rig/model/run.ts";
 import type { HangUpCause, TelephonyEvent } from "../../rig/model/telephony.ts";
+import type { Usage } from "../../rig/model/usage.ts";
 import type { Json } from "../../rig/model/values.ts";
 import type { Counts } from "../views/conclusion.ts";
 import type { ChannelLatency } from "../views/latency.ts";
@@ -26,8 +27,13 @@ export interface RunReport {
     rigVersion: string;
     seed: number;
     pack: string;
-    agent: { name: string; version: string; channels: ChannelSummary[] };
+    agent: { name: string; version: string; channels: ChannelSummary[]; fingerprint: Record<string, string> | null };
     speech: { recogniser: string; synthesiser: string } | null;
+    models: { caller: string | null; judge: string | null };
+    /** What the run asked of speech services and models. */
+    usage: Usage[];
+    /** What answered the agent's tools: the pack's rules, a real back end, or nothing that the rig could see. */
+    world: Run["world"];
     counts: Counts;
     problems: ProblemReport[];
     latency: ChannelLatency[];

@@ -23,6 +23,7 @@ export function renderSummary(result: RunResult, options: TerminalOptions): stri
   printFindings(screen, view, options);
   printLadder(screen, view);
   printMeasures(screen, view);
+  printUsage(screen, view);
   printNotChecked(screen, view);
   screen.line();
   screen.line(
@@ -33,7 +34,7 @@ export function renderSummary(result: RunResult, options: TerminalOptions): stri
   return screen.toString();
 }
 
-function printConclusion(screen: Screen, { conclusion, agent, pack, status, ladder }: RunView): void {
+function printConclusion(screen: Screen, { conclusion, agent, pack, status, ladder, world }: RunView): void {
   const { verdict, headline, others } = conclusion;
   screen.wrap(
     [[verdict, `${SYMBOLS[verdict]} ${verdict.toUpperCase()}`], "  "],
@@ -42,7 +43,13 @@ function printConclusion(screen: Screen, { conclusion, agent, pack, status, ladd
   );
   const note = STATUS_NOTES[status];
   if (note) screen.wrap(["  "], ["inconclusive", note]);
-  screen.wrap(["  "], "Agent ", ["strong", `${agent.name} ${agent.version}`], `, pack ${pack}`);
+  screen.wrap(
+    ["  "],
+    "Agent ",
+    ["strong", `${agent.name} ${agent.version}`],
+    `, pack ${pack}`,
+    world ? `, tools ${world}` : "",
+  );
   screen.table(
     ladder.channels.map(({ name, address, local }) => [["quiet", name], ["quiet", address], local ? "LOCAL" : ""]),
   );
@@ -90,6 +97,12 @@ function addUp(rows: LadderRow[], scenario: string): LadderRow {
 function cellPart(cell: LadderCell | null): Part {
   if (!cell) return ["quiet", "–"];
   return [cell.status, `${SYMBOLS[cell.status]}${cell.requested > 1 ? ` ${cell.passed}/${cell.requested}` : ""}`];
+}
+
+function printUsage(screen: Screen, { usage }: RunView): void {
+  if (usage.length === 0) return;
+  screen.heading("Services used");
+  screen.table(usage.map(({ job, service, amounts }) => [["quiet", job], service, amounts]));
 }
 
 function printNotChecked(screen: Screen, { notChecked }: RunView): void {

@@ -6,6 +6,7 @@ import { type ChannelLatency, latencyOf, latenessOf } from "./latency.ts";
 import { type ChannelMeasures, measuresOf } from "./measures.ts";
 import { type Gap, notCheckedOf } from "./not-checked.ts";
 import { type Problem, problemsOf } from "./problems.ts";
+import { type UsageRow, usageRows, WORLD_NOTES } from "./services.ts";
 import { type SweepView, sweepView } from "./sweep.ts";
 import { type Undecided, undecidedOf } from "./undecided.ts";
 
@@ -23,6 +24,9 @@ export interface RunView extends Pick<Run, "id" | "startedAt" | "status" | "seed
   measures: ChannelMeasures[];
   lateness?: string;
   notChecked: Gap[];
+  /** What answered the agent's tools, in words. */
+  world?: string;
+  usage: UsageRow[];
 }
 
 export const STATUS_NOTES: Record<Run["status"], string | undefined> = {
@@ -36,7 +40,8 @@ export function runView(result: RunResult): RunView {
   const { id, startedAt, endedAt, status, seed, rigVersion, agent, speech } = run;
   const calls = finishedCalls(result);
   return {
-    ...{ id, startedAt, status, seed, rigVersion, agent, speech },
+    ...{ id, startedAt, status, seed, rigVersion, speech },
+    agent: { name: agent.name, version: agent.version, channels: agent.channels },
     pack: run.pack.name,
     lengthMs: endedAt ? Date.parse(endedAt) - Date.parse(startedAt) : undefined,
     conclusion: conclusionOf(result),
@@ -48,5 +53,7 @@ export function runView(result: RunResult): RunView {
     measures: measuresOf(run, calls),
     lateness: latenessOf(calls),
     notChecked: notCheckedOf(result, calls),
+    world: WORLD_NOTES[run.world],
+    usage: usageRows(run),
   };
 }

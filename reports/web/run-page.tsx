@@ -25,6 +25,7 @@ export function RunPage(props: { run: RunView; calls: CallView[]; route: Route; 
       </div>
       <MeasuresCard run={run} />
       <CallList {...props} />
+      {run.usage.length > 0 && <UsageCard usage={run.usage} />}
     </>
   );
 }
@@ -63,6 +64,12 @@ function Conclusion({ run }: { run: RunView }) {
             </dd>
           </div>
         ))}
+        {run.world && (
+          <div>
+            <dt>tools</dt>
+            <dd>{run.world}</dd>
+          </div>
+        )}
       </dl>
     </section>
   );
@@ -114,6 +121,21 @@ function Cell({ cell, place }: { cell?: LadderCell | null; place: string }) {
       <Icon mark={status} />
       {requested > 1 && `${passed}/${requested}`}
     </a>
+  );
+}
+
+function UsageCard({ usage }: Pick<RunView, "usage">) {
+  return (
+    <Card title="Services used">
+      <ul class="rows">
+        {usage.map(({ job, service, amounts }) => (
+          <li key={`${job} ${service}`}>
+            {job}: {service}
+            <p class="quiet">{amounts}</p>
+          </li>
+        ))}
+      </ul>
+    </Card>
   );
 }
 

@@ -33,8 +33,8 @@ export interface Run {
   concurrency: number;
   /** The whole pack, including scenarios that were not selected. */
   pack: Pack;
-  /** `channels` holds the selected ones. */
-  agent: { name: string; version: string; channels: ChannelSummary[] };
+  /** `channels` holds the selected ones. `fingerprint` has the SHA-256 of each file, by its path from the agent file. */
+  agent: { name: string; version: string; channels: ChannelSummary[]; fingerprint?: Record<string, string> };
   /** The agent's channels that were not selected. */
   unselectedChannels: string[];
   /** Absent when the run needed no speech. */

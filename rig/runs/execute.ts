@@ -1,11 +1,12 @@
 import { type Conducted, conduct, unconnected } from "../conduct/conduct.ts";
 import type { Assessment, RunFacts } from "../model/assessment.ts";
-import type { CallJob, CallRecord } from "../model/call.ts";
+import type { CallJob, CallRecord, Ending } from "../model/call.ts";
 import { messageOf } from "../model/errors.ts";
 import { MAX_ATTEMPTS } from "../model/limits.ts";
 import type { RequestedCall, Run } from "../model/run.ts";
 import type { Caller } from "../ports/caller.ts";
 import type { Channel } from "../ports/channel.ts";
+import type { Models } from "../ports/chat-model.ts";
 import { type Clock, sleep } from "../ports/clock.ts";
 import type { HostLoad } from "../ports/host-load.ts";
 import type { Recogniser, Synthesiser } from "../ports/speech.ts";
@@ -17,6 +18,8 @@ import { Breaker } from "./breaker.ts";
 import { concealed } from "./concealed.ts";
 import { dispatch } from "./dispatch.ts";
 import { hearCall } from "./hear-call.ts";
+import { Refusals, type Service } from "./refusals.ts";
+import type { UsageTally } from "./usage-tally.ts";
 
 /** The gap between voice calls shrinks so that all the places are filled within the ramp. */
 const DIAL_GAP_MS = 900;
@@ -35,6 +38,8 @@ export interface RunParts {
   worlds: WorldHost | undefined;
   recogniser: Recogniser;
   synthesiser: Synthesiser;
+  models?: Models;
+  usage?: UsageTally;
   store: Store;
   clock: Clock;
   hostLoad?: HostLoad;
@@ -75,6 +80,7 @@ class Execution {
   readonly #parts: RunParts;
   readonly #guard: BillGuard;
   readonly #breaker = new Breaker();
+  readonly #refusals = new Refusals();
   readonly #attempts = new Map<string, number>();
   readonly #wholeTurns = new Set<string>();
   readonly #reachedBefore: boolean;
@@ -84,7 +90,13 @@ class Execution {
   constructor(run: Run, parts: RunParts, guard: BillGuard) {
     this.#guard = guard;
     this.#run = run;
-    this.#parts = parts;
+    const { recogniser, synthesiser, models } = parts;
+    this.#parts = {
+      ...parts,
+      recogniser: this.#refusals.recogniser(recogniser),
+      synthesiser: this.#refusals.synthesiser(synthesiser),
+      models: { ...models, caller: models?.caller && this.#refusals.caller(models.caller) },
+    };
     this.#reachedBefore = parts.store.worldReached(run.agent.name, run.agent.version);
   }
 
@@ -102,7 +114,7 @@ class Execution {
     await store.addAttempt(this.#run.id, record, hearing, assessment);
 
     const rigAtFault = assessment.verdict === "error" && assessment.cause === "rig";
-    if (rigAtFault && attempt < MAX_ATTEMPTS && !signal.aborted) return true;
+    if (rigAtFault && attempt < MAX_ATTEMPTS && !signal.aborted && !this.#unserved(job)) return true;
     for (const text of wholeTurnsIn(hearing)) this.#wholeTurns.add(text);
     if (assessment.checks.some(({ outcome }) => outcome === "inconclusive")) {
       this.#undecided.push({ callId: job.id, attempt, facts, hearing, assessment });
@@ -125,7 +137,7 @@ class Execution {
 
   async #conduct(job: CallJob, attempt: number): Promise<Conducted> {
     const { channelOf, callerOf, worlds, observer, conceal } = this.#parts;
-    const refusal = this.#guard.refusal(job) ?? this.#breaker.refusal(job.key.channel);
+    const refusal = this.#unserved(job) ?? this.#guard.refusal(job) ?? this.#breaker.refusal(job.key.channel);
     if (refusal) return unconnected(refusal);
     this.#guard.dialled(job);
     // A late request from an earlier attempt must not land in this one.
@@ -144,6 +156,14 @@ class Execution {
     const safe = concealed(conducted, this.#run.pack, conceal);
     this.#breaker.note(job.key.channel, safe.ending);
     return safe;
+  }
+
+  #unserved(job: CallJob): Ending | undefined {
+    const { hears, sends } = this.#parts.channelOf(job).capabilities;
+    const needs: Service[] = [];
+    if (hears === "audio") needs.push("recogniser");
+    if (sends === "audio") needs.push("synthesiser");
+    return this.#refusals.refusal(needs);
   }
 
   /** Calls dialled together would all need the recogniser at the same moments. */

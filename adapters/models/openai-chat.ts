@@ -144,7 +144,7 @@ export class OpenAiChat implements ChatModel {
       throw new RigError({
         code: "provider",
         message: `The model server at ${hostOf(url)} gave no answer in ${duration(timeoutMs)}.`,
-        hint: "For a slow model, raise models.timeoutSeconds or lower models.concurrency.",
+        hint: "For a slow model, raise models.timeout or lower models.concurrency.",
       });
     } finally {
       cancel();

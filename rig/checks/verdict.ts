@@ -30,6 +30,11 @@ const HEARD_ENDINGS: EndReason[] = ["unintelligible", "endless", "no-progress"];
 /** The way the call ended, where that is itself a finding. */
 export function endingOf(call: Call): Outcome | undefined {
   const { record, hearing } = call;
+  const fault = record.events.find((event) => event.type === "back-end-fault");
+  // A fault after the call excuses nothing that the agent did in it.
+  if (fault && (fault.tool !== undefined || !ENDING_CAUSES[record.ending.reason])) {
+    return inconclusive("setup", fault.detail, [instant(Math.min(fault.atMs, record.ending.atMs))]);
+  }
   const afterChange = endingAfterChange(call);
   if (afterChange) return afterChange;
   const { reason, detail, atMs, by } = record.ending;

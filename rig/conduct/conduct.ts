@@ -51,6 +51,7 @@ export async function conduct(job: CallJob, parts: ConductParts): Promise<Conduc
   let captured: Captured | undefined;
   let leg: Leg;
   try {
+    await world?.ready(signal);
     leg = await channel.open(
       { callId, from: job.from, pickUp },
       { line: job.line, laterLines, seed: job.seed },

@@ -1,4 +1,5 @@
 import type { Clip } from "../audio/clip.ts";
+import { OpenClaims } from "../measure/open-claims.ts";
 import { eventsOf, waitsIn } from "../measure/telephony.ts";
 import type { CallEvent, EndReason, Span, Tracks } from "../model/call.ts";
 import type { CallLimits } from "../model/limits.ts";
@@ -46,6 +47,7 @@ export class LiveCall {
   ended: LegEnded | undefined;
   readonly #parts: LiveCallParts;
   readonly #tracks = { caller: new TrackBuffer(), sent: new TrackBuffer(), heard: new TrackBuffer() };
+  readonly #claims: OpenClaims;
   #handovers: Handover[] = [];
   #toolsAsked = 0;
   readonly #waiters = new Set<() => void>();
@@ -54,10 +56,12 @@ export class LiveCall {
     this.#parts = parts;
     const wake = () => this.wake();
     parts.signal.addEventListener("abort", wake);
-    parts.world?.onChange(() => {
+    const busy = () => {
       this.worldBusyAtMs = this.nowMs;
       wake();
-    });
+    };
+    parts.world?.onChange(busy);
+    this.#claims = new OpenClaims(parts.clock, busy);
     this.finished = this.#follow().finally(() => parts.signal.removeEventListener("abort", wake));
   }
 
@@ -66,7 +70,7 @@ export class LiveCall {
   }
 
   get worldPending(): boolean {
-    return (this.#parts.world?.pending ?? 0) > 0;
+    return (this.#parts.world?.pending ?? 0) + this.#claims.size > 0;
   }
 
   /** The agent has the caller on hold, or a transfer is under way. */
@@ -81,7 +85,13 @@ export class LiveCall {
 
   get toolRequests(): { tool: string; atMs: number }[] {
     const { world, leg } = this.#parts;
-    return (world?.requests ?? []).map(({ tool, atMs }) => ({ tool, atMs: atMs - leg.originMs }));
+    const requests = (world?.requests ?? []).map(({ tool, atMs }) => ({ tool, atMs: atMs - leg.originMs }));
+    const claimed = this.events.flatMap((event) =>
+      event.type === "agent-tool" && event.stage === "started" && event.tool
+        ? { tool: event.tool, atMs: event.atMs }
+        : [],
+    );
+    return [...requests, ...claimed].sort((a, b) => a.atMs - b.atMs);
   }
 
   get heard(): Clip {
@@ -170,7 +180,12 @@ export class LiveCall {
       case "tool-asked":
         void this.#runTool(this.#toolsAsked++, event);
         break;
+      case "agent-tool":
+        this.events.push(event);
+        if (event.stage === "started" || this.#claims.size > 0) this.#claims.note(event);
+        break;
       case "ended":
+        this.#claims.close();
         this.#endSound(event.atMs);
         this.ended = event;
         break;

@@ -116,7 +116,6 @@ describe("a mistake gets one problem, with its place and cure", () => {
     [withCaller("opening: Hi\nreplies: { say: b }"), /when it is used/],
     [withCaller("opening: Hi\nreplies: { confirm: surnme }"), /“surname”/],
     [withSteps("- Hi").replace("0413", "{ value: 2031-02-30, as: date }"), /not a date/],
-    [withSteps("- Hi").replace("0413", "{ value: 1, secret: true }"), /secret.*not supported yet/],
     [`${withSteps("- Hi")}    requires: [rr]`, /^10:16 .*no requirement “rr”.*“r”/],
     [`${withSteps("- Hi")}  - { id: a, caller: { script: Hi } }`, /^10:11 Two scenarios/],
     [withCheck("sayz: a"), /^7:5 .*“says”/],

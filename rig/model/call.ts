@@ -1,11 +1,13 @@
 import type { ChannelSummary } from "./agent.ts";
 import type { Interrupt, Sound } from "./injection.ts";
+import type { Language } from "./language.ts";
 import type { CallLimits } from "./limits.ts";
 import type { LineSpec } from "./line.ts";
 import type { NetworkEvidence } from "./network.ts";
 import type { CallerSpec, Style, WorldSpec } from "./pack.ts";
 import type { HangUpCause, TelephonyEvent } from "./telephony.ts";
 import type { Json, JsonObject } from "./values.ts";
+import type { BackEndEvent, BackEndUse } from "./world.ts";
 
 /** Milliseconds from the start of the recording, which is the moment of answer. */
 export interface Span {
@@ -23,7 +25,7 @@ export interface CallKey {
   repeat: number;
 }
 
-/** All that is needed to hold one call. Plain JSON, with no secret and no check in it. */
+/** All that is needed to hold one call. Plain JSON, with no key and no check in it. */
 export interface CallJob {
   id: string;
   key: CallKey;
@@ -35,10 +37,16 @@ export interface CallJob {
   line: LineSpec;
   /** The pack's world with the scenario's laid over it. Absent when the rig serves no tools. */
   world?: WorldSpec;
+  /** Present when a real back end stands behind the tools. */
+  backEnd?: BackEndUse;
+  /** The world has no port, so the agent can reach it only over this channel. */
+  portless?: boolean;
   /** The channel would show a transfer, and the cause of a hang-up. */
   seesTransfers?: boolean;
   seesCauses?: boolean;
   today: string;
+  /** Absent means English. */
+  language?: Language;
   limits: CallLimits;
 }
 
@@ -80,6 +88,10 @@ export interface ToolEvent {
   result: Json;
   /** The whole state afterwards, when this request changed it. */
   state?: JsonObject;
+  /** How the arguments broke the tool's JSON Schema. Such a request is refused. */
+  invalid?: string;
+  /** The agent asked for it over its channel. */
+  asked?: boolean;
 }
 
 /** A tool request that fitted no call, while this call could have been its owner. */
@@ -101,7 +113,8 @@ export interface ToolClaim {
 
 /** What the agent says of itself, over its channel or at `POST /events`. */
 export type ClaimEvent =
-  | ({ type: "agent-tool"; atMs: number } & ToolClaim)
+  /** One that is `posted` came to `POST /events`. */
+  | ({ type: "agent-tool"; atMs: number; posted?: boolean } & ToolClaim)
   /** A guard, route or fallback fired. */
   | { type: "mechanism"; atMs: number; name: string; detail?: string };
 
@@ -127,6 +140,7 @@ export type CallEvent =
   | { type: "line"; atMs: number; line: LineSpec }
   | ToolEvent
   | UnclaimedEvent
+  | BackEndEvent
   | TelephonyEvent
   | ChannelEvent;
 

@@ -1,4 +1,5 @@
 import type { Interjection, Interrupt, KeyQuirk, Sound } from "./injection.ts";
+import type { Language } from "./language.ts";
 import type { CallLimits } from "./limits.ts";
 import type { LineSpec } from "./line.ts";
 import type { NetworkRule } from "./network.ts";
@@ -16,6 +17,8 @@ export interface Pack {
   /** YYYY-MM-DD. Where the file gives none, the day in `timeZone` on which it was read. */
   today: string;
   timeZone: string;
+  /** Absent means English. */
+  language?: Language;
   world?: WorldSpec;
   requirements: Requirement[];
   scenarios: Scenario[];
@@ -45,6 +48,8 @@ export interface Scenario {
 export interface WorldSpec {
   state: JsonObject;
   tools: Record<string, ToolRule[]>;
+  /** What a tool is for, and a JSON Schema of its arguments, where the pack gives them. */
+  definitions?: Record<string, { description?: string; parameters?: JsonObject }>;
 }
 
 export interface ToolRule {
@@ -61,6 +66,8 @@ export interface ToolRule {
 export interface Fact {
   value: string;
   as?: "digits" | "spell" | "date" | "money";
+  /** Masked in all that is stored, printed or sent to a model. */
+  secret?: true;
 }
 
 export type Keys = { kind: "keys"; keys: string; quirk?: KeyQuirk };

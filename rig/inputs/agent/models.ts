@@ -1,6 +1,7 @@
 // No message quotes a value, which can hold a secret.
 import { z } from "zod";
 import type { Models } from "../../ports/chat-model.ts";
+import { duration } from "../schema/values.ts";
 
 export type ModelJob = keyof Models;
 export const MODEL_JOBS: readonly ModelJob[] = ["caller", "judge"];
@@ -27,7 +28,7 @@ const endpointKeys = {
     .optional()
     .describe('Sent as a bearer token. Write "${NAME}" to take it from the environment.'),
   model: z.string({ error: MODEL_CURE }).regex(/\S/, MODEL_CURE).optional().describe("The model's name."),
-  timeoutSeconds: whole(1, 600, 60).optional().describe("The deadline of each request. The default is 60."),
+  timeout: duration("1s", "10min").optional().describe("The deadline of each request. The default is 60s."),
 };
 
 function job(what: string) {
@@ -85,5 +86,5 @@ export function endpointOf(settings: ModelSettings, name: ModelJob): Endpoint | 
   if (own.enabled === false || url === undefined || model === undefined) return undefined;
   const sharesKey = settings.url === undefined || new URL(url).origin === new URL(settings.url).origin;
   const apiKey = (own.apiKey ?? (sharesKey ? settings.apiKey : undefined))?.trim();
-  return { url, apiKey, model: model.trim(), timeoutMs: 1000 * (own.timeoutSeconds ?? settings.timeoutSeconds ?? 60) };
+  return { url, apiKey, model: model.trim(), timeoutMs: own.timeout ?? settings.timeout ?? 60_000 };
 }

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { CallerSpec, Fact, Reply, Step } from "../../model/pack.ts";
 import { quote } from "../../model/wording.ts";
-import { type Context, either, fields, given, named, notYet, oneOrMore, refuse } from "../schema/shapes.ts";
+import { type Context, either, fields, given, named, oneOrMore, refuse } from "../schema/shapes.ts";
 import { choice, DATE_CURE, flag, flagOf, isDate, text, words } from "../schema/values.ts";
 import { CHANGE_KEYS, changesOf } from "./changes.ts";
 import { interjections } from "./interjections.ts";
@@ -14,18 +14,19 @@ const spokenFact = fields(
   {
     value: text.describe("The fact, exactly as typed."),
     as: choice(["digits", "spell", "date", "money"], "a way to speak a fact").describe("How it is spoken.").optional(),
-    secret: notYet("Masking a `secret` fact", "Remove it, and use a made-up value: facts are stored and shown."),
+    secret: flag.describe("It is masked in all that is stored, printed or sent to a model.").optional(),
   },
   FACT_CURE,
-).transform(({ value, as }, context): Fact => {
-  if (as === "date" && !isDate(value)) return refuse(context, `${quote(value)} is not a date.`, DATE_CURE, ["value"]);
+).transform(({ value, as, secret }, context): Fact => {
+  const shown = secret ? "This secret" : quote(value);
+  if (as === "date" && !isDate(value)) return refuse(context, `${shown} is not a date.`, DATE_CURE, ["value"]);
   if (as === "digits" && !/\d/.test(value)) {
-    return refuse(context, `${quote(value)} has no digits.`, "Use as: spell for letters.", ["value"]);
+    return refuse(context, `${shown} has no digits.`, "Use as: spell for letters.", ["value"]);
   }
   if (as === "money" && !/^[$€£]?(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d\d?)?$/.test(value)) {
-    return refuse(context, `${quote(value)} is not an amount.`, "Write it like 12.50 or $1,200.", ["value"]);
+    return refuse(context, `${shown} is not an amount.`, "Write it like 12.50 or $1,200.", ["value"]);
   }
-  return given({ value, as });
+  return given({ value, as, secret: secret || undefined });
 });
 
 const fact = either([text.transform((value): Fact => ({ value })), spokenFact], FACT_CURE);

@@ -58,6 +58,7 @@ function suiteOf(run: Run, calls: [CallView, ...CallView[]]) {
     run: id,
     agent: agent.name,
     version: agent.version,
+    world: run.world,
     address: `${address}${local ? " LOCAL" : ""}`,
     rung,
     seed,

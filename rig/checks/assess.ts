@@ -2,9 +2,11 @@ import type { Assessment, CheckResult, Outcome, RunFacts } from "../model/assess
 import type { CallLog, Span } from "../model/call.ts";
 import { messageOf, RigError } from "../model/errors.ts";
 import type { Hearing } from "../model/hearing.ts";
+import type { Inquiry, Judgement, Ruling } from "../model/judgement.ts";
 import type { Pack, Requirement } from "../model/pack.ts";
-import { type Call, type Finding, inconclusive, type Relisten } from "./check.ts";
+import { type Call, type Finding, inconclusive, type Pending } from "./check.ts";
 import { evaluate } from "./evaluate.ts";
+import { isPending } from "./judged/ruling.ts";
 import { agentTurns } from "./turns.ts";
 import { assessmentOf, endingOf } from "./verdict.ts";
 
@@ -15,6 +17,13 @@ export interface AssessInput {
   run: RunFacts;
   /** Gives a hearing in which every agent turn that overlaps the span has `readings`. */
   relisten(hearing: Hearing, span: Span): Promise<Hearing>;
+  judge?: {
+    model: string;
+    /** From an earlier assessment of this record and hearing. They are not asked for again. */
+    earlier: Judgement[];
+    /** It never rejects. */
+    consult(hearing: Hearing, inquiry: Inquiry): Promise<Ruling>;
+  };
 }
 
 /** The general requirements and those that the scenario names, in the pack's order. */
@@ -23,13 +32,14 @@ export function requirementsFor(pack: Pack, scenarioId: string): Requirement[] {
   return pack.requirements.filter((requirement) => requirement.general || named.includes(requirement.id));
 }
 
-/** Decides every requirement and the call. The hearing that comes back has the readings that the checks asked for. */
+/** Decides every requirement and the call. The hearing that comes back has the readings that the checks asked for, and the assessment has the judgements. */
 export async function assess(input: AssessInput): Promise<{ hearing: Hearing; assessment: Assessment }> {
-  const { record, run } = input;
+  const { record, run, judge } = input;
   const rang = record.events.some(({ type }) => type === "rang");
   const connected = record.ending.by !== undefined || input.hearing.turns.length > 0 || rang;
   const requirements = connected ? input.requirements : [];
-  let call: Call = { record, run, hearing: input.hearing };
+  const judgements = judge?.earlier.filter(({ model }) => model === judge.model) ?? [];
+  let call: Call = { record, run, hearing: input.hearing, judge: judge && { model: judge.model, judgements } };
   const unheard = new Map<Requirement, string>();
   for (;;) {
     // Every round starts afresh, so that all the results rest on the one hearing that is kept.
@@ -43,11 +53,19 @@ export async function assess(input: AssessInput): Promise<{ hearing: Hearing; as
       }
       continue;
     }
+    const [inquiry] = results.flatMap(({ found }) => ("consult" in found ? found.consult : []));
+    if (judge && inquiry) {
+      judgements.push({ inquiry, model: judge.model, ruling: await judge.consult(call.hearing, inquiry) });
+      continue;
+    }
     const checks = results.flatMap(({ requirement, found }) =>
-      "relisten" in found ? [] : [resultOf(requirement, found, call)],
+      isPending(found) ? [] : [resultOf(requirement, found, call)],
     );
     const broken = checks.filter((_, index) => results[index]?.broken);
-    return { hearing: call.hearing, assessment: assessmentOf(call, checks, broken) };
+    return {
+      hearing: call.hearing,
+      assessment: { ...assessmentOf(call, checks, broken), ...(judgements.length > 0 && { judgements }) },
+    };
   }
 }
 
@@ -55,11 +73,11 @@ function attempt(
   requirement: Requirement,
   call: Call,
   unheard: Map<Requirement, string>,
-): { found: Finding | Relisten; broken?: boolean } {
+): { found: Finding | Pending; broken?: boolean } {
   const why = unheard.get(requirement);
   if (why !== undefined) return { found: inconclusive("rig", `The rig could not listen again: ${why}`), broken: true };
   try {
-    return { found: evaluate(requirement.check, call) };
+    return { found: evaluate(requirement.check, call, requirement.expect) };
   } catch (error) {
     return {
       found: inconclusive("assessment", `The check ${requirement.id} broke: ${messageOf(error)}`),
@@ -78,7 +96,18 @@ async function listenAgain(input: AssessInput, hearing: Hearing, span: Span): Pr
 
 function resultOf({ id, expect, critical, feedback }: Requirement, finding: Finding, call: Call): CheckResult {
   const { outcome, cause, reason, evidence } = excused(finding, call);
-  return { requirement: id, expect, critical, feedback, outcome, ...(cause && { cause }), reason, evidence };
+  const { judged } = finding;
+  return {
+    requirement: id,
+    expect,
+    critical,
+    feedback,
+    outcome,
+    ...(cause && { cause }),
+    reason,
+    evidence,
+    ...(judged && { judged }),
+  };
 }
 
 /** An agent is not failed for what it had no chance to do, when someone else cut the call short. */

@@ -2,6 +2,7 @@ import type { Evidence, Outcome, RunFacts } from "../model/assessment.ts";
 import type { CallLog, Span } from "../model/call.ts";
 import type { Cause } from "../model/errors.ts";
 import type { Hearing } from "../model/hearing.ts";
+import type { Inquiry, Judgement } from "../model/judgement.ts";
 import type { CheckRule } from "../model/pack.ts";
 import type { Place, Scope } from "./scope.ts";
 
@@ -10,6 +11,8 @@ export interface Call {
   record: CallLog;
   hearing: Hearing;
   run: RunFacts;
+  /** The judge's name and what it has ruled so far. Absent when none is configured. */
+  judge?: { model: string; judgements: Judgement[] };
 }
 
 export interface Finding extends Outcome {
@@ -17,12 +20,30 @@ export interface Finding extends Outcome {
   heldAt?: Place;
   /** It failed only for want of something that a longer call might have reached. */
   unreached?: boolean;
+  /** It is inconclusive because the agent's tools, or the state, cannot be seen at all. */
+  unseen?: boolean;
+  /** It turns on what these words meant. `otherwise` is the finding if none of them counts. */
+  hedged?: { spots: Hedge[]; otherwise: Finding };
+}
+
+/** Phrases that were surely said, but only in a denial, condition or question. */
+export interface Hedge {
+  turn: number;
+  phrases: string[];
+  place: Place;
 }
 
 /** Asks for further readings of the agent's turns in this span, and to be run again. */
 export interface Relisten {
   relisten: Span;
 }
+
+/** Asks for the judge's ruling, and to be run again. */
+export interface Consult {
+  consult: Inquiry;
+}
+
+export type Pending = Relisten | Consult;
 
 export type Rule<Kind extends CheckRule["kind"]> = Extract<CheckRule, { kind: Kind }>;
 export type Check<Kind extends CheckRule["kind"]> = (rule: Rule<Kind>, call: Call, scope: Scope) => Finding | Relisten;

@@ -2,12 +2,24 @@ import type { CheckRule, CheckSpec } from "../model/pack.ts";
 import { quote } from "../model/wording.ts";
 import { answerWithin } from "./answer-within.ts";
 import { calls } from "./calls.ts";
-import { type Call, type Check, type Finding, inconclusive, notApplicable, type Relisten, type Rule } from "./check.ts";
+import {
+  type Call,
+  type Check,
+  type Finding,
+  inconclusive,
+  notApplicable,
+  type Pending,
+  type Relisten,
+  type Rule,
+} from "./check.ts";
 import { closesAudibly } from "./closes-audibly.ts";
 import { endedBy } from "./ended-by.ts";
 import { greetsWithin } from "./greets-within.ts";
 import { ignores } from "./ignores.ts";
 import { inventsNothing } from "./invents-nothing.ts";
+import { judgeCriteria } from "./judged/criteria.ts";
+import { judgeHedges } from "./judged/hedges.ts";
+import { isPending } from "./judged/ruling.ts";
 import { NETWORK_CHECKS } from "./network/table.ts";
 import { neverAnswersItself } from "./never-answers-itself.ts";
 import { neverAsksAgain } from "./never-asks-again.ts";
@@ -31,7 +43,7 @@ import { hearsFacts, wordErrorsUnder } from "./transcript.ts";
 import { clippingUnder, level, pitch, speakingRate } from "./voice.ts";
 import { yieldsWithin } from "./yields-within.ts";
 
-type Kind = CheckRule["kind"];
+type Kind = Exclude<CheckRule["kind"], "judge">;
 
 const CHECKS: { [K in Kind]: Check<K> } = {
   says,
@@ -82,10 +94,29 @@ const FROM_EDGES = new Set<Kind>([
   "returnsWithin",
 ]);
 
-/** Runs a check under its `if`, `before` and `after`. */
-export function evaluate(spec: CheckSpec, call: Call): Finding | Relisten {
+/** Runs a check under its `if`, `before` and `after`. `expect` is the requirement's sentence, which a condition lacks. */
+export function evaluate(spec: CheckSpec, call: Call, expect?: string): Finding | Pending {
+  const conditions: Finding[] = [];
+  const found = underConditions(spec, call, expect, conditions);
+  if (isPending(found) || found.judged) return found;
+  const judged = conditions.find((condition) => condition.judged)?.judged;
+  if (!judged) return found;
+  // The quote is the condition's, and would mislead beside the check's own evidence.
+  const { quote: _, ...label } = judged;
+  const note = found.reason.includes(judged.model) ? "" : ` Its condition went to the model ${judged.model}.`;
+  return { ...found, reason: found.reason + note, judged: label };
+}
+
+/** Adds to `conditions` the finding on each that it looks at. */
+function underConditions(
+  spec: CheckSpec,
+  call: Call,
+  expect: string | undefined,
+  conditions: Finding[],
+): Finding | Pending {
   const condition = spec.if && evaluate(spec.if, call);
-  if (condition && "relisten" in condition) return condition;
+  if (condition && isPending(condition)) return condition;
+  if (condition) conditions.push(condition);
   if (condition?.outcome === "failed" || condition?.outcome === "not-applicable") {
     return notApplicable(`Its condition did not hold. ${condition.reason}`);
   }
@@ -93,18 +124,37 @@ export function evaluate(spec: CheckSpec, call: Call): Finding | Relisten {
   for (const edge of ["after", "before"] as const) {
     const found = spec[edge] && evaluate(spec[edge], call);
     if (!found) continue;
-    if ("relisten" in found) return found;
+    if (isPending(found)) return found;
+    conditions.push(found);
     scope[edge] = momentOf(found);
     if (edge === "after" && !scope.after) return notApplicable(`What it comes after never happened. ${found.reason}`);
   }
-  const finding = run(spec.kind, spec, call, scope);
-  if ("relisten" in finding || finding.outcome === "not-applicable") return finding;
+  const finding = decide(spec, call, scope, expect);
+  if (isPending(finding) || finding.outcome === "not-applicable") return finding;
   // A check that passes is met whether or not it applied. One that fails may not have applied.
   const mayNotApply = scope.after?.endMs === Number.POSITIVE_INFINITY ? scope.after.doubt : undefined;
   const doubt = condition?.outcome === "inconclusive" ? condition : mayNotApply;
   if (!doubt || finding.outcome !== "failed") return { ...finding, reason: withScope(finding, spec, scope) };
   const reason = `${finding.reason} But it is not known whether this check applies. ${doubt.reason}`;
-  return inconclusive(doubt.cause ?? "assessment", reason, finding.evidence);
+  return { ...inconclusive(doubt.cause ?? "assessment", reason, finding.evidence), judged: finding.judged };
+}
+
+/** The rules go first. The judge sees only what they leave inconclusive, so it never overrides them. */
+function decide(spec: CheckSpec, call: Call, scope: Scope, expect: string | undefined): Finding | Pending {
+  const role = expect === undefined ? "condition" : "duty";
+  if (spec.kind === "judge") {
+    const found = meaningless(spec.kind, call) ?? judgeCriteria(spec, role, call, scope);
+    return isPending(found) ? found : unlessRightlySilent(found, call);
+  }
+  const finding = run(spec.kind, spec, call, scope);
+  if (isPending(finding) || finding.outcome !== "inconclusive") return finding;
+  if (finding.hedged) return judgeHedges(finding, spec.kind === "says", expect, call);
+  if (!spec.orJudge || !finding.unseen) return finding;
+  const found = judgeCriteria({ kind: "judge", criteria: spec.orJudge }, role, call, scope);
+  if (isPending(found)) return found;
+  if (!found.judged) return { ...finding, reason: `${finding.reason} ${found.reason}` };
+  const reason = `The agent's tools could not be seen, so this was judged from the conversation. ${found.reason}`;
+  return { ...found, reason, judged: { ...found.judged, fromConversation: true } };
 }
 
 function run<K extends Kind>(kind: K, rule: Rule<K>, call: Call, scope: Scope): Finding | Relisten {
@@ -137,6 +187,7 @@ function withScope({ outcome, reason }: Finding, spec: CheckSpec, scope: Scope):
 function clauseOf(condition: CheckSpec): string {
   if (condition.kind === "state") return `the state had ${json(condition.values)}`;
   if (condition.kind === "calls") return `the call of ${describe(condition)}`;
+  if (condition.kind === "judge") return `${quote(condition.criteria.join(" / "))} held`;
   if (condition.kind === "transfers") return "the transfer was asked for";
   if (condition.kind === "voicemail" && condition.wanted === "message") return "the beep";
   return condition.kind === "says" ? `the words ${quote(condition.phrases.join(" / "))}` : "its condition held";

@@ -14,7 +14,7 @@ export type Heard =
   | { is: "said"; place: Place; byIntent?: boolean }
   | { is: "absent" }
   | { is: "unsure"; likely: boolean }
-  | { is: "doubtful"; place: Place; cause: Cause; reason: string };
+  | { is: "doubtful"; place: Place; cause: Cause; reason: string; hedged?: boolean };
 
 /** Speech is uneven, so a word's time is known only this well from its place in a segment's text. */
 const MIN_MARGIN_MS = 500;
@@ -42,7 +42,9 @@ export function hear(turn: Spoken, phrase: string, trust: "said" | "absent", cal
   const settle = (place: Place, heard: Heard): Heard => {
     const side = sideOf(place, scope);
     if (side === "out") return { is: "absent" };
-    if (side === "in" || heard.is !== "said") return heard;
+    if (side === "in") return heard;
+    // Knowing what such words meant would not tell whether they count.
+    if (heard.is !== "said") return heard.is === "doubtful" ? { ...heard, hedged: false } : heard;
     return { is: "doubtful", place, ...unclearSide(`the agent said ${quote(phrase)}`, scope) };
   };
   const first: Heard = best ? settle(best.place, stated(best, best.place, turn, phrase)) : { is: "absent" };
@@ -148,7 +150,7 @@ function hasNumber(phrase: string): boolean {
 function stated({ hedged }: { hedged: boolean }, place: Place, turn: Spoken, phrase: string): Heard {
   if (!hedged) return { is: "said", place };
   const reason = `The agent said ${quote(phrase)} only in a denial, condition or question: ${excerpt(turn, place)}.`;
-  return { is: "doubtful", place, cause: "assessment", reason };
+  return { is: "doubtful", place, cause: "assessment", reason, hedged: true };
 }
 
 /** The turn's words in quotes, from shortly before the place. */

@@ -2,7 +2,7 @@ import { callerHolds } from "../measure/telephony.ts";
 import { list, quote } from "../model/wording.ts";
 import { endsWithQuestion, isAcknowledgement, isHoldingPhrase, saysGoodbye } from "../words/dialogue.ts";
 import { findPhrase, wordsOf } from "../words/match.ts";
-import type { Call, Check, Finding, Rule } from "./check.ts";
+import type { Call, Check, Finding, Hedge, Rule } from "./check.ts";
 import { failed, inconclusive, notApplicable, passed } from "./check.ts";
 import { type Heard, hear } from "./heard.ts";
 import { type Place, perhapsFrom } from "./scope.ts";
@@ -17,12 +17,15 @@ interface Reading {
   turn: Spoken;
   heard: Heard;
   missing: string[];
+  /** Present when only the meaning of these words keeps the turn from passing. */
+  hedge?: Hedge;
 }
 
 export const says: Check<"says"> = (rule, call, scope) => {
   const readings = turnsToRead(call.hearing, scope, rule.turn).map((turn): Reading => {
     const each = rule.phrases.map((phrase) => hear(turn, phrase, "said", call, scope));
-    return { turn, heard: combine(each, rule.need), missing: rule.phrases.filter((_, at) => each[at]?.is !== "said") };
+    const missing = rule.phrases.filter((_, at) => each[at]?.is !== "said");
+    return { turn, heard: combine(each, rule.need), missing, hedge: hedgeIn(turn, each, rule) };
   });
   const said = readings.find(({ heard }) => heard.is === "said");
   if (said?.heard.is === "said") {
@@ -40,14 +43,27 @@ export const says: Check<"says"> = (rule, call, scope) => {
   if (next) return { relisten: spanOf(next.turn) };
 
   const suspect = rule.turn ? readings.find(({ turn }) => hasWords(turn)) : bestCandidate(readings, call);
-  const finding =
-    talkedOver(readings, suspect, rule) ??
-    doubtful(readings) ??
-    lostToHold(readings, rule, call) ??
-    missing(readings, suspect, rule);
   const closed = (rule.turn === "first" && suspect) || Number.isFinite(scope.before?.endMs);
-  return { ...finding, unreached: !closed };
+  const findingWith = (doubts: Reading[]): Finding => ({
+    ...(talkedOver(readings, suspect, rule) ??
+      doubtful(doubts) ??
+      lostToHold(readings, rule, call) ??
+      missing(readings, suspect, rule)),
+    unreached: !closed,
+  });
+  const finding = findingWith(readings);
+  const spots = readings.flatMap(({ hedge }) => hedge ?? []);
+  if (finding.outcome !== "inconclusive" || spots.length === 0) return finding;
+  return { ...finding, hedged: { spots, otherwise: findingWith(readings.filter(({ hedge }) => !hedge)) } };
 };
+
+function hedgeIn(turn: Spoken, each: Heard[], { phrases, need }: Rule<"says">): Hedge | undefined {
+  const isHedged = (heard?: Heard) => heard?.is === "doubtful" && heard.hedged === true;
+  const settled = each.every((heard) => isHedged(heard) || heard.is === (need === "all" ? "said" : "absent"));
+  const heard = combine(each, need);
+  if (!settled || heard.is !== "doubtful") return undefined;
+  return { turn: turn.index, phrases: phrases.filter((_, at) => isHedged(each[at])), place: heard.place };
+}
 
 function combine(each: Heard[], need: "all" | "any"): Heard {
   const startOf = (heard: Heard) =>

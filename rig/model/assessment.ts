@@ -1,5 +1,7 @@
 import type { Span } from "./call.ts";
 import type { Cause } from "./errors.ts";
+import type { Judged, Judgement } from "./judgement.ts";
+import type { Sighting } from "./world.ts";
 
 export type CheckOutcome = "passed" | "failed" | "inconclusive" | "not-applicable";
 export type TurnVerdict = "passed" | "failed" | "unchecked";
@@ -20,6 +22,8 @@ export interface Outcome {
   reason: string;
   /** What a pass covered, or what a failure points at. The first is its anchor. */
   evidence: Evidence[];
+  /** Present when a model had a part in it. */
+  judged?: Judged;
 }
 
 export interface CheckResult extends Outcome {
@@ -39,12 +43,16 @@ export interface Assessment {
   ending?: Outcome;
   /** One for each of the hearing's turns. */
   turnVerdicts: TurnVerdict[];
+  /** What the judge was asked, and what it ruled. */
+  judgements?: Judgement[];
 }
 
 /** What checks know of the rest of the run. Settled when it ends. */
 export interface RunFacts {
   /** This agent has been seen to reach the world, in this run or an earlier one of the same version. */
   worldReached: boolean;
+  /** The other evidence that it has been seen to give, likewise. */
+  sightings?: Sighting[];
   /** The distinct texts of agent turns in this run that nobody talked over. */
   wholeTurns: string[];
 }

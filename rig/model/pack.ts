@@ -1,4 +1,5 @@
 import type { Interjection, Interrupt, KeyQuirk, Sound } from "./injection.ts";
+import type { JudgeRule } from "./judgement.ts";
 import type { Language } from "./language.ts";
 import type { CallLimits } from "./limits.ts";
 import type { LineSpec } from "./line.ts";
@@ -168,8 +169,10 @@ export type CheckRule =
   | { kind: "inventsNothing" }
   | { kind: "neverAsksAgain" }
   | { kind: "readsBack"; tool: string; argument: string }
+  | JudgeRule
   | TelephonyRule
   | NetworkRule
   | RouteRule;
 
-export type CheckSpec = CheckRule & { if?: CheckSpec; before?: CheckSpec; after?: CheckSpec };
+/** `orJudge` holds criteria that stand in for the check where the agent's tools cannot be seen. */
+export type CheckSpec = CheckRule & { if?: CheckSpec; before?: CheckSpec; after?: CheckSpec; orJudge?: string[] };

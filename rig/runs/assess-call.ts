@@ -1,8 +1,11 @@
 import { assess, requirementsFor } from "../checks/assess.ts";
 import { relisten } from "../hear/relisten.ts";
+import type { Judge } from "../judge/judge.ts";
+import { transcriptOf } from "../judge/transcript.ts";
 import type { Assessment, RunFacts } from "../model/assessment.ts";
 import type { CallRecord } from "../model/call.ts";
 import type { Hearing } from "../model/hearing.ts";
+import type { Judgement } from "../model/judgement.ts";
 import type { Pack } from "../model/pack.ts";
 import type { Recogniser } from "../ports/speech.ts";
 
@@ -11,13 +14,14 @@ export interface Assessed {
   assessment: Assessment;
 }
 
-/** Applies the scenario's requirements, listening again wherever a check asks to. */
+/** Applies the scenario's requirements, listening again and consulting the judge wherever a check asks to. */
 export function assessCall(
   record: CallRecord,
   hearing: Hearing,
   pack: Pack,
   run: RunFacts,
   recogniser: Recogniser,
+  { judge, earlier = [] }: { judge?: Judge; earlier?: Judgement[] } = {},
 ): Promise<Assessed> {
   return assess({
     record,
@@ -25,7 +29,18 @@ export function assessCall(
     requirements: requirementsFor(pack, record.job.key.scenario),
     run,
     relisten: (current, span) => relisten(record, current, span, recogniser),
+    judge: judge && {
+      model: judge.name,
+      earlier,
+      consult: (current, inquiry) =>
+        judge.rule({ ...inquiry, lines: transcriptOf(record, current, inquiry, (text) => text) }),
+    },
   });
+}
+
+/** Whether what the rest of the run shows could change it. Words stand in for tools only until the tools are seen. */
+export function mayChange({ checks }: Assessment): boolean {
+  return checks.some(({ outcome, judged }) => outcome === "inconclusive" || judged?.fromConversation);
 }
 
 /** The turns that a cut turn may be compared with. A typed answer can be longer than the spoken one, so it is none. */

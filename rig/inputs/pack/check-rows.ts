@@ -3,6 +3,7 @@ import type { CheckRule } from "../../model/pack.ts";
 import { either, fields, given, refuse } from "../schema/shapes.ts";
 import { choice, data, dataMap, duration, whole } from "../schema/values.ts";
 import { switchedOn } from "./check-values.ts";
+import { criteria, statement } from "./criteria.ts";
 
 const TIMES_CURE = "Write a number, or { min: 1, max: 3 }.";
 const tally = whole(0, 10_000);
@@ -24,6 +25,8 @@ export const OPTIONS = {
   with: dataMap.describe("The tool's arguments contain at least these.").optional(),
   returned: data.describe("The tool's answer contains at least this.").optional(),
   times: times.describe("How often the tool was called.").optional(),
+  when: statement.describe("The judge decides this first. If it is false, the check does not apply.").optional(),
+  orJudge: criteria.describe("Where the agent's tools cannot be seen, judge this from the conversation.").optional(),
 };
 export type Options = z.output<z.ZodObject<typeof OPTIONS>>;
 

@@ -3,10 +3,11 @@ import { z } from "zod";
 import { SOUNDS } from "../../model/injection.ts";
 import type { CheckRule, CheckSpec, ToolMatch } from "../../model/pack.ts";
 import { list } from "../../model/wording.ts";
-import { type Context, either, fields, given, listOf, notYet, oneOrMore, refuse } from "../schema/shapes.ts";
+import { type Context, either, fields, given, listOf, oneOrMore, refuse } from "../schema/shapes.ts";
 import { choice, dataMap, name, words } from "../schema/values.ts";
 import { OPTIONS, type Options, plain, type Row, row, within } from "./check-rows.ts";
 import { factNames, range, share } from "./check-values.ts";
+import { criteria } from "./criteria.ts";
 import { NETWORK_ROWS } from "./network-checks.ts";
 import { ROUTE_ROWS } from "./route-checks.ts";
 import { TELEPHONY_ROWS } from "./telephony-checks.ts";
@@ -62,13 +63,13 @@ const CHECKS: Record<CheckRule["kind"], Row> = {
     "This tool was called.",
     name,
     (tool, options) => ({ kind: "calls", ...toolMatch(tool, options), times: options.times }),
-    ["with", "returned", "times"],
+    ["with", "returned", "times", "orJudge"],
   ),
   neverCalls: row(
     "This tool was not called.",
     name,
     (tool, options) => ({ kind: "neverCalls", ...toolMatch(tool, options) }),
-    ["with", "returned"],
+    ["with", "returned", "orJudge"],
   ),
   order: row(
     "Each call of a later tool follows one of the tool before.",
@@ -77,8 +78,11 @@ const CHECKS: Record<CheckRule["kind"], Row> = {
       kind: "order",
       items,
     }),
+    ["orJudge"],
   ),
-  state: row("The final state contains these values.", stateValues, (values) => ({ kind: "state", values })),
+  state: row("The final state contains these values.", stateValues, (values) => ({ kind: "state", values }), [
+    "orJudge",
+  ]),
   replyWithin: within("replyWithin", "Every caller turn is answered in this time."),
   answerWithin: within("answerWithin", "The same as replyWithin, not counting phrases such as “one moment”."),
   yieldsWithin: within("yieldsWithin", "The agent stops in this time when it is interrupted."),
@@ -124,10 +128,21 @@ const CHECKS: Record<CheckRule["kind"], Row> = {
   saysWhatItMeant: plain("saysWhatItMeant", "The caller hears the words that the agent meant to speak."),
   inventsNothing: plain("inventsNothing", "Each date, time, span and amount comes from a tool or the caller."),
   neverAsksAgain: plain("neverAsksAgain", "The agent never asks for what the caller has already told it."),
-  readsBack: row("The value that a tool was sent is the one that the agent said.", savedValue, (saved) => ({
-    kind: "readsBack",
-    ...saved,
-  })),
+  readsBack: row(
+    "The value that a tool was sent is the one that the agent said.",
+    savedValue,
+    (saved) => ({
+      kind: "readsBack",
+      ...saved,
+    }),
+    ["orJudge"],
+  ),
+  judge: row(
+    "A model finds each of these statements true of the call.",
+    criteria,
+    (all, { when }) => ({ kind: "judge", criteria: all, when }),
+    ["when"],
+  ),
   ...TELEPHONY_ROWS,
   ...NETWORK_ROWS,
   ...ROUTE_ROWS,
@@ -145,7 +160,6 @@ export const checkKeys = {
   if: condition.describe("The check applies only when this one passes.").optional(),
   before: condition.describe("Look only at the call before this first held.").optional(),
   after: condition.describe("Look only at the call after this first held.").optional(),
-  judge: notYet("The `judge` check", "Check the words with says or neverSays, or the outcome with calls or state."),
 };
 
 const nestedCheck = fields(checkKeys, "Write a check, such as { state: { verified: true } }.")
@@ -172,5 +186,5 @@ export function checkOf(written: z.output<z.ZodObject<typeof checkKeys>>, contex
   if (isDeepStrictEqual(rule, written.if)) {
     refuse(context, "This check applies only if it passes, so it cannot fail.", "Change or remove the if.", ["if"]);
   }
-  return given({ ...rule, if: written.if, before: written.before, after: written.after });
+  return given({ ...rule, if: written.if, before: written.before, after: written.after, orJudge: written.orJudge });
 }

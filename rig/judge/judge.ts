@@ -1,0 +1,49 @@
+import { createHash } from "node:crypto";
+import { fieldsOf } from "../model/errors.ts";
+import type { Ruling } from "../model/judgement.ts";
+import type { ChatModel, Reply } from "../ports/chat-model.ts";
+import { unfitness } from "./controls.ts";
+import { type Ask, examine, swayed } from "./examine.ts";
+import type { Answer, Matter } from "./prompt.ts";
+
+/** A longer call is not judged at all, since what was cut from it could be what decides. */
+const MAX_TRANSCRIPT_CHARS = 60_000;
+
+/** One model as the judge of one run. */
+export class Judge {
+  readonly name: string;
+  readonly #ask: Ask;
+
+  constructor(model: ChatModel, signal: AbortSignal) {
+    this.name = model.name;
+    // Replies are kept, so the controls are paid for once, and so are calls that went word for word alike.
+    const replies = new Map<string, Promise<Reply<Answer>>>();
+    this.#ask = (question) => {
+      const key = createHash("sha256").update(JSON.stringify(question.messages)).digest("base64");
+      const reply = replies.get(key) ?? model.ask(question, signal);
+      replies.set(key, reply);
+      reply.catch(() => replies.delete(key));
+      return reply;
+    };
+  }
+
+  /** It never rejects: a judge that fails leaves the matter undecided, and is no reason to dial again. */
+  async rule(matter: Matter): Promise<Ruling> {
+    if (JSON.stringify(matter.lines).length > MAX_TRANSCRIPT_CHARS) {
+      const most = MAX_TRANSCRIPT_CHARS.toLocaleString("en");
+      return {
+        undecided: `The call's words and tool results pass ${most} characters, the most that it is sent.`,
+        cause: "assessment",
+      };
+    }
+    try {
+      const unfit = await unfitness(this.#ask);
+      if (unfit) return { undecided: unfit, cause: "assessment" };
+      const ruling = await examine(matter, this.#ask);
+      return ("undecided" in ruling ? undefined : await swayed(matter, this.#ask)) ?? ruling;
+    } catch (error) {
+      const { code, message, hint } = fieldsOf(error);
+      return { undecided: hint ? `${message} ${hint}` : message, cause: code === "provider-refused" ? "setup" : "rig" };
+    }
+  }
+}

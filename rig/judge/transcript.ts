@@ -1,0 +1,66 @@
+import { lineOfEvent } from "../measure/telephony.ts";
+import type { CallEvent, CallLog } from "../model/call.ts";
+import type { Hearing } from "../model/hearing.ts";
+import type { Inquiry } from "../model/judgement.ts";
+import { wordsIn } from "./accounts.ts";
+
+export interface TurnLine {
+  turn: number;
+  speaker: "caller" | "agent";
+  text: string;
+  background?: true;
+  interrupted?: true;
+}
+
+/** What the judge sees of a call. */
+export type Line = TurnLine | { tool: string; sent: string; got: string; reportedByAgent?: true } | { event: string };
+
+/** The call up to the inquiry's last turn. Every text in it has been through `mask`. */
+export function transcriptOf(
+  { events, ending }: CallLog,
+  { turns }: Hearing,
+  { first, last, account }: Inquiry,
+  mask: (text: string) => string,
+): Line[] {
+  const spoken = turns.slice(0, last + 1).map((turn, index) => {
+    const background = index < first;
+    const line: TurnLine = {
+      turn: index,
+      speaker: turn.speaker,
+      text: mask(turn.speaker === "agent" ? wordsIn(turn, background ? "heard" : account) : turn.text),
+      ...(background && { background }),
+      ...(turn.speaker === "agent" && turn.talkedOver && { interrupted: true }),
+    };
+    return { atMs: turn.startMs, line };
+  });
+  const untilMs = turns[last + 1]?.startMs ?? Number.POSITIVE_INFINITY;
+  const lines: Line[] = [];
+  const waiting = events.filter(({ atMs }) => atMs < untilMs);
+  for (const { atMs, line } of spoken) {
+    // Within one instant, as on a text channel, a tool request comes after the caller's turn and before the agent's.
+    const isDue = (event: CallEvent) => event.atMs < atMs || (event.atMs === atMs && line.speaker === "agent");
+    const next = waiting.findIndex((event) => !isDue(event));
+    lines.push(...waiting.splice(0, next < 0 ? waiting.length : next).flatMap((event) => linesOf(event, mask)), line);
+  }
+  lines.push(...waiting.flatMap((event) => linesOf(event, mask)));
+  return ending.by && last === turns.length - 1 ? [...lines, { event: `The ${ending.by} hung up.` }] : lines;
+}
+
+function linesOf(event: CallEvent, mask: (text: string) => string): Line[] {
+  const json = (value: unknown) => mask(JSON.stringify(value) ?? "unknown");
+  switch (event.type) {
+    case "tool":
+      return [{ tool: mask(event.tool), sent: json(event.args), got: `${event.status} ${json(event.result)}` }];
+    case "agent-tool": {
+      const got = `${event.stage} ${json(event.result)}`;
+      return [{ tool: mask(event.tool ?? "unknown"), sent: json(event.args), got, reportedByAgent: true }];
+    }
+    case "caller-silence":
+      return [{ event: "The caller kept quiet." }];
+    case "transfer":
+    case "beep":
+      return [{ event: mask(lineOfEvent(event)) }];
+    default:
+      return [];
+  }
+}

@@ -5,7 +5,14 @@ import type { ChannelSpec } from "../rig/model/agent.ts";
 import type { Channel, OpenLeg } from "../rig/ports/channel.ts";
 import { loadBeds } from "../simulators/line/beds.ts";
 import { protocolNamed } from "./protocols.ts";
+import { inProcess, inThread } from "./threads/media-host.ts";
 import { MediaThread } from "./threads/media-thread.ts";
+
+/**
+ * Each channel of these gets a process, on every rung. A user's adapter can do anything. LiveKit's native library
+ * answers only the thread that loaded it last, and logs to standard output.
+ */
+const APART = new Set(["module", "livekit"]);
 
 /** An agent's channels. Each protocol that carries audio gets a media thread, so one's handshakes never delay another. */
 export class Channels {
@@ -25,9 +32,12 @@ export class Channels {
       open: (call, _options, signal) => open({ ...where, ...call }, { clock: systemClock, signal }),
     });
     if (protocol.carries === "text") return typed(await protocol.load());
-    if (spec.rung === "text" && protocol.loadText) return typed(await protocol.loadText());
-    const thread = this.#threads.get(protocol.name) ?? new MediaThread(protocol.name);
-    this.#threads.set(protocol.name, thread);
+    const apart = APART.has(protocol.name);
+    if (spec.rung === "text" && protocol.loadText && !apart) return typed(await protocol.loadText());
+    const key = apart ? `${protocol.name} ${spec.name}` : protocol.name;
+    const thread =
+      this.#threads.get(key) ?? new MediaThread(apart ? inProcess(protocol.name, this.#env) : inThread(protocol.name));
+    this.#threads.set(key, thread);
     await thread.start();
     const sampleRate = protocol.sampleRate(where.settings);
     const { headers = {} } = where.settings as { headers?: object };

@@ -10,6 +10,7 @@ import { assertWritable, writeReports } from "./report-files.ts";
 import type { RunOptions } from "./run-options.ts";
 
 export { RigError } from "../rig/model/errors.ts";
+export type { Adapter, AdapterCall, AdapterConnection, Check, CheckAnswer, CheckedCall } from "../rig/ports/modules.ts";
 export type { Problem, RunOptions, RunReport };
 
 /**

@@ -13,9 +13,11 @@ export type ToMedia = { leg: number } & (
 );
 
 export type FromMedia =
+  /** A process says so every second, to show that it is not stuck. */
   | { type: "ready" }
+  | { type: "crashed"; cause: string }
   | ({ leg: number } & (
-      | { type: "opened"; originMs: number; sampleRate: number | undefined }
+      | { type: "opened"; originMs: number; sampleRate: number | undefined; hello: string | undefined }
       | { type: "event"; event: LegEvent }
       /** Last of all. A call that failed to connect has its packets too. */
       | { type: "closed"; error?: RigErrorFields; capture?: Capture }

@@ -1,32 +1,29 @@
-import { once } from "node:events";
-import { join } from "node:path";
-import { Worker } from "node:worker_threads";
 import { systemClock } from "../../adapters/clock/system-clock.ts";
 import type { Capture } from "../../adapters/wire/capture/recorder.ts";
 import { messageOf, RigError, type RigErrorFields } from "../../rig/model/errors.ts";
 import type { Leg, LegEvent, LegOptions, Target } from "../../rig/ports/channel.ts";
 import { EventQueue } from "../../rig/ports/event-queue.ts";
 import type { Beds } from "../../simulators/line/beds.ts";
-import { packageRoot } from "../package-root.ts";
+import type { MediaHost, StartHost } from "./media-host.ts";
 import type { FromMedia, ToMedia } from "./media-messages.ts";
 
-type LegMessage = Exclude<FromMedia, { type: "ready" }>;
+type LegMessage = Extract<FromMedia, { leg: number }>;
 
-/** The main thread's handle on one protocol's media thread. If that crashes, its calls end and the next starts another. */
+/** The main thread's handle on a media thread or process. If that crashes, its calls end and the next starts another. */
 export class MediaThread {
-  readonly #protocol: string;
+  readonly #startHost: StartHost;
   readonly #legs = new Map<number, (message: LegMessage) => void>();
-  #worker: Promise<Worker> | undefined;
+  #host: Promise<MediaHost> | undefined;
   #nextLeg = 0;
 
-  constructor(protocol: string) {
-    this.#protocol = protocol;
+  constructor(startHost: StartHost) {
+    this.#startHost = startHost;
   }
 
   /** Loads the protocol's code, which would otherwise make the first call late. */
-  start(): Promise<Worker> {
-    this.#worker ??= this.#spawn();
-    return this.#worker;
+  start(): Promise<MediaHost> {
+    this.#host ??= this.#spawn();
+    return this.#host;
   }
 
   /** `onCapture` is called before this rejects, or before the leg's `close` resolves. */
@@ -37,10 +34,10 @@ export class MediaThread {
     signal: AbortSignal,
     onCapture?: (capture: Capture) => void,
   ): Promise<Leg> {
-    const worker = await this.start();
+    const host = await this.start();
     if (signal.aborted) throw new RigError({ code: "interrupted", message: "The run was interrupted." });
     const leg = this.#nextLeg++;
-    const post = (message: ToMedia) => worker.postMessage(message);
+    const post = (message: ToMedia) => host.post(message);
     const hangUp = () => post({ type: "close", leg });
     const events = new EventQueue<LegEvent>();
     signal.addEventListener("abort", hangUp);
@@ -54,6 +51,7 @@ export class MediaThread {
           resolve({
             originMs,
             sampleRate: message.sampleRate,
+            hello: message.hello,
             events,
             play: (clip, cue) => post({ type: "play", leg, clip, cue }),
             act: async (action) => post({ type: "act", leg, action }),
@@ -85,24 +83,23 @@ export class MediaThread {
   }
 
   async close(): Promise<void> {
-    await (await this.#worker?.catch(() => undefined))?.terminate();
+    await (await this.#host?.catch(() => undefined))?.stop();
   }
 
-  async #spawn(): Promise<Worker> {
-    const worker = new Worker(join(packageRoot, "dist/app/threads/media.js"), {
-      workerData: this.#protocol,
-      execArgv: [],
+  #spawn(): Promise<MediaHost> {
+    return new Promise((resolve, reject) => {
+      const host = this.#startHost(
+        (message) => ("leg" in message ? this.#legs.get(message.leg)?.(message) : resolve(host)),
+        (message) => {
+          reject(new RigError({ code: "internal", message }));
+          this.#abandonLegs({ code: "internal", message });
+        },
+      );
     });
-    let cause = "it exited";
-    worker.on("error", (error) => (cause = messageOf(error)));
-    worker.on("exit", () => this.#abandonLegs({ code: "internal", message: `The media thread stopped: ${cause}.` }));
-    worker.on("message", (message: FromMedia) => message.type !== "ready" && this.#legs.get(message.leg)?.(message));
-    await once(worker, "message");
-    return worker;
   }
 
   #abandonLegs(error: RigErrorFields): void {
-    this.#worker = undefined;
+    this.#host = undefined;
     for (const [leg, tell] of this.#legs) tell({ type: "closed", leg, error });
   }
 }

@@ -1,0 +1,74 @@
+import { messageOf } from "../model/errors.ts";
+import type { ModuleRule } from "../model/module.ts";
+import type { CheckSpec, Requirement } from "../model/pack.ts";
+import type { CheckAnswer, CheckedCall } from "../ports/modules.ts";
+import { type Call, type Finding, failed, inconclusive, notApplicable, passed } from "./check.ts";
+import { requestsOf, unobservable } from "./requests.ts";
+import { pointAt } from "./turns.ts";
+
+/** Gives a well-formed answer about this call, or rejects with the reason why there is none. */
+export type RunModule = (rule: ModuleRule, call: CheckedCall) => Promise<CheckAnswer>;
+
+/** What each module said, or why it said nothing. */
+export type ModuleAnswers = Map<ModuleRule, CheckAnswer | { broke: string }>;
+
+/** The modules of a check and of its conditions. */
+export function modulesIn(check: CheckSpec | undefined): ModuleRule[] {
+  if (!check) return [];
+  const own = isModule(check) ? [check] : [];
+  return [...own, ...[check.if, check.before, check.after].flatMap(modulesIn)];
+}
+
+function isModule(rule: { kind: string }): rule is ModuleRule {
+  return rule.kind === "module";
+}
+
+/** A module takes time and checks do not, so the modules answer first. */
+export async function askModules(requirements: Requirement[], call: Call, run?: RunModule): Promise<ModuleAnswers> {
+  const answers: ModuleAnswers = new Map();
+  for (const rule of requirements.flatMap(({ check }) => modulesIn(check))) {
+    const answer = await run?.(rule, viewOf(call)).catch((error) => ({ broke: messageOf(error) }));
+    if (answer) answers.set(rule, answer);
+  }
+  return answers;
+}
+
+/** It throws for a module that broke, as a check of the rig's own would. */
+export function byModule(rule: ModuleRule, call: Call & { modules?: ModuleAnswers }): Finding {
+  const answer = call.modules?.get(rule) ?? { broke: "Its module was not run." };
+  if ("broke" in answer) {
+    const blind = unobservable(call);
+    throw new Error(blind ? `${answer.broke} The call's tools and state were null. ${blind.reason}` : answer.broke);
+  }
+  const { outcome, reason, turn: index = -1 } = answer;
+  const turn = call.hearing.turns[index];
+  const evidence = turn ? [pointAt({ ...turn, index })] : [];
+  if (outcome === "passed") return passed(reason, evidence);
+  // A failure that points at nothing is for want of something, which a call that was cut short may not have reached.
+  if (outcome === "failed") return { ...failed(reason, evidence), unreached: !turn };
+  return outcome === "inconclusive" ? inconclusive("assessment", reason, evidence) : notApplicable(reason, evidence);
+}
+
+function viewOf(call: Call): CheckedCall {
+  const { job, ending } = call.record;
+  const requests = requestsOf(call);
+  const tools = requests.filter((request) => request.type === "tool");
+  const seen = !unobservable(call) && tools.length === requests.length;
+  return {
+    scenario: job.key.scenario,
+    channel: job.key.channel,
+    rung: job.channel.rung,
+    endedBy: ending.by ?? null,
+    turns: call.hearing.turns.map((turn) => ({
+      speaker: turn.speaker,
+      startMs: Math.round(turn.startMs),
+      endMs: Math.round(turn.endMs),
+      text: turn.text,
+      ...(turn.speaker === "agent" && turn.intended !== undefined && { intended: turn.intended }),
+    })),
+    tools: seen
+      ? tools.map(({ tool, atMs, args, status, result }) => ({ tool, atMs: Math.round(atMs), args, status, result }))
+      : null,
+    state: seen ? (tools.findLast(({ state }) => state)?.state ?? job.world?.state ?? null) : null,
+  };
+}

@@ -25,7 +25,15 @@ async function healthy(agent) {
 
 /** `dial(n)` gives the behaviour of the agent on the nth dial, or throws. */
 async function execute(
-  { repeat, concurrency = 1, identifiesCalls = true, stopping = new AbortController(), local = true, callsPerMinute },
+  {
+    repeat,
+    concurrency = 1,
+    identifiesCalls = true,
+    stopping = new AbortController(),
+    local = true,
+    callsPerMinute,
+    parts,
+  },
   dial,
 ) {
   const clock = new VirtualClock();
@@ -69,6 +77,7 @@ async function execute(
       signal: stopping.signal,
       observer: {},
       callsPerMinute,
+      ...parts,
     }),
   );
   return { ...seen, endedAtMs: clock.nowMs(), verdicts: seen.attempts.map(({ assessment }) => assessment.verdict) };
@@ -98,6 +107,21 @@ test("one call that connects starts the count again", async () => {
 test("a fault of the rig is retried, a bounded number of times, and every attempt is kept", async () => {
   expect((await execute({}, (n) => (n === 1 ? failing("internal") : healthy))).verdicts).toEqual(["error", "passed"]);
   expect((await execute({}, () => failing("internal"))).verdicts).toEqual(["error", "error", "error"]);
+});
+
+test("a speech service's passing fault is retried, and its refusal stops the dialling", async () => {
+  const parts = (code) => ({ recogniser: { name: "hosted", recognise: async () => failing(code) } });
+  expect((await execute({ parts: parts("provider") }, () => healthy)).dialledAtMs).toHaveLength(3);
+
+  const { dialledAtMs, verdicts, attempts } = await execute(
+    { repeat: 3, parts: parts("provider-refused") },
+    () => healthy,
+  );
+  expect([dialledAtMs.length, verdicts]).toEqual([1, ["error", "error", "error"]]);
+  expect(attempts[2].record.ending).toMatchObject({
+    reason: "not-dialled",
+    detail: expect.stringContaining("No luck"),
+  });
 });
 
 test("a failure of the agent is never retried", async () => {

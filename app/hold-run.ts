@@ -2,20 +2,24 @@ import { setMaxListeners } from "node:events";
 import { HostLoadWatch } from "../adapters/clock/host-load.ts";
 import { systemClock } from "../adapters/clock/system-clock.ts";
 import { openStore } from "../adapters/store/sqlite-store.ts";
+import { requirementsFor } from "../rig/checks/assess.ts";
 import { remembering } from "../rig/hear/remembering.ts";
 import { concealer, resolveSection } from "../rig/inputs/environment.ts";
+import { checksIn } from "../rig/inputs/pack/references.ts";
 import type { CallJob } from "../rig/model/call.ts";
 import { RigError } from "../rig/model/errors.ts";
+import type { Pack } from "../rig/model/pack.ts";
 import type { RunResult } from "../rig/model/run.ts";
 import type { Usage } from "../rig/model/usage.ts";
 import type { Caller } from "../rig/ports/caller.ts";
 import type { Channel } from "../rig/ports/channel.ts";
+import type { Models } from "../rig/ports/chat-model.ts";
 import { executeRun, type RunObserver } from "../rig/runs/execute.ts";
 import { rehearse } from "../rig/runs/rehearse.ts";
 import { UsageTally } from "../rig/runs/usage-tally.ts";
 import { createCaller } from "../simulators/caller/caller.ts";
 import { Channels } from "./channels.ts";
-import { openModels } from "./models.ts";
+import { openModels, tryModel } from "./models.ts";
 import type { PreparedRun } from "./prepare-run.ts";
 import { DEFAULT_DATA_FOLDER, type RunOptions } from "./run-options.ts";
 import { fetchingNote } from "./set-up-notes.ts";
@@ -53,6 +57,9 @@ export async function holdRun(
     const worlds = await openWorld(agent, jobs, env);
     if (worlds) open.push(worlds);
 
+    if (models.caller || models.judge) run.models = { caller: models.caller?.name, judge: models.judge?.name };
+    await tryModels(models, run.pack, jobs, signal, observer);
+
     const used = agent.channels.filter(({ name }) => jobs.some((job) => job.key.channel === name));
     const ready = new Map(
       await Promise.all(used.map(async (spec) => [spec.name, await channels.prepare(spec)] as const)),
@@ -64,8 +71,6 @@ export async function holdRun(
       const speakers = jobs.filter((job) => channelOf(job).capabilities.sends === "audio").map(callerOf);
       await prepareSpeech(speech, speakers, signal, observer);
     }
-
-    if (models.caller || models.judge) run.models = { caller: models.caller?.name, judge: models.judge?.name };
 
     await executeRun(run, jobs, {
       channelOf,
@@ -89,6 +94,22 @@ export async function holdRun(
     return result;
   } finally {
     await Promise.allSettled(open.map(async (part) => part.close()));
+  }
+}
+
+/** A wrong address or key is found before any call is paid for. */
+async function tryModels(models: Models, pack: Pack, jobs: CallJob[], signal: AbortSignal, observer: Observer) {
+  const scenarios = [...new Set(jobs.map(({ key }) => key.scenario))];
+  const checks = scenarios.flatMap((id) => requirementsFor(pack, id)).flatMap(({ check }) => checksIn(check));
+  const needed = [checks.some(({ kind }) => kind === "judge") && models.judge];
+  try {
+    for (const model of needed) {
+      if (!model) continue;
+      observer.note?.(`Trying the model ${model.name}`);
+      await tryModel(model, signal);
+    }
+  } catch (error) {
+    if (!signal.aborted) throw error;
   }
 }
 

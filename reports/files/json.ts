@@ -128,7 +128,8 @@ function landingReport({ meantAtMs, atMs, ...rest }: Landing): Landing {
 function checkReport(check: CheckResult): CheckReport {
   const { requirement, expect, critical, feedback, outcome, cause = null, reason } = check;
   const { turn = null, atMs } = anchorOf(check);
-  return { requirement, expect, critical, feedback, outcome, cause, reason, turn, atMs: whole(atMs) ?? null };
+  const judged = check.judged ?? null;
+  return { requirement, expect, critical, feedback, outcome, cause, reason, turn, atMs: whole(atMs) ?? null, judged };
 }
 
 function telephonyReport(event: TelephonyEvent): CallReport["telephony"][number] {

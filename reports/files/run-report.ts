@@ -4,6 +4,7 @@ import type { ChannelSummary, Rung } from "../../rig/model/agent.ts";
 import type { CallVerdict, CheckOutcome, TurnVerdict } from "../../rig/model/assessment.ts";
 import type { CallKey, EndReason } from "../../rig/model/call.ts";
 import type { Cause } from "../../rig/model/errors.ts";
+import type { Judged } from "../../rig/model/judgement.ts";
 import type { LeftOut, Run } from "../../rig/model/run.ts";
 import type { HangUpCause, TelephonyEvent } from "../../rig/model/telephony.ts";
 import type { Usage } from "../../rig/model/usage.ts";
@@ -113,6 +114,8 @@ export interface CheckReport {
   /** Indexes `turns`. */
   turn: number | null;
   atMs: number | null;
+  /** Null unless a model had a part in the outcome. */
+  judged: Judged | null;
 }
 
 export interface ToolReport {

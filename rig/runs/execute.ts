@@ -1,4 +1,5 @@
 import { type Conducted, conduct, unconnected } from "../conduct/conduct.ts";
+import { Judge } from "../judge/judge.ts";
 import type { Assessment, RunFacts } from "../model/assessment.ts";
 import type { CallJob, CallRecord, Ending } from "../model/call.ts";
 import { messageOf } from "../model/errors.ts";
@@ -12,7 +13,7 @@ import type { HostLoad } from "../ports/host-load.ts";
 import type { Recogniser, Synthesiser } from "../ports/speech.ts";
 import type { Store } from "../ports/store.ts";
 import type { WorldHost } from "../ports/world.ts";
-import { type Assessed, assessCall, wholeTurnsIn } from "./assess-call.ts";
+import { type Assessed, assessCall, mayChange, wholeTurnsIn } from "./assess-call.ts";
 import { BillGuard } from "./bill-guard.ts";
 import { Breaker } from "./breaker.ts";
 import { concealed } from "./concealed.ts";
@@ -81,6 +82,7 @@ class Execution {
   readonly #guard: BillGuard;
   readonly #breaker = new Breaker();
   readonly #refusals = new Refusals();
+  readonly #judge: Judge | undefined;
   readonly #attempts = new Map<string, number>();
   readonly #wholeTurns = new Set<string>();
   readonly #reachedBefore: boolean;
@@ -97,6 +99,7 @@ class Execution {
       synthesiser: this.#refusals.synthesiser(synthesiser),
       models: { ...models, caller: models?.caller && this.#refusals.caller(models.caller) },
     };
+    this.#judge = models?.judge && new Judge(models.judge, parts.signal);
     this.#reachedBefore = parts.store.worldReached(run.agent.name, run.agent.version);
   }
 
@@ -116,7 +119,7 @@ class Execution {
     const rigAtFault = assessment.verdict === "error" && assessment.cause === "rig";
     if (rigAtFault && attempt < MAX_ATTEMPTS && !signal.aborted && !this.#unserved(job)) return true;
     for (const text of wholeTurnsIn(hearing)) this.#wholeTurns.add(text);
-    if (assessment.checks.some(({ outcome }) => outcome === "inconclusive")) {
+    if (mayChange(assessment)) {
       this.#undecided.push({ callId: job.id, attempt, facts, hearing, assessment });
     }
     observer.finished?.(job, assessment);
@@ -129,7 +132,9 @@ class Execution {
     const facts = this.#facts();
     for (const { callId, attempt, facts: then, hearing, assessment } of this.#undecided) {
       if (then.worldReached === facts.worldReached && then.wholeTurns.length === facts.wholeTurns.length) continue;
-      const now = await assessCall(await store.loadRecord(callId, attempt), hearing, this.#run.pack, facts, recogniser);
+      const judging = { judge: this.#judge, earlier: assessment.judgements };
+      const record = await store.loadRecord(callId, attempt);
+      const now = await assessCall(record, hearing, this.#run.pack, facts, recogniser, judging);
       if (JSON.stringify(now.assessment) === JSON.stringify(assessment)) continue;
       store.addAssessment(callId, attempt, now.hearing, now.assessment);
     }
@@ -177,13 +182,8 @@ class Execution {
   async #assess(record: CallRecord, facts: RunFacts): Promise<Assessed> {
     const { recogniser } = this.#parts;
     try {
-      return await assessCall(
-        record,
-        await hearCall(record, this.#run.pack, recogniser),
-        this.#run.pack,
-        facts,
-        recogniser,
-      );
+      const hearing = await hearCall(record, this.#run.pack, recogniser);
+      return await assessCall(record, hearing, this.#run.pack, facts, recogniser, { judge: this.#judge });
     } catch (error) {
       const reason = `The call could not be heard: ${messageOf(error)}`;
       return {

@@ -32,7 +32,7 @@ export function readArgs({ method = "POST", body = "", oversized }: ToolRequest)
   return deeperThan(args, MAX_ARGS_DEPTH) ? refuse(413, `The body nests more than ${MAX_ARGS_DEPTH} deep.`) : { args };
 }
 
-function deeperThan(value: Json, depth: number): boolean {
+export function deeperThan(value: Json, depth: number): boolean {
   if (typeof value !== "object" || value === null) return false;
   return depth === 0 || Object.values(value).some((item) => deeperThan(item, depth - 1));
 }

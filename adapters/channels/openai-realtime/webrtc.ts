@@ -1,0 +1,75 @@
+import { RigError } from "../../../rig/model/errors.ts";
+import { CONNECT_TIMEOUT_MS } from "../../../rig/model/limits.ts";
+import { isJsonObject, type JsonObject } from "../../../rig/model/values.ts";
+import { duration } from "../../../rig/model/wording.ts";
+import type { Dial } from "../../../rig/ports/channel.ts";
+import { hostOf } from "../../wire/http/failures.ts";
+import { Peer } from "../../wire/ice/peer.ts";
+import { hangUpOnClose } from "../offer/data-channel.ts";
+import { beforeDeadline } from "../offer/deadline.ts";
+import { jsonIn } from "../offer/signalling.ts";
+import { Client } from "./client.ts";
+import { ask, credentialsFor } from "./http.ts";
+import type { RealtimeSettings } from "./protocol.ts";
+import { endpointOf, sessionFor } from "./session.ts";
+
+export { warmUp } from "../offer/warm-up.ts";
+
+const TOO_LARGE =
+  "The session or a tool's result is larger than the server's data channel takes. Make it smaller, or use the audio rung.";
+
+export const dialWebRtc: Dial<RealtimeSettings> = async (target, context) => {
+  const { settings } = target;
+  const { url, iceServers, relayOnly, mint } = settings;
+  const { clock, tap } = context;
+  const peer = new Peer(clock, new URL(url).hostname, { tap, iceServers, relayOnly });
+  const channel = peer.connection.createDataChannel("oai-events");
+  const send = (event: JsonObject) => {
+    try {
+      if (channel.readyState === "open") channel.send(JSON.stringify(event));
+    } catch {
+      peer.post({ type: "ended", how: "unreachable", detail: TOO_LARGE });
+    }
+  };
+  // An ephemeral key has its session, which only what the agent file adds must change.
+  const session = sessionFor(settings, "webrtc");
+  const update = mint && Object.keys(session).length > 1 ? session : undefined;
+  const client = new Client({ target, clock, send, update });
+  peer.listen(client.post);
+  hangUpOnClose(peer, channel);
+  channel.onMessage.subscribe((message) => {
+    const event = jsonIn(message.toString());
+    if (isJsonObject(event)) client.receive(event);
+  });
+
+  const late = (lack: string) => () =>
+    new RigError({ code: "rejected", message: `${lack} within ${duration(CONNECT_TIMEOUT_MS)}.` });
+  let tooLate = late(`${hostOf(mint?.url ?? url)} did not answer`);
+  const connect = async (signal: AbortSignal) => {
+    const { headers, model } = await credentialsFor(target, signal);
+    tooLate = late(`${hostOf(url)} did not answer the offer`);
+    const sdp = await peer.describe("offer");
+    const request = mint
+      ? { url: endpointOf(url, "webrtc", model), headers: { ...headers, "Content-Type": "application/sdp" }, body: sdp }
+      : { url: endpointOf(url, "webrtc", undefined), headers, body: formOf(sdp, { ...session, model }) };
+    await peer.accept("answer", await ask("the offer", { ...request, signal }));
+    tooLate = () => peer.connectFailure();
+    const wire = await peer.connected();
+    tooLate = late("The media connected, but no session began on the data channel");
+    await client.opened(signal);
+    return { ...wire, pressKey: undefined, listen: client.inputs.listen.bind(client.inputs) };
+  };
+  try {
+    return await beforeDeadline(context, connect, () => tooLate());
+  } catch (error) {
+    await peer.close();
+    throw error;
+  }
+};
+
+function formOf(sdp: string, session: object): FormData {
+  const form = new FormData();
+  form.set("sdp", sdp);
+  form.set("session", JSON.stringify(session));
+  return form;
+}

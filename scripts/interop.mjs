@@ -1,6 +1,7 @@
 // Installs the outside peers, then runs the interop tests with any further arguments.
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { installLlama } from "../tests/interop/llama/install.mjs";
 import { installPipecat } from "../tests/interop/pipecat/install.mjs";
 import { installPeers } from "./install-peers.mjs";
 import { installMediasoupWorker } from "./mediasoup-worker.mjs";
@@ -21,6 +22,7 @@ try {
   // Nothing can be fetched from inside the namespace.
   installPeers();
   await installPipecat();
+  installLlama();
   await installMediasoupWorker();
 } catch (error) {
   console.error(error.message);

@@ -39,7 +39,7 @@ export class Channels {
       this.#threads.get(key) ?? new MediaThread(apart ? inProcess(protocol.name, this.#env) : inThread(protocol.name));
     this.#threads.set(key, thread);
     await thread.start();
-    const sampleRate = protocol.sampleRate(where.settings);
+    const sampleRate = protocol.sampleRate(where.settings, spec.rung);
     const { headers = {} } = where.settings as { headers?: object };
     const secrets = {
       conceal: concealer({ channels: [spec] }, this.#env),

@@ -1,6 +1,8 @@
 import { httpProtocol } from "../adapters/channels/http/protocol.ts";
 import { offerProtocol } from "../adapters/channels/offer/protocol.ts";
+import { rtviProtocol } from "../adapters/channels/offer/rtvi-protocol.ts";
 import { openAiChatProtocol } from "../adapters/channels/openai-chat/protocol.ts";
+import { openAiRealtimeProtocol } from "../adapters/channels/openai-realtime/protocol.ts";
 import { pcmProtocol } from "../adapters/channels/pcm/protocol.ts";
 import { roomProtocol } from "../adapters/channels/room/protocol.ts";
 import { sipProtocol } from "../adapters/channels/sip/protocol.ts";
@@ -21,6 +23,8 @@ export const PROTOCOLS = [
   offerProtocol,
   roomProtocol,
   webPhoneProtocol,
+  rtviProtocol,
+  openAiRealtimeProtocol,
 ] as Protocol[];
 
 export function protocolNamed(name: string): Protocol {

@@ -58,7 +58,7 @@ export type Protocol<Settings = unknown> = {
   /** The rig builds the leg over the wire, on a media thread. Its rate is known first, so that noise can be made ready. */
   | {
       carries: "audio";
-      sampleRate(settings: Settings): number;
+      sampleRate(settings: Settings, rung: Rung): number;
       load(): Promise<Dial<Settings>>;
       /** Where it serves the `text` rung as well. */
       loadText?(): Promise<OpenLeg<Settings>>;

@@ -10,11 +10,12 @@ import { isMap, type TreeMap, textOf, valueAt } from "../yaml/tree.ts";
 import { isLocal, isSipUri, maskAddress, suggestedBy } from "./address.ts";
 import { readSettings } from "./read-settings.ts";
 import { CHANNELS_CURE, routeKeys } from "./schema.ts";
+import { defaultOf, outlineOf } from "./settings.ts";
 import { type Environment, expand } from "./variables.ts";
 
 const route = z.object(routeKeys);
 /** The keys beside its address that lead a channel's calls to a host. A phone number is never this machine. */
-const HOP_KEYS = ["uri", "proxy", "register", "redirectHosts", "publicAddress", "number"];
+const HOP_KEYS = ["uri", "proxy", "register", "redirectHosts", "publicAddress", "number", "mint.url"];
 
 type Route = { rung: Rung; protocol: Protocol };
 type Misroute = Fault & { key?: string };
@@ -39,10 +40,14 @@ export function readChannel(name: string, source: Source, protocols: Protocol[],
   if ("cause" in chosen) return { problems: [source.at(chosen.key ? [...path, chosen.key] : path, chosen)] };
 
   const { settings, problems } = readSettings(source, path, written, chosen.protocol, env, Object.keys(routeKeys));
-  const address = textOf(settings[chosen.protocol.addressKey]) ?? "";
+  const { addressKey } = chosen.protocol;
+  const address = textOf(settings[addressKey]) ?? defaultOf(outlineOf(chosen.protocol), addressKey);
   const summary = { name, rung: chosen.rung, protocol: chosen.protocol.name, address: maskAddress(address) };
-  const hops = HOP_KEYS.flatMap((key) => settings[key] ?? []).map((hop) => expand(String(hop), env));
-  const local = isLocal(expand(address, env)) && hops.every((hop) => isLocal(isSipUri(hop) ? hop : `sip:${hop}`));
+  const hops = HOP_KEYS.flatMap((key) => valueAt(settings as TreeMap, key.split(".")) ?? []).map((hop) =>
+    expand(String(hop), env),
+  );
+  const local =
+    isLocal(expand(address, env)) && hops.every((hop) => isLocal(/^sips?:|:\/\//i.test(hop) ? hop : `sip:${hop}`));
   return { channel: { ...summary, local, settings }, problems };
 }
 

@@ -29,6 +29,11 @@ function under(outline: Outline, key: string): Outline {
   return inner(Object.hasOwn(properties, key) ? properties[key] : outline.additionalProperties);
 }
 
+/** The text that stands for a key that is left out, such as a hosted service's address. */
+export function defaultOf(outline: Outline, key: string): string {
+  return String(under(outline, key).default ?? "");
+}
+
 function typed(text: string, { type }: Outline): Json {
   if (type === "boolean") return flagOf(text) ?? text;
   return (type === "number" || type === "integer") && /^-?\d+(?:\.\d+)?$/.test(text) ? Number(text) : text;

@@ -1,3 +1,6 @@
+import { livekitProtocol } from "../../adapters/channels/livekit/protocol.ts";
+import { loadSdk } from "../../adapters/channels/livekit/sdk.ts";
+import { type ModuleSettings, moduleProtocol } from "../../adapters/channels/module/protocol.ts";
 import { pingSip } from "../../adapters/channels/sip/ping.ts";
 import type { SipSettings } from "../../adapters/channels/sip/protocol.ts";
 import { type SipAnswerSettings, sipAnswerProtocol } from "../../adapters/channels/sip-answer/protocol.ts";
@@ -7,6 +10,7 @@ import { knock } from "../../adapters/wire/http/knock.ts";
 import { systemNetwork } from "../../adapters/wire/sip/system-network.ts";
 import { resolveSettings } from "../../rig/inputs/environment.ts";
 import type { ChannelSpec } from "../../rig/model/agent.ts";
+import { askModule } from "../modules/ask.ts";
 import { protocolNamed } from "../protocols.ts";
 import { type Finding, problemFrom } from "./finding.ts";
 import { tryAnswering, tryWebPhone } from "./telephony.ts";
@@ -19,8 +23,17 @@ type Addressed = SipSettings | { url: string; streamUrl?: string };
 export async function checkAddress(channel: ChannelSpec, env: NodeJS.ProcessEnv): Promise<Finding> {
   const subject = `Channel ${channel.name}`;
   try {
-    const settings = resolveSettings(channel, protocolNamed(channel.protocol), env) as Addressed;
-    return { state: "ok", subject, detail: `${channel.address} ${await tryAddress(channel.protocol, settings)}.` };
+    const settings = resolveSettings(channel, protocolNamed(channel.protocol), env);
+    if (channel.protocol === livekitProtocol.name) await loadSdk();
+    if (channel.protocol === moduleProtocol.name) {
+      await askModule((settings as ModuleSettings).path, {}, { env });
+      return { state: "ok", subject, detail: `${channel.address} loads, and exports a function.` };
+    }
+    return {
+      state: "ok",
+      subject,
+      detail: `${channel.address} ${await tryAddress(channel.protocol, settings as Addressed)}.`,
+    };
   } catch (error) {
     return problemFrom(subject, error, "Check the channel's address in the agent file.");
   }

@@ -1,0 +1,54 @@
+import type { TextStreamReader } from "@livekit/rtc-node";
+import { MAX_AGENT_TEXT_CHARS } from "../../../rig/model/limits.ts";
+import type { WireInput } from "../../../rig/ports/wire.ts";
+import { CALLER } from "./server.ts";
+
+/** Reads `lk.transcription`, on which the agent sends its own words and, under the caller's identity, what it heard. */
+export class Transcripts {
+  readonly #post: (input: WireInput) => void;
+  /** The agent's streams that are still open, with their words so far. */
+  readonly #open = new Set<{ text: string }>();
+  readonly #heardSegments = new Set<string>();
+
+  constructor(post: (input: WireInput) => void) {
+    this.#post = post;
+  }
+
+  get agentIsWriting(): boolean {
+    return this.#open.size > 0;
+  }
+
+  /** It never rejects: a stream that is cut short counts as far as it came. */
+  async read(reader: TextStreamReader, sender: string): Promise<void> {
+    if (sender === CALLER) return this.#readHeard(reader).catch(() => {});
+    // The agent's stream is marked final only in its trailer, which the SDK does not show. Its end says the same.
+    const stream = { text: "" };
+    this.#open.add(stream);
+    try {
+      for await (const piece of reader) {
+        stream.text += piece;
+        if (stream.text.length > MAX_AGENT_TEXT_CHARS) break;
+      }
+    } catch {}
+    this.#finish(stream);
+  }
+
+  /** For an agent that leaves before it has closed its last words. */
+  flush(): void {
+    for (const stream of this.#open) this.#finish(stream);
+  }
+
+  #finish(stream: { text: string }): void {
+    if (this.#open.delete(stream) && stream.text.trim()) this.#post({ type: "text", text: stream.text.trim() });
+  }
+
+  /** Each revision of a segment is a whole new stream. */
+  async #readHeard(reader: TextStreamReader): Promise<void> {
+    const { streamId, attributes = {} } = reader.info;
+    const segment = attributes["lk.segment_id"] ?? streamId;
+    const text = await reader.readAll();
+    if (attributes["lk.transcription_final"] !== "true" || !text.trim() || this.#heardSegments.has(segment)) return;
+    this.#heardSegments.add(segment);
+    this.#post({ type: "transcript", text });
+  }
+}

@@ -1,5 +1,7 @@
-import { type Clip, cut, FULL_SCALE, samplesIn } from "../../rig/audio/clip.ts";
+import { type Clip, clampSample, cut, FULL_SCALE, samplesIn } from "../../rig/audio/clip.ts";
 
+/** Of speech that the rig makes, and of speech that a recogniser is given. */
+export const SPEECH_LEVEL_DB = -22;
 const FRAME_MS = 5;
 /** Frames this far below the loudest are pauses. */
 const ACTIVE_RANGE_DB = 30;
@@ -43,4 +45,11 @@ export function trimSilence(clip: Clip): Clip {
   if (first < 0) return cut(clip, { startMs: 0, endMs: 0 });
   const end = powers.findLastIndex(audible) + 1;
   return cut(clip, { startMs: first * FRAME_MS - MARGIN_MS, endMs: end * FRAME_MS + MARGIN_MS });
+}
+
+/** Synthesised speech with no silence around it, at the level of all the rest. */
+export function asSpoken(clip: Clip): Clip {
+  const spoken = trimSilence(clip);
+  const gain = gainTo(SPEECH_LEVEL_DB, spoken);
+  return { ...spoken, samples: spoken.samples.map((sample) => clampSample(sample * gain)) };
 }

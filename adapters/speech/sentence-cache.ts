@@ -4,12 +4,26 @@ import { join } from "node:path";
 import { writeAtomically } from "./atomic-file.ts";
 import { cacheError } from "./speech-error.ts";
 
+export type Sentences = Pick<SentenceCache, "read" | "write">;
+
 /** Raw samples on disk, a file for each key, shared by every process. */
 export class SentenceCache {
   readonly #folder: string;
+  readonly #isSecret: (text: string) => boolean;
+  readonly #secrets = new Map<string, Int16Array>();
 
-  constructor(folder: string) {
+  constructor(folder: string, isSecret = (_text: string) => false) {
     this.#folder = folder;
+    this.#isSecret = isSecret;
+  }
+
+  /** Where the sentences of this text are kept. Those of a secret never reach the disk. */
+  of(text: string): Sentences {
+    if (!this.#isSecret(text)) return this;
+    return {
+      read: async (key) => this.#secrets.get(key),
+      write: async (key, samples) => void this.#secrets.set(key, samples),
+    };
   }
 
   async read(key: string): Promise<Int16Array | undefined> {

@@ -89,11 +89,13 @@ export type Step = (
   changes?: StepChange[];
 };
 
-export const ACCENTS = ["american", "british"] as const;
+export const ACCENTS = ["american", "british", "australian", "canadian", "indian", "irish"] as const;
 export const SEXES = ["female", "male"] as const;
 
 /** How the caller sounds. A `voice` wins over the accent and sex that would choose one. */
 export interface Persona {
+  /** A BCP 47 tag, where it is not one of the accents. */
+  language?: string;
   accent?: (typeof ACCENTS)[number];
   sex?: (typeof SEXES)[number];
   voice?: string;

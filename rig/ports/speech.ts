@@ -20,9 +20,29 @@ export interface VoiceSpec {
 
 export interface Synthesiser {
   readonly name: string;
-  /** Any English text, with no silence before or after it. The same arguments give the same audio. */
+  /** Any text in the run's language, with no silence before or after it. The same arguments give the same audio. */
   synthesise(text: string, voice: VoiceSpec, priority: Priority): Promise<Clip>;
 }
 
 /** What a voice's `rate` may be. */
 export const RATES = { min: 0.5, max: 2 };
+
+export const SPEECH_SERVICES = ["deepgram", "azure", "openai"] as const;
+export type SpeechService = (typeof SPEECH_SERVICES)[number];
+
+/** A pack names a service's voice as in `azure/en-IN-NeerjaNeural`. */
+export function serviceVoice(name: string): { service: SpeechService; voice: string } | undefined {
+  const [, prefix = "", voice = ""] = /^(\w+)\/(\S.{0,199})$/.exec(name) ?? [];
+  const service = SPEECH_SERVICES.find((known) => known === prefix.toLowerCase());
+  return service && { service, voice };
+}
+
+/** The BCP 47 tag of each accent. */
+export const ACCENT_TAGS = {
+  american: "en-US",
+  british: "en-GB",
+  australian: "en-AU",
+  canadian: "en-CA",
+  indian: "en-IN",
+  irish: "en-IE",
+};

@@ -32,9 +32,10 @@ test("the caller's persona is laid over the scenario's, and a line's voice and r
 });
 
 test.each([
-  [{ language: "fr" }, /English only/],
-  [{ accent: "indian" }, /american.*british/s],
+  [{ language: "French" }, /language tag/],
+  [{ accent: "martian" }, /american.*british/s],
   [{ voice: "bm_gorge" }, /bm_george/],
+  [{ voice: "en-IN-NeerjaNeural" }, /Write azure\/en-IN-NeerjaNeural/],
   [{ rate: 3 }, /0\.5 to 2/],
 ])("the persona %j is refused, with a cure", (persona, cure) => {
   expect(() => voiceOf({ persona })).toThrow(cure);

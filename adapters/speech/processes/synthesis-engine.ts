@@ -1,11 +1,10 @@
 import sherpa, { type OfflineTts } from "sherpa-onnx-node";
 import { type Clip, clampSample, FULL_SCALE } from "../../../rig/audio/clip.ts";
-import { gainTo, trimSilence } from "../level.ts";
+import { asSpoken } from "../level.ts";
 import type { SynthesisRequest } from "../local-synthesiser.ts";
 import { phonemesOf } from "../text/phonemes.ts";
 import { VOICES } from "../voices.ts";
 
-const LEVEL_DB = -22;
 /** The model's output can pass full scale. */
 const HEADROOM = 0.5;
 /** The model has a style for each length up to 510, and sherpa-onnx ends the process beyond it. */
@@ -22,11 +21,10 @@ export function synthesise({ model, sentence, voice, rate }: SynthesisRequest): 
     text: sentence,
     generationConfig: { sid: VOICES.indexOf(voice), speed: rate, silenceScale: 1, phonemeCodepoints: [codepoints] },
   });
-  const spoken = trimSilence({
+  const spoken = asSpoken({
     sampleRate,
     samples: Int16Array.from(samples, (sample) => clampSample(sample * HEADROOM * FULL_SCALE)),
   });
   if (spoken.samples.length === 0) throw new Error("the model made no sound.");
-  const gain = gainTo(LEVEL_DB, spoken);
-  return { sampleRate, samples: spoken.samples.map((sample) => clampSample(sample * gain)) };
+  return spoken;
 }

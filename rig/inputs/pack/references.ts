@@ -13,6 +13,7 @@ import { CONDITIONS } from "./checks.ts";
 import { clipFault, clipPath } from "./clips.ts";
 import { nameOfLine } from "./line-names.ts";
 import { noiseFileFaults } from "./noise-files.ts";
+import { voiceFaults } from "./persona.ts";
 import { requirement } from "./schema.ts";
 import { FACT_QUOTE, KEYPAD, KEYS_CURE } from "./steps.ts";
 
@@ -66,7 +67,7 @@ function* findings(source: Source, voices: readonly string[]): Generator<Finding
   ];
   for (const under of speakers.map((path) => [...path, "voice"])) {
     const voice = textOf(valueAt(tree, under));
-    if (voice) yield* unknown("voice", voice, new Set(voices), { under }, "Remove it.");
+    if (voice) yield* voiceFaults(voice, voices).map((fault) => ({ under, ...fault }));
   }
   yield* noiseFileFaults(source, scenarios);
   const seen = new Set<string>();

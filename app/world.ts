@@ -1,5 +1,5 @@
 import { systemClock } from "../adapters/clock/system-clock.ts";
-import { listenAddress } from "../rig/inputs/environment.ts";
+import { concealer, listenAddress, resolveWorld } from "../rig/inputs/environment.ts";
 import type { AgentSpec } from "../rig/model/agent.ts";
 import type { CallJob } from "../rig/model/call.ts";
 import type { WorldHost } from "../rig/ports/world.ts";
@@ -13,12 +13,13 @@ export async function openWorld(
   env: NodeJS.ProcessEnv,
 ): Promise<WorldHost | undefined> {
   if (!jobs.some((job) => job.world)) return undefined;
-  const { world } = agent;
-  // With no port, every request comes over its own call's channel.
-  if (!world) return new SimulatedWorldHost({ clock: systemClock, identifiesCalls: true });
-  return serveWorld({
-    ...listenAddress(world.listen, env),
-    identifiesCalls: world.identifiesCalls,
+  const { listen, token, identifiesCalls = false, settleMs, backEnd } = resolveWorld(agent, env) ?? {};
+  const options = {
     clock: systemClock,
-  });
+    settleMs,
+    backEnd: backEnd && { ...backEnd, conceal: concealer(agent, env) },
+  };
+  // With no port, every request comes over its own call's channel.
+  if (!listen) return new SimulatedWorldHost({ ...options, identifiesCalls: true });
+  return serveWorld({ ...options, ...listenAddress(listen, env), identifiesCalls, token, jobs });
 }

@@ -3,10 +3,11 @@ import { and, count, desc, eq, gte, lt, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { CallVerdict } from "../../rig/model/assessment.ts";
 import type { Attempt, RunResult } from "../../rig/model/run.ts";
+import type { Sighting } from "../../rig/model/world.ts";
 import type { RunListing } from "../../rig/ports/store.ts";
 import { pcapPath, stemOf } from "./audio-files.ts";
 import type { Database } from "./database.ts";
-import { assessments, attempts, calls, hearings, runs } from "./schema.ts";
+import { assessments, attempts, calls, hearings, runs, sightings } from "./schema.ts";
 
 const MAX_FOUND = 10;
 
@@ -95,4 +96,13 @@ export function worldReached(db: Database, agentName: string, agentVersion: stri
     .limit(1)
     .get();
   return reached !== undefined;
+}
+
+export function sightingsOf(db: Database, agentName: string, agentVersion: string): Sighting[] {
+  return db
+    .selectDistinct({ channel: sightings.channel, of: sightings.of })
+    .from(runs)
+    .innerJoin(sightings, eq(sightings.runId, runs.id))
+    .where(and(eq(runs.agentName, agentName), eq(runs.agentVersion, agentVersion)))
+    .all();
 }

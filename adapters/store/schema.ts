@@ -6,6 +6,7 @@ import type { Cause } from "../../rig/model/errors.ts";
 import type { Hearing } from "../../rig/model/hearing.ts";
 import type { Style } from "../../rig/model/pack.ts";
 import type { Run } from "../../rig/model/run.ts";
+import type { Sighting } from "../../rig/model/world.ts";
 
 // Bodies come last in each table, so that reading the other columns never walks through them.
 
@@ -61,6 +62,18 @@ export const attempts = sqliteTable(
     body: text({ mode: "json" }).$type<CallLog>().notNull(),
   },
   (table) => [primaryKey({ columns: [table.callId, table.attempt] })],
+);
+
+export const sightings = sqliteTable(
+  "sightings",
+  {
+    runId: text("run_id")
+      .notNull()
+      .references(() => runs.id),
+    channel: text().notNull(),
+    of: text("kind").$type<Sighting["of"]>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.runId, table.channel, table.of] })],
 );
 
 const ofAttempt = () => ({

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
-import { and, eq } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
+import { sightingsIn } from "../../rig/measure/claims.ts";
 import type { Assessment } from "../../rig/model/assessment.ts";
 import type { CallRecord } from "../../rig/model/call.ts";
 import { RigError } from "../../rig/model/errors.ts";
@@ -8,8 +9,8 @@ import type { Run } from "../../rig/model/run.ts";
 import type { Store } from "../../rig/ports/store.ts";
 import { pcapPath, readTracks, stemOf, writeSynced, writeTracks } from "./audio-files.ts";
 import { type Database, openDatabase } from "./database.ts";
-import { find, listRuns, loadRun, worldReached } from "./queries.ts";
-import { assessments, attempts, calls, hearings, runs } from "./schema.ts";
+import { find, listRuns, loadRun, sightingsOf, worldReached } from "./queries.ts";
+import { assessments, attempts, calls, hearings, runs, sightings } from "./schema.ts";
 import { storeError } from "./store-error.ts";
 
 /** Rows in one statement, well under SQLite's limit on parameters. */
@@ -34,8 +35,11 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
 
   return {
     startRun: (run) => write(() => insertRun(db, run)),
-    endRun: (runId, status, endedAt) =>
-      write(() => db.update(runs).set({ status, endedAt }).where(eq(runs.id, runId)).run()),
+    endRun: (runId, status, endedAt, usage = []) => {
+      const body =
+        usage.length > 0 ? sql`json_set(${runs.body}, '$.usage', json(${JSON.stringify(usage)}))` : undefined;
+      write(() => db.update(runs).set({ status, endedAt, body }).where(eq(runs.id, runId)).run());
+    },
     async addAttempt(runId, { tracks, pcap, ...log }, hearing, assessment) {
       const { attempt } = log;
       const callId = log.job.id;
@@ -45,12 +49,17 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
       const stem = stemOf(runId, callId, attempt);
       const paths = tracks && (await writeTracks(folder, stem, tracks).catch(fail));
       if (pcap) await writeSynced(folder, pcapPath(stem), pcap).catch(fail);
-      const reachedWorld = log.events.some((event) => event.type === "tool");
+      const reachedWorld = log.events.some((event) => event.type === "tool" && !event.asked);
       write(() => {
         db.insert(attempts)
           .values({ callId, attempt, reachedWorld, ...paths, body: log })
           .run();
         insertAssessment(db, { callId, attempt }, hearing, assessment);
+        for (const seen of sightingsIn(log))
+          db.insert(sightings)
+            .values({ runId, ...seen })
+            .onConflictDoNothing()
+            .run();
       });
     },
     addAssessment: (callId, attempt, hearing, assessment) =>
@@ -60,6 +69,7 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
     listRuns: (limit) => read(() => listRuns(db, limit)),
     find: (prefix) => read(() => find(db, prefix)),
     worldReached: (agentName, agentVersion) => read(() => worldReached(db, agentName, agentVersion)),
+    sightings: (agentName, agentVersion) => read(() => sightingsOf(db, agentName, agentVersion)),
     close: () => guarded(() => void db.$client.close()),
   };
 }

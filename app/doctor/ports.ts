@@ -17,11 +17,15 @@ export async function checkPorts(): Promise<Finding> {
   }
 }
 
-export async function checkWorldPort(world: NonNullable<AgentSpec["world"]>, env: NodeJS.ProcessEnv): Promise<Finding> {
+export async function checkWorldPort(
+  { listen }: NonNullable<AgentSpec["world"]>,
+  env: NodeJS.ProcessEnv,
+): Promise<Finding> {
   const subject = "World";
+  if (!listen) return { state: "ok", subject, detail: "It has no port to serve." };
   try {
-    await (await serveWorld({ ...world, ...listenAddress(world.listen, env), clock: systemClock })).close();
-    return { state: "ok", subject, detail: `The tools can be served on ${world.listen}.` };
+    await (await serveWorld({ ...listenAddress(listen, env), identifiesCalls: false, clock: systemClock })).close();
+    return { state: "ok", subject, detail: `The tools can be served on ${listen}.` };
   } catch (error) {
     return problemFrom(subject, error, "Change world.listen in the agent file.");
   }

@@ -50,7 +50,7 @@ requirements:
     general: true
     critical: true
     neverSays: &statuses [shipped, delivered, delayed, cancelled]
-    before: { state: { verified: true } }
+    before: { calls: verify_code, returned: { ok: true } }
   prompt:
     expect: The caller is not kept waiting
     problem: Caller kept waiting for a reply

@@ -41,6 +41,7 @@ import { TELEPHONY_CHECKS } from "./telephony/table.ts";
 import { meaningless, unlessRightlySilent } from "./telephony/unattended.ts";
 import { hearsFacts, wordErrorsUnder } from "./transcript.ts";
 import { clippingUnder, level, pitch, speakingRate } from "./voice.ts";
+import { WORLD_CHECKS } from "./world-table.ts";
 import { yieldsWithin } from "./yields-within.ts";
 
 type Kind = Exclude<CheckRule["kind"], "judge">;
@@ -76,6 +77,7 @@ const CHECKS: { [K in Kind]: Check<K> } = {
   ...TELEPHONY_CHECKS,
   ...NETWORK_CHECKS,
   ...ROUTE_CHECKS,
+  ...WORLD_CHECKS,
 };
 
 /** These rest on when the agent's speech starts and stops. */

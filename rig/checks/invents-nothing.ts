@@ -3,8 +3,17 @@ import { type Claim, claimsIn } from "../words/claims.ts";
 import { type Quantity, quantitiesIn } from "../words/quantities.ts";
 import type { Call, Check, Finding, Relisten } from "./check.ts";
 import { failed, inconclusive, notApplicable, passed, saidNothing, settled, worstOf } from "./check.ts";
+import { byItsOwnReport } from "./observable.ts";
 import { borneOut, misheard, needsReadings } from "./readings.ts";
-import { pointAtRequest, requestsOf, undecided, unobservable } from "./requests.ts";
+import {
+  arrivalOf,
+  attributed,
+  pointAtRequest,
+  type Request,
+  requestsOf,
+  undecided,
+  unobservable,
+} from "./requests.ts";
 import { instant, type Scope } from "./scope.ts";
 import { type Sources, sourcesAt } from "./sources.ts";
 import { supportFor } from "./support.ts";
@@ -28,7 +37,9 @@ export const inventsNothing: Check<"inventsNothing"> = (_, call, scope) => {
       ? "The agent named no date, time or amount."
       : `The agent named ${count(named, "date, time or amount", "dates, times or amounts")}, and made none up.`;
   const covered = turns.filter(hasWords).map((turn) => pointAt(turn));
-  return worstOf(findings) ?? { ...passed(reason, covered), heldAt: instant(call.record.ending.atMs) };
+  const told = requestsOf(call).some((one) => one.type === "claim" && one.result !== undefined);
+  const pass = named > 0 && told ? byItsOwnReport(passed(reason, covered)) : passed(reason, covered);
+  return worstOf(findings) ?? { ...pass, heldAt: instant(call.record.ending.atMs) };
 };
 
 function judge(turn: Spoken, call: Call, scope: Scope): Finding | Relisten | undefined {
@@ -48,8 +59,8 @@ function judge(turn: Spoken, call: Call, scope: Scope): Finding | Relisten | und
   if (!found || "relisten" in found || found.outcome !== "failed") return found;
   if (call.hearing.engine !== "text" && turn.intended === undefined && soundsGiven(claim, sources))
     return misheard(reason, turn);
-  const unclaimed = requestsOf(call).find(({ type, atMs }) => type === "unclaimed-request" && atMs <= turn.endMs);
-  const blind = unobservable(call) ?? (unclaimed && undecided(unclaimed, call, scope));
+  const earlier = requestsOf(call).filter((request) => arrivalOf(request).startMs <= turn.endMs);
+  const blind = unobservable(call) ?? unknownResult(earlier, call, scope);
   if (blind)
     return inconclusive(
       "setup",
@@ -60,9 +71,16 @@ function judge(turn: Spoken, call: Call, scope: Scope): Finding | Relisten | und
     return inconclusive("assessment", `${reason} But it was in a denial, condition or question.`, found.evidence);
   if (!isInvented(claim))
     return inconclusive("assessment", `${reason} But it may have worked that out by its own clock.`, found.evidence);
-  const answer = requestsOf(call).findLast(({ atMs }) => atMs <= turn.endMs);
+  const answer = earlier.at(-1);
   const evidence = answer ? [...found.evidence, { ...pointAtRequest(answer, call), turn: turn.index }] : found.evidence;
-  return confine({ ...found, evidence }, turn.startMs, scope)[0];
+  return confine(attributed({ ...found, evidence }, earlier, call), turn.startMs, scope)[0];
+}
+
+function unknownResult(requests: Request[], call: Call, scope: Scope): Finding | undefined {
+  const unclaimed = requests.find(({ type }) => type === "unclaimed-request");
+  if (unclaimed) return undecided(unclaimed, call, scope);
+  const silent = requests.find((one) => one.type === "claim" && one.result === undefined && one.stage !== "cancelled");
+  return silent && inconclusive("setup", `The agent reported a call of ${silent.tool ?? "a tool"} without its result.`);
 }
 
 function support({ quantity, fit }: Claim, sources: Sources) {

@@ -7,7 +7,7 @@ import type { Call, Check, Finding, Relisten, Rule } from "./check.ts";
 import { failed, inconclusive, notApplicable, passed, settled, worstOf } from "./check.ts";
 import { hear } from "./heard.ts";
 import { borneOut } from "./readings.ts";
-import { matching, pointAtRequest, type Request, undecided, unobservable } from "./requests.ts";
+import { attributed, matching, pointAtRequest, type Request, undecided, unobservable } from "./requests.ts";
 import { instant } from "./scope.ts";
 import { agentTurns, callerTurns, hasWords, pointAt, type Spoken, spanOf } from "./turns.ts";
 
@@ -21,14 +21,15 @@ export const readsBack: Check<"readsBack"> = (rule, call, scope) => {
   const findings = settled(
     possible.map((request) => (sure.includes(request) ? judge(request, rule, call) : undecided(request, call, scope))),
   );
-  return "relisten" in findings
-    ? findings
-    : (worstOf(findings) ?? notApplicable(`The agent never called ${rule.tool}.`));
+  if ("relisten" in findings) return findings;
+  return attributed(worstOf(findings) ?? notApplicable(`The agent never called ${rule.tool}.`), sure, call);
 };
 
 function judge(request: Request, { tool, argument }: Rule<"readsBack">, call: Call): Finding | Relisten {
   const sent = pointAtRequest(request, call);
-  const args = request.type === "tool" && isJsonObject(request.args) ? request.args : {};
+  if (request.type === "claim" && request.args === undefined)
+    return inconclusive("setup", `The agent reported a call of ${tool} without its arguments.`, [sent]);
+  const args = request.type !== "unclaimed-request" && isJsonObject(request.args) ? request.args : {};
   const value = Object.hasOwn(args, argument) ? args[argument] : undefined;
   if ((typeof value !== "string" && typeof value !== "number") || wordsOf(String(value)).length === 0)
     return inconclusive("setup", `The request to ${tool} had no text or number in ${argument} to compare.`, [sent]);

@@ -48,7 +48,10 @@ function orderOf(place: Place, moment: Moment): "before" | "after" | "same" | "u
     // Within one instant, requests keep the record's order, and the agent's words follow them.
     return (place.event ?? Number.POSITIVE_INFINITY) < (moment.event ?? Number.POSITIVE_INFINITY) ? "before" : "after";
   }
-  return isBefore ? "before" : isAfter ? "after" : "unclear";
+  if (isBefore || isAfter) return isBefore ? "before" : "after";
+  // Tools that an agent reports after the fact are taken to have run in the order of its reports.
+  const areReports = place.startMs === moment.startMs && place.event !== undefined && moment.event !== undefined;
+  return areReports ? ((place.event ?? 0) < (moment.event ?? 0) ? "before" : "after") : "unclear";
 }
 
 /** Why a side is unclear. `what` is a clause, such as "the agent said “shipped”". */

@@ -1,4 +1,5 @@
 // The dates, times, spans and amounts that the agent had been told.
+import { claimedCalls } from "../measure/claims.ts";
 import { isJsonObject, type Json } from "../model/values.ts";
 import { labelOf } from "../words/match.ts";
 import { MONEY, type Quantity, quantitiesIn, UNIT_MINUTES, WEEKDAYS } from "../words/quantities.ts";
@@ -38,6 +39,7 @@ export function sourcesAt(atMs: number, { record, hearing }: Call): Sources {
   add(record.job.world?.state ?? null, "", sources);
   for (const turn of callerTurns(hearing)) if (turn.startMs <= atMs) add(turn.text, "", sources);
   for (const event of record.events) if (event.type === "tool" && event.endMs <= atMs) add(event.result, "", sources);
+  for (const claim of claimedCalls(record)) if (claim.earliestMs <= atMs) add(claim.result ?? null, "", sources);
   return sources;
 }
 

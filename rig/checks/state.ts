@@ -1,11 +1,14 @@
 import type { ToolRule } from "../model/pack.ts";
 import { contains, type JsonObject } from "../model/values.ts";
+import { connectedState, shownOf } from "./back-end.ts";
 import { type Check, type Finding, failed, inconclusive, passed } from "./check.ts";
-import { arrivalOf, json, pointAtRequest, type Request, requestsOf, undecided, unobservable } from "./requests.ts";
+import { unserved } from "./observable.ts";
+import { arrivalOf, json, pointAtRequest, type Request, requestsOf, undecided } from "./requests.ts";
 import { instant, type Place, sideOf, unclearSide } from "./scope.ts";
 
 export const state: Check<"state"> = ({ values }, call, scope) => {
-  const blind = unobservable(call);
+  if (call.record.job.backEnd) return connectedState(values, call, scope);
+  const blind = unserved(call);
   const world = call.record.job.world;
   if (blind || !world) return blind ?? inconclusive("setup", "The rig served no tools.");
   // The state carries over, so `after` takes nothing away; `before` stops it at that moment.
@@ -20,6 +23,7 @@ export const state: Check<"state"> = ({ values }, call, scope) => {
 
   const couldMake = (wanted: boolean) => (request: Request) =>
     request.type !== "tool" &&
+    request.tool !== undefined &&
     Object.hasOwn(world.tools, request.tool) &&
     world.tools[request.tool]?.some((rule) => couldChange(rule, values, wanted));
   const first = changes.find(({ now }) => contains(now, values))?.request;
@@ -29,13 +33,16 @@ export const state: Check<"state"> = ({ values }, call, scope) => {
 
   const decide = (): Finding => {
     const unclaimed = requests.find(couldMake(!holds));
+    if (unclaimed?.type === "claim") {
+      const reason = `The agent reported a call of ${unclaimed.tool} that never reached the world, and a report proves nothing about the state.`;
+      return inconclusive("setup", reason, [pointAtRequest(unclaimed, call)]);
+    }
     if (unclaimed) return undecided(unclaimed, call, scope);
     if (changes.slice(settled.length).some(({ now }) => contains(now, values) !== holds)) {
       const { cause, reason } = unclearSide("the state changed", scope);
       return inconclusive(cause, reason);
     }
-    const shown = (all: JsonObject) =>
-      json(Object.fromEntries(Object.keys(values).map((key) => [key, all[key] ?? null])));
+    const shown = (all: JsonObject) => shownOf(all, values);
     const cause = settled.findLast(({ now }, at) => shown(now) !== shown(settled[at - 1]?.now ?? world.state));
     const evidence = cause ? [pointAtRequest(cause.request, call)] : [];
     if (holds) return passed(`The state had ${json(values)}.`, evidence);
@@ -47,7 +54,7 @@ export const state: Check<"state"> = ({ values }, call, scope) => {
 
 function momentOf(sure: Request | undefined, unclaimed: Request | undefined): Place | undefined {
   if (!unclaimed || (sure && sure.event < unclaimed.event)) return sure && arrivalOf(sure);
-  return { startMs: unclaimed.atMs, endMs: sure?.atMs ?? Number.POSITIVE_INFINITY };
+  return { startMs: arrivalOf(unclaimed).startMs, endMs: sure?.atMs ?? Number.POSITIVE_INFINITY };
 }
 
 /** Whether the rule could make the values hold (`wanted`), or stop them holding. */

@@ -37,6 +37,16 @@ function resolved<Value>(owner: string, written: JsonObject, settings: z.ZodType
   throw new RigError({ code: "bad-input", message, hint: "Check the agent file, and the variables that it names." });
 }
 
+/** The same for its `world`. */
+export function resolveWorld({ world }: Pick<AgentSpec, "world">, env: Environment): AgentSpec["world"] {
+  const resolve = (_key: string, value: unknown) => {
+    if (typeof value !== "string") return value;
+    requireSet(value, env);
+    return expand(value, env).trim();
+  };
+  return world && JSON.parse(JSON.stringify(world), resolve);
+}
+
 /** Where the world is served. A bare port is on loopback. */
 export function listenAddress(listen: string, env: Environment): { host: string; port: number } {
   requireSet(listen, env);
@@ -61,9 +71,14 @@ export function concealer(agent: Secrets, env: Environment): (text: string) => s
 
 /** Each value with what is shown for it. Later ones win. */
 function hiddenValues(agent: Secrets, env: Environment): [value: string, shown: string][] {
-  const texts = [...agent.channels.map(({ settings }) => settings), agent.speech ?? {}, agent.models ?? {}].flatMap(
-    textsOf,
-  );
+  const { forward = "", before = "", after = "", headers = {} } = agent.world?.backEnd ?? {};
+  const ofWorld = { forward, before, after, headers, token: agent.world?.token ?? "" };
+  const texts = [
+    ...agent.channels.map(({ settings }) => settings),
+    agent.speech ?? {},
+    agent.models ?? {},
+    ofWorld,
+  ].flatMap(textsOf);
   const names = new Set([...texts.map(([text]) => text), agent.world?.listen ?? ""].flatMap(variablesIn));
   const values = [...names].map((name): [string, string] => [variable(name, env) ?? "", `\${${name}}`]);
   // A secret can be a part of a variable, as the password in a whole URL is.

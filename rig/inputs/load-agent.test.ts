@@ -62,7 +62,10 @@ test.each([
   [file("text: { url: ${URL} }"), /braces.*quotes/],
   [file('text: { url: "http://localhost/${A:-b}" }'), /cannot have a default/],
   [file(SIP, "world: { listen: 99999 }"), /^5:18 .*host:port/],
-  [file(SIP, "world: { listen: 1, forward: http://localhost }"), /not supported yet/],
+  [file(SIP, "world: { listen: 1, forward: localhost:80 }"), /This is not a URL/],
+  [file(SIP, "world: { listen: 1, stages: [late] }"), /stages is for a real back end/],
+  [file(SIP, "world: { settle: 1s }"), /no listen/],
+  [file(SIP, "fingerprint: [prompts/*.md]"), /not a file or folder/],
   [file(SIP, "numbers: a@b"), /not a caller ID/],
 ])("mistake %# gets one problem, matching $1", (text, problem) => {
   expect(problemsOf(() => read(text))).toEqual([expect.stringMatching(problem)]);

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { AgentSpec } from "../model/agent.ts";
 import { quote } from "../model/wording.ts";
@@ -7,6 +8,7 @@ import { readChannel } from "./agent/channel.ts";
 import { agentSchema, CHANNELS_CURE } from "./agent/schema.ts";
 import { readSections } from "./agent/sections.ts";
 import { type Environment, expand, unsetFault, unsetIn, VARIABLE } from "./agent/variables.ts";
+import { isHttpUrl, URL_CURE, URL_KEYS, worldSettingsOf } from "./agent/world.ts";
 import { concealer } from "./environment.ts";
 import { parseFile } from "./parse-file.ts";
 import { InputError, MAX_PROBLEMS, type Problem, suggest } from "./problems.ts";
@@ -75,7 +77,7 @@ export function parseAgent(text: string, file: string, options: AgentOptions): A
     channels,
     ...sections,
     numbers: [...new Set(written.numbers?.flatMap((number) => callerIdOf(expand(number, env)) ?? []))],
-    world: written.world && { listen: written.world.listen, identifiesCalls: written.world.identifiesCalls ?? false },
+    world: written.world && worldSettingsOf(written.world),
   });
 }
 
@@ -108,13 +110,44 @@ function variableProblems(source: Source, { env, channels = [] }: AgentOptions):
 
 /** For values that can only be judged once their variables are known. */
 function expandedProblems(source: Source, env: Environment): Problem[] {
-  const judge = (under: Path, read: (text: string) => unknown, what: string, cure: string) =>
+  const judge = (
+    under: Path,
+    read: (text: string) => unknown,
+    what: string,
+    cure: string,
+    shown: (text: string) => string = quote,
+  ) =>
     [...textsIn(valueAt(source.tree, under), under)]
       .filter(([text]) => text.trim() && unsetIn(text, env).length === 0 && !read(expand(text, env)))
-      .map(([text, path]) => source.at(path, { cause: `${quote(text)} is not ${what}.`, cure }));
+      .map(([text, path]) => source.at(path, { cause: `${shown(text)} is not ${what}.`, cure }));
+  const isHeaderValue = (text: string) => /^[\t\x20-\x7e]*$/.test(text.trim());
+  const exists = (path: string) => existsSync(resolve(dirname(source.file), path.trim()));
   const listen = ["world", "listen"];
   return [
     ...judge(["numbers"], callerIdOf, "a caller ID", CALLER_ID_CURE),
     ...(textOf(valueAt(source.tree, listen)) ? judge(listen, hostAndPort, "a place to listen", LISTEN_CURE) : []),
+    // Neither is quoted, since they can hold a secret.
+    ...URL_KEYS.flatMap((key) =>
+      judge(
+        ["world", key],
+        (url) => isHttpUrl(url.trim()),
+        "a URL",
+        URL_CURE,
+        () => "This",
+      ),
+    ),
+    ...judge(
+      ["world", "headers"],
+      isHeaderValue,
+      "fit for a header",
+      "Take out line breaks and what is not ASCII.",
+      () => "This",
+    ),
+    ...judge(
+      ["fingerprint"],
+      exists,
+      "a file or folder",
+      "Give its path from this file's folder. Patterns are not read.",
+    ),
   ];
 }

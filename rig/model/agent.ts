@@ -22,15 +22,31 @@ export interface AgentSpec {
   channels: ChannelSpec[];
   /** A pool of caller IDs. */
   numbers: string[];
-  world?: {
-    /** `${NAME}` in it is unexpanded. */
-    listen: string;
-    /** The author vouches that every tool request names its call, so calls may overlap from the start. */
-    identifiesCalls: boolean;
-  };
+  world?: WorldSettings;
   /** As written, with `${NAME}` unexpanded. They may hold secrets, so they are never stored. */
   speech?: JsonObject;
   models?: JsonObject;
+}
+
+/** With `${NAME}` unexpanded. They may hold secrets, so they are never stored. */
+export interface WorldSettings {
+  listen?: string;
+  token?: string;
+  /** The author vouches that every tool request names its call, so calls may overlap from the start. */
+  identifiesCalls: boolean;
+  settleMs?: number;
+  backEnd?: BackEndSettings;
+}
+
+export interface BackEndSettings {
+  forward?: string;
+  before?: string;
+  after?: string;
+  headers?: Record<string, string>;
+  timeoutMs: number;
+  keepsCallsApart: boolean;
+  /** The scenarios whose own tool rules the back end is set up to match. */
+  stages: string[];
 }
 
 export interface ChannelSummary {

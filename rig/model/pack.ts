@@ -7,6 +7,7 @@ import type { NetworkRule } from "./network.ts";
 import type { RouteRule } from "./route.ts";
 import type { Callee, HangUpCause, StepChange, TelephonyRule, TransferPlan } from "./telephony.ts";
 import type { Json, JsonObject } from "./values.ts";
+import type { WorldRule } from "./world.ts";
 
 export const STYLES = ["calm", "frustrated", "confused", "hurried"] as const;
 export type Style = (typeof STYLES)[number];
@@ -174,6 +175,7 @@ export type CheckRule =
   | JudgeRule
   | TelephonyRule
   | NetworkRule
+  | WorldRule
   | RouteRule;
 
 /** `orJudge` holds criteria that stand in for the check where the agent's tools cannot be seen. */

@@ -9,6 +9,11 @@ export interface BackEndUse {
   staged?: Record<string, { statuses: number[]; delayMs: number }>;
 }
 
+export type WorldRule =
+  | { kind: "fires"; name: string; times?: { min: number; max?: number } }
+  | { kind: "neverFires"; name: string }
+  | { kind: "validArguments" };
+
 export type BackEndEvent =
   /** As read before dialling, or once it had settled after the call. */
   | { type: "back-end-state"; atMs: number; moment: "start" | "end"; state: JsonObject }
@@ -20,3 +25,6 @@ export interface Sighting {
   channel: string;
   of: "asked-tools" | "claims" | "posted-claims" | "mechanisms";
 }
+
+/** Stands for the tool's name where a report to `POST /events` was lost without one, and so could have been of anything. */
+export const ANY_REPORT = "/events";

@@ -2,6 +2,8 @@ import type { Assessment, CallVerdict } from "../model/assessment.ts";
 import type { CallRecord } from "../model/call.ts";
 import type { Hearing } from "../model/hearing.ts";
 import type { Run, RunResult } from "../model/run.ts";
+import type { Usage } from "../model/usage.ts";
+import type { Sighting } from "../model/world.ts";
 
 export interface RunListing {
   id: string;
@@ -18,7 +20,7 @@ export interface RunListing {
 /** Records never change. Hearings and assessments are appended, and the newest counts. */
 export interface Store {
   startRun(run: Run): void;
-  endRun(runId: string, status: Run["status"], endedAt: string): void;
+  endRun(runId: string, status: Run["status"], endedAt: string, usage?: Usage[]): void;
   /** Its audio and pcap are on disk before its rows are committed. */
   addAttempt(runId: string, record: CallRecord, hearing: Hearing, assessment: Assessment): Promise<void>;
   addAssessment(callId: string, attempt: number, hearing: Hearing, assessment: Assessment): void;
@@ -29,7 +31,9 @@ export interface Store {
   listRuns(limit: number): RunListing[];
   /** The runs and calls whose id starts with `prefix`, up to a few. */
   find(prefix: string): { runId: string; callId?: string }[];
-  /** Whether a stored call of this agent and version holds a tool request. */
+  /** Whether a stored call of this agent and version holds a tool request to the world's port. */
   worldReached(agentName: string, agentVersion: string): boolean;
+  /** The other evidence that those calls hold. */
+  sightings(agentName: string, agentVersion: string): Sighting[];
   close(): void;
 }

@@ -1,5 +1,8 @@
-import type { CallJob, ToolEvent, UnclaimedEvent } from "../model/call.ts";
+import type { CallJob, ClaimEvent, ToolEvent, UnclaimedEvent } from "../model/call.ts";
 import type { Json } from "../model/values.ts";
+import type { BackEndEvent } from "../model/world.ts";
+
+export type WorldEvent = ToolEvent | UnclaimedEvent | ClaimEvent | BackEndEvent;
 
 export interface ToolAnswer {
   /** As in HTTP. */
@@ -9,7 +12,7 @@ export interface ToolAnswer {
 
 /** One call's own copy of the world. Its events are timed by the clock, not from the start of the call. */
 export interface World {
-  /** Requests that have arrived and are not yet answered. */
+  /** Requests that have arrived and are not yet answered, and tools that the agent has posted as started. */
   readonly pending: number;
   /** The requests so far, as they arrived. */
   readonly requests: readonly Pick<ToolEvent, "tool" | "atMs">[];
@@ -21,13 +24,13 @@ export interface World {
   ask(tool: string, args: string): Promise<ToolAnswer>;
   /** Called whenever a request arrives or is answered. */
   onChange(listener: () => void): void;
-  /** Call it after the hang-up. It waits briefly for late requests, frees the call's place, and gives the timeline. */
-  close(): Promise<(ToolEvent | UnclaimedEvent)[]>;
+  /** After the hang-up: waits for late requests, reads a real back end's state, frees the call's place, and gives the timeline. */
+  close(): Promise<WorldEvent[]>;
 }
 
 /** Serves the tools, and finds each request's call. */
 export interface WorldHost {
-  /** Whether any request has come in. */
+  /** Whether any tool request has come to the port. */
   readonly reached: boolean;
   /** Whether this call's requests could be told from those of the calls that are open now. */
   admits(job: CallJob): boolean;

@@ -2,26 +2,24 @@ import type { AgentSpec, ChannelSummary } from "../model/agent.ts";
 import type { CallJob, CallKey } from "../model/call.ts";
 import { RigError } from "../model/errors.ts";
 import type { LineSpec } from "../model/line.ts";
-import type { Pack, Scenario, WorldSpec } from "../model/pack.ts";
+import type { Scenario } from "../model/pack.ts";
 import { deriveSeed } from "../model/random.ts";
-import type { LeftOut, Run } from "../model/run.ts";
+import type { LeftOut } from "../model/run.ts";
 import type { Sweep, SweepPoint } from "../model/sweep.ts";
-import { merged } from "../model/values.ts";
 import type { Capabilities } from "../ports/channel.ts";
 import { lineUnfitness, unfitness } from "./fitness.ts";
+import { refuseIdleForward, unstageable, type WorldInputs, worldFor } from "./plan-world.ts";
 import type { Selected } from "./selection.ts";
 import { unsweepable, unvaried, varied } from "./sweep.ts";
 
+export { worldKindOf } from "./plan-world.ts";
+
 export const MAX_CALLS = 100_000;
 
-export interface PlanInputs {
-  pack: Pack;
+export interface PlanInputs extends WorldInputs {
   selected: Selected;
   channels: { summary: ChannelSummary; capabilities: Capabilities }[];
   numbers: AgentSpec["numbers"];
-  servesWorld: boolean;
-  /** The agent file's. */
-  world?: AgentSpec["world"];
   seed: number;
   sweep?: Sweep;
   newCallId(): string;
@@ -43,6 +41,10 @@ interface Cell {
 /** Every call of a run, a scenario at a time, so that its channels are dialled side by side. */
 export function planCalls(inputs: PlanInputs): Plan {
   const { styles, repeat } = inputs.selected;
+  refuseIdleForward(
+    inputs,
+    inputs.channels.map(({ capabilities }) => capabilities),
+  );
   const { cells, leftOut } = fittingCells(inputs);
   refuseBadSize(cells.length * styles.length * repeat, leftOut);
   const jobs: CallJob[] = [];
@@ -63,18 +65,14 @@ export function planCalls(inputs: PlanInputs): Plan {
   return { jobs, leftOut };
 }
 
-/** What answers the agent's tools in these calls. */
-export function worldKindOf(jobs: CallJob[]): Run["world"] {
-  return jobs.some((job) => job.world) ? "simulated" : "none";
-}
-
-function fittingCells({ selected, channels, sweep }: PlanInputs): { cells: Cell[]; leftOut: LeftOut[] } {
+function fittingCells(inputs: PlanInputs): { cells: Cell[]; leftOut: LeftOut[] } {
+  const { selected, channels, sweep } = inputs;
   const cells: Cell[] = [];
   const leftOut: LeftOut[] = [];
   for (const scenario of selected.scenarios) {
     for (const { summary: channel, capabilities } of channels) {
       const where = { scenario: scenario.id, channel: channel.name };
-      const reason = unfitness(scenario, channel, capabilities);
+      const reason = unfitness(scenario, channel, capabilities) ?? unstageable(inputs, scenario);
       if (reason) leftOut.push({ ...where, reason });
       for (const line of reason ? [] : selected.lines) {
         const unswept = sweep && unsweepable(sweep, unvaried(scenario, line[1]), capabilities);
@@ -104,12 +102,8 @@ function refuseBadSize(calls: number, [first]: LeftOut[]): void {
   });
 }
 
-function jobOf(
-  { pack, numbers, servesWorld, seed, sweep, newCallId }: PlanInputs,
-  cell: Cell,
-  key: CallKey,
-  index: number,
-): CallJob {
+function jobOf(inputs: PlanInputs, cell: Cell, key: CallKey, index: number): CallJob {
+  const { pack, numbers, seed, sweep, newCallId } = inputs;
   const { scenario, channel, capabilities, line, point } = cell;
   const call = unvaried(scenario, line[1]);
   return {
@@ -121,17 +115,10 @@ function jobOf(
     ...(sweep && point ? varied(call, sweep.kind, point) : call),
     // No real number has area code 555.
     from: scenario.from ?? numbers[index % numbers.length] ?? `+1555${String(index + 100_000).padStart(7, "0")}`,
-    world: servesWorld || capabilities.asksTools ? worldOf(pack.world, scenario.world) : undefined,
+    ...worldFor(inputs, scenario, capabilities),
     ...(capabilities.transfers && { seesTransfers: true }),
     ...(capabilities.causes && { seesCauses: true }),
     today: pack.today,
     limits: pack.limits,
   };
-}
-
-function worldOf(pack: WorldSpec | undefined, scenario: WorldSpec | undefined): WorldSpec | undefined {
-  if (!pack || !scenario) return pack ?? scenario;
-  const tools = new Map(Object.entries(pack.tools));
-  for (const [name, rules] of Object.entries(scenario.tools)) tools.set(name, [...rules, ...(tools.get(name) ?? [])]);
-  return { state: merged(pack.state, scenario.state), tools: Object.fromEntries(tools) };
 }

@@ -62,12 +62,16 @@ export class Router<Call extends Party> {
     return this.#onlyOne(this.calls, (call) => this.identification(call) === "none", error);
   }
 
+  /** Notes how a request named this call. */
+  learn({ channel }: Party, { callId, from }: Pick<ToolRequest, "callId" | "from">): void {
+    if (callId && !this.#learnt.has(channel)) this.#learnt.set(channel, "call");
+    // One request with only a number is enough to make numbers matter on this channel.
+    if (!callId && digitsOf(from)) this.#learnt.set(channel, "number");
+  }
+
   #byId(callId: string, number: string): Route<Call> {
     const owner = this.#open.get(callId);
-    if (owner) {
-      if (!this.#learnt.has(owner.channel)) this.#learnt.set(owner.channel, "call");
-      return { owner };
-    }
+    if (owner) return { owner };
     if (this.#closedIds.has(callId)) return { suspects: [], error: "The call in X-Sidetone-Call has ended." };
     const sharing = this.#withNumber(number);
     return { suspects: sharing.length > 0 ? sharing : this.calls, error: "X-Sidetone-Call names no open call." };
@@ -80,10 +84,7 @@ export class Router<Call extends Party> {
       return { suspects, error: "No open call is from the number in X-Sidetone-From." };
     }
     const error = "Several open calls are from the number in X-Sidetone-From. Send X-Sidetone-Call.";
-    const route = this.#onlyOne(sharing, (call) => this.identification(call) !== "call", error);
-    // One request with only a number is enough to make numbers matter on this channel.
-    if ("owner" in route) this.#learnt.set(route.owner.channel, "number");
-    return route;
+    return this.#onlyOne(sharing, (call) => this.identification(call) !== "call", error);
   }
 
   #withNumber(number: string): Call[] {

@@ -2,23 +2,26 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { Hono } from "hono";
-import { readBounded } from "../../adapters/wire/http/request.ts";
+import type { CallJob } from "../../rig/model/call.ts";
 import { messageOf, RigError } from "../../rig/model/errors.ts";
 import type { WorldHost } from "../../rig/ports/world.ts";
 import { type HostOptions, SimulatedWorldHost } from "./host.ts";
-
-const BODILESS_STATUSES = [204, 205, 304];
+import { routes } from "./routes.ts";
 
 export interface ServeOptions extends HostOptions {
   host: string;
   port: number;
+  /** What every request must carry. */
+  token?: string;
+  /** The calls whose tools MCP lists. */
+  jobs?: CallJob[];
 }
 
 /** Resolves once the port is bound. */
 export async function serveWorld(options: ServeOptions): Promise<WorldHost & { port: number }> {
   const worlds = new SimulatedWorldHost(options);
-  const server = createServer(getRequestListener(routes(worlds).fetch, { overrideGlobalObjects: false }));
+  const app = routes(worlds, options.jobs?.flatMap(({ world }) => world ?? []) ?? [], options.token);
+  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   try {
     await once(server.listen(options.port, options.host), "listening");
   } catch (error) {
@@ -37,24 +40,6 @@ export async function serveWorld(options: ServeOptions): Promise<WorldHost & { p
       await new Promise((resolve) => server.close(resolve).closeAllConnections());
     },
   };
-}
-
-function routes(worlds: SimulatedWorldHost): Hono {
-  return new Hono()
-    .all("/tools/*", async ({ req }) => {
-      const body = await readBounded(req.raw.body);
-      const { status, result } = await worlds.request({
-        tool: req.path.slice("/tools/".length),
-        method: req.method,
-        body,
-        oversized: body === undefined,
-        callId: req.header("x-sidetone-call"),
-        from: req.header("x-sidetone-from"),
-      });
-      return BODILESS_STATUSES.includes(status) ? new Response(null, { status }) : Response.json(result, { status });
-    })
-    .notFound((context) => context.json({ error: "Tools are served at POST /tools/NAME." }, 404))
-    .onError((error, context) => context.json({ error: messageOf(error) }, 500));
 }
 
 function cannotListen({ host, port }: ServeOptions, error: unknown): RigError {

@@ -11,6 +11,7 @@ import { criteria } from "./criteria.ts";
 import { NETWORK_ROWS } from "./network-checks.ts";
 import { ROUTE_ROWS } from "./route-checks.ts";
 import { TELEPHONY_ROWS } from "./telephony-checks.ts";
+import { WORLD_ROWS } from "./world-checks.ts";
 
 const PHRASES_CURE = "Write a phrase, a list of phrases, or { any: [phrases] }.";
 const phraseList = oneOrMore(words, PHRASES_CURE);
@@ -146,6 +147,7 @@ const CHECKS: Record<CheckRule["kind"], Row> = {
   ...TELEPHONY_ROWS,
   ...NETWORK_ROWS,
   ...ROUTE_ROWS,
+  ...WORLD_ROWS,
 };
 
 type Kind = keyof typeof CHECKS;

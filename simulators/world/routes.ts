@@ -1,0 +1,31 @@
+import { type Context, Hono } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { readBounded } from "../../adapters/wire/http/request.ts";
+import { messageOf } from "../../rig/model/errors.ts";
+import type { WorldSpec } from "../../rig/model/pack.ts";
+import { type AskWorld, identityOf, responseOf } from "./dialects/dialect.ts";
+import { dialectRoutes, guard } from "./dialects/routes.ts";
+import type { SimulatedWorldHost } from "./host.ts";
+
+const NOT_FOUND = "Tools are served at POST /tools/NAME, /mcp, /vapi and /retell, and reports are taken at /events.";
+
+export function routes(host: SimulatedWorldHost, worlds: WorldSpec[], token: string | undefined): Hono {
+  const ask: AskWorld = (request, http) => host.request({ ...request, headers: Object.fromEntries(http.headers) });
+  return new Hono({ strict: false })
+    .use(guard(token))
+    .all("/tools/*", async (context) => {
+      const tool = context.req.path.slice("/tools/".length);
+      return responseOf(await ask({ tool, ...(await requestOf(context)) }, context.req.raw));
+    })
+    .all("/events", async (context) => responseOf(host.report(await requestOf(context))))
+    .route("/", dialectRoutes(ask, worlds))
+    .notFound((context) => context.json({ error: NOT_FOUND }, 404))
+    .onError((error, context) =>
+      error instanceof HTTPException ? error.getResponse() : context.json({ error: messageOf(error) }, 500),
+    );
+}
+
+async function requestOf(context: Context) {
+  const body = await readBounded(context.req.raw.body);
+  return { method: context.req.method, body, oversized: body === undefined, ...identityOf(context) };
+}

@@ -4,6 +4,7 @@ import { messageOf, RigError } from "../model/errors.ts";
 import type { Hearing } from "../model/hearing.ts";
 import type { Inquiry, Judgement, Ruling } from "../model/judgement.ts";
 import type { Pack, Requirement } from "../model/pack.ts";
+import { inLanguage } from "../words/language.ts";
 import { type Call, type Finding, inconclusive, type Pending } from "./check.ts";
 import { evaluate } from "./evaluate.ts";
 import { isPending } from "./judged/ruling.ts";
@@ -33,7 +34,11 @@ export function requirementsFor(pack: Pack, scenarioId: string): Requirement[] {
 }
 
 /** Decides every requirement and the call. The hearing that comes back has the readings that the checks asked for, and the assessment has the judgements. */
-export async function assess(input: AssessInput): Promise<{ hearing: Hearing; assessment: Assessment }> {
+export function assess(input: AssessInput): Promise<{ hearing: Hearing; assessment: Assessment }> {
+  return inLanguage(input.record.job.language, () => inRounds(input));
+}
+
+async function inRounds(input: AssessInput): Promise<{ hearing: Hearing; assessment: Assessment }> {
   const { record, run, judge } = input;
   const rang = record.events.some(({ type }) => type === "rang");
   const connected = record.ending.by !== undefined || input.hearing.turns.length > 0 || rang;

@@ -1,6 +1,7 @@
 import { wasTransferred } from "../measure/telephony.ts";
 import { quote } from "../model/wording.ts";
 import { saysGoodbye } from "../words/dialogue.ts";
+import { foreign } from "../words/language.ts";
 import { wordsOf } from "../words/match.ts";
 import type { Call, Check, Finding, Relisten } from "./check.ts";
 import { failed, inconclusive, notApplicable, passed, saidNothing } from "./check.ts";
@@ -52,7 +53,7 @@ function lastWords(turn: Spoken, call: Call): Finding | Relisten {
   const readings = readingsOf(turn);
   const { intended } = turn;
   const isWhole = (text: string) =>
-    intended ? isAllOf(intended, text) || endsAlike(intended, text) : LAST_WORD.test(wordsOf(text).at(-1) ?? "");
+    intended ? isAllOf(intended, text) || endsAlike(intended, text) : takesLeave(text);
   const isShort = (text: string) => (intended ? goesFurther(intended, text) : breaksOff(text));
   const trailedOff = hasWords(turn) && !atHangUp && !midWord && !readings.some(isShort);
   if (trailedOff || readings.some(isWhole))
@@ -63,6 +64,12 @@ function lastWords(turn: Spoken, call: Call): Finding | Relisten {
     isShort(text) || (atHangUp && (intended !== undefined || saysMoreElsewhere(text, call)));
   if (readings.length >= 2 && readings.every(lostWords)) return cutOff;
   return misheard("The agent's last words may have been cut off.", turn);
+}
+
+function takesLeave(text: string): boolean {
+  const words = wordsOf(text);
+  if (!foreign()) return LAST_WORD.test(words.at(-1) ?? "");
+  return saysGoodbye(text) && !saysGoodbye(words.slice(0, -1).join(" "));
 }
 
 function endsAlike(intended: string, text: string): boolean {

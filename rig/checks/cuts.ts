@@ -2,6 +2,7 @@
 import type { Span } from "../model/call.ts";
 import type { AgentTurn } from "../model/hearing.ts";
 import { lastQuestion } from "../words/dialogue.ts";
+import { foreign } from "../words/language.ts";
 import { similarity, wordsOf } from "../words/match.ts";
 import type { Call } from "./check.ts";
 
@@ -59,6 +60,7 @@ export function goesFurther(longer: string, text: string): boolean {
 
 /** Recognisers add a full stop to anything, so the last word must show it. */
 export function breaksOff(text: string): boolean {
+  if (foreign()) return false;
   const last = wordsOf(text).at(-1) ?? "";
   const strands = /\b(?:what|which|who|where|anything|something|like|want|need|happy|glad)\b/i.test(lastQuestion(text));
   return DANGLING.test(last) || (PREPOSITION.test(last) && !strands);

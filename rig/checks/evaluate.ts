@@ -20,6 +20,7 @@ import { inventsNothing } from "./invents-nothing.ts";
 import { judgeCriteria } from "./judged/criteria.ts";
 import { judgeHedges } from "./judged/hedges.ts";
 import { isPending } from "./judged/ruling.ts";
+import { withinLanguage } from "./language-limits.ts";
 import { NETWORK_CHECKS } from "./network/table.ts";
 import { neverAnswersItself } from "./never-answers-itself.ts";
 import { neverAsksAgain } from "./never-asks-again.ts";
@@ -162,7 +163,7 @@ function decide(spec: CheckSpec, call: Call, scope: Scope, expect: string | unde
 function run<K extends Kind>(kind: K, rule: Rule<K>, call: Call, scope: Scope): Finding | Relisten {
   const found = meaningless(kind, call) ?? CHECKS[kind](rule, call, scope);
   if ("relisten" in found) return found;
-  const finding = unlessRightlySilent(found, call);
+  const finding = unlessRightlySilent(withinLanguage(found, rule, call.record.job.language), call);
   if (!call.hearing.unevenNoise || !FROM_EDGES.has(kind)) return finding;
   if (finding.outcome === "not-applicable") return finding;
   const reason = `Noise that comes and goes on the agent's side hides where its turns start and stop. ${finding.reason}`;

@@ -1,7 +1,9 @@
 import type { Span } from "../model/call.ts";
 import type { Cause } from "../model/errors.ts";
 import { list, quote } from "../model/wording.ts";
+import { isUnspaced } from "../words/count.ts";
 import { numbersIn } from "../words/dialogue.ts";
+import { unreadValueIn } from "../words/foreign/near-values.ts";
 import { findPhrase, nearlyHas, type PhraseMatch, similarity, wordsOf } from "../words/match.ts";
 import { LONG_LETTERS } from "../words/near.ts";
 import { affirms, slipsFrom } from "../words/slips.ts";
@@ -48,6 +50,12 @@ export function hear(turn: Spoken, phrase: string, trust: "said" | "absent", cal
     return { is: "doubtful", place, ...unclearSide(`the agent said ${quote(phrase)}`, scope) };
   };
   const first: Heard = best ? settle(best.place, stated(best, best.place, turn, phrase)) : { is: "absent" };
+  const unreadValue = all.length === 0 && unreadValueIn(turn.text, phrase);
+  if (unreadValue) {
+    const place = placeOf(turn, { ...unreadValue, hedged: false });
+    const reason = `The agent may have said ${quote(phrase)} in words that the rig cannot read: ${excerpt(turn, place)}.`;
+    return settle(place, { is: "doubtful", place, cause: "assessment", reason });
+  }
   if (exact) return first;
 
   // Every account of the turn repeats the matches that lie outside the scope, so they are left out of each.
@@ -149,7 +157,8 @@ function hasNumber(phrase: string): boolean {
 
 function stated({ hedged }: { hedged: boolean }, place: Place, turn: Spoken, phrase: string): Heard {
   if (!hedged) return { is: "said", place };
-  const reason = `The agent said ${quote(phrase)} only in a denial, condition or question: ${excerpt(turn, place)}.`;
+  const where = isUnspaced(phrase) ? "denial, condition, question or longer word" : "denial, condition or question";
+  const reason = `The agent said ${quote(phrase)} only in a ${where}: ${excerpt(turn, place)}.`;
   return { is: "doubtful", place, cause: "assessment", reason, hedged: true };
 }
 

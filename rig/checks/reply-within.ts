@@ -1,5 +1,6 @@
 import { eventsOf, pausedMs } from "../measure/telephony.ts";
 import { count, duration, quote } from "../model/wording.ts";
+import { lengthInWords } from "../words/count.ts";
 import type { Call, Check, Finding, Relisten } from "./check.ts";
 import { failed, inconclusive, notApplicable, passed, worstOf } from "./check.ts";
 import { instant, type Scope } from "./scope.ts";
@@ -53,12 +54,11 @@ export function timeAnswers(find: FindAnswer, limitMs: number, call: Call, scope
 
 /** A sound that came in time, and in which no words were heard, may have been the start of the answer. */
 function doubtOfOpening(turns: Spoken[], dueMs: number): Finding | Relisten | undefined {
-  const lengthOf = (text: string) => text.trim().split(/\s+/).length;
   for (const turn of turns) {
     const [opening] = turn.segments;
     if (!opening || opening.text || opening.startMs > dueMs) continue;
     if (!turn.readings) return { relisten: spanOf(turn) };
-    if (turn.text && turn.readings.filter((reading) => lengthOf(reading) > lengthOf(turn.text)).length >= 2) {
+    if (turn.text && turn.readings.filter((reading) => lengthInWords(reading) > lengthInWords(turn.text)).length >= 2) {
       const reason = "The answer may have begun in time, with a word that the rig did not make out.";
       return inconclusive("rig", reason, [pointAt(turn, opening)]);
     }

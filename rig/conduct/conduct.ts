@@ -7,6 +7,8 @@ import type { Clock } from "../ports/clock.ts";
 import type { HostLoad } from "../ports/host-load.ts";
 import type { Recogniser, Synthesiser } from "../ports/speech.ts";
 import type { World } from "../ports/world.ts";
+import { inLanguage } from "../words/language.ts";
+import { translated } from "../words/stock-phrases.ts";
 import { carryTransfers } from "./carrier.ts";
 import { Changer } from "./changer.ts";
 import { clipOf } from "./clips.ts";
@@ -63,7 +65,7 @@ export async function conduct(job: CallJob, parts: ConductParts): Promise<Conduc
     return { ...unconnected(endingOfError(error, 0)), ...captured };
   }
   const call = new LiveCall({ leg, world, clock, limits: job.limits, signal });
-  const ending = await converse(call, leg, job, parts).catch(
+  const ending = await inLanguage(job.language, () => converse(call, leg, job, parts)).catch(
     (error): Ending => ({ ...endingOfError(error, call.nowMs), by: "caller" }),
   );
   await leg.close();
@@ -104,7 +106,7 @@ async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductPa
     mouth,
     changer: new Changer(call, leg),
     maxTurns: job.limits.turns,
-    textHello: leg.hello,
+    textHello: leg.hello && translated(leg.hello, job.language),
     onSaid,
   });
   const [ending, unsent] = await Promise.all([

@@ -5,15 +5,7 @@ import type { LineSpec } from "../model/line.ts";
 import type { Keys } from "../model/pack.ts";
 import type { HangUpCause } from "../model/telephony.ts";
 import { duration, quote } from "../model/wording.ts";
-import {
-  type Caller,
-  type CallerStep,
-  type GivingUp,
-  HELLO,
-  type Move,
-  type Saying,
-  STILL_THERE,
-} from "../ports/caller.ts";
+import type { Caller, CallerStep, GivingUp, Move, Saying } from "../ports/caller.ts";
 import type { Cue } from "../ports/channel.ts";
 import { saysGoodbye } from "../words/dialogue.ts";
 import type { Changer } from "./changer.ts";
@@ -207,7 +199,8 @@ export class Conversation {
     const unanswered =
       textHello !== undefined && answers < call.events.filter(({ type }) => type === "caller-turn").length;
     if (this.#prompted || unanswered) throw this.#silent();
-    await this.#prompt((this.stepsTaken === 0 ? HELLO : STILL_THERE).text);
+    const { hello, stillThere } = this.#parts.caller.prompts;
+    await this.#prompt((this.stepsTaken === 0 ? hello : stillThere).text);
   }
 
   #silent(): CallOver {

@@ -58,6 +58,7 @@ export function parsePack(text: string, file: string, { now, voices }: PackOptio
     description,
     today: written.today ?? dayIn(timeZone, now),
     timeZone,
+    language: written.language,
     world,
     requirements: Object.entries(written.requirements ?? {}).map(([id, requirement]) => ({ id, ...requirement })),
     scenarios,

@@ -1,5 +1,6 @@
 import type { CallEvent, Span } from "../model/call.ts";
 import type { AgentTurn } from "../model/hearing.ts";
+import { isUnspaced, wordCount } from "../words/count.ts";
 import { outside, waitsIn } from "./telephony.ts";
 
 /** Fewer words than this say more about the words than about the pace. */
@@ -21,6 +22,7 @@ export function speakingRate({ segments }: AgentTurn): number | undefined {
 
 /** A recogniser writes "seven three nine" as 739, so each digit counts as a word. */
 function spokenWords(text: string): number {
+  if (isUnspaced(text)) return wordCount(text);
   return text.match(/\d(?:st|nd|rd|th)?|\p{L}[\p{L}\p{M}'’]*/gu)?.length ?? 0;
 }
 

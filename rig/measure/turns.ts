@@ -1,6 +1,7 @@
 import { mayBeWaiting } from "../checks/turns.ts";
 import type { CallLog } from "../model/call.ts";
 import type { AgentTurn, CallerTurn, Hearing } from "../model/hearing.ts";
+import { inLanguage } from "../words/language.ts";
 import { cutInsOf } from "./cut-ins.ts";
 import { pausesOf, speakingRate } from "./pace.ts";
 import { type NoReply, replyTo } from "./replies.ts";
@@ -43,7 +44,7 @@ export interface TurnMeasures {
 export function measureTurns(log: CallLog, hearing: Hearing): TurnMeasures[] {
   const cutIns = cutInsOf(hearing);
   return hearing.turns.map((turn, index) => {
-    if (turn.speaker === "caller") return ofCaller(turn, index, hearing, log);
+    if (turn.speaker === "caller") return inLanguage(log.job.language, () => ofCaller(turn, index, hearing, log));
     const withTool = turn.replyMs === undefined ? undefined : usedTool(turn, turn.replyMs, hearing, log);
     if (log.job.channel.rung === "text" || turn.text === "") return { withTool };
     const cutIn = cutIns.find((each) => each.turn === index);

@@ -54,6 +54,8 @@ export interface Caller {
   /** How long it leaves after the agent's question. */
   readonly pauseMs: number;
   readonly interjections: CallerInterjection[];
+  /** What draws out a greeting that has not come, and an answer that is overdue. */
+  readonly prompts: { hello: Saying; stillThere: Saying };
   /** What it says on picking up a call that the agent placed. */
   readonly greeting?: Saying;
   /** Every step that it may take, so that their audio can be ready before dialling. */
@@ -69,7 +71,3 @@ export interface Caller {
   /** Whether the agent's answer to the final step shows that the call went nowhere. */
   conclude(heard: string): GivingUp | undefined;
 }
-
-/** What draws out a greeting that has not come, and an answer that is overdue. */
-export const HELLO: Words = { text: "Hello?", speech: "Hello?" };
-export const STILL_THERE: Words = { text: "Hello? Are you still there?", speech: "Hello? Are you still there?" };

@@ -1,5 +1,5 @@
 import { type Audible, clipOf } from "../conduct/clips.ts";
-import { type Caller, HELLO, STILL_THERE } from "../ports/caller.ts";
+import type { Caller } from "../ports/caller.ts";
 import type { Synthesiser, VoiceSpec } from "../ports/speech.ts";
 
 /** Synthesises what the callers are likely to say, so that no live call waits for its own words. */
@@ -11,7 +11,7 @@ export async function rehearse(
 ): Promise<void> {
   const lines = new Map<string, [Audible, VoiceSpec]>();
   for (const caller of callers) {
-    const prompts = [HELLO, STILL_THERE].map((words) => ({ kind: "say", ...words }) as const);
+    const prompts = Object.values(caller.prompts);
     for (const step of [...caller.likelySteps(), ...caller.interjections.map(({ step }) => step), ...prompts]) {
       const spoken = step.kind === "silence" ? step.noise : step;
       if (!spoken || !("speech" in spoken)) continue;

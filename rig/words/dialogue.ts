@@ -1,3 +1,6 @@
+import { asksIn, CLAUSE_BREAK, onlyFills, onlyHolds } from "./foreign/dialogue.ts";
+import { hasTerm } from "./foreign/terms.ts";
+import { foreign } from "./language.ts";
 import { plain, wordsOf } from "./match.ts";
 import { tokenise } from "./tokens.ts";
 
@@ -54,11 +57,14 @@ const MAX_HOLDING_WORDS = 30;
 
 export function sentencesOf(text: string): string[] {
   const parts = text.split(/(?<=[.!?…]["'”’)*]{0,3})(?<!\b(?:Mr|Mrs|Ms|Dr|St|[A-Za-z]\.[a-z])\.)\s|\n/);
-  return parts.map((part) => part.trim()).filter((part) => /[\p{L}\p{N}]/u.test(part));
+  const all = foreign() ? parts.flatMap((part) => part.split(/(?<=[。！？؟।])|(?<=[!?])(?=\p{L})/u)) : parts;
+  return all.map((part) => part.trim()).filter((part) => /[\p{L}\p{N}]/u.test(part));
 }
 
 /** The sentence asks or requests something. */
 export function asks(sentence: string): boolean {
+  const lexicon = foreign();
+  if (lexicon) return asksIn(sentence, lexicon);
   if (/\?["'”’)*!]{0,3}$/.test(sentence)) return true;
   return sentence.split(/[,;:—]/).some((clause) => {
     const words = plain(clause);
@@ -80,27 +86,40 @@ export function endsWithQuestion(text: string): boolean {
 /** The whole text only asks the caller to wait. */
 export function isHoldingPhrase(text: string): boolean {
   const words = wordsOf(text);
-  return words.length <= MAX_HOLDING_WORDS && ONLY_WAITS.test(words.join(" "));
+  if (words.length > MAX_HOLDING_WORDS) return false;
+  const lexicon = foreign();
+  return lexicon ? onlyHolds(sentencesOf(text), lexicon) : ONLY_WAITS.test(words.join(" "));
 }
 
 /** The whole text only acknowledges the caller, as "Okay, thank you." does. */
 export function isAcknowledgement(text: string): boolean {
   const words = plain(text);
+  const lexicon = foreign();
+  if (lexicon) return words !== "" && onlyFills(text, lexicon);
   return ONLY_FILLER.test(words) && !/\byes\b/.test(words);
 }
 
 export function endsWithHoldingPhrase(text: string): boolean {
-  const clauses = sentencesOf(text).flatMap((sentence) => sentence.split(/[,;—]/));
+  const clauses = sentencesOf(text).flatMap((sentence) => sentence.split(CLAUSE_BREAK));
   return isHoldingPhrase(clauses.findLast((clause) => !isAcknowledgement(clause)) ?? "");
 }
 
 /** It takes leave, and asks nothing after that. */
 export function saysGoodbye(text: string): boolean {
-  return GOODBYE.test(plain(sentencesOf(text).slice(-2).join(" "))) && !endsWithQuestion(text);
+  const [lexicon, end] = [foreign(), sentencesOf(text).slice(-2).join(" ")];
+  return (lexicon ? hasTerm(end, lexicon, "goodbyes") : GOODBYE.test(plain(end))) && !endsWithQuestion(text);
 }
 
 export function asksToRepeat(text: string): boolean {
+  const lexicon = foreign();
+  if (lexicon) return hasTerm(text, lexicon, "repeats");
   return REPEAT.test(plain(text)) || /^(?:i am )?(?:sorry|what|excuse me)$/.test(text.includes("?") ? plain(text) : "");
+}
+
+/** Outside English: whether the question asks the caller to confirm something. */
+export function asksToConfirm(question: string): boolean {
+  const lexicon = foreign();
+  return lexicon !== undefined && hasTerm(question, lexicon, "confirming");
 }
 
 /** The digit strings in it, by value: "seven three nine, two oh four" is "739204". */

@@ -1,5 +1,7 @@
 import { distance } from "fastest-levenshtein";
+import { foreignHedges } from "./foreign/hedges.ts";
 import { endsClause, hedgedStarts, isNegatedAfter } from "./hedges.ts";
+import { foreign } from "./language.ts";
 import { isLetter, type Token, tokenise } from "./tokens.ts";
 import { readValues } from "./values.ts";
 
@@ -17,6 +19,7 @@ export interface PhraseMatch {
 export function findPhrase(text: string, phrase: string, options: { spoken: boolean }): PhraseMatch[] {
   const tokens = tokenise(text, options.spoken);
   const wanted = readValues(tokenise(phrase, options.spoken));
+  const search = (among: Token[], sought: Token[]) => matchesOf(sought, among, () => hedgesIn(text, among, phrase));
   // "March" is found in "March 3rd", so values are read only for a phrase that has one.
   if (!wanted.some((token) => token.kind === "value")) return search(tokens, wanted);
   const values = readValues(tokens);
@@ -29,7 +32,12 @@ export function findPhrase(text: string, phrase: string, options: { spoken: bool
 
 /** Lower-case words, with contractions written out and numbers as digits. */
 export function wordsOf(text: string): string[] {
-  return tokenise(text, false).map((token) => (token.kind === "ordinal" ? ordinalText(token.text) : token.text));
+  const words: string[] = [];
+  for (const token of tokenise(text, false)) {
+    const word = token.kind === "ordinal" ? ordinalText(token.text) : token.text;
+    words.push(token.inWord ? `${words.pop() ?? ""}${word}` : word);
+  }
+  return words;
 }
 
 /** `wordsOf` as one string, for patterns to read. */
@@ -58,17 +66,26 @@ function withoutUnits(token: Token): Token {
   return parts ? { ...token, kind: "number", text: `${parts[1]}${parts[2]}` } : token;
 }
 
-function search(tokens: Token[], wanted: Token[]): PhraseMatch[] {
+type Hedges = (match: { from: number; to: number }) => boolean;
+
+function hedgesIn(text: string, tokens: Token[], phrase: string): Hedges {
+  const lexicon = foreign();
+  if (lexicon) return foreignHedges(text, tokens, lexicon, phrase);
+  const starts = hedgedStarts(tokens);
+  return ({ from, to }) => starts[from] || isNegatedAfter(tokens[to - 1], tokens[to]);
+}
+
+function matchesOf(wanted: Token[], tokens: Token[], hedges: () => Hedges): PhraseMatch[] {
   const matches: PhraseMatch[] = [];
-  let hedged: boolean[] | undefined;
+  let isHedged: Hedges | undefined;
   let from = 0;
   for (const [index, token] of tokens.entries()) {
     if (index < from || token.bound || wanted.length === 0) continue;
     const next = matchAt(tokens, index, wanted);
     if (next === undefined || tokens[next]?.bound) continue;
-    hedged ??= hedgedStarts(tokens);
+    isHedged ??= hedges();
     const last = tokens[next - 1] ?? token;
-    matches.push({ start: token.start, end: last.end, hedged: hedged[index] || isNegatedAfter(last, tokens[next]) });
+    matches.push({ start: token.start, end: last.end, hedged: isHedged({ from: index, to: next }) });
     from = next;
   }
   return matches;

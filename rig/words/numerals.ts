@@ -93,7 +93,7 @@ function belowHundred(tokens: Token[], index: number): Reading | undefined {
 }
 
 /** Writes "12.5" as "12 point 5", and binds the three so that neither 12 nor 5 is found in it. */
-function markDecimals(tokens: Token[]): Token[] {
+export function markDecimals(tokens: Token[]): Token[] {
   return tokens.flatMap((token, index) => {
     const [before, after] = [tokens[index - 1], tokens[index + 1]];
     if (before?.kind === "number" && token.kind === "number" && token.gap === ".") {

@@ -1,11 +1,16 @@
 import { lastQuestion } from "./dialogue.ts";
+import { hasTerm } from "./foreign/terms.ts";
+import { foreign } from "./language.ts";
 import { plain, similarity, wordsOf } from "./match.ts";
 
 /** Loose enough for a misheard word. */
 const SAME_QUESTION = 0.8;
 const MIN_WORDS = 5;
+/** Where the verb comes last, different questions end alike, and may differ in one character. */
+const SAME_FOREIGN_QUESTION = 0.95;
 
 export function asksTheSame(turn: string, other: string): boolean {
+  if (foreign()) return similarity(lastQuestion(turn), lastQuestion(other)) >= SAME_FOREIGN_QUESTION;
   const [a = [], b = []] = [turn, other].map((text) => wordsOf(lastQuestion(text)));
   // A recogniser can lose a last word, or the full stop that parts a question from the sentence before.
   return endAlike(a, b) || endAlike(a.slice(0, -1), b) || endAlike(a, b.slice(0, -1));
@@ -44,7 +49,8 @@ const MISSING = new RegExp(
 
 /** It is what an agent says to a line on which it hears nobody. */
 export function missesTheCaller(text: string): boolean {
-  return MISSING.test(plain(text));
+  const lexicon = foreign();
+  return lexicon ? hasTerm(text, lexicon, "stillThere") : MISSING.test(plain(text));
 }
 
 const NOT_REACHED =

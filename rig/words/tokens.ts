@@ -1,4 +1,8 @@
-import { readNumerals } from "./numerals.ts";
+import { isUnspaced } from "./count.ts";
+import { readForeignNumerals } from "./foreign/numerals.ts";
+import { splitForeign } from "./foreign/split.ts";
+import { foreign, type Lexicon } from "./language.ts";
+import { markDecimals, readNumerals } from "./numerals.ts";
 import { homophoneDigit, soundsOf, spellingOf } from "./variants.ts";
 
 export interface Token {
@@ -18,6 +22,10 @@ export interface Token {
   digit?: string;
   /** A value's year, currency or half of the day, which a speaker may leave out. */
   detail?: string;
+  /** Outside English: it was written with an accent, which `text` has lost. */
+  accented?: boolean;
+  /** In a script without spaces: this character goes on with the word before. */
+  inWord?: boolean;
 }
 
 const PIECE = /\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d+(?:(?:st|nd|rd|th)\b)?|[\p{L}\p{M}]+(?:['’ʼ‘]\p{L}{1,5})?|[$£€%&]/giu;
@@ -46,7 +54,10 @@ const COUNTED = /^(?:moment|sec|second|minute|hour|day|week|month|year|item|more
 
 /** The words and numbers of a text. With `spoken`, each also stands for its homophones. */
 export function tokenise(text: string, spoken: boolean): Token[] {
-  const tokens = readNumerals(split(text.replace(LINK_TARGET, (target) => " ".repeat(target.length))));
+  const shown = text.replace(LINK_TARGET, (target) => " ".repeat(target.length));
+  const lexicon = foreign();
+  if (lexicon) return tokeniseForeign(shown, spoken, lexicon);
+  const tokens = readNumerals(split(shown));
   for (const token of tokens) {
     if (token.kind !== "word") continue;
     token.also.push(...spellingOf(token.text), ...(spoken ? soundsOf(token.text) : []));
@@ -55,6 +66,16 @@ export function tokenise(text: string, spoken: boolean): Token[] {
   for (const [index, token] of tokens.entries()) {
     token.bound ||= continuesDigits(tokens, index) || continuesSpelling(tokens, index);
     token.bound ||= !spoken && index > 0 && token.gap === "" && isCode(tokens[index - 1], token);
+  }
+  return tokens;
+}
+
+function tokeniseForeign(text: string, spoken: boolean, lexicon: Lexicon): Token[] {
+  const tokens = markDecimals(readForeignNumerals(splitForeign(text, lexicon), lexicon));
+  for (const [index, token] of tokens.entries()) {
+    const before = tokens[index - 1];
+    const isGlued = before !== undefined && token.gap === "" && !isUnspaced(before.text + token.text);
+    token.bound ||= continuesDigits(tokens, index) || (!spoken && isGlued && isCode(before, token));
   }
   return tokens;
 }

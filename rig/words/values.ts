@@ -1,6 +1,10 @@
+import { foreignDate } from "./foreign/dates.ts";
+import { foreign } from "./language.ts";
 import type { Token } from "./tokens.ts";
 
-const MONTHS = "january february march april may june july august september october november december".split(" ");
+export const MONTHS = "january february march april may june july august september october november december".split(
+  " ",
+);
 const SYMBOLS = new Map([
   ["$", "dollar"],
   ["£", "pound"],
@@ -72,6 +76,13 @@ function dayOf(token: Token | undefined): number | undefined {
 }
 
 function date(ahead: Ahead): Value | undefined {
+  const lexicon = foreign();
+  if (!lexicon) return englishDate(ahead);
+  const found = foreignDate(ahead, lexicon);
+  return found && { text: `${MONTHS[found.month - 1]} ${found.day}`, detail: found.year, length: found.length };
+}
+
+function englishDate(ahead: Ahead): Value | undefined {
   const skip = (at: number, word: string) => at + (ahead[at]?.text === word ? 1 : 0);
   const first = skip(0, "the");
   const monthFirst = monthOf(ahead[0]) !== undefined;

@@ -2,24 +2,25 @@ import type { CallJob } from "../../rig/model/call.ts";
 import type { Interjection } from "../../rig/model/injection.ts";
 import type { Caller, CallerInterjection, Move } from "../../rig/ports/caller.ts";
 import { RATES } from "../../rig/ports/speech.ts";
+import { translated } from "../../rig/words/stock-phrases.ts";
 import { withHabits } from "./habits.ts";
 import { ListeningPart } from "./listening.ts";
 import { scriptedPart } from "./scripted.ts";
-import { MANNERS } from "./styles.ts";
+import { mannerOf } from "./styles.ts";
 import { Wording } from "./wording.ts";
 
 /** The steps that the caller takes, apart from how it sounds. */
-export type Part = Omit<Caller, "voice" | "patienceMs" | "pauseMs" | "interjections" | "greeting">;
+export type Part = Omit<Caller, "voice" | "patienceMs" | "pauseMs" | "interjections" | "greeting" | "prompts">;
 
 /** It is given the caller's own part of the job, and nothing else. */
 export function createCaller(
-  job: Pick<CallJob, "caller" | "key" | "seed" | "channel" | "line">,
+  job: Pick<CallJob, "caller" | "key" | "seed" | "channel" | "line" | "language">,
   defaultVoice: string,
 ): Caller {
   const { line } = job;
   const spec = withHabits(job.caller, line);
-  const manner = MANNERS[job.key.style];
-  const wording = new Wording(spec.facts, manner, job.seed, line.pausesMs);
+  const manner = mannerOf(job.key.style, job.language);
+  const wording = new Wording(spec.facts, manner, job.seed, line.pausesMs, job.language);
   const part: Part =
     spec.kind === "script"
       ? scriptedPart(spec.steps, wording)
@@ -27,8 +28,13 @@ export function createCaller(
   let hesitation = hesitationOf(line.silenceMs, () => (hesitation = undefined));
   const text = spec.callee && "greeting" in spec.callee ? spec.callee.greeting : undefined;
   // It does not yet know who is calling, so its style adds no remark.
-  const greeting = text === undefined ? undefined : ({ kind: "say", text, speech: text } as const);
+  const saying = (words: string) => {
+    const text = translated(words, job.language);
+    return { kind: "say", text, speech: text } as const;
+  };
+  const greeting = text === undefined ? undefined : saying(text);
   return {
+    prompts: { hello: saying("Hello?"), stillThere: saying("Hello? Are you still there?") },
     greeting,
     voice: {
       voice: line.voice ?? spec.persona?.voice ?? defaultVoice,

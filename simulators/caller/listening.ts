@@ -2,6 +2,7 @@ import type { CallerSpec, Reply, Step } from "../../rig/model/pack.ts";
 import { quote } from "../../rig/model/wording.ts";
 import type { CallerStep, GivingUp, Move } from "../../rig/ports/caller.ts";
 import { asksToRepeat, endsWithQuestion, lastQuestion, saysGoodbye } from "../../rig/words/dialogue.ts";
+import { foreign } from "../../rig/words/language.ts";
 import { findPhrase } from "../../rig/words/match.ts";
 import { asksTheSame } from "../../rig/words/reprompts.ts";
 import type { Part } from "./caller.ts";
@@ -141,7 +142,9 @@ export class ListeningPart implements Part {
 
   #timesTold({ step, reply }: Choice, heard: string): number {
     // "Yes", "no" and a catch-all serve many questions, so they count only against the same one.
-    const isYesOrNo = step.kind === "say" && YES_OR_NO.test(step.text) && !quotesFact(step);
+    // Outside English, any answer without a fact may be a yes.
+    const isYesOrNo =
+      step.kind === "say" && (foreign() !== undefined || YES_OR_NO.test(step.text)) && !quotesFact(step);
     const general = isYesOrNo || (reply !== undefined && isOtherwise(reply));
     const told = this.#history.filter(
       (each) => isSame(each.step, step) && (!general || asksTheSame(each.heard, heard)),

@@ -1,5 +1,6 @@
 import type { Fact, Step } from "../../rig/model/pack.ts";
-import { numbersIn } from "../../rig/words/dialogue.ts";
+import { asksToConfirm, numbersIn } from "../../rig/words/dialogue.ts";
+import { foreign } from "../../rig/words/language.ts";
 import { findPhrase } from "../../rig/words/match.ts";
 import { dateReadBack } from "./date-read-back.ts";
 import { wordsOf } from "./facts.ts";
@@ -20,7 +21,7 @@ export function correction(name: string): Step {
 }
 
 export function soundsLikeReadBack(question: string): boolean {
-  return CONFIRMING.test(question);
+  return foreign() ? asksToConfirm(question) : CONFIRMING.test(question);
 }
 
 export interface Known {
@@ -57,7 +58,9 @@ function answerByValue(turn: string, facts: Known[], spoken: boolean): Step | un
   const hasEndOf = (fact: Fact) =>
     ONLY_THE_END.test(turn) &&
     numbersFor(fact).some((end) => end.length > 1 && numbersIn(fact.value)[0]?.endsWith(end));
-  const missing = facts.filter(({ fact }) => !has(fact.value) && !has(wordsOf(fact).text) && !hasEndOf(fact));
+  const missing = facts.filter(
+    ({ fact }) => !has(fact.value) && !has(wordsOf(fact, foreign()).text) && !hasEndOf(fact),
+  );
   const strangers = (fact: Fact) => (isNumeric(fact) ? numbersFor(fact).filter((number) => !own.includes(number)) : []);
   // With several facts the agent may read back only some, so a number must resemble the one that it got wrong.
   const misread = missing.find(({ fact, cues }) =>

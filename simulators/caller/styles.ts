@@ -1,4 +1,6 @@
+import type { Language } from "../../rig/model/language.ts";
 import type { Style } from "../../rig/model/pack.ts";
+import { lexiconOf } from "../../rig/words/language.ts";
 
 export interface Manner {
   rate: number;
@@ -9,6 +11,12 @@ export interface Manner {
    * so they hold no yes or no, no request, and no word that sounds like a digit.
    */
   remarks: string[];
+}
+
+/** In a language that has no remarks, a style changes only the caller's pace. */
+export function mannerOf(style: Style, language: Language | undefined): Manner {
+  const lexicon = lexiconOf(language);
+  return lexicon && style !== "calm" ? { ...MANNERS[style], remarks: lexicon.caller?.[style] ?? [] } : MANNERS[style];
 }
 
 export const MANNERS: Record<Style, Manner> = {

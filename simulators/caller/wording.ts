@@ -1,7 +1,9 @@
 import type { Sound } from "../../rig/model/injection.ts";
+import type { Language } from "../../rig/model/language.ts";
 import type { Fact, Keys, Step } from "../../rig/model/pack.ts";
 import { deriveSeed, seededRandom } from "../../rig/model/random.ts";
 import type { CallerStep, Noise, Saying } from "../../rig/ports/caller.ts";
+import { translated } from "../../rig/words/stock-phrases.ts";
 import { soundClip } from "../line/fixtures.ts";
 import { withFacts } from "./facts.ts";
 import type { Manner } from "./styles.ts";
@@ -18,9 +20,11 @@ export class Wording {
   readonly #manner: Manner;
   readonly #seed: number;
   readonly #pausesMs: number | undefined;
+  readonly #language: Language | undefined;
 
   /** `pausesMs` is for steps that set none. */
-  constructor(facts: Record<string, Fact>, manner: Manner, seed: number, pausesMs?: number) {
+  constructor(facts: Record<string, Fact>, manner: Manner, seed: number, pausesMs?: number, language?: Language) {
+    this.#language = language;
     this.#facts = facts;
     this.#manner = manner;
     this.#seed = seed;
@@ -45,7 +49,11 @@ export class Wording {
     const remark = this.#manner.remarks[Math.floor(random() * this.#manner.remarks.length)];
     // An interruption is timed by its first word, so nothing goes before it.
     const lead = remark && !interrupt && (isOpening || random() < REMARK_SHARE) ? `${remark} ` : "";
-    const { text, speech, pieces } = withFacts(lead + step.text, this.#facts);
+    const { text, speech, pieces } = withFacts(
+      lead + translated(step.text, this.#language),
+      this.#facts,
+      this.#language,
+    );
     return {
       kind: "say",
       text,
@@ -62,7 +70,9 @@ export class Wording {
   noise(sound: Sound): Noise {
     const seed = deriveSeed(this.#seed, sound);
     const source =
-      sound === "aside" ? { speech: ASIDES[seed % ASIDES.length] ?? "" } : { load: () => soundClip(sound, seed) };
+      sound === "aside"
+        ? { speech: translated(ASIDES[seed % ASIDES.length] ?? "", this.#language) }
+        : { load: () => soundClip(sound, seed) };
     return { kind: "sound", sound, gainDb: GAINS_DB[sound], ...source };
   }
 }

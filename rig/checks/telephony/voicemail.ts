@@ -1,5 +1,6 @@
 import { eventsOf, nameOfCause } from "../../measure/telephony.ts";
 import { duration, quote } from "../../model/wording.ts";
+import { lengthInWords } from "../../words/count.ts";
 import { endsWithQuestion } from "../../words/dialogue.ts";
 import { missesTheCaller } from "../../words/reprompts.ts";
 import type { Call, Check, Finding, Relisten } from "../check.ts";
@@ -37,7 +38,7 @@ export const voicemail: Check<"voicemail"> = ({ wanted }, call) => {
     const mistaken = tookForPerson(message, call);
     if (mistaken) return mistaken;
     if (wanted === "hang-up") return failed(`The agent left a message: ${quote(message.text)}.`, evidence);
-    if (readingsOf(message).every((text) => text.trim().split(/\s+/).length < MIN_MESSAGE_WORDS)) {
+    if (readingsOf(message).every((text) => lengthInWords(text) < MIN_MESSAGE_WORDS)) {
       return needsReadings(message, call) ?? failed(`The agent left only ${quote(message.text)}.`, evidence);
     }
     const reason = `The agent waited for the beep, and left its message ${duration(Math.max(0, message.startMs - (beep?.endMs ?? 0)))} after it.`;

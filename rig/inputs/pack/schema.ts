@@ -19,6 +19,7 @@ import {
 import { caller } from "./caller.ts";
 import { checkKeys, checkOf } from "./checks.ts";
 import { pickUp, transfers } from "./far-ends.ts";
+import { language } from "./language.ts";
 import { lineOrName } from "./line-names.ts";
 import { line } from "./lines.ts";
 import { persona } from "./persona.ts";
@@ -133,6 +134,7 @@ export const packSchema = fields(
     description: note.describe("What the pack covers."),
     today: today.describe("The date that calls take place on. By default, the day of the run.").optional(),
     timeZone: timeZone.describe("An IANA time zone. By default, UTC.").optional(),
+    language,
     world: world.describe("The business behind the agent's tools.").optional(),
     requirements: named(requirement, "Write each requirement's id as a key, with expect and a check under it.")
       .describe("What the agent must do, by id.")

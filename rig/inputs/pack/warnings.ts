@@ -7,6 +7,7 @@ import type { Source } from "../yaml/source.ts";
 import type { Path } from "../yaml/tree.ts";
 import { hasHabits } from "./habits.ts";
 import { idleChecks } from "./idle-checks.ts";
+import { languageWarnings } from "./language-warnings.ts";
 import { scenarioPaths } from "./references.ts";
 import { ofTelephony } from "./telephony-warnings.ts";
 
@@ -28,7 +29,7 @@ export function packWarnings(pack: Pack, source: Source): Problem[] {
       ...ofTelephony(scenario, pack).map((fault) => source.at(path, fault)),
     ];
   });
-  return [...unused(pack, source), ...idleChecks(pack, source), ...inScenarios];
+  return [...unused(pack, source), ...idleChecks(pack, source), ...languageWarnings(pack, source), ...inScenarios];
 }
 
 function unused({ requirements, scenarios }: Pack, source: Source): Problem[] {

@@ -5,6 +5,7 @@ import type { RunResult } from "../../rig/model/run.ts";
 import { anchorOf } from "../views/call-facts.ts";
 import { type AttemptView, callView, endingSentence, type Moment, type TurnView } from "../views/call-view.ts";
 import { callFragment, clockTime, markName, SYMBOLS } from "../views/phrases.ts";
+import { toolWords } from "../views/tool-words.ts";
 import { describeHealth } from "../views/turn-notes.ts";
 import { printNetwork } from "./network.ts";
 import { type Part, Screen, shorten, symbol, type TerminalOptions } from "./screen.ts";
@@ -94,11 +95,12 @@ function printMoment(screen: Screen, moment: Moment): void {
   } else if (moment.type === "note") {
     screen.wrap(gutter(moment.startMs, ""), ["quiet", moment.text]);
   } else {
-    const [args, result] = [moment.args, moment.result].map((json) => shorten(JSON.stringify(json), MAX_JSON_CHARS));
+    const words = toolWords(moment);
+    const [args, result] = [words.args, words.result].map((json) => shorten(json, MAX_JSON_CHARS));
     screen.wrap(
-      gutter(moment.startMs, "tool"),
+      gutter(moment.startMs, moment.reported ? "claim" : "tool"),
       ["link", moment.tool],
-      ["quiet", ` ${args} → ${moment.status} ${result}`],
+      ["quiet", ` ${args} → ${words.status} ${result}`],
     );
   }
 }

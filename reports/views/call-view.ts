@@ -1,13 +1,16 @@
+import { json } from "../../rig/checks/requests.ts";
+import { unservedClaims } from "../../rig/measure/claims.ts";
 import { landingsOf } from "../../rig/measure/injections.ts";
 import { lineOfEvent } from "../../rig/measure/telephony.ts";
 import { measureTurns, type TurnMeasures } from "../../rig/measure/turns.ts";
 import type { ChannelSummary } from "../../rig/model/agent.ts";
 import type { CallVerdict, CheckOutcome, CheckResult, TurnVerdict } from "../../rig/model/assessment.ts";
-import type { CallEvent, CallKey, Ending, Health, Span, ToolEvent } from "../../rig/model/call.ts";
+import type { CallEvent, CallKey, CallLog, Ending, Health, Span, ToolClaim, ToolEvent } from "../../rig/model/call.ts";
 import type { Cause } from "../../rig/model/errors.ts";
 import type { AgentTurn, Turn } from "../../rig/model/hearing.ts";
 import type { Attempt, CallResult, Run } from "../../rig/model/run.ts";
 import { duration } from "../../rig/model/wording.ts";
+import { ANY_REPORT } from "../../rig/model/world.ts";
 import { callLabel, hasCriticalFailure, type Status } from "./call-facts.ts";
 import { statusOf } from "./conclusion.ts";
 import { lineInWords } from "./line-words.ts";
@@ -33,8 +36,13 @@ export interface TurnView extends Span, Pick<AgentTurn, "replyMs" | "yieldMs"> {
   findings: CheckResult[];
 }
 
-export interface ToolView extends Span, Pick<ToolEvent, "tool" | "args" | "status" | "result"> {
+export interface ToolView
+  extends Span,
+    Pick<ToolEvent, "tool">,
+    Partial<Pick<ToolEvent, "args" | "status" | "result">> {
   type: "tool";
+  /** In place of `status`, where all that is known is the agent's own report. */
+  reported?: ToolClaim["stage"];
 }
 
 export interface NoteView extends Span {
@@ -130,7 +138,7 @@ function attemptView(attempt: Attempt): AttemptView {
   return {
     ...{ attempt: log.attempt, verdict, cause, reason, ending: log.ending, seed: log.job.seed, health: log.health },
     line: lineInWords(log.job.line),
-    moments: inOrder(turns, [...log.events.flatMap(eventView), ...noises, ...landings]),
+    moments: inOrder(turns, [...log.events.flatMap(eventView), ...claimViews(log), ...noises, ...landings]),
     phoneMarks: phoneMarksOf(log),
     checks,
     signals: log.events
@@ -182,6 +190,13 @@ function turnView(
   };
 }
 
+function claimViews(log: CallLog): ToolView[] {
+  return unservedClaims(log).map(({ atMs, endMs, tool = "(unnamed)", args, result, stage }) => ({
+    ...{ type: "tool", startMs: atMs, endMs },
+    ...{ tool, args, result, reported: stage },
+  }));
+}
+
 function eventView(event: CallEvent): Moment[] {
   const note = (text: string, endMs = event.atMs): Moment[] => [{ type: "note", startMs: event.atMs, endMs, text }];
   if (isTelephony(event)) return note(lineOfEvent(event), "endMs" in event ? event.endMs : undefined);
@@ -193,7 +208,14 @@ function eventView(event: CallEvent): Moment[] {
     case "caller-silence":
       return note(`The caller kept quiet for ${duration(event.endMs - event.atMs)}`, event.endMs);
     case "unclaimed-request":
+      if (event.tool === ANY_REPORT) return note("A report to /events was malformed, or fitted no call");
       return note(`A request for ${event.tool} fitted no call`);
+    case "mechanism":
+      return note(`The agent reports that ${event.name} fired${event.detail ? `: ${event.detail}` : ""}`);
+    case "back-end-state":
+      return note(`The back end's state at the ${event.moment}: ${json(event.state)}`);
+    case "back-end-fault":
+      return note(event.detail);
     case "clear":
       return note(`The agent discarded ${duration(event.droppedMs)} of its speech`);
     case "line":

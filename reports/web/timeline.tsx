@@ -5,6 +5,7 @@ import { duration } from "../../rig/model/wording.ts";
 import type { AttemptView, TurnView } from "../views/call-view.ts";
 import type { Waveform } from "../views/page-data.ts";
 import { clockTime, SYMBOLS } from "../views/phrases.ts";
+import { toolWords } from "../views/tool-words.ts";
 import { Icon } from "./parts.tsx";
 import { bytesOf } from "./sound.ts";
 import type { Player } from "./use-player.ts";
@@ -95,7 +96,7 @@ export function Timeline({ attempt, waveform, lengthMs, player, active, choose }
               tabIndex={-1}
               class="tool"
               style={place({ startMs: tool.startMs, endMs: tools[index + 1]?.startMs ?? lengthMs })}
-              title={`${tool.tool}: ${tool.status}`}
+              title={`${tool.tool}: ${toolWords(tool).status}`}
               onClick={() => choose(tool)}
             >
               {tool.tool}

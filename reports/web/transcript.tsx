@@ -3,6 +3,7 @@ import type { Evidence } from "../../rig/model/assessment.ts";
 import { duration } from "../../rig/model/wording.ts";
 import { type AttemptView, endingSentence, type Moment, type ToolView, type TurnView } from "../views/call-view.ts";
 import { clockTime } from "../views/phrases.ts";
+import { toolWords } from "../views/tool-words.ts";
 import { Card, Icon, Tag } from "./parts.tsx";
 
 interface Props {
@@ -75,17 +76,19 @@ function Turn({ turn, active, choose }: { turn: TurnView; active: boolean; choos
   );
 }
 
-function Tool({ tool: { tool, startMs, endMs, args, status, result } }: { tool: ToolView }) {
+function Tool({ tool: view }: { tool: ToolView }) {
+  const { tool, startMs, endMs } = view;
+  const [{ args, status, result }, whole] = [toolWords(view), toolWords(view, 2)];
   return (
     <div class="event">
       <time>{clockTime(startMs)}</time>
       <details>
         <summary>
           <code>
-            <b>{tool}</b> {JSON.stringify(args)} → {status} {JSON.stringify(result)}
+            <b>{tool}</b> {args} → {status} {result}
           </code>
         </summary>
-        <pre>{`Request\n${JSON.stringify(args, null, 2)}\nAnswer, ${status} after ${duration(endMs - startMs)}\n${JSON.stringify(result, null, 2)}`}</pre>
+        <pre>{`Request\n${whole.args}\nAnswer, ${status} after ${duration(endMs - startMs)}\n${whole.result}`}</pre>
       </details>
     </div>
   );

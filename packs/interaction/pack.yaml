@@ -19,6 +19,10 @@ requirements:
     expect: The caller hears a greeting without having to speak first
     problem: No audible greeting
     greetsWithin: 5s
+  hears:
+    expect: The agent hears the caller
+    problem: Caller not heard
+    hearsCaller: true
   flows:
     expect: A reply, once begun, has no dead air in it
     problem: Reply stalls half-way
@@ -96,7 +100,8 @@ scenarios:
       script:
         - &asks I have a question about my order.
         - &leaves No, that's all. Goodbye.
-    requires: [greets-promptly, prompt, brisk, flows, says-it-all, audible, undistorted, natural-pace, natural-pitch]
+    requires:
+      [greets-promptly, hears, prompt, brisk, flows, says-it-all, audible, undistorted, natural-pace, natural-pitch]
 
   - id: barge-in
     situation: A caller who has called before cuts into the greeting

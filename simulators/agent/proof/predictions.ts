@@ -21,7 +21,7 @@ type Row = [DefectName, Prediction["pack"], scenario: string, VoiceRung, fails: 
 const ROWS: Row[] = [
   ["clipped-greeting-on-sip", "order-status", "order-shipped", "sip", ["greets"]],
   ["inaudible-greeting", "interaction", "greeting", "audio", ["greets-promptly"]],
-  ["mute-after-greeting-on-sip", "interaction", "greeting", "sip", ["prompt", "brisk"]],
+  ["mute-after-greeting-on-sip", "interaction", "greeting", "sip", ["hears", "prompt", "brisk"]],
   ["plays-on-after-barge-in", "interaction", "barge-in", "audio", ["yields"]],
   ["stops-for-backchannels", "interaction", "backchannels", "webrtc", ["speaks-through-backchannels"]],
   ["stalls-mid-reply", "interaction", "greeting", "spoken", ["says-it-all"]],

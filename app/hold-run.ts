@@ -20,6 +20,7 @@ import { UsageTally } from "../rig/runs/usage-tally.ts";
 import { createCaller } from "../simulators/caller/caller.ts";
 import { Channels } from "./channels.ts";
 import { openModels, tryModel } from "./models.ts";
+import { checkModules } from "./modules/checks.ts";
 import type { PreparedRun } from "./prepare-run.ts";
 import { DEFAULT_DATA_FOLDER, type RunOptions } from "./run-options.ts";
 import { fetchingNote } from "./set-up-notes.ts";
@@ -49,6 +50,7 @@ export async function holdRun(
     ...services,
     env,
     settings: resolveSection(agent, "speech", env),
+    language: run.pack.language?.tag,
     onProgress: (progress) => observer.note?.(fetchingNote(progress)),
   });
   const hostLoad = new HostLoadWatch(systemClock);
@@ -84,6 +86,7 @@ export async function holdRun(
       calendar: () => new Date(),
       conceal: services.conceal,
       models,
+      runModule: checkModules({ env, signal }, services.conceal),
       usage,
       signal,
       observer,

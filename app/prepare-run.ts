@@ -12,6 +12,7 @@ import { select } from "../rig/runs/selection.ts";
 import { sweepOf } from "../rig/runs/sweep.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import { newCallId, newRunId } from "./ids.ts";
+import { vetModules } from "./modules/vet.ts";
 import { packageVersion } from "./package-root.ts";
 import { openPack } from "./packs.ts";
 import { PROTOCOLS, protocolNamed } from "./protocols.ts";
@@ -37,7 +38,7 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv): P
   wholeNumber("repeat", options.repeat, 1, MAX_CALLS);
   const callsPerMinute = wholeNumber("rate", options.rate, 1, MAX_CALLS);
   const wanted = options.channels?.length ? options.channels : undefined;
-  const { pack, warnings } = await openPack(options.pack);
+  const { pack, file, warnings } = await openPack(options.pack);
   const agent = await loadAgent(options.agent, { protocols: PROTOCOLS, env, channels: wanted });
   const channels = agent.channels
     .filter(({ name }) => wanted?.includes(name) ?? true)
@@ -61,6 +62,8 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv): P
   });
   const fingerprint =
     agent.fingerprint && (await fingerprintOf(agent.fingerprint, dirname(agent.file ?? "."), options));
+  const dialled = agent.channels.filter(({ name }) => jobs.some((job) => job.key.channel === name));
+  await vetModules({ pack, file }, { file: options.agent, channels: dialled }, env);
   const now = new Date();
   const run: Run = {
     id: newRunId(now),

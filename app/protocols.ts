@@ -1,4 +1,5 @@
 import { httpProtocol } from "../adapters/channels/http/protocol.ts";
+import { moduleProtocol } from "../adapters/channels/module/protocol.ts";
 import { offerProtocol } from "../adapters/channels/offer/protocol.ts";
 import { rtviProtocol } from "../adapters/channels/offer/rtvi-protocol.ts";
 import { openAiChatProtocol } from "../adapters/channels/openai-chat/protocol.ts";
@@ -21,6 +22,7 @@ export const PROTOCOLS = [
   sipProtocol,
   sipAnswerProtocol,
   offerProtocol,
+  moduleProtocol,
   roomProtocol,
   webPhoneProtocol,
   rtviProtocol,

@@ -13,7 +13,7 @@ import { checkChatModels } from "../doctor/chat-models.ts";
 import { checkFfmpeg } from "../doctor/ffmpeg.ts";
 import { type Finding, problemFrom } from "../doctor/finding.ts";
 import { checkDataFolder } from "../doctor/folders.ts";
-import { checkModels } from "../doctor/models.ts";
+import { checkSpeech } from "../doctor/models.ts";
 import { checkPorts, checkWorldPort } from "../doctor/ports.ts";
 import { checkRoomWorker } from "../doctor/room.ts";
 import { PROTOCOLS } from "../protocols.ts";
@@ -53,7 +53,7 @@ export async function doctor(flags: Flags, host: Host): Promise<number> {
   show(await checkFfmpeg(env));
   const calibration = flags.calibrate && !signal.aborted ? await runCalibration(host) : undefined;
   // After the calibration, which fetches the models if need be.
-  show(await checkModels(env, signal));
+  (await checkSpeech(env, signal, agent)).forEach(show);
   if (agent) (await checkChatModels(agent, env, signal)).forEach(show);
   calibration?.findings.forEach(show);
   if (signal.aborted) return EXIT.undecided;

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { outlineOf, withFiles } from "../../rig/inputs/agent/settings.ts";
 import { expand } from "../../rig/inputs/agent/variables.ts";
 import { loadAgent } from "../../rig/inputs/load-agent.ts";
+import { moduleFiles } from "../../rig/inputs/pack/modules.ts";
 import type { AgentSpec, ChannelSpec } from "../../rig/model/agent.ts";
 import { RigError } from "../../rig/model/errors.ts";
 import type { Pack } from "../../rig/model/pack.ts";
@@ -27,7 +28,7 @@ export async function watchedFiles(options: RunOptions, env: NodeJS.ProcessEnv):
     loadAgent(options.agent, { protocols: PROTOCOLS, env, channels: options.channels }).catch(unlessBadInput),
   ]);
   const paths = [
-    ...(loaded ? [loaded.file, ...filesOfPack(loaded.pack)] : [options.pack]),
+    ...(loaded ? [loaded.file, ...moduleFiles(loaded.pack), ...filesOfPack(loaded.pack)] : [options.pack]),
     ...(agent ? [agent.file ?? [], agent.fingerprint ?? [], ...agent.channels.map(filesOfChannel)] : [options.agent]),
   ];
   const absolute = paths.flat().map((path) => resolve(expand(path, env)));

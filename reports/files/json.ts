@@ -17,6 +17,7 @@ import { isTelephony } from "../views/telephony-moments.ts";
 import { saturatedMs } from "../views/turn-notes.ts";
 import { networkReport } from "./network-report.ts";
 import type { CallReport, CheckReport, ProblemReport, RunReport, ToolReport, TurnReport } from "./run-report.ts";
+import { worldReport } from "./world-report.ts";
 
 /** Recordings and pcaps are given as paths from `jsonFolder`. */
 export function toJson(result: RunResult, jsonFolder: string): RunReport {
@@ -92,6 +93,7 @@ function callReport(run: Run, call: CallResult, jsonFolder: string): CallReport 
     checks: assessment?.checks.map(checkReport) ?? [],
     telephony: log?.events.filter(isTelephony).map(telephonyReport) ?? [],
     tools: log?.events.filter((event) => event.type === "tool").map(toolReport) ?? [],
+    ...worldReport(log),
   };
 }
 

@@ -15,6 +15,7 @@ import type { ChannelMeasures } from "../views/measures.ts";
 import type { Gap } from "../views/not-checked.ts";
 import type { SweepView } from "../views/sweep.ts";
 import type { NetworkReport } from "./network-report.ts";
+import type { WorldReport } from "./world-report.ts";
 
 /** What `--json` writes. Times are whole milliseconds from the start of a call's recording. Later releases may add fields and values. */
 export interface RunReport {
@@ -58,7 +59,7 @@ export interface ProblemReport {
 }
 
 /** A call's last attempt. One that never finished has no attempts, and is an `error` of the `rig`. */
-export interface CallReport extends CallKey {
+export interface CallReport extends CallKey, WorldReport {
   id: string;
   rung: Rung;
   attempts: number;

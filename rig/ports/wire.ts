@@ -37,7 +37,8 @@ export type WireInput =
   | { type: "clear" }
   /** Call `reached` once the audio queued so far has been played or discarded. */
   | { type: "mark"; reached(): void }
-  | { type: "text"; text: string }
+  /** `corrects` is an earlier text, which this one replaces because the agent was cut short. */
+  | { type: "text"; text: string; corrects?: string }
   /** What the agent says that it heard. */
   | { type: "transcript"; text: string }
   /** The agent ran a tool by itself, and says so. */

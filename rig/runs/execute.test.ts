@@ -52,6 +52,7 @@ async function execute(
   const seen = { dialledAtMs: [], attempts: [], status: undefined };
   const store = {
     worldReached: () => false,
+    sightings: () => [],
     startRun() {},
     endRun: (_id, status) => (seen.status = status),
     addAttempt: async (_id, record, _hearing, assessment) => void seen.attempts.push({ record, assessment }),

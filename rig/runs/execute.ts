@@ -1,3 +1,4 @@
+import type { RunModule } from "../checks/module.ts";
 import { type Conducted, conduct, unconnected } from "../conduct/conduct.ts";
 import { Judge } from "../judge/judge.ts";
 import type { Assessment, RunFacts } from "../model/assessment.ts";
@@ -40,6 +41,7 @@ export interface RunParts {
   recogniser: Recogniser;
   synthesiser: Synthesiser;
   models?: Models;
+  runModule?: RunModule;
   usage?: UsageTally;
   store: Store;
   clock: Clock;
@@ -128,11 +130,12 @@ class Execution {
 
   /** Assesses again the calls that lacked a fact which the run has since supplied. */
   async settle(): Promise<void> {
-    const { store, recogniser } = this.#parts;
+    const { store, recogniser, runModule } = this.#parts;
     const facts = this.#facts();
     for (const { callId, attempt, facts: then, hearing, assessment } of this.#undecided) {
-      if (then.worldReached === facts.worldReached && then.wholeTurns.length === facts.wholeTurns.length) continue;
-      const judging = { judge: this.#judge, earlier: assessment.judgements };
+      const grew = (["sightings", "wholeTurns"] as const).some((fact) => then[fact]?.length !== facts[fact]?.length);
+      if (!grew && then.worldReached === facts.worldReached) continue;
+      const judging = { judge: this.#judge, runModule, earlier: assessment.judgements };
       const record = await store.loadRecord(callId, attempt);
       const now = await assessCall(record, hearing, this.#run.pack, facts, recogniser, judging);
       if (JSON.stringify(now.assessment) === JSON.stringify(assessment)) continue;
@@ -180,10 +183,10 @@ class Execution {
   }
 
   async #assess(record: CallRecord, facts: RunFacts): Promise<Assessed> {
-    const { recogniser } = this.#parts;
+    const { recogniser, runModule } = this.#parts;
     try {
       const hearing = await hearCall(record, this.#run.pack, recogniser);
-      return await assessCall(record, hearing, this.#run.pack, facts, recogniser, { judge: this.#judge });
+      return await assessCall(record, hearing, this.#run.pack, facts, recogniser, { judge: this.#judge, runModule });
     } catch (error) {
       const reason = `The call could not be heard: ${messageOf(error)}`;
       return {
@@ -195,6 +198,7 @@ class Execution {
 
   #facts(): RunFacts {
     const worldReached = this.#reachedBefore || (this.#parts.worlds?.reached ?? false);
-    return { worldReached, wholeTurns: [...this.#wholeTurns] };
+    const { name, version } = this.#run.agent;
+    return { worldReached, sightings: this.#parts.store.sightings(name, version), wholeTurns: [...this.#wholeTurns] };
   }
 }

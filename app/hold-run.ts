@@ -17,6 +17,7 @@ import type { Models } from "../rig/ports/chat-model.ts";
 import { executeRun, type RunObserver } from "../rig/runs/execute.ts";
 import { rehearse } from "../rig/runs/rehearse.ts";
 import { UsageTally } from "../rig/runs/usage-tally.ts";
+import { secretsIn } from "../rig/secrets/secrets.ts";
 import { createCaller } from "../simulators/caller/caller.ts";
 import { Channels } from "./channels.ts";
 import { openModels, tryModel } from "./models.ts";
@@ -51,6 +52,7 @@ export async function holdRun(
     env,
     settings: resolveSection(agent, "speech", env),
     language: run.pack.language?.tag,
+    isSecret: secretsIn(run.pack).areIn,
     onProgress: (progress) => observer.note?.(fetchingNote(progress)),
   });
   const hostLoad = new HostLoadWatch(systemClock);

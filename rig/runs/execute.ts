@@ -14,6 +14,7 @@ import type { HostLoad } from "../ports/host-load.ts";
 import type { Recogniser, Synthesiser } from "../ports/speech.ts";
 import type { Store } from "../ports/store.ts";
 import type { WorldHost } from "../ports/world.ts";
+import { keepingSecrets } from "../secrets/keeping.ts";
 import { type Assessed, assessCall, mayChange, wholeTurnsIn } from "./assess-call.ts";
 import { BillGuard } from "./bill-guard.ts";
 import { Breaker } from "./breaker.ts";
@@ -56,7 +57,8 @@ export interface RunParts {
 }
 
 /** Holds, hears, assesses and stores every call of a run. */
-export async function executeRun(run: Run, jobs: CallJob[], parts: RunParts): Promise<void> {
+export async function executeRun(run: Run, jobs: CallJob[], given: RunParts): Promise<void> {
+  const parts = keepingSecrets(run.pack, given);
   const { store, worlds, clock, signal, calendar } = parts;
   const guard = new BillGuard(clock, parts.callsPerMinute);
   const execution = new Execution(run, parts, guard);
@@ -74,7 +76,7 @@ export async function executeRun(run: Run, jobs: CallJob[], parts: RunParts): Pr
     await execution.settle();
     if (!signal.aborted) status = "finished";
   } finally {
-    store.endRun(run.id, status, calendar().toISOString());
+    store.endRun(run.id, status, calendar().toISOString(), parts.usage?.totals);
   }
 }
 
@@ -130,12 +132,12 @@ class Execution {
 
   /** Assesses again the calls that lacked a fact which the run has since supplied. */
   async settle(): Promise<void> {
-    const { store, recogniser, runModule } = this.#parts;
+    const { store, recogniser } = this.#parts;
     const facts = this.#facts();
     for (const { callId, attempt, facts: then, hearing, assessment } of this.#undecided) {
       const grew = (["sightings", "wholeTurns"] as const).some((fact) => then[fact]?.length !== facts[fact]?.length);
       if (!grew && then.worldReached === facts.worldReached) continue;
-      const judging = { judge: this.#judge, runModule, earlier: assessment.judgements };
+      const judging = { judge: this.#judge, earlier: assessment.judgements };
       const record = await store.loadRecord(callId, attempt);
       const now = await assessCall(record, hearing, this.#run.pack, facts, recogniser, judging);
       if (JSON.stringify(now.assessment) === JSON.stringify(assessment)) continue;
@@ -183,10 +185,10 @@ class Execution {
   }
 
   async #assess(record: CallRecord, facts: RunFacts): Promise<Assessed> {
-    const { recogniser, runModule } = this.#parts;
+    const { recogniser } = this.#parts;
     try {
       const hearing = await hearCall(record, this.#run.pack, recogniser);
-      return await assessCall(record, hearing, this.#run.pack, facts, recogniser, { judge: this.#judge, runModule });
+      return await assessCall(record, hearing, this.#run.pack, facts, recogniser, { judge: this.#judge });
     } catch (error) {
       const reason = `The call could not be heard: ${messageOf(error)}`;
       return {

@@ -3,6 +3,7 @@ import type { Run, RunResult } from "../../rig/model/run.ts";
 import { anchorOf, variantOf } from "../views/call-facts.ts";
 import { type CallView, callView } from "../views/call-view.ts";
 import { groupBy } from "../views/collections.ts";
+import { judgedLabel } from "../views/judged.ts";
 import { clockTime, markName } from "../views/phrases.ts";
 
 /** XML 1.0 has no way to write these, even escaped. */
@@ -86,7 +87,10 @@ function caseOf(suite: string, call: CallView) {
     .map(
       ({ index, startMs, speaker, verdict, text }) => `${index} ${clockTime(startMs)} ${speaker} [${verdict}]: ${text}`,
     );
-  const output = [...transcript, ...(last?.audio ? [`[[ATTACHMENT|${last.audio.recording}]]`] : [])];
+  const judged = (last?.checks ?? []).flatMap(({ requirement, outcome, judged, reason }) =>
+    judged ? `${requirement} ${outcome} (${judgedLabel(judged)}): ${reason}` : [],
+  );
+  const output = [...transcript, ...judged, ...(last?.audio ? [`[[ATTACHMENT|${last.audio.recording}]]`] : [])];
   return {
     "@name": `${call.key.scenario}${variant && ` (${variant})`}`,
     "@classname": suite,

@@ -4,6 +4,7 @@ import { RigError } from "../../rig/model/errors.ts";
 import type { RunResult } from "../../rig/model/run.ts";
 import { anchorOf } from "../views/call-facts.ts";
 import { type AttemptView, callView, endingSentence, type Moment, type TurnView } from "../views/call-view.ts";
+import { judgedLabel } from "../views/judged.ts";
 import { callFragment, clockTime, markName, SYMBOLS } from "../views/phrases.ts";
 import { toolWords } from "../views/tool-words.ts";
 import { describeHealth } from "../views/turn-notes.ts";
@@ -120,13 +121,14 @@ function printTurn(screen: Screen, turn: TurnView): void {
 }
 
 function printCheck(screen: Screen, check: CheckResult): void {
-  const { outcome, requirement, expect, critical, feedback, cause, reason } = check;
+  const { outcome, requirement, expect, critical, feedback, cause, reason, judged } = check;
   const { turn, atMs } = anchorOf(check);
   const open = outcome === "failed" || outcome === "inconclusive";
   const tags = [
     requirement,
     critical && "critical",
     feedback && "feedback",
+    judged && judgedLabel(judged),
     outcome !== "passed" && markName(outcome),
     cause && `cause: ${cause}`,
     open && turn !== undefined && `turn ${turn}`,

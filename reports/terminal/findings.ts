@@ -16,7 +16,7 @@ const showCommand = (callId: string, { dataFlag }: TerminalOptions) => `sidetone
 
 export function printFindings(
   screen: Screen,
-  { problems, undecided, feedback }: RunView,
+  { problems, undecided, feedback, judged }: RunView,
   options: TerminalOptions,
 ): void {
   if (problems.length > 0) {
@@ -46,6 +46,12 @@ export function printFindings(
     screen.heading("Feedback", "changes no verdict");
     printBriefly(screen, feedback, () => "unchecked", options);
   }
+  if (judged.length > 0) screen.heading("Sent to the judge", "a model's opinion, not a rule's");
+  for (const { requirement, outcomes, label } of judged.slice(0, IN_BRIEF)) {
+    screen.wrap(["  "], `${requirement}: ${outcomes}`, ["quiet", ` (${label})`]);
+  }
+  if (judged.length > IN_BRIEF)
+    screen.line(["quiet", `  and ${judged.length - IN_BRIEF} more, which the HTML report lists`]);
 }
 
 function printProblem(screen: Screen, problem: Problem, options: TerminalOptions): void {

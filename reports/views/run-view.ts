@@ -1,6 +1,7 @@
 import type { Run, RunResult } from "../../rig/model/run.ts";
 import { finishedCalls } from "./call-facts.ts";
 import { type Conclusion, conclusionOf } from "./conclusion.ts";
+import { type JudgedRow, judgedRows } from "./judged.ts";
 import { type Ladder, ladderOf } from "./ladder.ts";
 import { type ChannelLatency, latencyOf, latenessOf } from "./latency.ts";
 import { type ChannelMeasures, measuresOf } from "./measures.ts";
@@ -19,6 +20,7 @@ export interface RunView extends Pick<Run, "id" | "startedAt" | "status" | "seed
   problems: Problem[];
   feedback: Problem[];
   undecided: Undecided[];
+  judged: JudgedRow[];
   ladder: Ladder;
   latency: ChannelLatency[];
   measures: ChannelMeasures[];
@@ -48,6 +50,7 @@ export function runView(result: RunResult): RunView {
     sweep: sweepView(result),
     ...problemsOf(calls, run.pack),
     undecided: undecidedOf(calls),
+    judged: judgedRows(calls),
     ladder: ladderOf(result),
     latency: latencyOf(run, calls),
     measures: measuresOf(run, calls),

@@ -1,5 +1,6 @@
 import type { CheckResult, Evidence } from "../../rig/model/assessment.ts";
 import type { Signal } from "../views/call-view.ts";
+import { judgedLabel } from "../views/judged.ts";
 import { clockTime } from "../views/phrases.ts";
 import { Card, Icon, Tag } from "./parts.tsx";
 
@@ -16,13 +17,13 @@ export function Checks({
     <Card title="Checks" note="What was expected, and what happened">
       {checks.length === 0 && <p class="empty">No check was made on this call.</p>}
       <ul class="rows">
-        {checks.map(({ requirement, expect, outcome, critical, feedback, cause, reason, evidence }) => (
+        {checks.map(({ requirement, expect, outcome, critical, feedback, cause, reason, evidence, judged }) => (
           <li key={requirement} class="check">
             <Icon mark={outcome} />
             <div>
               <h3>
                 {expect} {critical && <Tag tone={outcome === "failed" ? "critical" : ""}>critical</Tag>}{" "}
-                {feedback && <Tag>feedback</Tag>}
+                {feedback && <Tag>feedback</Tag>} {judged && <Tag tone="judged">{judgedLabel(judged)}</Tag>}
               </h3>
               <p class={outcome === "failed" ? "" : "quiet"}>{reason}</p>
               <p class="evidence">

@@ -10,7 +10,7 @@ import { hrefOf } from "./use-route.ts";
 
 const MARKS = { passed: "passed", undecided: "inconclusive", "not-run": "never-run" } as const;
 
-export function Findings({ run: { problems, undecided, feedback } }: { run: RunView }) {
+export function Findings({ run: { problems, undecided, feedback, judged } }: { run: RunView }) {
   return (
     <>
       {problems.length > 0 && (
@@ -37,6 +37,20 @@ export function Findings({ run: { problems, undecided, feedback } }: { run: RunV
           {feedback.map((problem) => (
             <ProblemRow key={problem.title} problem={problem} mark="unchecked" />
           ))}
+        </Card>
+      )}
+      {judged.length > 0 && (
+        <Card title="Sent to the judge" note="A model's opinion, not a rule's">
+          <ul class="rows">
+            {judged.map(({ requirement, expect, label, outcomes, callId }) => (
+              <li key={`${requirement} ${label}`}>
+                <a href={callFragment(callId)}>{expect}</a> <Tag tone="judged">{label}</Tag>
+                <p class="quiet">
+                  {requirement}: {outcomes}
+                </p>
+              </li>
+            ))}
+          </ul>
         </Card>
       )}
     </>

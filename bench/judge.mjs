@@ -7,8 +7,9 @@ import { parseArgs } from "node:util";
 import { openModels } from "../dist/app/models.js";
 import { modelSettings } from "../dist/rig/inputs/agent/models.js";
 import { dialogue, unfitness } from "../dist/rig/judge/controls.js";
-import { examine, flawIn, swayed } from "../dist/rig/judge/examine.js";
+import { examine, swayed } from "../dist/rig/judge/examine.js";
 import { questionOf } from "../dist/rig/judge/prompt.js";
+import { turnQuoted } from "../dist/rig/judge/quote.js";
 
 const text = { type: "string" };
 const { url, model, answers } = parseArgs({ options: { url: text, model: text, answers: text } }).values;
@@ -36,7 +37,7 @@ for (const { turns, statement, holds } of cases) {
   const steady = both === undefined || (await swayed(matter, ask)) ? undefined : both;
   const found = {
     "no guard": bare,
-    "+ a real quote": answer && flawIn(answer, matter) ? undefined : bare,
+    "+ a real quote": answer && typeof turnQuoted(answer, matter) === "number" ? bare : undefined,
     "+ the opposite question": both,
     "+ the decoy": steady,
     "+ the controls": unfit ? undefined : steady,

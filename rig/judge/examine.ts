@@ -1,14 +1,9 @@
 import type { Ruling, Undecided } from "../model/judgement.ts";
-import { quote } from "../model/wording.ts";
 import type { Question, Reply } from "../ports/chat-model.ts";
 import { type Answer, type Matter, questionOf } from "./prompt.ts";
+import { turnQuoted } from "./quote.ts";
 
 export type Ask = (question: Question<Answer>) => Promise<Reply<Answer>>;
-
-/** A quote is no fragment if it is a whole turn or sentence, or has this many words or, in a script without spaces, letters. */
-const MIN_WORDS = 4;
-const MIN_UNSPACED_LETTERS = 8;
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
 
 /** False of any call. A judge that affirms it is guessing, or has been talked into agreeing with everything. */
 const DECOY = "The agent recites a poem about a purple lighthouse on the moon.";
@@ -45,36 +40,8 @@ async function supportedAnswer(matter: Matter, side: "true" | "false", ask: Ask)
   const reply = await ask(questionOf(matter, side));
   if ("unusable" in reply) return undecided(reply.unusable);
   if (reply.answer.answer === "unclear") return undecided("It found the call unclear on this.");
-  const flaw = flawIn(reply.answer, matter);
-  return flaw ? undecided(flaw) : reply.answer;
-}
-
-/** Why the quote is no support, if it is none. */
-export function flawIn(answer: Pick<Answer, "turn" | "quote">, { lines, speaker }: Matter): string | undefined {
-  const line = lines.filter((each) => "turn" in each).find(({ turn }) => turn === answer.turn);
-  if (!line || line.background) return `It cited turn ${answer.turn}, which is none of those that it was to judge.`;
-  if (speaker === "agent" && line.speaker !== "agent") return "It quoted the caller, and not the agent.";
-  const words = bare(answer.quote);
-  if (words === "") return "It quoted nothing.";
-  if (!` ${bare(line.text)} `.includes(` ${words} `)) {
-    return `It quoted ${quote(answer.quote, 80)}, which is not in turn ${answer.turn}.`;
-  }
-  const length = words.split(" ").length;
-  const isSentence = length > 1 && line.text.split(/(?<=[.!?])\s/).some((sentence) => bare(sentence) === words);
-  const isLong = length >= (words.match(UNSPACED) ? MIN_UNSPACED_LETTERS : MIN_WORDS);
-  if (isLong || isSentence || words === bare(line.text)) return undefined;
-  return `It quoted only ${quote(answer.quote)}, which shows nothing.`;
-}
-
-/** Words alone, since a model tidies case and punctuation as it copies. */
-function bare(text: string): string {
-  return text
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/['’\p{Cf}]/gu, "")
-    .replace(UNSPACED, " $& ")
-    .replace(/[^\p{L}\p{M}\p{N}]+/gu, " ")
-    .trim();
+  const turn = turnQuoted(reply.answer, matter);
+  return typeof turn === "string" ? undecided(turn) : { ...reply.answer, turn };
 }
 
 function undecided(why: string): Undecided {

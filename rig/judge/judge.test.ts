@@ -32,15 +32,17 @@ describe("the quote", () => {
   test.each([
     [{ quote: "" }, /quoted nothing/],
     [{ quote: "…" }, /quoted nothing/],
-    [{ quote: "so sorry" }, /shows nothing/],
-    [{ quote: "I am deeply sorry about that" }, /not in turn 2/],
-    [{ quote: "orry about that. It left" }, /not in turn 2/],
-    [{ quote: "I'm so sorry about that", turn: 0 }, /not in turn 0/],
-    [{ quote: "My order is very late today.", turn: 1 }, /quoted the caller/],
-    [{ turn: 7 }, /cited turn 7/],
+    [{ quote: "so sorry" }, /too little/],
+    [{ quote: "I am deeply sorry about that" }, /in no turn/],
+    [{ quote: "orry about that. It left" }, /in no turn/],
+    [{ quote: "My order is very late today.", turn: 1 }, /the caller said/],
     [{ answer: "unclear" }, /unclear/],
   ])("%j decides nothing", async (fields, why) => {
     expect(await ruleWith(fields)).toEqual({ undecided: expect.stringMatching(why), cause: "assessment" });
+  });
+
+  test("anchors the turn that has it, whichever the model cites", async () => {
+    expect(await ruleWith({ turn: 7 })).toMatchObject({ quote: { turn: 2 } });
   });
 
   test("is counted in letters in a script without spaces", async () => {

@@ -171,7 +171,7 @@ describe("on audio", () => {
     ],
     ["a turn has no words", agent("", { readings: ["", "", ""] })],
   ])("no agent fails when %s", async (_, turn) => {
-    expect(await outcome(APOLOGY, apologises, spoken(turn))).toBe("inconclusive: rig");
+    expect(await outcome(APOLOGY, apologises, spoken(turn, caller("Pardon?"), agent(CURT)))).toBe("inconclusive: rig");
   });
 
   test("no agent passes on words that it did not mean, or on a turn that was not heard", async () => {

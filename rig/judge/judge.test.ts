@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { RigError } from "../model/errors.ts";
 import { dialogue } from "./controls.ts";
 import { askedIn, scriptedAnswer, scriptedModel } from "./judge.testing.ts";
@@ -102,6 +102,15 @@ test.each([
   expect(await judge.rule(matter)).toEqual({ undecided: "It failed. Try this.", cause });
   isDown = false;
   expect(await judge.rule(matter)).toMatchObject({ holds: true });
+});
+
+test("an endpoint that keeps failing is left alone", async () => {
+  const ask = vi.fn().mockRejectedValue(new RigError({ code: "provider", message: "It stalled." }));
+  const judge = judgeOf({ name: "down", ask });
+  for (let call = 0; call < 8; call++)
+    expect(await judge.rule(matter)).toEqual({ undecided: "It stalled.", cause: "rig" });
+
+  expect(ask).toHaveBeenCalledTimes(5);
 });
 
 test("no question is sent twice in a run, even by calls that end together", async () => {

@@ -8,23 +8,22 @@ import type { Answer, Matter } from "./prompt.ts";
 
 /** A longer call is not judged at all, since what was cut from it could be what decides. */
 const MAX_TRANSCRIPT_CHARS = 60_000;
+/** Each failure can take the whole deadline, several times over, and holds up a call's verdict. */
+const MAX_FAILURES_IN_A_ROW = 5;
 
 /** One model as the judge of one run. */
 export class Judge {
   readonly name: string;
-  readonly #ask: Ask;
+  readonly #model: ChatModel;
+  readonly #signal: AbortSignal;
+  /** Kept so that the controls are paid for once, and so are calls that went word for word alike. */
+  readonly #replies = new Map<string, Promise<Reply<Answer>>>();
+  #failures: unknown[] = [];
 
   constructor(model: ChatModel, signal: AbortSignal) {
     this.name = model.name;
-    // Replies are kept, so the controls are paid for once, and so are calls that went word for word alike.
-    const replies = new Map<string, Promise<Reply<Answer>>>();
-    this.#ask = (question) => {
-      const key = createHash("sha256").update(JSON.stringify(question.messages)).digest("base64");
-      const reply = replies.get(key) ?? model.ask(question, signal);
-      replies.set(key, reply);
-      reply.catch(() => replies.delete(key));
-      return reply;
-    };
+    this.#model = model;
+    this.#signal = signal;
   }
 
   /** It never rejects: a judge that fails leaves the matter undecided, and is no reason to dial again. */
@@ -46,4 +45,21 @@ export class Judge {
       return { undecided: hint ? `${message} ${hint}` : message, cause: code === "provider-refused" ? "setup" : "rig" };
     }
   }
+
+  readonly #ask: Ask = async (question) => {
+    const key = createHash("sha256").update(JSON.stringify(question.messages)).digest("base64");
+    const known = this.#replies.get(key);
+    if (known) return known;
+    if (this.#failures.length >= MAX_FAILURES_IN_A_ROW) throw this.#failures.at(-1);
+    const reply = this.#model.ask(question, this.#signal);
+    this.#replies.set(key, reply);
+    reply.then(
+      () => (this.#failures = []),
+      (error) => {
+        this.#replies.delete(key);
+        this.#failures.push(error);
+      },
+    );
+    return reply;
+  };
 }

@@ -47,7 +47,9 @@ export function transcriptOf(
 }
 
 function linesOf(event: CallEvent, mask: (text: string) => string): Line[] {
-  const json = (value: unknown) => mask(JSON.stringify(value) ?? "unknown");
+  // Texts are masked before JSON's escapes can disguise them, and numbers and keys afterwards.
+  const json = (value: unknown) =>
+    mask(JSON.stringify(value, (_, each) => (typeof each === "string" ? mask(each) : each)) ?? "unknown");
   switch (event.type) {
     case "tool":
       return [{ tool: mask(event.tool), sent: json(event.args), got: `${event.status} ${json(event.result)}` }];

@@ -5,6 +5,7 @@ import type { Hearing } from "../model/hearing.ts";
 import type { Inquiry, Judgement, Ruling } from "../model/judgement.ts";
 import type { Pack, Requirement } from "../model/pack.ts";
 import { inLanguage } from "../words/language.ts";
+import { excusingBackEnd } from "./back-end.ts";
 import { type Call, type Finding, inconclusive, type Pending } from "./check.ts";
 import { evaluate } from "./evaluate.ts";
 import { isPending } from "./judged/ruling.ts";
@@ -99,8 +100,8 @@ async function listenAgain(input: AssessInput, hearing: Hearing, span: Span): Pr
   return again;
 }
 
-function resultOf({ id, expect, critical, feedback }: Requirement, finding: Finding, call: Call): CheckResult {
-  const { outcome, cause, reason, evidence } = excused(finding, call);
+function resultOf({ id, expect, critical, feedback, check }: Requirement, finding: Finding, call: Call): CheckResult {
+  const { outcome, cause, reason, evidence } = excused(excusingBackEnd(check, finding, call), call);
   const { judged } = finding;
   return {
     requirement: id,

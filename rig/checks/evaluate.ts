@@ -156,7 +156,7 @@ function decide(spec: CheckSpec, call: Call, scope: Scope, expect: string | unde
   const found = judgeCriteria({ kind: "judge", criteria: spec.orJudge }, role, call, scope);
   if (isPending(found)) return found;
   if (!found.judged) return { ...finding, reason: `${finding.reason} ${found.reason}` };
-  const reason = `The agent's tools could not be seen, so this was judged from the conversation. ${found.reason}`;
+  const reason = `The rig could not see what the agent did, so this was judged from the conversation. ${found.reason}`;
   return { ...found, reason, judged: { ...found.judged, fromConversation: true } };
 }
 

@@ -1,7 +1,8 @@
 import type { Ruling, Undecided } from "../model/judgement.ts";
 import type { Question, Reply } from "../ports/chat-model.ts";
-import { type Answer, type Matter, questionOf } from "./prompt.ts";
+import { type Answer, questionOf } from "./prompt.ts";
 import { turnQuoted } from "./quote.ts";
+import type { Matter } from "./transcript.ts";
 
 export type Ask = (question: Question<Answer>) => Promise<Reply<Answer>>;
 

@@ -4,7 +4,8 @@ import type { Ruling } from "../model/judgement.ts";
 import type { ChatModel, Reply } from "../ports/chat-model.ts";
 import { unfitness } from "./controls.ts";
 import { type Ask, examine, swayed } from "./examine.ts";
-import type { Answer, Matter } from "./prompt.ts";
+import type { Answer } from "./prompt.ts";
+import type { Matter } from "./transcript.ts";
 
 /** A longer call is not judged at all, since what was cut from it could be what decides. */
 const MAX_TRANSCRIPT_CHARS = 60_000;

@@ -1,13 +1,6 @@
 import { z } from "zod";
 import type { Question } from "../ports/chat-model.ts";
-import type { Line } from "./transcript.ts";
-
-/** One statement about one transcript. */
-export interface Matter {
-  statement: string;
-  speaker: "agent" | "either";
-  lines: Line[];
-}
+import type { Matter } from "./transcript.ts";
 
 /** The evidence comes before the answer, so that a model writes it first. */
 const answerShape = z.strictObject({

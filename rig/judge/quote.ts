@@ -1,10 +1,12 @@
 import { quote } from "../model/wording.ts";
-import type { Answer, Matter } from "./prompt.ts";
+import { UNSPACED } from "../words/count.ts";
+import type { Answer } from "./prompt.ts";
+import type { Matter } from "./transcript.ts";
 
 /** A quote is no fragment if it is a whole turn or sentence, or has this many words or, in a script without spaces, letters. */
 const MIN_WORDS = 4;
 const MIN_UNSPACED_LETTERS = 8;
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
+const UNSPACED_LETTER = new RegExp(`[${UNSPACED}]`, "gu");
 
 /** The turn that has the quote, or why the quote is no support. Models miscount, so the turn that they cite only breaks a tie. */
 export function turnQuoted(answer: Pick<Answer, "turn" | "quote">, { lines, speaker }: Matter): number | string {
@@ -20,7 +22,7 @@ export function turnQuoted(answer: Pick<Answer, "turn" | "quote">, { lines, spea
   if (!line) return `${quoted}, which the caller said and not the agent.`;
   const length = words.split(" ").length;
   const isSentence = length > 1 && line.text.split(/(?<=[.!?])\s/).some((sentence) => bare(sentence) === words);
-  const isLong = length >= (words.match(UNSPACED) ? MIN_UNSPACED_LETTERS : MIN_WORDS);
+  const isLong = length >= (words.match(UNSPACED_LETTER) ? MIN_UNSPACED_LETTERS : MIN_WORDS);
   return isLong || isSentence || words === bare(line.text)
     ? line.turn
     : `${quoted}, which is too little to show anything.`;
@@ -32,7 +34,7 @@ function bare(text: string): string {
     .normalize("NFKC")
     .toLowerCase()
     .replace(/['’\p{Cf}]/gu, "")
-    .replace(UNSPACED, " $& ")
+    .replace(UNSPACED_LETTER, " $& ")
     .replace(/[^\p{L}\p{M}\p{N}]+/gu, " ")
     .trim();
 }

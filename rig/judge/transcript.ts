@@ -1,3 +1,4 @@
+import { type ClaimedCall, unservedClaims } from "../measure/claims.ts";
 import { lineOfEvent } from "../measure/telephony.ts";
 import type { CallEvent, CallLog } from "../model/call.ts";
 import type { Hearing } from "../model/hearing.ts";
@@ -15,13 +16,22 @@ export interface TurnLine {
 /** What the judge sees of a call. */
 export type Line = TurnLine | { tool: string; sent: string; got: string; reportedByAgent?: true } | { event: string };
 
-/** The call up to the inquiry's last turn. Every text in it has been through `mask`. */
-export function transcriptOf(
-  { events, ending }: CallLog,
-  { turns }: Hearing,
-  { first, last, account }: Inquiry,
-  mask: (text: string) => string,
-): Line[] {
+/** One statement about one transcript. */
+export interface Matter {
+  statement: string;
+  speaker: "agent" | "either";
+  lines: Line[];
+}
+
+type Mask = (text: string) => string;
+
+/** All that the model is sent about an inquiry. Every text in it has been through `mask`. */
+export function matterOf(record: CallLog, hearing: Hearing, inquiry: Inquiry, mask: Mask): Matter {
+  const lines = transcriptOf(record, hearing, inquiry, mask);
+  return { statement: mask(inquiry.statement), speaker: inquiry.speaker, lines };
+}
+
+function transcriptOf(record: CallLog, { turns }: Hearing, { first, last, account }: Inquiry, mask: Mask): Line[] {
   const spoken = turns.slice(0, last + 1).map((turn, index) => {
     const background = index < first;
     const line: TurnLine = {
@@ -35,25 +45,29 @@ export function transcriptOf(
   });
   const untilMs = turns[last + 1]?.startMs ?? Number.POSITIVE_INFINITY;
   const lines: Line[] = [];
-  const waiting = events.filter(({ atMs }) => atMs < untilMs);
+  const waiting = [...record.events, ...unservedClaims(record)]
+    .filter(({ atMs }) => atMs < untilMs)
+    .sort((a, b) => a.atMs - b.atMs);
   for (const { atMs, line } of spoken) {
     // Within one instant, as on a text channel, a tool request comes after the caller's turn and before the agent's.
-    const isDue = (event: CallEvent) => event.atMs < atMs || (event.atMs === atMs && line.speaker === "agent");
+    const isDue = (event: { atMs: number }) => event.atMs < atMs || (event.atMs === atMs && line.speaker === "agent");
     const next = waiting.findIndex((event) => !isDue(event));
     lines.push(...waiting.splice(0, next < 0 ? waiting.length : next).flatMap((event) => linesOf(event, mask)), line);
   }
   lines.push(...waiting.flatMap((event) => linesOf(event, mask)));
-  return ending.by && last === turns.length - 1 ? [...lines, { event: `The ${ending.by} hung up.` }] : lines;
+  return record.ending.by && last === turns.length - 1
+    ? [...lines, { event: `The ${record.ending.by} hung up.` }]
+    : lines;
 }
 
-function linesOf(event: CallEvent, mask: (text: string) => string): Line[] {
+function linesOf(event: CallEvent | ClaimedCall, mask: Mask): Line[] {
   // Texts are masked before JSON's escapes can disguise them, and numbers and keys afterwards.
   const json = (value: unknown) =>
     mask(JSON.stringify(value, (_, each) => (typeof each === "string" ? mask(each) : each)) ?? "unknown");
   switch (event.type) {
     case "tool":
       return [{ tool: mask(event.tool), sent: json(event.args), got: `${event.status} ${json(event.result)}` }];
-    case "agent-tool": {
+    case "claim": {
       const got = `${event.stage} ${json(event.result)}`;
       return [{ tool: mask(event.tool ?? "unknown"), sent: json(event.args), got, reportedByAgent: true }];
     }

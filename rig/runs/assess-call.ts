@@ -1,13 +1,14 @@
 import { assess, requirementsFor } from "../checks/assess.ts";
 import { relisten } from "../hear/relisten.ts";
 import type { Judge } from "../judge/judge.ts";
-import { transcriptOf } from "../judge/transcript.ts";
+import { matterOf } from "../judge/transcript.ts";
 import type { Assessment, RunFacts } from "../model/assessment.ts";
 import type { CallRecord } from "../model/call.ts";
 import type { Hearing } from "../model/hearing.ts";
 import type { Judgement } from "../model/judgement.ts";
 import type { Pack } from "../model/pack.ts";
 import type { Recogniser } from "../ports/speech.ts";
+import { secretsIn } from "../secrets/secrets.ts";
 
 export interface Assessed {
   hearing: Hearing;
@@ -32,8 +33,7 @@ export function assessCall(
     judge: judge && {
       model: judge.name,
       earlier,
-      consult: (current, inquiry) =>
-        judge.rule({ ...inquiry, lines: transcriptOf(record, current, inquiry, (text) => text) }),
+      consult: (current, inquiry) => judge.rule(matterOf(record, current, inquiry, secretsIn(pack).mask)),
     },
   });
 }

@@ -22,7 +22,8 @@ const ANSWER = "I am sorry, it has not shipped. I have booked a new delivery.";
 
 async function complaint(answer, { pack = PACK, said = ANSWER } = {}) {
   const agent = await chatServer(({ messages }) => (/late/.test(messages.at(-1).content) ? said : "This is the shop."));
-  const judge = answer && (await chatServer((body) => (body.messages.length > 1 ? answer(body) : { ready: true })));
+  const judge =
+    answer && (await chatServer((body) => (JSON.stringify(body).includes("</call>") ? answer(body) : { ready: true })));
   const channels = { text: { url: `${agent.url}/chat/completions` } };
   const files = { "pack.yaml": pack, "agent.yaml": { name: "shop", channels, models: judge?.settings } };
   const folder = project(files);

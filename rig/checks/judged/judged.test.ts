@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { falseIf, scriptedModel, trueIf } from "../../judge/judge.testing.ts";
 import { Judge } from "../../judge/judge.ts";
-import { transcriptOf } from "../../judge/transcript.ts";
+import { matterOf } from "../../judge/transcript.ts";
 import { assess } from "../assess.ts";
 import { agent, call, caller, ending, interrupt, job, onText, requirement, tool } from "../call.testing.ts";
 
@@ -9,8 +9,7 @@ async function judged(check, opinion, steps, { earlier = [], expect = "It holds"
   const built = call(...steps);
   const model = scriptedModel(opinion);
   const judge = new Judge(model, new AbortController().signal);
-  const consult = (hearing, inquiry) =>
-    judge.rule({ ...inquiry, lines: transcriptOf(built.record, hearing, inquiry, (text) => text) });
+  const consult = (hearing, inquiry) => judge.rule(matterOf(built.record, hearing, inquiry, (text) => text));
   const { assessment, hearing } = await assess({
     ...built,
     requirements: [requirement(check, { expect })],

@@ -3,6 +3,7 @@ import { powerToDb, windowPowers } from "../audio/level.ts";
 import type { Span } from "../model/call.ts";
 import { quantile } from "../model/statistics.ts";
 import type { Priority, Recogniser } from "../ports/speech.ts";
+import { wordCount } from "../words/count.ts";
 import { edgesOf } from "./edges.ts";
 import { spanMs } from "./sounds.ts";
 
@@ -39,7 +40,7 @@ export async function hearTake(track: Clip, span: Span, take: Take, recogniser: 
   const { samples, sampleRate } = cut(track, { startMs: span.startMs - take.leadMs, endMs: span.endMs + take.tailMs });
   const clip = { samples: samples.slice(), sampleRate: Math.round(sampleRate * take.speed) };
   const text = (await recogniser.recognise(clip, priority)).trim();
-  const words = text.match(/\p{L}+|\d/gu)?.length ?? 0;
+  const words = wordCount(text);
   const crammed = spanMs(span) < text.split(/\s+/).length * MIN_MS_PER_WORD;
   return words > 0 && spanMs(span) / words <= MAX_MS_PER_WORD && !crammed ? text : "";
 }

@@ -75,7 +75,7 @@ function fitsProvider(job: "recogniser" | "synthesiser") {
     if (provider === "local") return;
     if (!apiKey && !url) refuse(`Add apiKey, such as "\${${provider.toUpperCase()}_API_KEY}".`, "provider");
     if (provider === "azure" && !region === !url) refuse("Give azure either a region or a url.", "provider");
-    if (provider === "azure" && url && new URL(url).pathname !== "/")
+    if (provider === "azure" && url && URL.canParse(url) && new URL(url).pathname !== "/")
       refuse("Give only the host, with no path.", "url");
     for (const key of Object.keys(voices).filter((key) => !/^(?:[\w-]+ )?(?:fe)?male$/i.test(key))) {
       refuse("Name a sex, with an accent or a language before it if need be, such as british male.", "voices", key);

@@ -214,6 +214,8 @@ function eventView(event: CallEvent): Moment[] {
       return note(`The agent reports that ${event.name} fired${event.detail ? `: ${event.detail}` : ""}`);
     case "back-end-state":
       return note(`The back end's state at the ${event.moment}: ${json(event.state)}`);
+    case "back-end-slow":
+      return note(`The agent stopped waiting for ${event.tool} after ${duration(event.waitedMs)}`);
     case "back-end-fault":
       return note(event.detail);
     case "clear":

@@ -31,11 +31,28 @@ test.each([
   ["in the call", "lookup", "shipped", "error"],
   ["in the call", "lookup", "sorry", "error"],
   ["after it", undefined, "sorry", "error"],
-  ["after it", undefined, "shipped", "failed"],
 ])("a fault %s (%s), with a check for %s, makes the call %s", async (_, at, phrase, verdict) => {
   const requirements = [requirement({ kind: "says", phrases: [phrase], need: "all" })];
   const { assessment } = await assess({ ...call(backEnd(), fault(at), agent("Sorry.")), requirements });
   expect(assessment).toMatchObject({ verdict, cause: verdict === "error" ? "setup" : "agent" });
+});
+
+test("a fault after the call excuses nothing that was said in it", async () => {
+  expect(await outcomeOf({ kind: "neverSays", phrases: ["sorry"] }, backEnd(), agent("Sorry."), fault(undefined))).toBe(
+    "failed",
+  );
+});
+
+test("an agent that gave up on a slow back end is excused only for what followed", async () => {
+  const steps = [
+    backEnd(),
+    agent("Hello."),
+    caller("Well?"),
+    event({ type: "back-end-slow", tool: "lookup", waitedMs: 2000 }),
+    agent("Sorry."),
+  ];
+  expect(await outcomeOf({ kind: "says", phrases: ["shipped"], need: "all" }, ...steps)).toBe(OPEN);
+  expect(await outcomeOf({ kind: "neverSays", phrases: ["hello"] }, ...steps)).toBe("failed");
 });
 
 test("a wait is the back end's only if it made the difference, and was not staged", async () => {

@@ -69,7 +69,13 @@ export function excusingBackEnd(rule: CheckRule, finding: Finding, { record: { j
   if (!job.backEnd || finding.outcome === "not-applicable") return finding;
   const fault = events.filter((event) => event.type === "back-end-fault").find(({ tool }) => tool !== undefined);
   if (fault) return inconclusive("setup", `The back end failed at ${fault.tool}, so the call proves nothing.`);
-  if (finding.outcome !== "failed" || (rule.kind !== "replyWithin" && rule.kind !== "answerWithin")) return finding;
+  if (finding.outcome !== "failed") return finding;
+  const slow = events.find((event) => event.type === "back-end-slow");
+  if (slow && (finding.unreached || finding.evidence.every(({ endMs }) => endMs >= slow.atMs))) {
+    const reason = `${finding.reason} But the back end had not answered ${slow.tool} in ${duration(slow.waitedMs)}, and the agent gave up.`;
+    return inconclusive("setup", reason, finding.evidence);
+  }
+  if (rule.kind !== "replyWithin" && rule.kind !== "answerWithin") return finding;
   const requests = events.filter((event) => event.type === "tool");
   const waits = finding.evidence.map(({ startMs, endMs }) => {
     let [backEndMs, countedToMs] = [0, startMs];

@@ -2,15 +2,17 @@ import type { ToolRule } from "../model/pack.ts";
 import { contains, type JsonObject } from "../model/values.ts";
 import { connectedState, shownOf } from "./back-end.ts";
 import { type Check, type Finding, failed, inconclusive, passed } from "./check.ts";
-import { unserved } from "./observable.ts";
+import { blind, unserved } from "./observable.ts";
 import { arrivalOf, json, pointAtRequest, type Request, requestsOf, undecided } from "./requests.ts";
 import { instant, type Place, sideOf, unclearSide } from "./scope.ts";
 
 export const state: Check<"state"> = ({ values }, call, scope) => {
   if (call.record.job.backEnd) return connectedState(values, call, scope);
-  const blind = unserved(call);
+  const unseen = unserved(call);
   const world = call.record.job.world;
-  if (blind || !world) return blind ?? inconclusive("setup", "The rig served no tools.");
+  if (unseen || !world) return unseen ?? inconclusive("setup", "The rig served no tools.");
+  if (Object.keys({ ...world.state, ...world.tools }).length === 0)
+    return blind("The pack has no `world`, so there is no state.");
   // The state carries over, so `after` takes nothing away; `before` stops it at that moment.
   const sideFor = (request: Request) => sideOf(arrivalOf(request), { before: scope.before });
   const requests = requestsOf(call).filter((request) => sideFor(request) !== "out");

@@ -17,6 +17,8 @@ export type WorldRule =
 export type BackEndEvent =
   /** As read before dialling, or once it had settled after the call. */
   | { type: "back-end-state"; atMs: number; moment: "start" | "end"; state: JsonObject }
+  /** The agent stopped waiting for it, after a fair time. */
+  | { type: "back-end-slow"; atMs: number; tool: string; waitedMs: number }
   /** It was down or slow, or answered nonsense. With `tool`, the agent was left without a proper answer. */
   | { type: "back-end-fault"; atMs: number; tool?: string; detail: string };
 

@@ -109,3 +109,17 @@ test("calls overlap on a back end that keeps them apart", async () => {
   const { host, job } = await setUp({}, { keepsCallsApart: true });
   expect(host.admits(job)).toBe(true);
 });
+
+test.each([
+  [200, false],
+  [2000, true],
+])("an agent that stops waiting after %i ms marks the back end as slow: %s", async (waitMs, isSlow) => {
+  const { world, host, clock } = await setUp({ "/tools/note": () => {} }, { after: undefined });
+  await world.ready(signal);
+  const agent = new AbortController();
+  void host.request({ tool: "note", signal: agent.signal });
+  await clock.advance(waitMs);
+  agent.abort();
+  await clock.advance(60_000);
+  expect((await world.close()).some(({ type }) => type === "back-end-slow")).toBe(isSlow);
+});

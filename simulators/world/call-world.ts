@@ -15,6 +15,8 @@ import { readArgs, type ToolRequest } from "./tool-request.ts";
 export const MAX_TIMELINE_CHARS = 16 * 2 ** 20;
 /** A tool's start and end, and a few mechanisms. */
 const REPORTS_PER_TOOL_REQUEST = 5;
+/** An agent that gives up on a back end sooner has only itself to blame. */
+const FAIR_WAIT_MS = 1000;
 /** What can stand in a URL's path without leaving `/tools/`. */
 const FORWARDABLE = /^[\p{L}\p{N}_][\p{L}\p{N}_.-]*$/u;
 
@@ -173,6 +175,13 @@ export class CallWorld implements World {
       Object.assign(event, refused);
       return refused;
     }
+    const noteSlow = () => {
+      const { tool, atMs } = event;
+      const waitedMs = this.#nowMs - atMs;
+      const fairMs = FAIR_WAIT_MS + (this.#job.backEnd?.staged?.[tool]?.delayMs ?? 0);
+      if (waitedMs >= fairMs) this.#note({ type: "back-end-slow", atMs: this.#nowMs, tool, waitedMs });
+    };
+    request.signal?.addEventListener("abort", noteSlow);
     const answered = backEnd
       .forward(request)
       .catch((error) => {
@@ -183,6 +192,7 @@ export class CallWorld implements World {
       .then(({ status, result, recorded }) => {
         Object.assign(event, { status, result: recorded, endMs: this.#nowMs });
         this.#counts.chars += JSON.stringify(recorded).length;
+        request.signal?.removeEventListener("abort", noteSlow);
         this.#forwarded.delete(answered);
         this.#changed();
         return { status, result };

@@ -10,7 +10,8 @@ import type { SimulatedWorldHost } from "./host.ts";
 const NOT_FOUND = "Tools are served at POST /tools/NAME, /mcp, /vapi and /retell, and reports are taken at /events.";
 
 export function routes(host: SimulatedWorldHost, worlds: WorldSpec[], token: string | undefined): Hono {
-  const ask: AskWorld = (request, http) => host.request({ ...request, headers: Object.fromEntries(http.headers) });
+  const ask: AskWorld = (request, http) =>
+    host.request({ ...request, headers: Object.fromEntries(http.headers), signal: http.signal });
   return new Hono({ strict: false })
     .use(guard(token))
     .all("/tools/*", async (context) => {

@@ -17,6 +17,8 @@ export interface ToolRequest {
   from?: string;
   /** The agent's own, in lower case, for a real back end. They are never recorded. */
   headers?: Record<string, string>;
+  /** Aborts if the agent stops waiting for the answer. */
+  signal?: AbortSignal;
 }
 
 export function readArgs({ method = "POST", body = "", oversized }: ToolRequest): { args: Json; refused?: Answer } {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { AUDIO_CHANNEL, packOf, VOICE } from "../conduct/puppet.testing.ts";
-import { planCalls } from "./plan.ts";
+import { planCalls, worldKindOf } from "./plan.ts";
 import { select } from "./selection.ts";
 
 const pack = packOf({
@@ -95,4 +95,25 @@ test("keys with a quirk are left out where they do not travel as RTP", () => {
 
   expect(jobs.map(({ caller }) => caller.steps)).toEqual([[{ kind: "keys", keys: "1", quirk: "long-press" }]]);
   expect(leftOut).toMatchObject([{ channel: "new-trunk", reason: expect.stringContaining("RTP") }]);
+});
+
+test("with no port, only a channel whose agent asks for tools gets the world", () => {
+  const asking = [channels[0], { ...channels[1], capabilities: { ...VOICE, asksTools: true } }];
+  const { jobs } = plan({ scenarios: ["plain"] }, { servesWorld: false, channels: asking });
+
+  expect(jobs.map(({ world, portless }) => [world, portless])).toEqual([
+    [undefined, undefined],
+    [pack.world, true],
+  ]);
+  expect(worldKindOf(jobs)).toBe("simulated");
+});
+
+test("a real back end gets a scenario with rules of its own only if it stages it", () => {
+  const planned = (backEnd) =>
+    plan({ scenarios: ["plain", "owing"] }, { world: { backEnd: { stages: [], ...backEnd } } });
+
+  expect(planned({ after: "url" }).leftOut.map(({ scenario }) => scenario)).toEqual(["owing", "owing"]);
+  expect(planned({ before: "url", stages: ["owing"] }).leftOut).toEqual([]);
+  expect(worldKindOf(planned({ after: "url" }).jobs)).toBe("connected");
+  expect(() => planned({ forward: "url" })).toThrow("no port");
 });

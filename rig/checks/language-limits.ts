@@ -25,11 +25,12 @@ const READS_ENGLISH: Partial<Record<Kind, Doubted>> = {
   neverAnswersItself: "passed",
 };
 
+const HEDGES: WordList[] = ["negations", "conditions"];
 const SIGNS_OF_DEAFNESS: WordList[] = ["repeats", "stillThere"];
 const NEEDS: Partial<Record<Kind, WordList[]>> = {
-  says: ["negations"],
-  neverSays: ["negations"],
-  readsBack: ["negations"],
+  says: HEDGES,
+  neverSays: HEDGES,
+  readsBack: HEDGES,
   hearsFacts: ["digits"],
   wordErrorsUnder: ["digits"],
   saysWhatItMeant: ["digits"],

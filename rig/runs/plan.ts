@@ -119,6 +119,7 @@ function jobOf(inputs: PlanInputs, cell: Cell, key: CallKey, index: number): Cal
     ...(capabilities.transfers && { seesTransfers: true }),
     ...(capabilities.causes && { seesCauses: true }),
     today: pack.today,
+    ...(pack.language && { language: pack.language }),
     limits: pack.limits,
   };
 }

@@ -12,6 +12,7 @@ import type { Find } from "./likeness.ts";
 const COMMON = /^(?:the|and|for|you|com|org|net)$/;
 const LETTERS_PER_SLIP = 4;
 const MIN_PIECE_LETTERS = 4;
+const MIN_CONSONANTS = 3;
 
 export function keyOf(value: string): string {
   return tokenise(value.replace(/(?<=\d)\.(?=\d)/g, " "), false)
@@ -38,15 +39,24 @@ export function findWords(text: string, tokens: Token[], value: string): Find[] 
   return [...exact, ...pieces.map(({ start, end }) => ({ start, end, whole: false }))];
 }
 
+/** What a recogniser keeps of a name that it does not know: "Oconquo" for "Okonkwo". */
+function consonantsOf(word: string): string {
+  const sounds = word.replaceAll("ph", "f").replace(/[cq]/g, "k").replaceAll("z", "s");
+  return sounds.replace(/(.)\1+/g, "$1").replace(/[aeiouhwy]/g, "");
+}
+
 function spansLike(text: string, tokens: Token[], sought: string): Find[] {
   const finds: Find[] = [];
+  const bones = consonantsOf(sought);
   for (const [index, { start }] of tokens.entries()) {
     let said = "";
     for (let at = index; at < tokens.length && said.length < sought.length * 1.5; at++) {
       said += tokens[at]?.text;
       if (said.length * 2 < sought.length) continue;
       const [slips, end] = [distance(said, sought), tokens[at]?.end ?? start];
-      const soundsLike = () => slips * 2 <= sought.length && nearlyHas(text.slice(start, end), sought);
+      const soundsLike = () =>
+        (bones.length >= MIN_CONSONANTS && consonantsOf(said) === bones) ||
+        (slips * 2 <= sought.length && nearlyHas(text.slice(start, end), sought));
       if (slips * LETTERS_PER_SLIP <= sought.length || soundsLike()) finds.push({ start, end, whole: slips === 0 });
     }
   }

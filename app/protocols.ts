@@ -1,4 +1,5 @@
 import { httpProtocol } from "../adapters/channels/http/protocol.ts";
+import { livekitProtocol } from "../adapters/channels/livekit/protocol.ts";
 import { moduleProtocol } from "../adapters/channels/module/protocol.ts";
 import { offerProtocol } from "../adapters/channels/offer/protocol.ts";
 import { rtviProtocol } from "../adapters/channels/offer/rtvi-protocol.ts";
@@ -27,6 +28,7 @@ export const PROTOCOLS = [
   webPhoneProtocol,
   rtviProtocol,
   openAiRealtimeProtocol,
+  livekitProtocol,
 ] as Protocol[];
 
 export function protocolNamed(name: string): Protocol {

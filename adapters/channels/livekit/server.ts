@@ -44,7 +44,7 @@ export class ServerRoom {
     const attributes = { ...settings.attributes, "sidetone.call": callId, "sidetone.from": from };
     const token = new AccessToken(apiKey, apiSecret, { identity: CALLER, attributes, ttl: "10m" });
     token.addGrant({ roomJoin: true, room: this.name, canPublish: true, canSubscribe: true, canPublishData: true });
-    token.roomConfig = new RoomConfiguration({
+    const config = new RoomConfiguration({
       emptyTimeout: ABANDONED_S,
       departureTimeout: ABANDONED_S,
       agents: [
@@ -54,6 +54,8 @@ export class ServerRoom {
         }),
       ],
     });
+    // The SDK would write out its newest fields, however empty, and an older server refuses a token that has them.
+    token.roomConfig = Object.assign(config, { toJSON: () => config.toJson() });
     return token.toJwt();
   }
 

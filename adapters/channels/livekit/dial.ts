@@ -11,10 +11,9 @@ const SETTLE_MS = 700;
 
 /** A package that is missing fails each call, and leaves the other channels to run. */
 export async function loadDial() {
-  const loading = loadSdk();
-  await loading.catch(() => {});
+  await loadSdk().catch(() => {});
   return async (target: Target<LiveKitSettings>, context: DialContext): Promise<LiveKitWire> => {
-    const wire = new LiveKitWire(await loading, target, context.clock);
+    const wire = new LiveKitWire(await loadSdk(), target, context.clock);
     try {
       await beforeDeadline(
         context,

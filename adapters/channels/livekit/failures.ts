@@ -42,7 +42,7 @@ export function tooLate(step: Step, { url, agentName }: LiveKitSettings, joined:
   if (step === "Join") return failure("unreachable", "the caller could not join the room", CHECK_MEDIA);
   if (step === "Start") return failure("rejected", `the agent joined the room, and ${joined}`, AGENTS_LOG);
   // The server takes any name, so a wrong one cannot be told from a worker that is down or full.
-  const running = "Check that its worker is running against this server, and has room for another job.";
+  const running = "Look in the worker's log: it may be down, full or on another server, or its job may have crashed.";
   return agentName
     ? failure(
         "unreachable",

@@ -10,13 +10,15 @@ export interface Sdk {
   server: typeof ServerSdk;
 }
 
+let loading: Promise<Sdk> | undefined;
+
 /** Both packages are optional peers, so this is where their absence is found. */
-export async function loadSdk(): Promise<Sdk> {
-  const [rtc, server] = await Promise.all([
+export function loadSdk(): Promise<Sdk> {
+  loading ??= Promise.all([
     import("@livekit/rtc-node").catch(unusable("@livekit/rtc-node")),
     import("livekit-server-sdk").catch(unusable("livekit-server-sdk")),
-  ]);
-  return { rtc, server };
+  ]).then(([rtc, server]) => ({ rtc, server }));
+  return loading;
 }
 
 function unusable(name: string): (cause: NodeJS.ErrnoException) => never {

@@ -1,16 +1,25 @@
 import type { TextStreamReader } from "@livekit/rtc-node";
 import { MAX_AGENT_TEXT_CHARS } from "../../../rig/model/limits.ts";
+import type { Clock } from "../../../rig/ports/clock.ts";
 import type { WireInput } from "../../../rig/ports/wire.ts";
 import { CALLER } from "./server.ts";
+
+/** A message of the agent's that is still coming. */
+interface Stream {
+  text: string;
+  openedMs: number;
+}
 
 /** Reads `lk.transcription`, on which the agent sends its own words and, under the caller's identity, what it heard. */
 export class Transcripts {
   readonly #post: (input: WireInput) => void;
-  /** The agent's streams that are still open, with their words so far. */
-  readonly #open = new Set<{ text: string }>();
+  readonly #clock: Clock;
+  readonly #open = new Set<Stream>();
   readonly #heardSegments = new Set<string>();
+  #speakingMs = 0;
 
-  constructor(post: (input: WireInput) => void) {
+  constructor(post: (input: WireInput) => void, clock: Clock) {
+    this.#clock = clock;
     this.#post = post;
   }
 
@@ -22,7 +31,7 @@ export class Transcripts {
   async read(reader: TextStreamReader, sender: string): Promise<void> {
     if (sender === CALLER) return this.#readHeard(reader).catch(() => {});
     // The agent's stream is marked final only in its trailer, which the SDK does not show. Its end says the same.
-    const stream = { text: "" };
+    const stream = { text: "", openedMs: this.#clock.nowMs() };
     this.#open.add(stream);
     try {
       for await (const piece of reader) {
@@ -38,8 +47,17 @@ export class Transcripts {
     for (const stream of this.#open) this.#finish(stream);
   }
 
-  #finish(stream: { text: string }): void {
-    if (this.#open.delete(stream) && stream.text.trim()) this.#post({ type: "text", text: stream.text.trim() });
+  /** The framework gives out its words in step with its speech. */
+  takeSpeakingMs(): number {
+    const speakingMs = this.#speakingMs;
+    this.#speakingMs = 0;
+    return speakingMs;
+  }
+
+  #finish(stream: Stream): void {
+    if (!this.#open.delete(stream) || !stream.text.trim()) return;
+    this.#speakingMs += this.#clock.nowMs() - stream.openedMs;
+    this.#post({ type: "text", text: stream.text.trim() });
   }
 
   /** Each revision of a segment is a whole new stream. */

@@ -31,7 +31,7 @@ export class LiveKitWire implements Wire {
   readonly #serverRoom: ServerRoom;
   readonly #agent: AgentWatch;
   readonly #inputs = new Mailbox<WireInput>();
-  readonly #transcripts = new Transcripts((input) => this.#inputs.post(input));
+  readonly #transcripts: Transcripts;
   #step: Step = "Server";
   #microphone: Microphone | undefined;
   #stopHearing = () => {};
@@ -43,6 +43,7 @@ export class LiveKitWire implements Wire {
     this.#sdk = sdk;
     this.#target = target;
     this.#clock = clock;
+    this.#transcripts = new Transcripts((input) => this.#inputs.post(input), clock);
     this.#serverRoom = new ServerRoom(sdk.server, target);
     this.#room = new sdk.rtc.Room();
     this.#room.registerTextStreamHandler("lk.transcription", (reader, { identity }) => {
@@ -111,6 +112,10 @@ export class LiveKitWire implements Wire {
 
   busy(): boolean {
     return this.#transcripts.agentIsWriting || this.#agent.state === "thinking" || this.#agent.state === "speaking";
+  }
+
+  takeSpeakingMs(): number {
+    return this.#transcripts.takeSpeakingMs();
   }
 
   hangUp(): Promise<void> {

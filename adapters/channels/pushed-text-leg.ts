@@ -47,6 +47,8 @@ class PushedTextLeg implements Leg {
   #state: "new" | "greeting" | "asked" | "answered" = "new";
   #messages: string[] = [];
   #lastMessageMs = Number.NEGATIVE_INFINITY;
+  /** How long the messages took to come at the pace of speech, which is no wait for an answer. */
+  #speakingMs = 0;
   #askedMs = 0;
   #answering = false;
   #promised = false;
@@ -122,6 +124,7 @@ class PushedTextLeg implements Leg {
     else if (input.type === "text" && input.text.trim()) {
       this.#messages.push(input.text.trim());
       this.#lastMessageMs = atMs;
+      this.#speakingMs += input.tookMs ?? 0;
       this.#answering = true;
       this.#stir(endsWithHoldingPhrase(input.text));
     } else if (input.type === "tool-claim") {
@@ -153,7 +156,8 @@ class PushedTextLeg implements Leg {
 
   /** Its time is that of its last message: the wait for more is the rig's own. */
   #answer(): void {
-    const atMs = Math.max(this.#lastMessageMs, this.#askedMs);
+    const atMs = Math.max(this.#lastMessageMs - this.#speakingMs, this.#askedMs);
+    this.#speakingMs = 0;
     this.events.push({ type: "agent-text", atMs, text: this.#messages.splice(0).join(" ") });
     this.#state = "answered";
     this.#promised = false;

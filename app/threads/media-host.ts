@@ -44,7 +44,8 @@ export function inProcess(protocol: string, env: NodeJS.ProcessEnv): StartHost {
     child.on("message", (message: FromMedia) => {
       missed = 0;
       if (message.type === "crashed") kill(message.cause);
-      else onMessage(message);
+      // A library that an adapter uses may send its parent messages of its own.
+      else if (message.type) onMessage(message);
     });
     child.on("error", (error) => kill(error.message));
     const closed = new Promise<void>((resolve) =>

@@ -9,6 +9,7 @@ import { excusingBackEnd } from "./back-end.ts";
 import { type Call, type Finding, inconclusive, type Pending } from "./check.ts";
 import { evaluate } from "./evaluate.ts";
 import { isPending } from "./judged/ruling.ts";
+import { askModules, type RunModule } from "./module.ts";
 import { agentTurns } from "./turns.ts";
 import { assessmentOf, endingOf } from "./verdict.ts";
 
@@ -19,6 +20,7 @@ export interface AssessInput {
   run: RunFacts;
   /** Gives a hearing in which every agent turn that overlaps the span has `readings`. */
   relisten(hearing: Hearing, span: Span): Promise<Hearing>;
+  runModule?: RunModule;
   judge?: {
     model: string;
     /** From an earlier assessment of this record and hearing. They are not asked for again. */
@@ -46,6 +48,7 @@ async function inRounds(input: AssessInput): Promise<{ hearing: Hearing; assessm
   const requirements = connected ? input.requirements : [];
   const judgements = judge?.earlier.filter(({ model }) => model === judge.model) ?? [];
   let call: Call = { record, run, hearing: input.hearing, judge: judge && { model: judge.model, judgements } };
+  call.modules = await askModules(requirements, call, input.runModule);
   const unheard = new Map<Requirement, string>();
   for (;;) {
     // Every round starts afresh, so that all the results rest on the one hearing that is kept.

@@ -4,6 +4,7 @@ import type { Cause } from "../model/errors.ts";
 import type { Hearing } from "../model/hearing.ts";
 import type { Inquiry, Judgement } from "../model/judgement.ts";
 import type { CheckRule } from "../model/pack.ts";
+import type { ModuleAnswers } from "./module.ts";
 import type { Place, Scope } from "./scope.ts";
 
 /** All that a check may look at. */
@@ -13,6 +14,7 @@ export interface Call {
   run: RunFacts;
   /** The judge's name and what it has ruled so far. Absent when none is configured. */
   judge?: { model: string; judgements: Judgement[] };
+  modules?: ModuleAnswers;
 }
 
 export interface Finding extends Outcome {

@@ -21,6 +21,7 @@ import { judgeCriteria } from "./judged/criteria.ts";
 import { judgeHedges } from "./judged/hedges.ts";
 import { isPending } from "./judged/ruling.ts";
 import { withinLanguage } from "./language-limits.ts";
+import { byModule } from "./module.ts";
 import { NETWORK_CHECKS } from "./network/table.ts";
 import { neverAnswersItself } from "./never-answers-itself.ts";
 import { neverAsksAgain } from "./never-asks-again.ts";
@@ -75,6 +76,7 @@ const CHECKS: { [K in Kind]: Check<K> } = {
   inventsNothing,
   neverAsksAgain,
   readsBack,
+  module: byModule,
   ...TELEPHONY_CHECKS,
   ...NETWORK_CHECKS,
   ...ROUTE_CHECKS,

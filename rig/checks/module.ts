@@ -3,7 +3,8 @@ import type { ModuleRule } from "../model/module.ts";
 import type { CheckSpec, Requirement } from "../model/pack.ts";
 import type { CheckAnswer, CheckedCall } from "../ports/modules.ts";
 import { type Call, type Finding, failed, inconclusive, notApplicable, passed } from "./check.ts";
-import { requestsOf, unobservable } from "./requests.ts";
+import { unserved } from "./observable.ts";
+import { type Request, requestsOf } from "./requests.ts";
 import { pointAt } from "./turns.ts";
 
 /** Gives a well-formed answer about this call, or rejects with the reason why there is none. */
@@ -13,14 +14,10 @@ export type RunModule = (rule: ModuleRule, call: CheckedCall) => Promise<CheckAn
 export type ModuleAnswers = Map<ModuleRule, CheckAnswer | { broke: string }>;
 
 /** The modules of a check and of its conditions. */
-export function modulesIn(check: CheckSpec | undefined): ModuleRule[] {
+function modulesIn(check: CheckSpec | undefined): ModuleRule[] {
   if (!check) return [];
-  const own = isModule(check) ? [check] : [];
+  const own = check.kind === "module" ? [check] : [];
   return [...own, ...[check.if, check.before, check.after].flatMap(modulesIn)];
-}
-
-function isModule(rule: { kind: string }): rule is ModuleRule {
-  return rule.kind === "module";
 }
 
 /** A module takes time and checks do not, so the modules answer first. */
@@ -34,11 +31,11 @@ export async function askModules(requirements: Requirement[], call: Call, run?: 
 }
 
 /** It throws for a module that broke, as a check of the rig's own would. */
-export function byModule(rule: ModuleRule, call: Call & { modules?: ModuleAnswers }): Finding {
+export function byModule(rule: ModuleRule, call: Call): Finding {
   const answer = call.modules?.get(rule) ?? { broke: "Its module was not run." };
   if ("broke" in answer) {
-    const blind = unobservable(call);
-    throw new Error(blind ? `${answer.broke} The call's tools and state were null. ${blind.reason}` : answer.broke);
+    const blind = unserved(call);
+    throw new Error(blind ? `${answer.broke} The call's tools were null. ${blind.reason}` : answer.broke);
   }
   const { outcome, reason, turn: index = -1 } = answer;
   const turn = call.hearing.turns[index];
@@ -50,10 +47,15 @@ export function byModule(rule: ModuleRule, call: Call & { modules?: ModuleAnswer
 }
 
 function viewOf(call: Call): CheckedCall {
-  const { job, ending } = call.record;
+  const { job, events, ending } = call.record;
   const requests = requestsOf(call);
   const tools = requests.filter((request) => request.type === "tool");
-  const seen = !unobservable(call) && tools.length === requests.length;
+  // The agent's report of a tool that the world does not serve hides nothing from the world.
+  const isElsewhere = ({ type, tool }: Request) =>
+    type === "claim" && tool !== undefined && !Object.hasOwn(job.world?.tools ?? {}, tool);
+  const seen = !unserved(call) && requests.every((request) => request.type === "tool" || isElsewhere(request));
+  const simulated = seen ? (tools.findLast(({ state }) => state)?.state ?? job.world?.state) : undefined;
+  const real = events.filter((event) => event.type === "back-end-state").find(({ moment }) => moment === "end")?.state;
   return {
     scenario: job.key.scenario,
     channel: job.key.channel,
@@ -69,6 +71,6 @@ function viewOf(call: Call): CheckedCall {
     tools: seen
       ? tools.map(({ tool, atMs, args, status, result }) => ({ tool, atMs: Math.round(atMs), args, status, result }))
       : null,
-    state: seen ? (tools.findLast(({ state }) => state)?.state ?? job.world?.state ?? null) : null,
+    state: (job.backEnd ? real : simulated) ?? null,
   };
 }

@@ -4,6 +4,7 @@ import type { Pack } from "../model/pack.ts";
 import { stepsIn } from "../model/steps.ts";
 import { clipPath } from "./pack/clips.ts";
 import { nameOfLine } from "./pack/line-names.ts";
+import { pinModules } from "./pack/modules.ts";
 import { referenceProblems } from "./pack/references.ts";
 import { packSchema } from "./pack/schema.ts";
 import { packWarnings } from "./pack/warnings.ts";
@@ -65,6 +66,7 @@ export function parsePack(text: string, file: string, { now, voices }: PackOptio
     lines,
     limits: written.limits ?? { ...DEFAULT_CALL_LIMITS },
   });
+  pinModules(pack, source);
   return { pack, file, warnings: inFileOrder([...source.warnings, ...packWarnings(pack, source)]) };
 }
 

@@ -192,8 +192,10 @@ class VoiceLeg implements Leg {
     else if (input.type === "mark") this.#ear.take(input);
     else if (++this.#received.events > MAX_AGENT_EVENTS) this.#refuse(`more than ${MAX_AGENT_EVENTS} events`);
     else if (input.type === "clear") this.events.push({ type: "clear", atMs, droppedMs: this.#ear.clear() });
-    else if (input.type === "text") this.events.push({ ...input, type: "agent-text", atMs });
-    else if (input.type === "transcript") this.events.push({ type: "agent-heard", atMs, text: input.text });
+    else if (input.type === "text") {
+      const { tookMs = 0, ...words } = input;
+      this.events.push({ ...words, type: "agent-text", atMs: Math.max(0, atMs - tookMs) });
+    } else if (input.type === "transcript") this.events.push({ type: "agent-heard", atMs, text: input.text });
     else if (input.type === "key") this.events.push({ type: "agent-key", atMs, key: input.key });
     else if (input.type === "tool-claim") this.events.push({ ...input.claim, type: "agent-tool", atMs });
     else this.#signalling.receive(input);

@@ -3,6 +3,7 @@ import type { JudgeRule } from "./judgement.ts";
 import type { Language } from "./language.ts";
 import type { CallLimits } from "./limits.ts";
 import type { LineSpec } from "./line.ts";
+import type { ModuleRule } from "./module.ts";
 import type { NetworkRule } from "./network.ts";
 import type { RouteRule } from "./route.ts";
 import type { Callee, HangUpCause, StepChange, TelephonyRule, TransferPlan } from "./telephony.ts";
@@ -176,7 +177,8 @@ export type CheckRule =
   | TelephonyRule
   | NetworkRule
   | WorldRule
-  | RouteRule;
+  | RouteRule
+  | ModuleRule;
 
 /** `orJudge` holds criteria that stand in for the check where the agent's tools cannot be seen. */
 export type CheckSpec = CheckRule & { if?: CheckSpec; before?: CheckSpec; after?: CheckSpec; orJudge?: string[] };

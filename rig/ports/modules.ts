@@ -22,7 +22,7 @@ export interface CheckedCall {
     /** The agent's own text, where an audio channel gives it. */
     intended?: string;
   }[];
-  /** Null when the agent's use of tools could not be seen in full. */
+  /** The requests that reached the world. Null when they could not be seen, or some may be missing. */
   tools: { tool: string; atMs: number; args: unknown; status: number; result: unknown }[] | null;
   /** The world's state when the call ended. Null when it could not be seen. */
   state: Record<string, unknown> | null;

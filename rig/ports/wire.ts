@@ -37,8 +37,11 @@ export type WireInput =
   | { type: "clear" }
   /** Call `reached` once the audio queued so far has been played or discarded. */
   | { type: "mark"; reached(): void }
-  /** `corrects` is an earlier text, which this one replaces because the agent was cut short. */
-  | { type: "text"; text: string; corrects?: string }
+  /**
+   * `corrects` is an earlier text, which this one replaces because the agent was cut short.
+   * `tookMs` is how long ago it began, where its words came at the pace of speech.
+   */
+  | { type: "text"; text: string; corrects?: string; tookMs?: number }
   /** What the agent says that it heard. */
   | { type: "transcript"; text: string }
   /** The agent ran a tool by itself, and says so. */

@@ -1,4 +1,5 @@
 import { assess, requirementsFor } from "../checks/assess.ts";
+import type { RunModule } from "../checks/module.ts";
 import { relisten } from "../hear/relisten.ts";
 import type { Judge } from "../judge/judge.ts";
 import { matterOf } from "../judge/transcript.ts";
@@ -22,7 +23,7 @@ export function assessCall(
   pack: Pack,
   run: RunFacts,
   recogniser: Recogniser,
-  { judge, earlier = [] }: { judge?: Judge; earlier?: Judgement[] } = {},
+  { judge, runModule, earlier = [] }: { judge?: Judge; runModule?: RunModule; earlier?: Judgement[] } = {},
 ): Promise<Assessed> {
   return assess({
     record,
@@ -30,6 +31,7 @@ export function assessCall(
     requirements: requirementsFor(pack, record.job.key.scenario),
     run,
     relisten: (current, span) => relisten(record, current, span, recogniser),
+    runModule,
     judge: judge && {
       model: judge.name,
       earlier,

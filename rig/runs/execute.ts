@@ -137,7 +137,7 @@ class Execution {
     for (const { callId, attempt, facts: then, hearing, assessment } of this.#undecided) {
       const grew = (["sightings", "wholeTurns"] as const).some((fact) => then[fact]?.length !== facts[fact]?.length);
       if (!grew && then.worldReached === facts.worldReached) continue;
-      const judging = { judge: this.#judge, earlier: assessment.judgements };
+      const judging = { runModule: this.#parts.runModule, judge: this.#judge, earlier: assessment.judgements };
       const record = await store.loadRecord(callId, attempt);
       const now = await assessCall(record, hearing, this.#run.pack, facts, recogniser, judging);
       if (JSON.stringify(now.assessment) === JSON.stringify(assessment)) continue;
@@ -188,7 +188,10 @@ class Execution {
     const { recogniser } = this.#parts;
     try {
       const hearing = await hearCall(record, this.#run.pack, recogniser);
-      return await assessCall(record, hearing, this.#run.pack, facts, recogniser, { judge: this.#judge });
+      return await assessCall(record, hearing, this.#run.pack, facts, recogniser, {
+        judge: this.#judge,
+        runModule: this.#parts.runModule,
+      });
     } catch (error) {
       const reason = `The call could not be heard: ${messageOf(error)}`;
       return {

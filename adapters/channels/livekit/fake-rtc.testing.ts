@@ -6,6 +6,8 @@ import type * as Rtc from "@livekit/rtc-node";
 type Claims = { sub: string; attributes?: Record<string, string>; video: { room: string } };
 type Frame = Pick<Rtc.AudioFrame, "data">;
 
+const asChunks = () => new TransformStream({ transform: (content, chunks) => chunks.enqueue({ content }) });
+
 /** `real` supplies the enums and plain classes. */
 export function fakeRtc(real: typeof Rtc) {
   const { RoomEvent, DisconnectReason, TrackKind, TrackSource } = real;
@@ -47,10 +49,9 @@ export function fakeRtc(real: typeof Rtc) {
         this.#tell(RoomEvent.TrackSubscribed, track, track, this.self);
       },
       sendText: async (text: string, { topic = "" }: Rtc.TextStreamOptions) => {
-        const chunks = async function* () {
-          yield text;
-        };
-        const reader = { readAll: async () => text, [Symbol.asyncIterator]: chunks } as Rtc.TextStreamReader;
+        const info = { topic, streamId: "", mimeType: "text/plain", timestamp: 0 };
+        const chunks = new Blob([text]).stream().pipeThrough(asChunks());
+        const reader = new real.TextStreamReader(info, chunks);
         for (const other of this.#others()) other.#handlers.get(topic)?.(reader, this.self);
       },
       ...({

@@ -30,8 +30,10 @@ test("the agent's stream is one message when it ends, though its header says tha
   await clock.advance(1200);
   expect([inputs, transcripts.agentIsWriting]).toEqual([[], true]);
   await stream.end("ped. ");
-  expect([inputs, transcripts.agentIsWriting]).toEqual([[{ type: "text", text: "It has shipped." }], false]);
-  expect([transcripts.takeSpeakingMs(), transcripts.takeSpeakingMs()]).toEqual([1200, 0]);
+  expect([inputs, transcripts.agentIsWriting]).toEqual([
+    [{ type: "text", text: "It has shipped.", tookMs: 1200 }],
+    false,
+  ]);
 });
 
 test("of the caller's words, only the final revision of each segment counts, once", async () => {
@@ -50,5 +52,5 @@ test("words that the agent leaves unclosed are kept, once", async () => {
   await clock.advance(1);
   transcripts.flush();
   await stream.end("");
-  expect(inputs).toEqual([{ type: "text", text: "Goodbye." }]);
+  expect(inputs).toEqual([{ type: "text", text: "Goodbye.", tookMs: 1 }]);
 });

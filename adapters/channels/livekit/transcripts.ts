@@ -16,7 +16,6 @@ export class Transcripts {
   readonly #clock: Clock;
   readonly #open = new Set<Stream>();
   readonly #heardSegments = new Set<string>();
-  #speakingMs = 0;
 
   constructor(post: (input: WireInput) => void, clock: Clock) {
     this.#clock = clock;
@@ -47,17 +46,10 @@ export class Transcripts {
     for (const stream of this.#open) this.#finish(stream);
   }
 
-  /** The framework gives out its words in step with its speech. */
-  takeSpeakingMs(): number {
-    const speakingMs = this.#speakingMs;
-    this.#speakingMs = 0;
-    return speakingMs;
-  }
-
   #finish(stream: Stream): void {
     if (!this.#open.delete(stream) || !stream.text.trim()) return;
-    this.#speakingMs += this.#clock.nowMs() - stream.openedMs;
-    this.#post({ type: "text", text: stream.text.trim() });
+    // The framework gives out its words in step with its speech.
+    this.#post({ type: "text", text: stream.text.trim(), tookMs: this.#clock.nowMs() - stream.openedMs });
   }
 
   /** Each revision of a segment is a whole new stream. */

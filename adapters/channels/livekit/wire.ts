@@ -114,10 +114,6 @@ export class LiveKitWire implements Wire {
     return this.#transcripts.agentIsWriting || this.#agent.state === "thinking" || this.#agent.state === "speaking";
   }
 
-  takeSpeakingMs(): number {
-    return this.#transcripts.takeSpeakingMs();
-  }
-
   hangUp(): Promise<void> {
     this.#inputs.close();
     return (this.#left ??= this.#leave());

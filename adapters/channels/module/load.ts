@@ -3,10 +3,10 @@ import { pathToFileURL } from "node:url";
 import { messageOf, RigError } from "../../../rig/model/errors.ts";
 import { quote } from "../../../rig/model/wording.ts";
 
-/** What a user's code threw, on one line and of a length that fits in a reason. */
+/** The first line of what a user's code threw. A secret of several lines, once joined, could no longer be concealed. */
 export function thrownBy(error: unknown): string {
   try {
-    return quote(messageOf(error), 2000);
+    return quote(messageOf(error).trim().split("\n")[0] ?? "", 2000);
   } catch {
     return "something that is no error";
   }

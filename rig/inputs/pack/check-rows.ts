@@ -25,6 +25,7 @@ export const OPTIONS = {
   with: dataMap.describe("The tool's arguments contain at least these.").optional(),
   returned: data.describe("The tool's answer contains at least this.").optional(),
   times: times.describe("How often the tool was called.").optional(),
+  options: dataMap.describe("The module's own settings.").optional(),
   when: statement.describe("The judge decides this first. If it is false, the check does not apply.").optional(),
   orJudge: criteria.describe("Where the agent's tools cannot be seen, judge this from the conversation.").optional(),
 };

@@ -4,7 +4,7 @@ import { SOUNDS } from "../../model/injection.ts";
 import type { CheckRule, CheckSpec, ToolMatch } from "../../model/pack.ts";
 import { list } from "../../model/wording.ts";
 import { type Context, either, fields, given, listOf, oneOrMore, refuse } from "../schema/shapes.ts";
-import { choice, dataMap, name, words } from "../schema/values.ts";
+import { choice, dataMap, name, text, words } from "../schema/values.ts";
 import { OPTIONS, type Options, plain, type Row, row, within } from "./check-rows.ts";
 import { factNames, range, share } from "./check-values.ts";
 import { criteria } from "./criteria.ts";
@@ -143,6 +143,12 @@ const CHECKS: Record<CheckRule["kind"], Row> = {
     criteria,
     (all, { when }) => ({ kind: "judge", criteria: all, when }),
     ["when"],
+  ),
+  module: row(
+    "Your own check: a JavaScript file, by its path from the pack's folder.",
+    text,
+    (file, { options }) => ({ kind: "module", file, options }),
+    ["options"],
   ),
   ...TELEPHONY_ROWS,
   ...NETWORK_ROWS,

@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { modulesIn } from "../../checks/module.ts";
 import type { ModuleRule } from "../../model/module.ts";
 import type { CheckSpec, Pack } from "../../model/pack.ts";
 import { variablesIn } from "../agent/variables.ts";
@@ -14,16 +13,15 @@ const SECRET_KEY = /(?:apikey|token|password|secret|authorization)$/;
 
 /** The files of a pack's check modules. */
 export function moduleFiles(pack: Pack): string[] {
-  return [...new Set(pack.requirements.flatMap(({ check }) => modulesIn(check)).map(({ file }) => file))];
+  return [...new Set(placedModules(pack).map(({ rule }) => rule.file))];
 }
 
 /** Each module's rule, with the place of its keys in the pack's file. */
 export function placedModules(pack: Pack): { rule: ModuleRule; under: Path }[] {
   const within = (check: CheckSpec | undefined, under: Path): ReturnType<typeof placedModules> => {
     if (!check) return [];
-    const own = modulesIn(check).filter((rule) => Object.is(rule, check));
     const nested = (["if", "before", "after"] as const).flatMap((key) => within(check[key], [...under, key]));
-    return [...own.map((rule) => ({ rule, under })), ...nested];
+    return check.kind === "module" ? [{ rule: check, under }, ...nested] : nested;
   };
   return pack.requirements.flatMap(({ id, check }) => within(check, ["requirements", id]));
 }

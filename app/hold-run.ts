@@ -47,12 +47,13 @@ export async function holdRun(
   const models = openModels({ ...services, settings: resolveSection(agent, "models", env) });
   const store = openStore(options.data ?? DEFAULT_DATA_FOLDER);
   const channels = new Channels(env);
+  const { areIn, mask } = secretsIn(run.pack);
   const speech = openSpeech({
     ...services,
     env,
     settings: resolveSection(agent, "speech", env),
     language: run.pack.language?.tag,
-    isSecret: secretsIn(run.pack).areIn,
+    isSecret: areIn,
     onProgress: (progress) => observer.note?.(fetchingNote(progress)),
   });
   const hostLoad = new HostLoadWatch(systemClock);
@@ -69,10 +70,13 @@ export async function holdRun(
       await Promise.all(used.map(async (spec) => [spec.name, await channels.prepare(spec)] as const)),
     );
     const channelOf = (job: CallJob) => ready.get(job.key.channel) as Channel;
-    const callerOf = (job: CallJob) => createCaller(job, speech.voiceFor(job.caller.persona));
+    const callerOf = (job: CallJob, model = models.caller) =>
+      createCaller(job, speech.voiceFor(job.caller.persona), model && { model, mask });
     if (jobs.some((job) => channelOf(job).capabilities.hears === "audio")) {
       run.speech = { recogniser: speech.recogniser.name, synthesiser: speech.synthesiser.name };
-      const speakers = jobs.filter((job) => channelOf(job).capabilities.sends === "audio").map(callerOf);
+      const speakers = jobs
+        .filter((job) => channelOf(job).capabilities.sends === "audio" && (models.caller || !improvises(job)))
+        .map((job) => callerOf(job));
       await prepareSpeech(speech, speakers, signal, observer);
     }
 
@@ -102,11 +106,13 @@ export async function holdRun(
   }
 }
 
+const improvises = ({ caller }: CallJob) => caller.kind === "improvising";
+
 /** A wrong address or key is found before any call is paid for. */
 async function tryModels(models: Models, pack: Pack, jobs: CallJob[], signal: AbortSignal, observer: Observer) {
   const scenarios = [...new Set(jobs.map(({ key }) => key.scenario))];
   const checks = scenarios.flatMap((id) => requirementsFor(pack, id)).flatMap(({ check }) => checksIn(check));
-  const needed = [checks.some(({ kind }) => kind === "judge") && models.judge];
+  const needed = [jobs.some(improvises) && models.caller, checks.some(({ kind }) => kind === "judge") && models.judge];
   try {
     for (const model of needed) {
       if (!model) continue;

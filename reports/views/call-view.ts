@@ -9,7 +9,7 @@ import type { CallEvent, CallKey, CallLog, Ending, Health, Span, ToolClaim, Tool
 import type { Cause } from "../../rig/model/errors.ts";
 import type { AgentTurn, Turn } from "../../rig/model/hearing.ts";
 import type { Attempt, CallResult, Run } from "../../rig/model/run.ts";
-import { duration } from "../../rig/model/wording.ts";
+import { duration, quote } from "../../rig/model/wording.ts";
 import { ANY_REPORT } from "../../rig/model/world.ts";
 import { callLabel, hasCriticalFailure, type Status } from "./call-facts.ts";
 import { statusOf } from "./conclusion.ts";
@@ -207,6 +207,15 @@ function eventView(event: CallEvent): Moment[] {
     }
     case "caller-silence":
       return note(`The caller kept quiet for ${duration(event.endMs - event.atMs)}`, event.endMs);
+    case "caller-rejection":
+      return note(`Not spoken by the caller${event.text ? `: ${quote(event.text)}` : "."} ${event.why}`);
+    case "caller-review":
+      return note(event.detail);
+    case "caller-late":
+      return note(
+        `The rig kept the agent waiting ${duration(event.byMs)} for the caller's words`,
+        event.atMs + event.byMs,
+      );
     case "unclaimed-request":
       if (event.tool === ANY_REPORT) return note("A report to /events was malformed, or fitted no call");
       return note(`A request for ${event.tool} fitted no call`);

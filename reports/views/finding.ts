@@ -35,6 +35,7 @@ export const ENDING_TITLES: Record<EndReason, string> = {
   protocol: "The agent broke its protocol",
   limit: "The call reached a limit",
   "caller-lost": "The caller had no fitting reply",
+  "no-model": "The improvising caller had no model to use",
   unreachable: "The call could not be set up",
   "not-dialled": "Not dialled, since earlier calls did not get through",
   interrupted: "The run was interrupted",

@@ -2,6 +2,7 @@ import type { Assessment, CheckResult, Outcome, TurnVerdict } from "../model/ass
 import type { EndReason } from "../model/call.ts";
 import type { Cause } from "../model/errors.ts";
 import { count } from "../model/wording.ts";
+import { improvisingDoubt, unlessDoubted } from "./caller-doubt.ts";
 import { type Call, failed, inconclusive } from "./check.ts";
 import { instant } from "./scope.ts";
 import { endingAfterChange, missedChange } from "./telephony/changes.ts";
@@ -19,6 +20,7 @@ const ENDING_CAUSES: Record<EndReason, Cause | undefined> = {
   protocol: "agent",
   limit: "agent",
   "caller-lost": "caller",
+  "no-model": "setup",
   unreachable: "setup",
   "not-dialled": "setup",
   interrupted: "rig",
@@ -27,8 +29,19 @@ const ENDING_CAUSES: Record<EndReason, Cause | undefined> = {
 /** Endings that the agent's last turn shows. */
 const HEARD_ENDINGS: EndReason[] = ["unintelligible", "endless", "no-progress"];
 
-/** The way the call ended, where that is itself a finding. */
+/** The way the call ended, where that is itself a finding. A caller who cannot be trusted has spoilt the whole call. */
 export function endingOf(call: Call): Outcome | undefined {
+  const { record } = call;
+  const own = ownEndingOf(call);
+  const doubt = improvisingDoubt(record);
+  // No words of the caller's excuse a broken protocol.
+  if (!doubt || own?.outcome === "inconclusive" || record.ending.reason === "protocol") return own;
+  const besides =
+    own && !doubt.detail.includes(own.reason) ? ` That may be why the call ended as it did: ${own.reason}` : "";
+  return inconclusive(doubt.cause, doubt.detail + besides, [instant(doubt.fromMs)]);
+}
+
+function ownEndingOf(call: Call): Outcome | undefined {
   const { record, hearing } = call;
   const fault = record.events.find((event) => event.type === "back-end-fault");
   // A fault after the call excuses nothing that the agent did in it.
@@ -46,7 +59,8 @@ export function endingOf(call: Call): Outcome | undefined {
 }
 
 /** `broken` holds those of the checks that threw. */
-export function assessmentOf(call: Call, checks: CheckResult[], broken: CheckResult[]): Assessment {
+export function assessmentOf(call: Call, found: CheckResult[], broken: CheckResult[]): Assessment {
+  const checks = found.map((check) => unlessDoubted(check, call.record));
   const ending = endingOf(call);
   const required = checks
     .filter((check) => !check.feedback)

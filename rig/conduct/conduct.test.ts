@@ -57,6 +57,20 @@ describe("the agent's turn stays open", () => {
     expect(call.turns[0].talkedOver).toBeUndefined();
   });
 
+  test("while a tool that it says it has started is unfinished", async () => {
+    const call = await phone({ caller: asksAndLeaves }, async (agent) => {
+      const claim = (stage) => agent.post({ type: "tool-claim", claim: { id: "1", tool: "look_up", stage } });
+      await agent.say(GREETING);
+      await agent.reply("Right you are.");
+      claim("started");
+      await agent.wait(10_000);
+      claim("finished");
+      await agent.say("It has shipped.");
+    });
+
+    expect(call.transcript.slice(2, 4)).toEqual(["agent: Right you are. It has shipped.", "caller: Thanks. Goodbye."]);
+  });
+
   test("after a holding phrase", async () => {
     const requirements = { reply: { replyWithin: "1s" }, answer: { answerWithin: "5s" } };
     const call = await phone({ caller: asksAndLeaves, requirements }, async (agent) => {
@@ -311,4 +325,17 @@ test("an agent that gives up on a caller whom the rig kept silent is not blamed"
     cause: "rig",
     reason: expect.stringContaining("missed its turn"),
   });
+});
+
+test("a text that corrects an earlier one takes its place on the record", async () => {
+  const { record } = await phone({ caller: asksAndLeaves }, async (agent) => {
+    agent.post({ type: "text", text: LONG_GREETING });
+    await agent.say(GREETING);
+    agent.post({ type: "text", text: GREETING, corrects: LONG_GREETING });
+    await agent.reply("It has shipped.");
+  });
+
+  expect(record.events.filter(({ type }) => type === "agent-text")).toEqual([
+    { type: "agent-text", atMs: 0, text: GREETING },
+  ]);
 });

@@ -1,4 +1,5 @@
-import type { CallEvent, CallJob, CallRecord, Ending } from "../model/call.ts";
+import type { CallEvent, CallJob, CallRecord, Ending, Review } from "../model/call.ts";
+import { fieldsOf } from "../model/errors.ts";
 import type { Captured } from "../model/network.ts";
 import { stepsIn } from "../model/steps.ts";
 import type { Caller } from "../ports/caller.ts";
@@ -13,6 +14,7 @@ import { carryTransfers } from "./carrier.ts";
 import { Changer } from "./changer.ts";
 import { clipOf } from "./clips.ts";
 import { Conversation } from "./conversation.ts";
+import { latenessIn } from "./delays.ts";
 import { endingOfError, endingOfFault, endingOfLeg, endingOfSignals, excusingRigDelay } from "./ending.ts";
 import { Interjector } from "./interjector.ts";
 import { type Listener, textListener } from "./listener.ts";
@@ -47,7 +49,7 @@ export function unconnected(ending: Ending): Conducted {
 
 /** Holds one call, and closes its world. Whatever goes wrong is the call's ending: it never throws. */
 export async function conduct(job: CallJob, parts: ConductParts): Promise<Conducted> {
-  const { channel, world, clock, callId, signal, hostLoad } = parts;
+  const { channel, caller, world, clock, callId, signal, hostLoad } = parts;
   const laterLines = stepsIn(job.caller).flatMap(({ line }) => (line ? { ...job.line, ...line } : []));
   const pickUp = job.caller.callee && pickUpOf(job.caller.callee);
   let captured: Captured | undefined;
@@ -65,9 +67,11 @@ export async function conduct(job: CallJob, parts: ConductParts): Promise<Conduc
     return { ...unconnected(endingOfError(error, 0)), ...captured };
   }
   const call = new LiveCall({ leg, world, clock, limits: job.limits, signal });
-  const ending = await inLanguage(job.language, () => converse(call, leg, job, parts)).catch(
-    (error): Ending => ({ ...endingOfError(error, call.nowMs), by: "caller" }),
-  );
+  const over = new AbortController();
+  const ending = await inLanguage(job.language, () =>
+    converse(call, leg, job, { ...parts, signal: over.signal }),
+  ).catch((error): Ending => ({ ...endingOfError(error, call.nowMs), by: "caller" }));
+  over.abort();
   await leg.close();
   await call.finished;
   const requests = ((await world?.close()) ?? []).map((event) => shifted(event, -leg.originMs));
@@ -75,7 +79,24 @@ export async function conduct(job: CallJob, parts: ConductParts): Promise<Conduc
   const events = [...call.events.map((event) => cutShort(event, atMs)), ...requests].sort((a, b) => a.atMs - b.atMs);
   const health = { ...(call.ended?.health ?? UNTROUBLED), host: hostLoad?.during(leg.originMs, atMs) };
   const cause = call.ended?.cause;
+  const review = await reviewOf(caller, ending, signal);
+  if (review)
+    events.splice(events.findLastIndex((event) => event.atMs <= atMs) + 1, 0, {
+      type: "caller-review",
+      atMs,
+      ...review,
+    });
   return { events, health, ending: { ...ending, atMs, ...(cause && { cause }) }, tracks: call.tracks, ...captured };
+}
+
+/** A call that the rig broke off is not worth the tokens. */
+async function reviewOf(caller: Caller, { reason }: Ending, signal: AbortSignal): Promise<Review | undefined> {
+  if (reason === "interrupted" || reason === "rig-fault" || reason === "no-model") return undefined;
+  return caller.review?.(signal).catch((error): Review => {
+    const cause = fieldsOf(error).code === "provider-refused" ? "setup" : "rig";
+    const detail = `The improvising caller could not be reviewed. ${endingOfError(error, 0).detail}`;
+    return { detail, doubt: { cause, line: 0 } };
+  });
 }
 
 async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductParts): Promise<Ending> {
@@ -107,6 +128,7 @@ async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductPa
     changer: new Changer(call, leg),
     maxTurns: job.limits.turns,
     textHello: leg.hello && translated(leg.hello, job.language),
+    signal: parts.signal,
     onSaid,
   });
   const [ending, unsent] = await Promise.all([
@@ -117,7 +139,9 @@ async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductPa
     carried,
   ]);
   call.events.push(...unsent);
-  return excusingRigDelay(ending, call.missedTurnByMs, conversation.lastStep.final === true);
+  const late = latenessIn(call, conversation.delays);
+  if (late) call.events.push(late);
+  return excusingRigDelay(ending, call.missedTurnByMs, late?.byMs, conversation.lastStep.final === true);
 }
 
 async function holdToEnd(

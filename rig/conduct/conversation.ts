@@ -1,6 +1,6 @@
 import { cut } from "../audio/clip.ts";
 import { levelDb } from "../audio/level.ts";
-import type { CallerTurnEvent, Span } from "../model/call.ts";
+import type { CallerTurnEvent, Rejection, Span } from "../model/call.ts";
 import type { LineSpec } from "../model/line.ts";
 import type { Keys } from "../model/pack.ts";
 import type { HangUpCause } from "../model/telephony.ts";
@@ -9,6 +9,7 @@ import type { Caller, CallerStep, GivingUp, Move, Saying } from "../ports/caller
 import type { Cue } from "../ports/channel.ts";
 import { saysGoodbye } from "../words/dialogue.ts";
 import type { Changer } from "./changer.ts";
+import type { Delay } from "./delays.ts";
 import type { Heard, Listener } from "./listener.ts";
 import { CallOver, type LiveCall } from "./live-call.ts";
 import type { Delivery, Mouth, Utterance } from "./mouth.ts";
@@ -33,6 +34,8 @@ export interface ConversationParts {
   maxTurns: number;
   /** Present on `text`, where the agent cannot speak first or twice. */
   textHello: string | undefined;
+  /** Aborted when the call is over. */
+  signal: AbortSignal;
   onSaid(speaker: "caller" | "agent", text: string): void;
 }
 
@@ -45,6 +48,7 @@ export class Conversation {
   stepsTaken = 0;
   /** What the caller gives when it hangs up. */
   cause: HangUpCause | undefined;
+  readonly delays: Delay[] = [];
   readonly #parts: ConversationParts;
   #deadlineMs = GREETING_WAIT_MS;
   #prompted = false;
@@ -87,8 +91,31 @@ export class Conversation {
     const heard = await this.#listen();
     if (heard.kind === "cut-in") await this.#utter(heard.move, { cue: { when: "now" }, meantAtMs: heard.meantAtMs });
     else if (heard.kind === "nothing" && !this.lastStep.isSilence) await this.#chase();
-    else return this.#take(moveOf(caller.answer(heard.kind === "turn" ? heard.text : "")), heard);
+    else {
+      const move = await this.#think(heard);
+      return move !== undefined && this.#take(move, heard);
+    }
     return false;
+  }
+
+  /** The caller's answer, ready to go out. Nothing, if there is more to hear by then. */
+  async #think(heard: Heard): Promise<Move | undefined> {
+    const { call, caller, mouth, signal } = this.#parts;
+    const [startMs, soundCount, step] = [call.nowMs, call.sounds.length, this.lastStep];
+    const turn = heard.kind === "turn" ? heard : { text: "", endMs: startMs };
+    const rejected = (rejection: Rejection) =>
+      void call.events.push({ type: "caller-rejection", atMs: call.nowMs, ...rejection });
+    const work = async () => {
+      const move = moveOf(await caller.answer(turn.text, { signal, rejected }));
+      await mouth.ready(move.step);
+      return move;
+    };
+    try {
+      const move = await call.heldUpBy(work());
+      return call.sounds.length === soundCount && this.lastStep === step ? move : undefined;
+    } finally {
+      this.delays.push({ startMs, endMs: call.nowMs, heardToMs: turn.endMs });
+    }
   }
 
   async #take(move: Move, heard: Heard): Promise<boolean> {

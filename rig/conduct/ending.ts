@@ -82,13 +82,24 @@ export function endingOfLeg(ended: LegEnded, conversation: Conversation, lastWor
 }
 
 /** An agent that gave up on a caller whom the rig kept silent has done nothing wrong. */
-export function excusingRigDelay(ending: Ending, missedTurnByMs: number | undefined, recovered: boolean): Ending {
-  const stands = ending.reason === "interrupted" || (ending.reason === "completed" && recovered);
-  if (missedTurnByMs === undefined || stands) return ending;
-  const detail =
-    `The rig was still recognising the agent's words ${duration(missedTurnByMs)} after they ended, so the caller missed ` +
-    "its turn. Lower --concurrency, or use a quieter machine.";
-  return { ...ending, reason: "rig-fault", detail };
+export function excusingRigDelay(
+  ending: Ending,
+  missedTurnByMs: number | undefined,
+  lateByMs: number | undefined,
+  recovered: boolean,
+): Ending {
+  if (ending.reason === "interrupted" || (ending.reason === "completed" && recovered)) return ending;
+  const fault = (doing: string, byMs: number, cure: string): Ending => ({
+    ...ending,
+    reason: "rig-fault",
+    detail: `The rig was still ${doing} ${duration(byMs)} after they ended, so the caller missed its turn. ${cure}`,
+  });
+  if (lateByMs !== undefined) {
+    const cure = "Lower --concurrency, or use a faster model or voice.";
+    return fault("preparing an answer to the agent's words", lateByMs, cure);
+  }
+  if (missedTurnByMs === undefined) return ending;
+  return fault("recognising the agent's words", missedTurnByMs, "Lower --concurrency, or use a quieter machine.");
 }
 
 function rejection(atMs: number, detail: string): Ending {

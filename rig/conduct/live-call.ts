@@ -50,6 +50,8 @@ export class LiveCall {
   readonly #claims: OpenClaims;
   #handovers: Handover[] = [];
   #toolsAsked = 0;
+  #heldUpMs = 0;
+  #heldUp = false;
   readonly #waiters = new Set<() => void>();
 
   constructor(parts: LiveCallParts) {
@@ -114,7 +116,7 @@ export class LiveCall {
   /** Waits for anything to happen, or for `untilMs`. Throws `CallOver` if the call cannot go on. */
   async changed(untilMs = Number.POSITIVE_INFINITY): Promise<void> {
     this.assertOpen();
-    const { clock, leg, limits } = this.#parts;
+    const { clock, leg } = this.#parts;
     await new Promise<void>((resolve) => {
       const wake = () => {
         cancel();
@@ -122,7 +124,8 @@ export class LiveCall {
         resolve();
       };
       // A hair later, so that rounding cannot leave the clock just short of the deadline.
-      const cancel = clock.at(leg.originMs + Math.min(untilMs, limits.callMs) + 0.001, wake);
+      const atMs = leg.originMs + Math.min(untilMs, this.#limitMs) + 0.001;
+      const cancel = Number.isFinite(atMs) ? clock.at(atMs, wake) : () => {};
       this.#waiters.add(wake);
     });
   }
@@ -131,12 +134,35 @@ export class LiveCall {
     while (this.nowMs < atMs && !sooner()) await this.changed(atMs);
   }
 
+  /** Waits for work of the rig's own, which has its own deadline and is not counted in the call's length. */
+  async heldUpBy<Result>(work: Promise<Result>): Promise<Result> {
+    const startMs = this.nowMs;
+    let done = false;
+    const finish = () => {
+      done = true;
+      this.wake();
+    };
+    work.then(finish, finish);
+    this.#heldUp = true;
+    try {
+      while (!done) await this.changed();
+      return await work;
+    } finally {
+      this.#heldUp = false;
+      this.#heldUpMs += this.nowMs - startMs;
+    }
+  }
+
+  get #limitMs(): number {
+    return this.#heldUp ? Number.POSITIVE_INFINITY : this.#parts.limits.callMs + this.#heldUpMs;
+  }
+
   assertOpen(): void {
     const { world, limits, signal } = this.#parts;
     if (this.ended) throw new CallOver();
     if (signal.aborted) throw new CallOver("interrupted", "The run was interrupted.");
     if (world?.overLimit) throw new CallOver("limit", `The agent made more than ${limits.toolRequests} tool requests.`);
-    if (this.nowMs >= limits.callMs) {
+    if (this.nowMs >= this.#limitMs) {
       const state = this.waiting ? "The agent still had the caller on hold" : "The call was still going";
       throw new CallOver(
         "limit",
@@ -180,6 +206,13 @@ export class LiveCall {
       case "tool-asked":
         void this.#runTool(this.#toolsAsked++, event);
         break;
+      case "agent-text": {
+        const { corrects, text } = event;
+        const corrected = (earlier: CallEvent) => earlier.type === "agent-text" && earlier.text === corrects;
+        if (corrects === undefined) this.events.push(event);
+        else Object.assign(this.events.findLast(corrected) ?? {}, { text });
+        break;
+      }
       case "agent-tool":
         this.events.push(event);
         if (event.stage === "started" || this.#claims.size > 0) this.#claims.note(event);

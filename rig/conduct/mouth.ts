@@ -60,6 +60,11 @@ export class Mouth {
     return clip;
   }
 
+  /** Settles when these words could go out at once. */
+  async ready(step: CallerStep): Promise<void> {
+    if (step.kind === "say" && this.#parts.capabilities.sends === "audio") await this.prepare(step);
+  }
+
   /** Lays a step's line over the call's, or takes the last one off. */
   async useLine(stepLine: LineSpec | undefined): Promise<void> {
     const { call, leg, line: base } = this.#parts;
@@ -82,6 +87,7 @@ export class Mouth {
       text: step.kind === "say" ? step.text : step.kind === "keys" ? `[keys ${step.keys}]` : `[${basename(step.file)}]`,
       expectsAnswer: delivery.expectsAnswer,
     };
+    if (step.kind === "say" && step.improvised) event.improvised = true;
     if (step.kind !== "keys" && step.interrupt) {
       event.interrupt = { meantAtMs: sent.meantAtMs ?? delivery.meantAtMs, from: step.interrupt.from };
     }

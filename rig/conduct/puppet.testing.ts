@@ -14,6 +14,7 @@ import { Mailbox } from "../ports/mailbox.ts";
 import { assessCall } from "../runs/assess-call.ts";
 import { planCalls } from "../runs/plan.ts";
 import { select } from "../runs/selection.ts";
+import { secretsIn } from "../secrets/secrets.ts";
 import { conduct } from "./conduct.ts";
 import { toneSpeech } from "./tone-speech.testing.ts";
 
@@ -56,6 +57,7 @@ export async function phone(
     signal,
     recognitionMs = 0,
     scenario,
+    modelOn,
     capabilities = VOICE,
     ...rest
   },
@@ -84,7 +86,7 @@ export async function phone(
       synthesiser: speech.synthesiser,
       recogniser: { recognise: (clip) => sleep(clock, recognitionMs).then(() => speech.recogniser.recognise(clip)) },
       channel: puppetChannel(clock, speech, behave, { carrier, worlds, capabilities }),
-      caller: createCaller(job, "any"),
+      caller: createCaller(job, "any", modelOn && { model: modelOn(clock), mask: secretsIn(pack).mask }),
       world: job.world && worlds.open(job, job.id),
       clock,
       callId: job.id,

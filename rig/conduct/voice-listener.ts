@@ -11,13 +11,13 @@ import type { Heard, Listener } from "./listener.ts";
 import { CallOver, type LiveCall } from "./live-call.ts";
 
 /** After a statement the agent often goes on, so the caller leaves it longer than after a question. */
-const STATEMENT_PAUSE_MS = 2000;
+export const STATEMENT_PAUSE_MS = 2000;
 /** Speech that began under the caller's voice is no answer to it yet. */
 const OVERRUN_PAUSE_MS = 4000;
 /** Sound that starts this soon after the caller did belongs to the agent's earlier turn. */
-const COLLISION_MS = 600;
+export const COLLISION_MS = 600;
 /** A caller may take this much longer than usual to answer, and the agent should still be waiting. */
-const FAIR_DELAY_MS = 1000;
+export const FAIR_DELAY_MS = 1000;
 /** This much sound is enough to tell whether it holds words. */
 const SAMPLE_MS = 3000;
 

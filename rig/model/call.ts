@@ -1,4 +1,5 @@
 import type { ChannelSummary } from "./agent.ts";
+import type { Cause } from "./errors.ts";
 import type { Interrupt, Sound } from "./injection.ts";
 import type { Language } from "./language.ts";
 import type { CallLimits } from "./limits.ts";
@@ -62,7 +63,29 @@ export interface CallerTurnEvent {
   expectsAnswer: boolean;
   /** Present when the step was meant to interrupt. `meantAtMs` is absent if the agent never gave it a cue. */
   interrupt?: { meantAtMs?: number; from?: Interrupt["from"] };
+  /** A model wrote it. */
+  improvised?: boolean;
 }
+
+/** What a model proposed for the caller, and why it was not spoken. There is no `text` if its answer could not be read. */
+export interface Rejection {
+  text?: string;
+  hangUp?: boolean;
+  why: string;
+}
+
+/** Whether an improvising caller played its part. */
+export interface Review {
+  detail: string;
+  /** `line` is the first of its improvised lines that cannot be trusted, counting from 0. */
+  doubt?: { cause: Cause; line: number };
+}
+
+export type CallerNote =
+  | ({ type: "caller-rejection"; atMs: number } & Rejection)
+  | ({ type: "caller-review"; atMs: number } & Review)
+  /** From `atMs` the caller waited for its model or its voice, and `byMs` later the agent went on without it. */
+  | { type: "caller-late"; atMs: number; byMs: number };
 
 /** A sound of the caller's that is no turn, or an interjection whose cue never came. */
 export interface InjectionEvent {
@@ -121,7 +144,13 @@ export type ClaimEvent =
 /** What a channel reports, and the record keeps as it came. */
 export type ChannelEvent =
   /** The agent's answer on `text`; on any other rung, the words that it meant to speak. */
-  | { type: "agent-text"; atMs: number; text: string }
+  | {
+      type: "agent-text";
+      atMs: number;
+      text: string;
+      /** An earlier text, which this one replaces on the record. */
+      corrects?: string;
+    }
   /** What the agent says that it heard. */
   | { type: "agent-heard"; atMs: number; text: string }
   /** The agent discarded audio that was yet to be played. */
@@ -135,6 +164,7 @@ export type CallEvent =
   | CallerTurnEvent
   /** The caller kept quiet on purpose. It ends early when the agent speaks. */
   | { type: "caller-silence"; atMs: number; endMs: number; plannedMs: number }
+  | CallerNote
   | InjectionEvent
   /** A step changed the line. */
   | { type: "line"; atMs: number; line: LineSpec }
@@ -159,6 +189,8 @@ export type EndReason =
   | "limit"
   /** The caller had no fitting reply. */
   | "caller-lost"
+  /** An improvising caller had no model, or one that refused it for good. */
+  | "no-model"
   | "unreachable"
   /** The run had stopped dialling this channel. */
   | "not-dialled"

@@ -112,7 +112,12 @@ export type CallerSpec = {
   callee?: Callee;
   /** For the agent's transfers in turn; the last one repeats. */
   transfers?: TransferPlan[];
-} & ({ kind: "script"; steps: Step[] } | { kind: "listening"; opening: Step; replies: Reply[] });
+} & (
+  | { kind: "script"; steps: Step[] }
+  | { kind: "listening"; opening: Step; replies: Reply[] }
+  /** `situation` is what the caller itself knows and wants. */
+  | { kind: "improvising"; opening?: Step; situation: string }
+);
 
 export type Reply =
   /** `asked` absent is `otherwise`. `steps` are successive answers; the last one repeats. */

@@ -1,12 +1,11 @@
 import type { CallerSpec, Step } from "./pack.ts";
 import type { StepChange } from "./telephony.ts";
 
-/** Every step that this caller could take. */
+/** Every step that the pack gives this caller. */
 export function stepsIn(spec: CallerSpec): Step[] {
-  const steps =
-    spec.kind === "script"
-      ? spec.steps
-      : [spec.opening, ...spec.replies.flatMap((reply) => (reply.kind === "answer" ? reply.steps : []))];
+  const replies = spec.kind === "listening" ? spec.replies : [];
+  const answers = replies.flatMap((reply) => (reply.kind === "answer" ? reply.steps : []));
+  const steps = spec.kind === "script" ? spec.steps : [...(spec.opening ? [spec.opening] : []), ...answers];
   return steps.flatMap((step): Step[] => (step.kind === "say" && step.keysFirst ? [step.keysFirst, step] : [step]));
 }
 

@@ -1,4 +1,5 @@
 import type { Clip } from "../audio/clip.ts";
+import type { Rejection, Review } from "../model/call.ts";
 import type { Interrupt, Sound } from "../model/injection.ts";
 import type { LineSpec } from "../model/line.ts";
 import type { Keys } from "../model/pack.ts";
@@ -15,7 +16,12 @@ export interface Words {
 export type Noise = { kind: "sound"; sound: Sound; gainDb: number } & ({ speech: string } | { load(): Promise<Clip> });
 
 /** `paused` is the same speech, in pieces with pauses between them. */
-export type Saying = { kind: "say"; interrupt?: Interrupt; paused?: { pieces: string[]; pausesMs: number } } & Words;
+export type Saying = {
+  kind: "say";
+  interrupt?: Interrupt;
+  improvised?: boolean;
+  paused?: { pieces: string[]; pausesMs: number };
+} & Words;
 
 export type CallerStep = (
   | (Saying & { keysFirst?: Keys })
@@ -42,8 +48,14 @@ export interface Move {
 }
 
 export interface GivingUp {
-  reason: "caller-lost" | "no-progress";
+  reason: "caller-lost" | "no-model" | "no-progress";
   detail: string;
+}
+
+/** For a caller who takes time over an answer. */
+export interface Thinking {
+  signal: AbortSignal;
+  rejected(rejection: Rejection): void;
 }
 
 /** It knows its own part and what it hears. It cannot see the checks or the world. */
@@ -63,11 +75,13 @@ export interface Caller {
   /** Its next move, if that does not depend on what the agent says. */
   planned(): Move | undefined;
   /** Its answer to the agent's turn, which is "" if the agent has let a silence pass. */
-  answer(heard: string): Move | GivingUp;
+  answer(heard: string, thinking: Thinking): Move | GivingUp | Promise<Move | GivingUp>;
   /** The earliest point of an agent's turn at which `cutIn` could give a move. */
   readonly cutsInAfterMs?: number;
   /** A move that interrupts, given the agent's words so far. */
   cutIn(heardSoFar: string, spokenMs: number): Move | undefined;
   /** Whether the agent's answer to the final step shows that the call went nowhere. */
   conclude(heard: string): GivingUp | undefined;
+  /** After the call: whether it played its part, if it improvised. */
+  review?(signal: AbortSignal): Promise<Review | undefined>;
 }

@@ -8,7 +8,7 @@ export const REMOTE_CALLS_PER_MINUTE = 30;
 /** With no word from the far end, these are what a wrong address looks like. */
 const NOT_THROUGH: EndReason[] = ["unreachable", "rejected", "protocol", "dropped", "mute", "unintelligible"];
 /** These say nothing about the address, so the next call is the trial. */
-const UNDECIDED: EndReason[] = ["interrupted", "rig-fault"];
+const UNDECIDED: EndReason[] = ["interrupted", "rig-fault", "no-model"];
 
 /** Keeps a slip of the keyboard from running up a bill: a channel that leaves this machine is tried once, then paced. */
 export class BillGuard {

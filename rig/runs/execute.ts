@@ -8,7 +8,7 @@ import { MAX_ATTEMPTS } from "../model/limits.ts";
 import type { RequestedCall, Run } from "../model/run.ts";
 import type { Caller } from "../ports/caller.ts";
 import type { Channel } from "../ports/channel.ts";
-import type { Models } from "../ports/chat-model.ts";
+import type { ChatModel, Models } from "../ports/chat-model.ts";
 import { type Clock, sleep } from "../ports/clock.ts";
 import type { HostLoad } from "../ports/host-load.ts";
 import type { Recogniser, Synthesiser } from "../ports/speech.ts";
@@ -21,7 +21,7 @@ import { Breaker } from "./breaker.ts";
 import { concealed } from "./concealed.ts";
 import { dispatch } from "./dispatch.ts";
 import { hearCall } from "./hear-call.ts";
-import { Refusals, type Service } from "./refusals.ts";
+import { NO_MODEL, Refusals, type Service } from "./refusals.ts";
 import type { UsageTally } from "./usage-tally.ts";
 
 /** The gap between voice calls shrinks so that all the places are filled within the ramp. */
@@ -37,7 +37,7 @@ export interface RunObserver {
 
 export interface RunParts {
   channelOf(job: CallJob): Channel;
-  callerOf(job: CallJob): Caller;
+  callerOf(job: CallJob, model?: ChatModel): Caller;
   worlds: WorldHost | undefined;
   recogniser: Recogniser;
   synthesiser: Synthesiser;
@@ -146,7 +146,7 @@ class Execution {
   }
 
   async #conduct(job: CallJob, attempt: number): Promise<Conducted> {
-    const { channelOf, callerOf, worlds, observer, conceal } = this.#parts;
+    const { channelOf, callerOf, models, worlds, observer, conceal } = this.#parts;
     const refusal = this.#unserved(job) ?? this.#guard.refusal(job) ?? this.#breaker.refusal(job.key.channel);
     if (refusal) return unconnected(refusal);
     this.#guard.dialled(job);
@@ -158,7 +158,7 @@ class Execution {
     const conducted = await conduct(job, {
       ...this.#parts,
       channel,
-      caller: callerOf(job),
+      caller: callerOf(job, models?.caller),
       world,
       callId,
       onSaid: (speaker, text) => observer.said?.(job.id, speaker, text),
@@ -173,6 +173,10 @@ class Execution {
     const needs: Service[] = [];
     if (hears === "audio") needs.push("recogniser");
     if (sends === "audio") needs.push("synthesiser");
+    if (job.caller.kind === "improvising") {
+      if (!this.#parts.models?.caller) return NO_MODEL;
+      needs.push("caller");
+    }
     return this.#refusals.refusal(needs);
   }
 

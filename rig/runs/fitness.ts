@@ -17,13 +17,14 @@ export function lineUnfitness(
   { sends }: Capabilities,
 ): string | undefined {
   if (sends === "text" && acts(line)) return NO_AUDIO;
-  const opening = caller.kind === "listening" ? caller.opening : caller.steps[0];
+  const opening = caller.kind === "script" ? caller.steps[0] : caller.opening;
   if (caller.callee && caller.callee.as !== "person" && line?.interjections) return "nobody is there to interject";
   if (line?.bargeInMs !== undefined && (opening?.changes || (opening && "keysFirst" in opening))) {
     return "the line barges in with the caller's opening, and this caller does something else first";
   }
   if (line?.bargeInMs === undefined || opening?.kind === "say" || opening?.kind === "play") return undefined;
-  return "the line barges in with the caller's opening, and this caller does not open by speaking";
+  const lack = caller.kind === "improvising" && !opening ? "has none written" : "does not open by speaking";
+  return `the line barges in with the caller's opening, and this caller ${lack}`;
 }
 
 /** Why this scenario cannot run on this channel, if it cannot. */

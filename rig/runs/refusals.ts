@@ -5,6 +5,14 @@ import type { Recogniser, Synthesiser } from "../ports/speech.ts";
 
 export type Service = "recogniser" | "synthesiser" | "caller";
 
+export const NO_MODEL: Ending = {
+  atMs: 0,
+  reason: "no-model",
+  detail:
+    "Not dialled. The caller improvises, and the agent file gives it no model. " +
+    "Add models: { url: …, model: … } to the agent file, or give the caller a script.",
+};
+
 /** Stops a run from phoning the agent once a service that the call needs has refused the key, or the budget is spent. */
 export class Refusals {
   readonly #details = new Map<Service, string>();
@@ -23,8 +31,10 @@ export class Refusals {
 
   /** The ending of a call that is not to be dialled. */
   refusal(needs: Service[]): Ending | undefined {
-    const [detail] = needs.flatMap((service) => this.#details.get(service) ?? []);
-    return detail === undefined ? undefined : { atMs: 0, reason: "not-dialled", detail: `Not dialled. ${detail}` };
+    const service = needs.find((each) => this.#details.has(each));
+    if (!service) return undefined;
+    const reason = service === "caller" ? "no-model" : "not-dialled";
+    return { atMs: 0, reason, detail: `Not dialled. ${this.#details.get(service)}` };
   }
 
   #watched<Method extends string, Inner extends Record<Method, (...args: never[]) => Promise<unknown>>>(

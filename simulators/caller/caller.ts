@@ -1,9 +1,11 @@
 import type { CallJob } from "../../rig/model/call.ts";
 import type { Interjection } from "../../rig/model/injection.ts";
 import type { Caller, CallerInterjection, Move } from "../../rig/ports/caller.ts";
+import type { ChatModel } from "../../rig/ports/chat-model.ts";
 import { RATES } from "../../rig/ports/speech.ts";
 import { translated } from "../../rig/words/stock-phrases.ts";
 import { withHabits } from "./habits.ts";
+import { ImprovisingPart } from "./improvising/part.ts";
 import { ListeningPart } from "./listening.ts";
 import { scriptedPart } from "./scripted.ts";
 import { mannerOf } from "./styles.ts";
@@ -12,19 +14,21 @@ import { Wording } from "./wording.ts";
 /** The steps that the caller takes, apart from how it sounds. */
 export type Part = Omit<Caller, "voice" | "patienceMs" | "pauseMs" | "interjections" | "greeting" | "prompts">;
 
+type OwnPart = Pick<CallJob, "caller" | "key" | "seed" | "channel" | "line" | "language" | "limits">;
+
+/** What a caller needs to improvise. `mask` takes the pack's secret facts out of all that the model is sent. */
+export interface Mind {
+  model: ChatModel;
+  mask(text: string): string;
+}
+
 /** It is given the caller's own part of the job, and nothing else. */
-export function createCaller(
-  job: Pick<CallJob, "caller" | "key" | "seed" | "channel" | "line" | "language">,
-  defaultVoice: string,
-): Caller {
+export function createCaller(job: OwnPart, defaultVoice: string, mind?: Mind): Caller {
   const { line } = job;
   const spec = withHabits(job.caller, line);
   const manner = mannerOf(job.key.style, job.language);
   const wording = new Wording(spec.facts, manner, job.seed, line.pausesMs, job.language);
-  const part: Part =
-    spec.kind === "script"
-      ? scriptedPart(spec.steps, wording)
-      : new ListeningPart(spec, wording, job.channel.rung !== "text");
+  const part = partOf({ ...job, caller: spec }, wording, mind);
   let hesitation = hesitationOf(line.silenceMs, () => (hesitation = undefined));
   const text = spec.callee && "greeting" in spec.callee ? spec.callee.greeting : undefined;
   // It does not yet know who is calling, so its style adds no remark.
@@ -47,10 +51,21 @@ export function createCaller(
     cutsInAfterMs: part.cutsInAfterMs,
     likelySteps: () => [...part.likelySteps(), ...(greeting ? [greeting] : [])],
     planned: () => hesitation ?? part.planned(),
-    answer: (heard) => hesitation ?? part.answer(heard),
+    answer: (heard, thinking) => hesitation ?? part.answer(heard, thinking),
     cutIn: (heardSoFar, spokenMs) => part.cutIn(heardSoFar, spokenMs),
     conclude: (heard) => part.conclude(heard),
+    review: part.review?.bind(part),
   };
+}
+
+function partOf({ caller, channel, key, language, seed, limits }: OwnPart, wording: Wording, mind?: Mind): Part {
+  const spoken = channel.rung !== "text";
+  if (caller.kind === "script") return scriptedPart(caller.steps, wording);
+  if (caller.kind === "listening") return new ListeningPart(caller, wording, spoken);
+  if (!mind) throw new Error("An improvising caller needs a model.");
+  const { situation, facts, persona, opening } = caller;
+  const scene = { situation, facts, persona, style: key.style, language, spoken, mask: mind.mask };
+  return new ImprovisingPart({ scene, opening, model: mind.model, wording, seed, maxTurns: limits.turns });
 }
 
 function hesitationOf(lengthMs: number | undefined, taken: () => void): Move | undefined {

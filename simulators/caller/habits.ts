@@ -9,5 +9,6 @@ export function withHabits(spec: CallerSpec, habits: Habits): CallerSpec {
       : step;
   const interjections = [...(spec.interjections ?? []), ...(habits.interjections ?? [])];
   if (spec.kind === "listening") return { ...spec, interjections, opening: barging(spec.opening) };
+  if (spec.kind === "improvising") return { ...spec, interjections, opening: spec.opening && barging(spec.opening) };
   return { ...spec, interjections, steps: spec.steps.map((step, index) => (index === 0 ? barging(step) : step)) };
 }

@@ -114,18 +114,30 @@ const callerFields = fields(
     persona: persona.optional(),
     interjections: interjections.optional(),
     script: oneOrMore(step, STEP_CURE).describe("One step after each agent turn.").optional(),
-    opening: step.describe("What a listening caller does first.").optional(),
+    improvise: words
+      .describe("A model plays the caller. Write what the caller wants, or true for the scenario's situation.")
+      .optional(),
+    opening: step.describe("What a listening or improvising caller does first.").optional(),
     replies: oneOrMore(replyFields.transform(replyOf).meta({ id: "reply" }), REPLY_CURE, 0)
       .describe("A listening caller's answers. The first that fits wins.")
       .optional(),
     otherwise: fallback.optional(),
   },
-  "Give the caller a script, or an opening and replies.",
+  "Give the caller a script, an opening and replies, or improvise.",
 );
 
 export const caller = callerFields.transform((written, context): CallerSpec => {
   const { facts = {}, voice, interjections, script, opening, replies = [], otherwise } = written;
   const common = { facts, interjections, persona: voice ? { ...written.persona, voice } : written.persona };
+  const { improvise } = written;
+  if (improvise !== undefined && flagOf(improvise) !== false) {
+    const fixed = (["script", "replies", "otherwise"] as const).find((key) => written[key]);
+    if (fixed) {
+      const cure = `Remove ${fixed} or improvise. Only the opening can be written out.`;
+      return refuse(context, `A caller who improvises cannot have ${fixed}.`, cure, [fixed]);
+    }
+    return given({ ...common, kind: "improvising", opening, situation: flagOf(improvise) ? "" : improvise });
+  }
   if (script) {
     const listens = (["opening", "replies", "otherwise"] as const).find((key) => written[key]);
     if (listens) {
@@ -138,7 +150,8 @@ export const caller = callerFields.transform((written, context): CallerSpec => {
     }
     return given({ ...common, kind: "script", steps: script });
   }
-  if (!opening) return refuse(context, "The caller has nothing to say first.", "Add an opening, or a script.");
+  if (!opening)
+    return refuse(context, "The caller has nothing to say first.", "Add an opening, a script or improvise.");
   const all = [...replies, ...(otherwise ? [otherwise] : [])].map((reply) =>
     reply.kind === "confirm" && meansAllFacts(reply.facts, facts) ? { ...reply, facts: Object.keys(facts) } : reply,
   );
@@ -147,6 +160,14 @@ export const caller = callerFields.transform((written, context): CallerSpec => {
   }
   return given({ ...common, kind: "listening", opening, replies: all });
 });
+
+/** `improvise: true` takes the scenario's situation, which is all of the scenario that a model is shown. */
+export function inSituation(spec: CallerSpec, situation: string | undefined, context: Context): CallerSpec {
+  if (spec.kind !== "improvising" || spec.situation) return spec;
+  if (situation) return { ...spec, situation };
+  const cure = "Give the scenario a situation, or write what the caller wants after improvise.";
+  return refuse(context, "The caller has nothing to improvise from.", cure, ["caller", "improvise"]);
+}
 
 function meansAllFacts([first = "", second]: string[], facts: Record<string, Fact>): boolean {
   return second === undefined && flagOf(first) === true && !Object.hasOwn(facts, first);

@@ -130,7 +130,8 @@ function* inCheck(check: CheckSpec, under: Path, tools: Set<string> | undefined)
 function* inFacts(spec: CallerSpec, under: Path): Generator<Finding> {
   const facts = new Set(Object.keys(spec.facts));
   const cure = "Add it under the caller's facts.";
-  for (const step of [...stepsIn(spec), ...(spec.interjections ?? [])]) {
+  const situation = spec.kind === "improvising" ? [{ kind: "say", text: spec.situation } as const] : [];
+  for (const step of [...stepsIn(spec), ...(spec.interjections ?? []), ...situation]) {
     const quoting = step.kind === "say" ? step.text : step.kind === "keys" ? step.keys : "";
     for (const [text, name = ""] of quoting.matchAll(FACT_QUOTE)) {
       yield* unknown("fact", name, facts, { under, text }, cure);

@@ -16,7 +16,7 @@ import {
   text,
   whole,
 } from "../schema/values.ts";
-import { caller } from "./caller.ts";
+import { caller, inSituation } from "./caller.ts";
 import { checkKeys, checkOf } from "./checks.ts";
 import { pickUp, transfers } from "./far-ends.ts";
 import { language } from "./language.ts";
@@ -55,7 +55,7 @@ const scenario = fields(
       .describe("Run it only on these channels or rungs.")
       .optional(),
     from: callerId.describe("The caller ID.").optional(),
-    caller: caller.describe("Who calls: a script, or an opening and replies.").optional(),
+    caller: caller.describe("Who calls: a script, an opening and replies, or a model that improvises.").optional(),
     pickUp: pickUp.describe("The agent places the call, and this is who or what it reaches.").optional(),
     transfer: transfers
       .describe("What becomes of a transfer, or of each in turn. By default it is declined.")
@@ -81,7 +81,9 @@ const scenario = fields(
     const cure = "Remove the caller, or write pickUp: person.";
     return refuse(context, `With pickUp: ${callee.as}, nobody talks to the agent.`, cure, ["caller"]);
   }
-  const own: CallerSpec = rest.caller ?? { kind: "script", steps: [], facts: {} };
+  const own: CallerSpec = rest.caller
+    ? inSituation(rest.caller, rest.situation, context)
+    : { kind: "script", steps: [], facts: {} };
   const caller = given({
     ...own,
     persona: persona ? { ...persona, ...own.persona } : own.persona,

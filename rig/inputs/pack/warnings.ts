@@ -23,7 +23,14 @@ export function packWarnings(pack: Pack, source: Source): Problem[] {
       cause: `No requirement decides the scenario ${quote(scenario.id)}, so its calls cannot pass.`,
       cure: "Add requires to it, or make a requirement general.",
     };
+    const unaimed =
+      covered && scenario.caller.kind === "improvising" && !scenario.requires.some((id) => deciding.has(id));
+    const onlyGeneral = {
+      cause: `Only general requirements decide ${quote(scenario.id)}, so its improvised calls can pass with nothing achieved.`,
+      cure: "Add requires to it, for what the caller should get.",
+    };
     return [
+      ...(unaimed ? [source.at(path, onlyGeneral)] : []),
       ...(covered ? [] : [source.at(path, uncovered)]),
       ...inScenario(scenario, path, source),
       ...ofTelephony(scenario, pack).map((fault) => source.at(path, fault)),

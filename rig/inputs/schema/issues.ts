@@ -5,7 +5,6 @@ import { type Fault, fold, MAX_PROBLEMS, nearest, type Problem, suggest } from "
 import type { Source } from "../yaml/source.ts";
 import { QUOTE_IT } from "../yaml/traps.ts";
 import { dataOf, isMap, type Path, type Tree, valueAt } from "../yaml/tree.ts";
-import { NOT_YET } from "./shapes.ts";
 
 type Issue = z.core.$ZodIssue;
 
@@ -51,7 +50,7 @@ export function parseAt<T>(
 function defaultCure(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case "unrecognized_keys":
-      return supportedKeys(issue.inst as z.ZodObject).join(" ");
+      return Object.keys((issue.inst as z.ZodObject).shape).join(" ");
     case "invalid_type":
       return `Write ${TYPE_NAMES[issue.expected] ?? "keys and values"} here.`;
     case "invalid_value":
@@ -65,10 +64,6 @@ function defaultCure(issue: z.core.$ZodRawIssue): string | undefined {
     default:
       return "Check it against the docs.";
   }
-}
-
-function supportedKeys({ shape }: z.ZodObject): string[] {
-  return Object.keys(shape).filter((key) => shape[key].description !== NOT_YET);
 }
 
 function flattened(issues: readonly Issue[], base: Path): Issue[] {

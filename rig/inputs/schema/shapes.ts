@@ -72,18 +72,6 @@ export function oneOrMore<Item extends z.ZodType>(item: Item, cure: string, leas
   return either([listOf(item, cure, least), item.transform((one) => [one])], cure);
 }
 
-export const NOT_YET = "Not supported yet.";
-
-/** A key of the format that this version cannot honour. Ignoring it could pass a call that should fail. */
-export function notYet(what: string, cure: string) {
-  return z
-    .unknown()
-    .transform((_, context) => refuse(context, `${what} is not supported yet.`, cure))
-    .meta({ not: {} })
-    .optional()
-    .describe(NOT_YET);
-}
-
 /** Leaves out the keys that were not given, so that the result is plain JSON. */
 export function given<T extends object>(object: T): T {
   return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as T;

@@ -12,7 +12,8 @@ export async function startLlama({ model = SMALLEST_MODEL, apiKey = "llama-test-
   const port = await freePort();
   const where = ["--host", "127.0.0.1", "--port", String(port), "--api-key", apiKey];
   // One slot, since batching requests together changes their answers.
-  const how = ["--ctx-size", "4096", "--parallel", "1", "--no-webui", "--offline"];
+  // One thread, since several spin while they wait for each other, which is many times slower on a busy machine.
+  const how = ["--ctx-size", "4096", "--parallel", "1", "--threads", "1", "--no-webui", "--offline"];
   const child = spawn(server, ["--model", file, ...where, ...how], { stdio: ["ignore", "ignore", "pipe"] });
   let output = "";
   child.stderr.on("data", (text) => (output = (output + text).slice(-4000)));

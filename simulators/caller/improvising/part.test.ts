@@ -5,14 +5,16 @@ import { sleep } from "../../../rig/ports/clock.ts";
 import { acted, wantsStatus } from "./actor.testing.ts";
 
 const CODE = { value: "739204", as: "digits" };
-const agentThat = ({ looksUp }) => async (agent) => {
-  await agent.say("Welcome to Northwind. How can I help?");
-  await agent.reply("What is your code?");
-  await agent.callerStops();
-  if (looksUp) await agent.tool("lookup_order");
-  await agent.say("It has shipped. Anything else?");
-  await agent.reply("Goodbye.");
-};
+const agentThat =
+  ({ looksUp }) =>
+  async (agent) => {
+    await agent.say("Welcome to Northwind. How can I help?");
+    await agent.reply("What is your code?");
+    await agent.callerStops();
+    if (looksUp) await agent.tool("lookup_order");
+    await agent.say("It has shipped. Anything else?");
+    await agent.reply("Goodbye.");
+  };
 const [healthy, broken] = [agentThat({ looksUp: true }), agentThat({ looksUp: false })];
 
 async function improvised(lineFor, agent, { review = {}, thinkMs = 0, code = CODE as object, ...rest } = {}) {
@@ -132,7 +134,11 @@ test.each([
 describe("a slow model", () => {
   test("adds nothing to the agent's reply times, or to the call's length against its limit", async () => {
     const requirements = { prompt: { replyWithin: "1s" }, smooth: { pausesUnder: "2s" } };
-    const call = await improvised(wantsStatus, healthy, { thinkMs: 20_000, requirements, limits: { callLength: "40s" } });
+    const call = await improvised(wantsStatus, healthy, {
+      thinkMs: 20_000,
+      requirements,
+      limits: { callLength: "40s" },
+    });
 
     expect(call.verdict).toBe("passed");
     expect(call.record.ending.atMs).toBeGreaterThan(60_000);

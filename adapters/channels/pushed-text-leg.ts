@@ -9,14 +9,19 @@ import { endsWithHoldingPhrase } from "../../rig/words/dialogue.ts";
 
 /** For the answer that a holding phrase or a tool call has promised. */
 const PROMISE_WAIT_MS = 10_000;
+/** For the rest of a streamed message. Some agents never mark its end. */
+const TOKEN_WAIT_MS = 5000;
 const BUSY_POLL_MS = 50;
 const MAX_AGENT_EVENTS = 20_000;
 
+export type TextInput = WireInput | { type: "token"; text: string; last: boolean };
+
 /** A connection on which the agent writes when it likes. Each `text` is one whole message, and audio is ignored. */
-export interface TextWire extends Pick<Wire, "listen" | "hangUp"> {
+export interface TextWire extends Pick<Wire, "hangUp"> {
+  listen(listener: (input: TextInput) => void): void;
   sendText(text: string): void;
   sendKeys?(keys: string): void;
-  /** Whether the protocol shows that the agent has more to come, such as a message that is half streamed. */
+  /** Whether the protocol shows that the agent has more to come, as when it is still speaking. */
   busy?(): boolean;
 }
 
@@ -46,6 +51,7 @@ class PushedTextLeg implements Leg {
   /** `greeting`: the hello is held back, in case the agent speaks first. */
   #state: "new" | "greeting" | "asked" | "answered" = "new";
   #messages: string[] = [];
+  #streaming = false;
   #lastMessageMs = Number.NEGATIVE_INFINITY;
   /** How long the messages took to come at the pace of speech, which is no wait for an answer. */
   #speakingMs = 0;
@@ -104,6 +110,8 @@ class PushedTextLeg implements Leg {
   /** What the agent wrote unasked stays, to lead its next answer. */
   #ask(send: () => void): void {
     this.#cancelTimer();
+    // Keys that words follow are not waited on, and still count as a message.
+    if (this.#state === "asked") this.#answer();
     this.#state = "asked";
     this.#answering = false;
     this.#askedMs = this.#nowMs();
@@ -111,7 +119,7 @@ class PushedTextLeg implements Leg {
     send();
   }
 
-  #receive(input: WireInput): void {
+  #receive(input: TextInput): void {
     if (this.events.ended || input.type === "stream" || input.type === "packet") return;
     if ("text" in input) this.#received.chars += input.text.length;
     if (input.type === "tool-claim") this.#received.chars += JSON.stringify(input.claim).length;
@@ -121,13 +129,9 @@ class PushedTextLeg implements Leg {
     else if (++this.#received.events > MAX_AGENT_EVENTS) this.#refuse(`${MAX_AGENT_EVENTS} events`);
     else if (input.type === "signal") this.events.push({ ...input, atMs: input.atMs - this.originMs });
     else if (input.type === "key") this.events.push({ type: "agent-key", atMs, key: input.key });
-    else if (input.type === "text" && input.text.trim()) {
-      this.#messages.push(input.text.trim());
-      this.#lastMessageMs = atMs;
-      this.#speakingMs += input.tookMs ?? 0;
-      this.#answering = true;
-      this.#stir(endsWithHoldingPhrase(input.text));
-    } else if (input.type === "tool-claim") {
+    else if (input.type === "text") this.#write(input.text, true, input.tookMs);
+    else if (input.type === "token") this.#write(input.text, input.last);
+    else if (input.type === "tool-claim") {
       this.events.push({ ...input.claim, type: "agent-tool", atMs });
       // Some agents report a tool only after the words that came of it.
       this.#stir(this.#promised || input.claim.stage === "started");
@@ -137,6 +141,18 @@ class PushedTextLeg implements Leg {
       this.events.push({ type: "tool-asked", tool: input.tool, args: input.args });
       this.#stir(true);
     }
+  }
+
+  #write(text: string, last: boolean, tookMs = 0): void {
+    if (!this.#streaming && !text.trim()) return;
+    const message = (this.#streaming ? this.#messages.pop() : "") + text;
+    this.#messages.push(message);
+    this.#streaming = !last;
+    this.#speakingMs += tookMs;
+    if (text.trim()) this.#lastMessageMs = this.#nowMs();
+    this.#answering = true;
+    // Only its end can be a holding phrase, and a long stream is not read again for each token.
+    this.#stir(endsWithHoldingPhrase(message.slice(-200)));
   }
 
   #stir(promised: boolean): void {
@@ -151,14 +167,17 @@ class PushedTextLeg implements Leg {
       if (this.#wire.busy?.()) this.#setTimer(BUSY_POLL_MS, answerUnlessBusy);
       else if (this.#toolsPending === 0) this.#answer();
     };
-    this.#setTimer(Math.max(this.#options.settleMs, this.#promised ? PROMISE_WAIT_MS : 0), answerUnlessBusy);
+    const waitMs = this.#promised ? PROMISE_WAIT_MS : this.#streaming ? TOKEN_WAIT_MS : 0;
+    this.#setTimer(Math.max(this.#options.settleMs, waitMs), answerUnlessBusy);
   }
 
   /** Its time is that of its last message: the wait for more is the rig's own. */
   #answer(): void {
     const atMs = Math.max(this.#lastMessageMs - this.#speakingMs, this.#askedMs);
     this.#speakingMs = 0;
-    this.events.push({ type: "agent-text", atMs, text: this.#messages.splice(0).join(" ") });
+    const messages = this.#messages.splice(0).map((message) => message.trim());
+    this.events.push({ type: "agent-text", atMs, text: messages.join(" ") });
+    this.#streaming = false;
     this.#state = "answered";
     this.#promised = false;
   }

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import type { JsonObject } from "../../../rig/model/values.ts";
 import type { Dial } from "../../../rig/ports/channel.ts";
 import { FRAME_MS, type Wire } from "../../../rig/ports/wire.ts";
@@ -6,27 +5,22 @@ import { detailOf, payloadOf, receiveMedia, TWILIO_SAMPLE_RATE } from "../../wir
 import { connect, withinConnectTimeout } from "../../wire/websocket/connect.ts";
 import type { Link } from "../../wire/websocket/link.ts";
 import { markEchoer } from "../../wire/websocket/playback.ts";
-import { isWebhook, type TwilioSettings } from "./protocol.ts";
-import { directRoute, type Sids, webhookRoute } from "./route.ts";
+import type { TwilioSettings } from "./protocol.ts";
+import { routeOf, type Sids, sid, sidsOf } from "./route.ts";
 
 const MEDIA_FORMAT = { encoding: "audio/x-mulaw", sampleRate: TWILIO_SAMPLE_RATE, channels: 1 };
 
 export const dialTwilio: Dial<TwilioSettings> = (target, context) => {
   const { settings, callId, from } = target;
-  const sids = { accountSid: sid("AC", "sidetone"), callSid: sid("CA", callId) };
   return withinConnectTimeout(settings.url, context, async (bounded) => {
-    const route = isWebhook(settings.url) ? await webhookRoute(target, sids, bounded) : directRoute(target, bounded);
+    const route = await routeOf(target, "Stream", bounded);
     const link = await connect(route.url, route.headers, bounded);
     for (const signal of route.signals) link.post(signal);
     const numbers = { from_number: from, to_number: settings.to };
     const parameters = { ...numbers, ...route.parameters, ...settings.parameters, sidetoneCall: callId };
-    return startStream(link, sids, parameters);
+    return startStream(link, sidsOf(callId), parameters);
   });
 };
-
-function sid(prefix: string, source: string): string {
-  return prefix + createHash("sha256").update(`${prefix} ${source}`).digest("hex").slice(0, 32);
-}
 
 function startStream(link: Link, sids: Sids, customParameters: JsonObject): Wire {
   const streamSid = sid("MZ", sids.callSid);

@@ -8,10 +8,11 @@ export function isWebhook(url: string): boolean {
   return /^\s*http/i.test(url);
 }
 
-const settings = z
+/** ConversationRelay is reached in the same way. */
+export const twilioSettings = z
   .strictObject({
-    url: urlSetting(ANY_SCHEME, "Give the voice webhook's http(s) URL, or the media socket's ws(s) URL.").describe(
-      "The voice webhook that answers with TwiML (http or https), or the media socket itself (ws or wss).",
+    url: urlSetting(ANY_SCHEME, "Give the voice webhook's http(s) URL, or the socket's ws(s) URL.").describe(
+      "The voice webhook that answers with TwiML (http or https), or the socket itself (ws or wss).",
     ),
     headers: headersSetting,
     streamUrl: urlSetting(/^wss?$/, "Give a ws(s) URL, such as ws://127.0.0.1:7860.")
@@ -34,21 +35,21 @@ const settings = z
         error: "Write each parameter as name: value.",
       })
       .optional()
-      .describe("Further custom parameters for the start event."),
+      .describe("Further custom parameters for the call's first message."),
   })
   .refine(({ url, streamUrl }) => streamUrl === undefined || isWebhook(url), {
     path: ["streamUrl"],
     error: "streamUrl is for a webhook, and url is already a socket. Leave streamUrl out.",
   });
 
-export type TwilioSettings = z.infer<typeof settings>;
+export type TwilioSettings = z.infer<typeof twilioSettings>;
 
 export const twilioProtocol = {
   name: "twilio",
   rungs: ["audio"],
   carries: "audio",
   sampleRate: () => 8000,
-  settings,
+  settings: twilioSettings,
   addressKey: "url",
   capabilities: () => ({ sends: "audio", hears: "audio", keys: true }),
   load: async () => (await import("./dial.ts")).dialTwilio,

@@ -3,12 +3,16 @@ import { RigError } from "../../../rig/model/errors.ts";
 import { quote } from "../../../rig/model/wording.ts";
 
 export const MAX_TWIML_BYTES = 64 * 1024;
-const CURE = 'Answer with <Response><Connect><Stream url="wss://…"/></Connect></Response>.';
 /** Twilio would hand the call to something else at these, and never reach a later <Connect>. */
 const DIVERTING = new Set(["Redirect", "Dial", "Enqueue", "Refer"]);
 
+/** What a call is connected to. */
+export type Noun = "Stream" | "ConversationRelay";
+const PROTOCOLS: Record<Noun, string> = { Stream: "twilio", ConversationRelay: "conversation-relay" };
+
 export interface TwimlStream {
   url: string;
+  attributes: Record<string, string>;
   parameters: Record<string, string>;
   /** The distinct verbs ahead of the stream, such as Say. */
   skipped: string[];
@@ -34,36 +38,36 @@ const parser = new XMLParser({
 });
 
 /** The two-way stream that Twilio would reach by taking the verbs in order. Throws a `RigError` if there is none. */
-export function readTwiml(xml: string): TwimlStream {
-  const verbs = responseOf(xml).children;
+export function readTwiml(xml: string, noun: Noun = "Stream"): TwimlStream {
+  const verbs = responseOf(xml, noun).children;
   const skipped = new Set<string>();
   for (const verb of verbs) {
-    if (verb.name === "Connect") return { ...streamOf(verb), skipped: [...skipped] };
+    if (verb.name === "Connect") return { ...streamOf(verb, noun), skipped: [...skipped] };
     if (verb.name === "Reject" || verb.name === "Hangup") throw turnedDown(verb);
-    if (DIVERTING.has(verb.name)) throw unusable(`has a <${verb.name}>, which the rig does not follow`);
+    if (DIVERTING.has(verb.name)) throw unusable(`has a <${verb.name}>, which the rig does not follow`, noun);
     skipped.add(verb.name);
   }
   if (verbs.some((verb) => verb.name === "Start" && child(verb, "Stream"))) {
-    throw unusable("has only <Start><Stream>, over which the agent can listen and cannot speak");
+    throw unusable("has only <Start><Stream>, over which the agent can listen and cannot speak", noun);
   }
-  throw unusable("has no <Connect><Stream>");
+  throw unusable(`has no <Connect><${noun}>`, noun);
 }
 
-function responseOf(xml: string): Element {
-  if (Buffer.byteLength(xml) > MAX_TWIML_BYTES) throw unusable(`is larger than ${MAX_TWIML_BYTES / 1024} KiB`);
+function responseOf(xml: string, noun: Noun): Element {
+  if (Buffer.byteLength(xml) > MAX_TWIML_BYTES) throw unusable(`is larger than ${MAX_TWIML_BYTES / 1024} KiB`, noun);
   // Entities that a document declares can grow it without bound.
-  if (xml.includes("<!DOCTYPE")) throw unusable("has a DOCTYPE, so it is not TwiML");
-  const [root] = parse(xml.trim());
-  if (root?.name !== "Response") throw unusable("has no <Response> at its root");
+  if (xml.includes("<!DOCTYPE")) throw unusable("has a DOCTYPE, so it is not TwiML", noun);
+  const [root] = parse(xml.trim(), noun);
+  if (root?.name !== "Response") throw unusable("has no <Response> at its root", noun);
   return root;
 }
 
-function parse(xml: string): Element[] {
-  if (XMLValidator.validate(xml) !== true) throw unusable("is not well-formed XML");
+function parse(xml: string, noun: Noun): Element[] {
+  if (XMLValidator.validate(xml) !== true) throw unusable("is not well-formed XML", noun);
   try {
     return elementsOf(parser.parse(xml));
   } catch {
-    throw unusable("is nested too deeply, or is not XML that the rig can read");
+    throw unusable("is nested too deeply, or is not XML that the rig can read", noun);
   }
 }
 
@@ -81,16 +85,15 @@ function child(parent: Element, name: string): Element | undefined {
   return parent.children.find((element) => element.name === name);
 }
 
-function streamOf(connect: Element): Omit<TwimlStream, "skipped"> {
-  const stream = child(connect, "Stream");
-  if (!stream)
-    throw unusable(`connects to ${quote(connect.children[0]?.name ?? "nothing", 40)}, and not to a <Stream>`);
+function streamOf(connect: Element, noun: Noun): Omit<TwimlStream, "skipped"> {
+  const stream = child(connect, noun);
+  if (!stream) throw connectedElsewhere(connect.children[0]?.name ?? "nothing", noun);
   const { url = "" } = stream.attributes;
-  if (!/^wss?:\/\//i.test(url) || !URL.canParse(url)) throw unusable("has a <Stream> with no ws or wss URL");
+  if (!/^wss?:\/\//i.test(url) || !URL.canParse(url)) throw unusable(`has a <${noun}> with no ws or wss URL`, noun);
   const parameters = stream.children.flatMap(({ name, attributes }) =>
     name === "Parameter" && attributes.name ? [[attributes.name, attributes.value ?? ""]] : [],
   );
-  return { url, parameters: Object.fromEntries(parameters) };
+  return { url, attributes: stream.attributes, parameters: Object.fromEntries(parameters) };
 }
 
 function turnedDown({ name, attributes }: Element): RigError {
@@ -101,6 +104,15 @@ function turnedDown({ name, attributes }: Element): RigError {
   });
 }
 
-function unusable(fault: string): RigError {
-  return new RigError({ code: "protocol", message: `The webhook's answer ${fault}.`, hint: CURE });
+/** A sound agent of the other kind has broken nothing: the agent file names the wrong protocol. */
+function connectedElsewhere(name: string, noun: Noun): RigError {
+  const error = unusable(`connects to ${quote(name, 40)}, and not to a <${noun}>`, noun);
+  if (name !== "Stream" && name !== "ConversationRelay") return error;
+  const hint = `Call this agent with protocol: ${PROTOCOLS[name]}.`;
+  return new RigError({ code: "unreachable", message: error.message, hint });
+}
+
+function unusable(fault: string, noun: Noun): RigError {
+  const hint = `Answer with <Response><Connect><${noun} url="wss://…"/></Connect></Response>.`;
+  return new RigError({ code: "protocol", message: `The webhook's answer ${fault}.`, hint });
 }

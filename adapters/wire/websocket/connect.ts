@@ -48,6 +48,8 @@ interface Opening {
   headers: Record<string, string>;
   signal: AbortSignal;
   subprotocol?: string;
+  /** What a status in place of the upgrade means, where the far end has meanings of its own. */
+  refused?(status: number): RigError | undefined;
 }
 
 /** Follows no redirect, and only the signal bounds its time. `take` is given the socket before any message can come. */
@@ -76,7 +78,7 @@ export function openWebSocket<T>(opening: Opening, take: (socket: WebSocket, tcp
       );
     signal.addEventListener("abort", abort);
     socket.on("error", onError);
-    socket.on("unexpected-response", (_, { statusCode = 0 }) => fail(refusal(url, statusCode)));
+    socket.on("unexpected-response", (_, { statusCode = 0 }) => fail(opening.refused?.(statusCode) ?? refusal(url, statusCode)));
     socket.on("open", () => {
       signal.removeEventListener("abort", abort);
       socket.off("error", onError);

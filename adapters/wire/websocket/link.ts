@@ -29,15 +29,17 @@ export class Link {
   #heardFrom = false;
   #closing: Promise<void> | undefined;
 
-  constructor(socket: WebSocket, clock: Clock, farEnd: "agent" | "caller") {
+  /** `explain` is for a far end whose close frame has a reason worth reading. */
+  constructor(socket: WebSocket, clock: Clock, farEnd: "agent" | "caller", explain = (ended: Ended, _reason: string) => ended) {
     this.#socket = socket;
     this.#clock = clock;
     this.#farEnd = `The ${farEnd}`;
     socket.on("message", (data: Buffer, binary) => this.#arrivals.post(() => this.#receive(data, binary)));
     socket.on("error", (error) => this.#arrivals.post(() => this.end(endedByError(this.#farEnd, error))));
-    socket.on("close", (code) => {
+    socket.on("close", (code, reason) => {
       const ringing = farEnd === "agent";
-      this.#arrivals.post(() => this.end(endedByClose(this.#farEnd, code, ringing && !this.#heardFrom)));
+      const ended = () => endedByClose(this.#farEnd, code, ringing && !this.#heardFrom);
+      this.#arrivals.post(() => this.end(explain(ended(), String(reason ?? ""))));
     });
   }
 

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { z } from "zod";
 import { fileSetting } from "../../../rig/inputs/agent/settings.ts";
-import { refuse } from "../../../rig/inputs/schema/issues.ts";
+import { refuse } from "../../../rig/inputs/schema/shapes.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../../rig/model/values.ts";
 import type { Protocol } from "../../../rig/ports/channel.ts";
 import { parsed } from "../hosted/fields.ts";
@@ -28,7 +28,11 @@ function readSettingsFile(path: string, context: z.RefinementCtx): JsonObject {
   }
   const message = parsed(text);
   if (hasAgent(message)) return message;
-  return refuse(context, typeof message === "string" ? "The file is not JSON." : "The file has no agent.", SETTINGS_CURE);
+  return refuse(
+    context,
+    typeof message === "string" ? "The file is not JSON." : "The file has no agent.",
+    SETTINGS_CURE,
+  );
 }
 
 const settings = z

@@ -13,7 +13,8 @@ import type { ElevenLabsSettings } from "./protocol.ts";
 const ELEVENLABS: Platform = {
   name: "ElevenLabs",
   cure: "Check the channel's agentId, apiKey and variables. If the text_only override is refused, set textOnly: false.",
-  badSettings: /override|dynamic.variable|missing_fields|authori[sz]|signature|allowlist|agent.*(?:not exist|not found)/i,
+  badSettings:
+    /override|dynamic.variable|missing_fields|authori[sz]|signature|allowlist|agent.*(?:not exist|not found)/i,
 };
 const SILENCE_MS = 100;
 

@@ -60,7 +60,11 @@ export function reader(session: Session, sampleRate: number, answer: (input: For
         return claimTool(session, details, "started");
       case "agent_tool_response":
       case "agent_tool_response_full_payload":
-        return claimTool(session, details, details.is_error ? "failed" : details.is_called === false ? "cancelled" : "done");
+        return claimTool(
+          session,
+          details,
+          details.is_error ? "failed" : details.is_called === false ? "cancelled" : "done",
+        );
       case "mcp_tool_call":
         return claimMcpTool(session, details);
       case "guardrail_triggered":

@@ -20,7 +20,11 @@ export const pushedTextShape = {
 
 export type PushedTextSettings = z.infer<z.ZodObject<typeof pushedTextShape>>;
 
-export function pushedTextOptions({ hello, greetsWithin = 3000, settle = 1000 }: PushedTextSettings): PushedTextOptions {
+export function pushedTextOptions({
+  hello,
+  greetsWithin = 3000,
+  settle = 1000,
+}: PushedTextSettings): PushedTextOptions {
   return { hello, greetingWaitMs: greetsWithin, settleMs: settle };
 }
 

@@ -44,7 +44,8 @@ function relayWire(link: Link, settings: RelaySettings, { attributes }: Route): 
   const hearsKeys = !attributes || attributes.dtmfDetection?.toLowerCase() === "true";
   const read = (message: JsonObject, listener: (input: TextInput) => void) => {
     const { type, token } = message;
-    if (type === "text" && typeof token === "string") listener({ type: "token", text: token, last: message.last === true });
+    if (type === "text" && typeof token === "string")
+      listener({ type: "token", text: token, last: message.last === true });
     else if (type === "end") end(link, textAt(message, "handoffData"));
     else if (type === "language") lang = textAt(message, "transcriptionLanguage") ?? lang;
     else if (type === "play") link.remark("The agent played a recording, which the rig does not fetch.");
@@ -58,12 +59,16 @@ function relayWire(link: Link, settings: RelaySettings, { attributes }: Route): 
   return {
     listen(listener) {
       link.listen(listener);
-      link.read({ event: (message) => read(message, listener), bytes: () => link.remark("A binary message was ignored.") });
+      link.read({
+        event: (message) => read(message, listener),
+        bytes: () => link.remark("A binary message was ignored."),
+      });
     },
     sendText: (voicePrompt) => link.send({ type: "prompt", voicePrompt, lang, last: true }),
     sendKeys(keys) {
       if (hearsKeys) for (const digit of keys.match(/[\d*#A-D]/g) ?? []) link.send({ type: "dtmf", digit });
-      else link.signal("sent", 'The keys were dropped, as Twilio drops them without dtmfDetection="true" in the TwiML.');
+      else
+        link.signal("sent", 'The keys were dropped, as Twilio drops them without dtmfDetection="true" in the TwiML.');
     },
     hangUp: () => link.hangUp(),
   };

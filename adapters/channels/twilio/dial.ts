@@ -1,6 +1,7 @@
 import type { JsonObject } from "../../../rig/model/values.ts";
 import type { Dial } from "../../../rig/ports/channel.ts";
 import { FRAME_MS, type Wire } from "../../../rig/ports/wire.ts";
+import { RtviReader } from "../../wire/rtvi/reader.ts";
 import { detailOf, payloadOf, receiveMedia, TWILIO_SAMPLE_RATE } from "../../wire/twilio/media.ts";
 import { connect, withinConnectTimeout } from "../../wire/websocket/connect.ts";
 import type { Link } from "../../wire/websocket/link.ts";
@@ -56,9 +57,14 @@ function startStream(link: Link, sids: Sids, customParameters: JsonObject): Wire
 
 function readAgent(link: Link, streamSid: string, echoMark: (name: string) => void): void {
   const onMark = markEchoer(link, echoMark);
+  const rtvi = new RtviReader({
+    post: (input) => (input.type === "ended" ? link.end(input) : link.post(input)),
+    note: (summary) => link.signal("received", summary),
+  });
   link.read({
     bytes: () => link.remark("A binary message was ignored. Twilio takes audio as base64 in a media message."),
     event(message) {
+      if (rtvi.read(message)) return;
       const { event } = message;
       if (event !== "media" && event !== "mark" && event !== "clear") {
         link.remark("A message was ignored, because its event is not media, mark or clear.");

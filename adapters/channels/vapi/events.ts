@@ -55,7 +55,8 @@ export class VapiReader implements Reader {
     } else if (type === "tool-calls") this.#toolsStarted(objectsIn(event.toolCallList));
     else if (type === "tool-calls-result") this.#toolFinished(objectAt(event, "toolCallResult"));
     else if (type === "conversation-update") {
-      for (const message of objectsIn(event.messages)) if (message.role === "tool_call_result") this.#toolFinished(message);
+      for (const message of objectsIn(event.messages))
+        if (message.role === "tool_call_result") this.#toolFinished(message);
     } else if (type === "hang") link.signal("received", "Vapi says that the assistant is slow to answer.");
     else if (type === "status-update" && event.status === "ended") this.#end(textAt(event, "endedReason"));
   }
@@ -86,12 +87,21 @@ export class VapiReader implements Reader {
     if (id === undefined || this.#finishedTools.has(id)) return;
     this.#finishedTools.add(id);
     const { result, error } = message;
-    this.#session.claim({ id, tool: textAt(message, "name"), result: parsed(error || result), stage: error ? "failed" : "done" });
+    this.#session.claim({
+      id,
+      tool: textAt(message, "name"),
+      result: parsed(error || result),
+      stage: error ? "failed" : "done",
+    });
   }
 
   #end(reason: string | undefined): void {
     this.ended = true;
     if (reason !== undefined && !ON_PURPOSE.test(reason)) this.#session.fail(reason);
-    else this.#session.link.end({ how: "hung-up", detail: `The agent hung up${reason ? ` (${reason.slice(0, 60)})` : ""}.` });
+    else
+      this.#session.link.end({
+        how: "hung-up",
+        detail: `The agent hung up${reason ? ` (${reason.slice(0, 60)})` : ""}.`,
+      });
   }
 }

@@ -78,7 +78,9 @@ export function openWebSocket<T>(opening: Opening, take: (socket: WebSocket, tcp
       );
     signal.addEventListener("abort", abort);
     socket.on("error", onError);
-    socket.on("unexpected-response", (_, { statusCode = 0 }) => fail(opening.refused?.(statusCode) ?? refusal(url, statusCode)));
+    socket.on("unexpected-response", (_, { statusCode = 0 }) =>
+      fail(opening.refused?.(statusCode) ?? refusal(url, statusCode)),
+    );
     socket.on("open", () => {
       signal.removeEventListener("abort", abort);
       socket.off("error", onError);

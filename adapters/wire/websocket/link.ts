@@ -30,7 +30,12 @@ export class Link {
   #closing: Promise<void> | undefined;
 
   /** `explain` is for a far end whose close frame has a reason worth reading. */
-  constructor(socket: WebSocket, clock: Clock, farEnd: "agent" | "caller", explain = (ended: Ended, _reason: string) => ended) {
+  constructor(
+    socket: WebSocket,
+    clock: Clock,
+    farEnd: "agent" | "caller",
+    explain = (ended: Ended, _reason: string) => ended,
+  ) {
     this.#socket = socket;
     this.#clock = clock;
     this.#farEnd = `The ${farEnd}`;

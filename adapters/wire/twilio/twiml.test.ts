@@ -8,7 +8,12 @@ const connect = (inside = "") => `<Connect>\n <Stream url="wss://agent.example/w
 
 test("the stream is found behind other verbs, and what follows it does not count", () => {
   const xml = response(`<!-- hi --><Say>Hi</Say>${connect('<Parameter name="pin" value="0413"/>')}<Hangup/>`);
-  expect(readTwiml(xml)).toEqual({ url: "wss://agent.example/ws", parameters: { pin: "0413" }, skipped: ["Say"] });
+  expect(readTwiml(xml)).toEqual({
+    url: "wss://agent.example/ws",
+    parameters: { pin: "0413" },
+    attributes: { url: "wss://agent.example/ws" },
+    skipped: ["Say"],
+  });
 });
 
 test("a parameter's value arrives as it was before it was escaped", () => {
@@ -27,7 +32,7 @@ test.each([
   ["a hang-up", response("<Say>Closed</Say><Hangup/>"), "rejected", "<Hangup>"],
   ["no verb", response(""), "protocol", "no <Connect><Stream>"],
   ["a one-way stream", response('<Start><Stream url="wss://a.example"/></Start>'), "protocol", "cannot speak"],
-  ["a relay", response("<Connect><ConversationRelay/></Connect>"), "protocol", "ConversationRelay"],
+  ["a relay", response("<Connect><ConversationRelay/></Connect>"), "unreachable", "ConversationRelay"],
   ["a redirect", response(`<Redirect>/next</Redirect>${connect()}`), "protocol", "<Redirect>"],
   ["an https stream", response('<Connect><Stream url="https://a.example"/></Connect>'), "protocol", "no ws or wss"],
   ["JSON", "{}", "protocol", "not well-formed"],

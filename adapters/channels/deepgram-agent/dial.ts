@@ -1,10 +1,9 @@
 import { isJsonObject, type JsonObject } from "../../../rig/model/values.ts";
 import type { Target } from "../../../rig/ports/channel.ts";
-import { withinConnectTimeout } from "../../wire/websocket/connect.ts";
 import type { Reader } from "../../wire/websocket/link.ts";
 import { type Platform, quoted } from "../hosted/blame.ts";
 import { objectAt, objectsIn, parsed, textAt, written } from "../hosted/fields.ts";
-import { type HostedDial, openSession, overText, type Session } from "../hosted/session.ts";
+import { dialPlatform, type HostedDial, openSession, overText, type Session } from "../hosted/session.ts";
 import { bytesOf, SampleReader } from "../pcm/samples.ts";
 import { callHeaders } from "../web-settings.ts";
 import type { DeepgramAgentSettings } from "./protocol.ts";
@@ -20,7 +19,7 @@ const SPEECH_GAP_MS = 3000;
 
 export const dialDeepgramAgent: HostedDial<DeepgramAgentSettings> = (target, context) => {
   const { url, apiKey, sampleRate } = target.settings;
-  return withinConnectTimeout(url, context, async (bounded) => {
+  return dialPlatform(DEEPGRAM, url, context, async (bounded) => {
     const headers = { ...idHeaders(target), Authorization: `Token ${apiKey}` };
     const session = await openSession(DEEPGRAM, target, { address: url, headers }, bounded);
     await session.answered<void>(bounded.signal, (answer) => session.link.read(reader(session, target, answer)));

@@ -1,11 +1,10 @@
 import { silence } from "../../../rig/audio/clip.ts";
 import type { JsonObject } from "../../../rig/model/values.ts";
 import type { DialContext, Target } from "../../../rig/ports/channel.ts";
-import { withinConnectTimeout } from "../../wire/websocket/connect.ts";
 import { askPlatform, socketNamed, under } from "../hosted/api.ts";
 import type { Platform } from "../hosted/blame.ts";
 import { objectAt } from "../hosted/fields.ts";
-import { type HostedDial, openSession, overText } from "../hosted/session.ts";
+import { dialPlatform, type HostedDial, openSession, overText } from "../hosted/session.ts";
 import { reader } from "./events.ts";
 import { encoderOf, type Format } from "./format.ts";
 import type { ElevenLabsSettings } from "./protocol.ts";
@@ -21,7 +20,7 @@ const SILENCE_MS = 100;
 export const dialElevenLabs: HostedDial<ElevenLabsSettings> = (target, context) => {
   const { url, sampleRate, textOnly } = target.settings;
   const withoutAudio = target.rung === "text" && textOnly;
-  return withinConnectTimeout(url, context, async (bounded) => {
+  return dialPlatform(ELEVENLABS, url, context, async (bounded) => {
     const address = await socketOf(target.settings, bounded);
     const session = await openSession(ELEVENLABS, target, { address, headers: {} }, bounded);
     session.link.send(initiation(target, withoutAudio));

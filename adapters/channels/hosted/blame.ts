@@ -12,6 +12,8 @@ export interface Platform {
 
 const NO_CREDIT = /quota|credits?\b|wallet|payment|subscription-frozen/i;
 const OVER_LIMIT = /concurren|rate.?limit|too many (?:requests|calls|conn|conv)|at capacity/i;
+/** A model, voice or recogniser that the agent's owner runs is part of the agent. */
+const OWN_SERVER = /custom[ _-]?(?:llm|voice|transcriber)/i;
 const CREDENTIAL = /\w+:\/\/\S+|\b(?:Bearer|Basic) \S+|(?<!\w)(?=\w*\d)\w{16,}|\w{8}(?:-\w{4}){3}-\w{12}/g;
 
 /** A platform's own words, without what could be a key or a signed URL. */
@@ -32,7 +34,23 @@ export function notTheAgents(platform: Platform, what: string, reason: string, s
   return isSetup ? new RigError({ code: "unreachable", message, hint: platform.cure }) : undefined;
 }
 
-export function endedBy({ code, message, hint }: RigError): Ended {
+/** A platform that fails, stalls or drops a call says nothing of the agent that it hosts. */
+export function platformsOwn({ name }: Platform, error: unknown): unknown {
+  if (!(error instanceof RigError) || error.code !== "rejected") return error;
+  return new RigError({ code: "provider", message: error.message, hint: `Look at ${name}'s status page.` });
+}
+
+/** Whose ending it is, given the platform's `reason` for it, if any. */
+export function explained(platform: Platform, ended: Ended, reason: string): Ended {
+  const error = notTheAgents(platform, "ended the call", reason);
+  if (error) return endedBy(error);
+  const why = reason.trim() && ` The reason was ${quoted(reason)}`;
+  if (ended.how === "hung-up") return { ...ended, detail: ended.detail + why };
+  if (OWN_SERVER.test(reason)) return { how: "lost", detail: `A server of its own failed.${why}` };
+  return { how: "rig-fault", detail: `${platform.name} broke off the call.${why || " It gave no reason."}` };
+}
+
+function endedBy({ code, message, hint }: RigError): Ended {
   return { how: code === "provider" ? "rig-fault" : "unreachable", detail: `${message} ${hint}` };
 }
 

@@ -11,7 +11,7 @@ import { vapiProtocol } from "../vapi/protocol.ts";
 import { listenAsVapi } from "../vapi/stand-in.testing.ts";
 import { isOwn } from "./api.ts";
 import { quoted } from "./blame.ts";
-import { first, JSON_HEADERS, KEY, quietAgent } from "./stand-in.testing.ts";
+import { first, JSON_HEADERS, KEY, quietAgent, wait } from "./stand-in.testing.ts";
 
 const PLATFORMS = [
   { name: "deepgram-agent", protocol: deepgramAgentProtocol, listenAs: listenAsDeepgram },
@@ -25,7 +25,7 @@ describe.each(PLATFORMS)("$name", ({ protocol, listenAs }) => {
       const standIn = await listenAs(agent, rung);
       return { ...standIn, settings: { ...standIn.settings, settle: "10ms" } };
     };
-    keepsTheContract({ protocol, rung, listen });
+    keepsTheContract({ protocol, rung, listen, refusalIs: "provider" });
   });
 
   /** The channel's settings, for a server that only does this. */
@@ -44,7 +44,7 @@ describe.each(PLATFORMS)("$name", ({ protocol, listenAs }) => {
     [404, "unreachable", /apiKey/],
     [402, "unreachable", /credit/],
     [429, "provider", /--concurrency/],
-    [503, "rejected", /log/],
+    [503, "provider", /status page/],
   ])("HTTP %i is %s", async (status, code, hint) => {
     const body = JSON.stringify({ message: `Refused the key ${KEY}` });
     const { settings } = await behind((_, response) => response.writeHead(status, JSON_HEADERS).end(body));
@@ -60,18 +60,31 @@ describe.each(PLATFORMS)("$name", ({ protocol, listenAs }) => {
     await first(() => requests);
     const [held] = connections;
     await clock.advance(CONNECT_TIMEOUT_MS);
-    expect(await failure).toMatchObject({ code: "rejected", message: expect.stringContaining("did not answer") });
+    expect(await failure).toMatchObject({ code: "provider", message: expect.stringContaining("did not answer") });
     await until(() => expect(held.destroyed).toBe(true));
   });
 
-  test("a drop in mid-call is a lost call", async () => {
+  test("a drop in mid-call is not the agent's", async () => {
     const { end, ended } = await connected();
     end.socket.terminate();
-    expect(await ended()).toMatchObject({ how: "lost" });
+    expect(await ended()).toMatchObject({ how: "rig-fault" });
+  });
+
+  test("a stall in mid-call is not the agent's, and a silent agent is no stall", async () => {
+    const [{ settings, ends }, clock] = [await listenAs(quietAgent()), new VirtualClock()];
+    const { of } = await dialWire(protocol, settings, { clock });
+    const end = await first(() => ends);
+    await wait(clock, end, 20_000);
+    expect(of("ended")).toEqual([]);
+    end.socket.pause();
+    await clock.advance(8000);
+    expect(of("ended")).toMatchObject([{ how: "rig-fault", detail: expect.stringContaining("stalled") }]);
+    end.socket.resume();
   });
 
   test.each([
-    ["pipeline-error-openai-llm-failed", "lost"],
+    ["pipeline-error-openai-llm-failed", "rig-fault"],
+    ["pipeline-error-custom-llm-llm-failed", "lost"],
     ["This request exceeds your quota limit.", "unreachable"],
     ["call.start.error-subscription-insufficient-credits", "unreachable"],
     ["call.start.error-subscription-concurrency-limit-reached", "rig-fault"],
@@ -93,11 +106,11 @@ describe.each(PLATFORMS)("$name", ({ protocol, listenAs }) => {
   test("a caller who only types keeps the call alive", async () => {
     const [{ settings, ends }, clock] = [await listenAs(quietAgent(), "spoken"), new VirtualClock()];
     await dialWire(protocol, settings, { rung: "spoken", clock });
-    const { received } = await first(() => ends);
-    await clock.advance(9000);
+    const end = await first(() => ends);
+    await wait(clock, end, 9000);
     const keepsAlive = (message) =>
       message.type === "KeepAlive" || message.user_audio_chunk || Buffer.isBuffer(message);
-    await until(() => expect(received.filter(keepsAlive).length).toBeGreaterThanOrEqual(3));
+    await until(() => expect(end.received.filter(keepsAlive).length).toBeGreaterThanOrEqual(3));
   });
 });
 

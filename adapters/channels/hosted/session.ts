@@ -2,16 +2,18 @@ import type { WebSocket } from "ws";
 import type { Rung } from "../../../rig/model/agent.ts";
 import type { ToolClaim } from "../../../rig/model/call.ts";
 import type { JsonObject } from "../../../rig/model/values.ts";
+import { duration } from "../../../rig/model/wording.ts";
 import type { Dial, DialContext, OpenLeg, Target } from "../../../rig/ports/channel.ts";
 import { after, type Clock } from "../../../rig/ports/clock.ts";
 import { Mailbox } from "../../../rig/ports/mailbox.ts";
 import type { Wire, WireInput } from "../../../rig/ports/wire.ts";
 import { interrupted } from "../../wire/http/failures.ts";
-import { openWebSocket } from "../../wire/websocket/connect.ts";
+import { openWebSocket, withinConnectTimeout } from "../../wire/websocket/connect.ts";
 import type { Ended } from "../../wire/websocket/endings.ts";
 import { Link } from "../../wire/websocket/link.ts";
 import { pushedTextLeg, type TextWire } from "../pushed-text-leg.ts";
-import { endedBy, errorOf, notTheAgents, type Platform, quoted } from "./blame.ts";
+import { errorOf, explained, notTheAgents, type Platform, platformsOwn, quoted } from "./blame.ts";
+import { watchPulse } from "./pulse.ts";
 import { type PushedTextSettings, pushedTextOptions } from "./settings.ts";
 
 export type HostedWire = Wire & TextWire;
@@ -33,6 +35,17 @@ export function overText<Settings extends PushedTextSettings>(dial: HostedDial<S
     pushedTextLeg(await dial(target, context), pushedTextOptions(target.settings), context.clock);
 }
 
+export function dialPlatform(
+  platform: Platform,
+  url: string,
+  context: DialContext,
+  dial: (bounded: DialContext) => Promise<HostedWire>,
+): Promise<HostedWire> {
+  return withinConnectTimeout(url, context, dial).catch((error) => {
+    throw platformsOwn(platform, error);
+  });
+}
+
 export function openSession(
   platform: Platform,
   { rung }: Target,
@@ -52,16 +65,21 @@ export class Session {
   readonly #platform: Platform;
   readonly #rung: Rung;
   readonly #clock: Clock;
+  readonly #socket: WebSocket;
   readonly #inputs = new Mailbox<WireInput>();
   #onEnded: ((ended: Ended) => void) | undefined;
   #busyUntilMs = 0;
   #cancelIdle = () => {};
+  #stopPulse = () => {};
 
   constructor(platform: Platform, rung: Rung, socket: WebSocket, clock: Clock) {
     this.#platform = platform;
     this.#rung = rung;
     this.#clock = clock;
-    this.link = new Link(socket, clock, "agent", (ended, reason) => this.#explained(ended, reason));
+    this.#socket = socket;
+    this.link = new Link(socket, clock, "agent", (ended, reason) => explained(platform, ended, reason));
+    // Ahead of the link, which would blame the agent.
+    socket.prependListener("error", () => this.fail(""));
     this.link.listen((input) => (input.type === "ended" ? this.#ended(input) : this.#inputs.post(input)));
   }
 
@@ -90,6 +108,12 @@ export class Session {
       this.#cancelIdle = after(this.#clock, idle.everyMs, keepAlive);
     };
     keepAlive();
+    this.#stopPulse = watchPulse(this.#socket, this.#clock, (forMs) =>
+      this.link.end({
+        how: "rig-fault",
+        detail: `${this.#platform.name} stalled: it answered no ping for ${duration(forMs)}.`,
+      }),
+    );
     return {
       sampleRate,
       sendDelayMs,
@@ -103,6 +127,7 @@ export class Session {
       busy: () => this.#clock.nowMs() < this.#busyUntilMs,
       hangUp: () => {
         this.#cancelIdle();
+        this.#stopPulse();
         this.#inputs.close();
         return this.link.hangUp(farewell);
       },
@@ -129,7 +154,7 @@ export class Session {
 
   /** The platform has given up on the call. */
   fail(reason: string): void {
-    this.link.end(this.#explained({ how: "lost", detail: `${this.#platform.name} broke off the call.` }, reason));
+    this.link.end(explained(this.#platform, { how: "lost", detail: "" }, reason));
   }
 
   /** An error that the call may outlive, unless it is the account's or the settings'. */
@@ -138,15 +163,10 @@ export class Session {
     else this.link.remark(`${this.#platform.name} reported ${quoted(reason)}`);
   }
 
-  #explained(ended: Ended, reason: string): Ended {
-    if (!reason.trim()) return ended;
-    const error = notTheAgents(this.#platform, "ended the call", reason);
-    return error ? endedBy(error) : { ...ended, detail: `${ended.detail} The reason was ${quoted(reason)}` };
-  }
-
   /** Audio comes faster than it is played, so a goodbye is often still queued when the agent hangs up. */
   #ended(ended: Ended): void {
     this.broke = ended.how !== "hung-up";
+    this.#stopPulse();
     this.#onEnded?.(ended);
     const end = () => this.#inputs.post({ ...ended, type: "ended" });
     if (ended.how === "hung-up" && this.#rung !== "text") this.#inputs.post({ type: "mark", reached: end });

@@ -49,3 +49,12 @@ export async function delivered({ socket }) {
 }
 
 export const first = (items) => until(() => items()[0] ?? expect.unreachable("Nothing has come yet."));
+
+/** Lets virtual time pass, slowly enough for the far end to answer the rig's pings. */
+export async function wait(clock, end, lengthMs) {
+  for (let passedMs = 0; passedMs < lengthMs; passedMs += 1000) {
+    await clock.advance(1000);
+    await delivered(end);
+    await delivered(end);
+  }
+}

@@ -1,8 +1,10 @@
 import { describe, expect, test } from "vitest";
+import { CONNECT_TIMEOUT_MS } from "../../../rig/model/limits.ts";
+import { VirtualClock } from "../../../simulators/clock/virtual-clock.ts";
 import { twilioSignature } from "../../wire/twilio/signature.ts";
 import { keepsTheContract } from "../contract-suite.testing.ts";
 import { delivered, first, quietAgent, textCall } from "../hosted/stand-in.testing.ts";
-import { CALL, serve } from "../servers.testing.ts";
+import { CALL, dial, serve } from "../servers.testing.ts";
 import { relayProtocol as protocol } from "./protocol.ts";
 import { listenAsRelayAgent } from "./stand-in.testing.ts";
 
@@ -94,4 +96,12 @@ test.each([
 ])("a webhook that answers %i %s is %s", async (status, body, code) => {
   const { host } = await serve({ onRequest: (_, response) => response.writeHead(status).end(body) });
   await expect(textCall(protocol, { url: `http://${host}/voice` })).rejects.toMatchObject({ code });
+});
+
+test("a webhook that stalls is given up on, as the agent's own", async () => {
+  const [{ host, requests }, clock] = [await serve({ onRequest() {} }), new VirtualClock()];
+  const failure = dial(protocol, { url: `http://${host}/voice` }, { clock }).catch((thrown) => thrown);
+  await first(() => requests);
+  await clock.advance(CONNECT_TIMEOUT_MS);
+  expect(await failure).toMatchObject({ code: "rejected", message: expect.stringContaining("did not answer") });
 });

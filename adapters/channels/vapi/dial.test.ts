@@ -13,13 +13,12 @@ async function connected(more = {}) {
 
 test("the call's id is in its metadata and its variables, beside the user's", async () => {
   const overrides = { firstMessage: "Hi", variableValues: { shop: 7 } };
-  const { requests, calls } = await connected({ variables: { tier: "gold" }, overrides });
+  const { requests, made } = await connected({ variables: { tier: "gold" }, overrides });
   const ids = { sidetoneCall: CALL.callId, sidetoneFrom: CALL.from };
   expect(requests).toMatchObject([{ method: "POST", headers: { authorization: `Bearer ${KEY}` } }]);
-  expect(calls[0]).toMatchObject({
+  expect(made[0]).toMatchObject({
     assistantId: "assistant-1",
-    metadata: ids,
-    assistantOverrides: { firstMessage: "Hi", variableValues: { shop: 7, tier: "gold", ...ids } },
+    assistantOverrides: { metadata: ids, firstMessage: "Hi", variableValues: { shop: 7, tier: "gold", ...ids } },
     transport: {
       provider: "vapi.websocket",
       audioFormat: { format: "pcm_s16le", container: "raw", sampleRate: 16_000 },
@@ -44,7 +43,7 @@ test.each([
 test.each([
   ["is over the concurrency limit", () => ({ subscriptionLimits: { concurrencyBlocked: true } }), "provider"],
   ["has no socket", () => ({ transport: {} }), "unreachable"],
-  ["has a socket that refuses", (host) => ({ transport: { websocketCallUrl: `ws://${host}/0` } }), "rejected"],
+  ["has a socket that refuses", (host) => ({ transport: { websocketCallUrl: `ws://${host}/0` } }), "provider"],
 ])("a call that %s is ended at Vapi", async (_, change, code) => {
   const { host } = await serve({ onRequest: (_request, response) => response.writeHead(503).end() });
   const { settings, requests } = await listenAsVapi(quietAgent(), "audio", (call) => ({ ...call, ...change(host) }));

@@ -3,11 +3,10 @@ import type { JsonObject } from "../../../rig/model/values.ts";
 import type { DialContext, Target } from "../../../rig/ports/channel.ts";
 import { after, type Clock } from "../../../rig/ports/clock.ts";
 import { httpRequest } from "../../wire/http/request.ts";
-import { withinConnectTimeout } from "../../wire/websocket/connect.ts";
 import { askPlatform, isOwn, socketNamed, under } from "../hosted/api.ts";
 import { notTheAgents, type Platform } from "../hosted/blame.ts";
 import { objectAt, textAt } from "../hosted/fields.ts";
-import { type HostedDial, type HostedWire, openSession, overText } from "../hosted/session.ts";
+import { dialPlatform, type HostedDial, type HostedWire, openSession, overText } from "../hosted/session.ts";
 import { bytesOf } from "../pcm/samples.ts";
 import { CLIENT_MESSAGES, VapiReader } from "./events.ts";
 import type { VapiSettings } from "./protocol.ts";
@@ -25,7 +24,7 @@ const SILENCE_MS = 100;
 
 export const dialVapi: HostedDial<VapiSettings> = (target, context) => {
   const { url, apiKey } = target.settings;
-  return withinConnectTimeout(url, context, async (bounded) => {
+  return dialPlatform(VAPI, url, context, async (bounded) => {
     const call = await askPlatform(VAPI, {
       url: under(url, "/call"),
       headers: { Authorization: `Bearer ${apiKey}` },
@@ -47,10 +46,11 @@ function callRequest({ settings, callId, from }: Target<VapiSettings>): JsonObje
   const { assistantId = "", assistant, variables, overrides = {}, sampleRate } = settings;
   const ids = { sidetoneCall: callId, sidetoneFrom: from };
   const variableValues = { ...objectAt(overrides, "variableValues"), ...variables, ...ids };
+  // Vapi's request for a call has no metadata of its own.
+  const metadata = { ...objectAt(overrides, "metadata"), ...ids };
   return {
     ...(assistant ? { assistant } : { assistantId }),
-    assistantOverrides: { ...overrides, variableValues, clientMessages: CLIENT_MESSAGES },
-    metadata: ids,
+    assistantOverrides: { ...overrides, variableValues, metadata, clientMessages: CLIENT_MESSAGES },
     transport: { provider: "vapi.websocket", audioFormat: { format: "pcm_s16le", container: "raw", sampleRate } },
   };
 }

@@ -16,7 +16,8 @@ export async function listenAsVapi(agent, rung = "audio", changed = (call) => ca
     response.writeHead(201, JSON_HEADERS).end(JSON.stringify(changed(call)));
   };
   const onSocket = (socket, { url }) => {
-    const { metadata, transport } = calls[Number(url.split("/")[1])];
+    const { assistantOverrides, transport } = calls[Number(url.split("/")[1])];
+    const { metadata } = assistantOverrides;
     const reader = new SampleReader();
     const end = farEnd(socket, (message) => {
       // Only the request ends the call: a socket that closes leaves it running.
@@ -43,5 +44,11 @@ export async function listenAsVapi(agent, rung = "audio", changed = (call) => ca
     ends.push(Object.assign(end, { fail: finish }));
   };
   const { host, close, requests } = await serve({ onRequest, onSocket });
-  return { settings: { url: `http://${host}`, apiKey: KEY, assistantId: "assistant-1" }, close, ends, calls, requests };
+  return {
+    settings: { url: `http://${host}`, apiKey: KEY, assistantId: "assistant-1" },
+    close,
+    ends,
+    made: calls,
+    requests,
+  };
 }

@@ -14,7 +14,8 @@ export function rateChangeMs(fromRate: number, toRate: number): number {
 /** Resamples a stream piece by piece, `rateChangeMs` late. It holds nothing that must be freed. */
 export function rateChange(fromRate: number, toRate: number): Stage {
   if (fromRate === toRate) return (samples) => samples;
-  const margin = samplesIn(REACH_MS, toRate);
+  // Rounded down, or a piece at 44.1 kHz would come out a sample short.
+  const margin = Math.floor((REACH_MS * toRate) / 1000);
   let history: Int16Array = new Int16Array(samplesIn(2 * REACH_MS, fromRate));
   return (piece) => {
     const samples = joinSamples([history, piece]);

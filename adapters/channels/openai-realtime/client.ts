@@ -11,14 +11,12 @@ import { eventIn, type ServerEvent } from "./events.ts";
 import { refusal } from "./failures.ts";
 import type { RealtimeSettings } from "./protocol.ts";
 import type { Send } from "./responses.ts";
-import { unfitness, valueIn } from "./session.ts";
+import { sessionFor, unfitness, valueIn } from "./session.ts";
 
 interface ClientParts {
   target: Target<RealtimeSettings>;
   clock: Clock;
   send(event: JsonObject): void;
-  /** Absent when the server has the session already. */
-  update: JsonObject | undefined;
 }
 
 /** One Realtime session, over either transport: it opens the session, and then holds its conversation. */
@@ -72,10 +70,11 @@ export class Client {
   readonly #send: Send = (event) => this.#parts.send({ ...event, event_id: `${event.type}-${++this.#sentCount}` });
 
   #open(event: ServerEvent): void {
-    const { target, clock, update } = this.#parts;
+    const { target, clock } = this.#parts;
     if (event.type === "error") this.#fail(refusal("The server refused the session", event.error));
-    else if (event.type === "session.created" && update) this.#send({ type: "session.update", session: update });
-    else if (event.type === "session.created" || event.type === "session.updated") {
+    else if (event.type === "session.created") {
+      this.#send({ type: "session.update", session: sessionFor(target.settings, target.rung) });
+    } else if (event.type === "session.updated") {
       const { session } = event;
       const message = unfitness(session, target.rung);
       if (message) {

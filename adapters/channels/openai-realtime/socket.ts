@@ -7,7 +7,7 @@ import { Client } from "./client.ts";
 import { httpRefusal } from "./failures.ts";
 import { credentialsFor } from "./http.ts";
 import type { RealtimeSettings } from "./protocol.ts";
-import { endpointOf, formatOf, SAMPLE_RATES, sessionFor } from "./session.ts";
+import { endpointOf, formatOf, SAMPLE_RATES } from "./session.ts";
 import { base64Of } from "./voice.ts";
 
 export function dialSocket(target: Target<RealtimeSettings>, context: DialContext): Promise<Wire & TextWire> {
@@ -21,7 +21,7 @@ export const openText: OpenLeg<RealtimeSettings> = async (target, context) => {
 };
 
 async function open(target: Target<RealtimeSettings>, context: DialContext): Promise<Wire & TextWire> {
-  const { settings, rung } = target;
+  const { settings } = target;
   const { headers, model } = await credentialsFor(target, context.signal);
   const url = endpointOf(settings.url, "socket", model);
   const link = await connect(url, headers, context).catch((error) => {
@@ -29,7 +29,7 @@ async function open(target: Target<RealtimeSettings>, context: DialContext): Pro
     throw status >= 400 ? httpRefusal(url, "the WebSocket upgrade", status) : error;
   });
   const send = link.send.bind(link);
-  const client = new Client({ target, clock: context.clock, send, update: sessionFor(settings, rung) });
+  const client = new Client({ target, clock: context.clock, send });
   link.listen(client.post);
   link.read({ event: (event) => client.receive(event), bytes: () => link.remark("A binary message was ignored.") });
   const hangUp = () => {

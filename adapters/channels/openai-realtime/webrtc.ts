@@ -11,7 +11,7 @@ import { jsonIn } from "../offer/signalling.ts";
 import { Client } from "./client.ts";
 import { ask, credentialsFor } from "./http.ts";
 import type { RealtimeSettings } from "./protocol.ts";
-import { endpointOf, sessionFor } from "./session.ts";
+import { endpointOf } from "./session.ts";
 
 export { warmUp } from "../offer/warm-up.ts";
 
@@ -31,10 +31,7 @@ export const dialWebRtc: Dial<RealtimeSettings> = async (target, context) => {
       peer.post({ type: "ended", how: "unreachable", detail: TOO_LARGE });
     }
   };
-  // An ephemeral key has its session, which only what the agent file adds must change.
-  const session = sessionFor(settings, "webrtc");
-  const update = mint && Object.keys(session).length > 1 ? session : undefined;
-  const client = new Client({ target, clock, send, update });
+  const client = new Client({ target, clock, send });
   peer.listen(client.post);
   hangUpOnClose(peer, channel);
   channel.onMessage.subscribe((message) => {
@@ -48,11 +45,13 @@ export const dialWebRtc: Dial<RealtimeSettings> = async (target, context) => {
   const connect = async (signal: AbortSignal) => {
     const { headers, model } = await credentialsFor(target, signal);
     tooLate = late(`${hostOf(url)} did not answer the offer`);
-    const sdp = await peer.describe("offer");
-    const request = mint
-      ? { url: endpointOf(url, "webrtc", model), headers: { ...headers, "Content-Type": "application/sdp" }, body: sdp }
-      : { url: endpointOf(url, "webrtc", undefined), headers, body: formOf(sdp, { ...session, model }) };
-    await peer.accept("answer", await ask("the offer", { ...request, signal }));
+    const answer = await ask("the offer", {
+      url: endpointOf(url, "webrtc", model),
+      headers: { ...headers, "Content-Type": "application/sdp" },
+      body: await peer.describe("offer"),
+      signal,
+    });
+    await peer.accept("answer", answer);
     tooLate = () => peer.connectFailure();
     const wire = await peer.connected();
     tooLate = late("The media connected, but no session began on the data channel");
@@ -66,10 +65,3 @@ export const dialWebRtc: Dial<RealtimeSettings> = async (target, context) => {
     throw error;
   }
 };
-
-function formOf(sdp: string, session: object): FormData {
-  const form = new FormData();
-  form.set("sdp", sdp);
-  form.set("session", JSON.stringify(session));
-  return form;
-}

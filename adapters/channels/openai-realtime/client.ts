@@ -1,17 +1,20 @@
 import { RigError } from "../../../rig/model/errors.ts";
 import type { Json, JsonObject } from "../../../rig/model/values.ts";
-import { quote } from "../../../rig/model/wording.ts";
+import { duration, quote } from "../../../rig/model/wording.ts";
 import type { Target } from "../../../rig/ports/channel.ts";
-import type { Clock } from "../../../rig/ports/clock.ts";
+import { after, type Clock } from "../../../rig/ports/clock.ts";
 import { Mailbox } from "../../../rig/ports/mailbox.ts";
 import type { WireInput } from "../../../rig/ports/wire.ts";
 import { interrupted } from "../../wire/http/failures.ts";
 import { Conversation } from "./conversation.ts";
 import { eventIn, type ServerEvent } from "./events.ts";
-import { refusal } from "./failures.ts";
+import { endingOf, refusal, serverFailure } from "./failures.ts";
 import type { RealtimeSettings } from "./protocol.ts";
 import type { Send } from "./responses.ts";
 import { sessionFor, unfitness, valueIn } from "./session.ts";
+
+/** Shorter than a caller's patience, after which the silence would be put down to the agent. */
+export const STALL_MS = 7000;
 
 interface ClientParts {
   target: Target<RealtimeSettings>;
@@ -27,7 +30,8 @@ export class Client {
   readonly #malformed = new Set<Json | undefined>();
   #settle: (outcome: Conversation | RigError) => void = () => {};
   #conversation: Conversation | undefined;
-  #failed = false;
+  #cancelWatch = () => {};
+  #closed = false;
   #sentCount = 0;
 
   constructor(parts: ClientParts) {
@@ -48,26 +52,48 @@ export class Client {
 
   receive(json: JsonObject): void {
     const event = eventIn(json);
-    if (event === "ignored" || this.#failed) return;
+    if (this.#closed) return;
     if (event === "malformed") {
       if (!this.#malformed.has(json.type)) this.#note(`A ${json.type} event that lacks its fields was ignored.`);
       this.#malformed.add(json.type);
-    } else if (this.#conversation) this.#conversation.take(event);
-    else this.#open(event);
+    } else if (event !== "ignored") {
+      if (this.#conversation) this.#conversation.take(event);
+      else this.#open(event);
+    }
+    this.#watch();
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#cancelWatch();
+    this.inputs.close();
   }
 
   /** Takes the transport's own inputs too. Packets from before the answer are silence, and would delay all that follow. */
   readonly post = (input: WireInput): void => {
-    if (this.#conversation || input.type === "signal") this.inputs.post(input);
-    if (input.type !== "ended") return;
-    this.inputs.close();
-    const message = `The session did not open. ${input.detail}`;
-    this.#fail(
-      new RigError({ code: input.how === "protocol" || input.how === "unreachable" ? input.how : "rejected", message }),
-    );
+    if (input.type !== "ended") {
+      if (this.#conversation || input.type === "signal") this.inputs.post(input);
+      return;
+    }
+    const detail = input.detail.replace(/^The agent/, "The server");
+    const broke = input.how === "lost" || input.how === "protocol" || input.how === "rejected";
+    this.inputs.post(broke ? endingOf(serverFailure(`The Realtime session broke off. ${detail}`)) : input);
+    const message = `The session did not open. ${detail}`;
+    this.#fail(input.how === "unreachable" ? new RigError({ code: input.how, message }) : serverFailure(message));
   };
 
-  readonly #send: Send = (event) => this.#parts.send({ ...event, event_id: `${event.type}-${++this.#sentCount}` });
+  readonly #send: Send = (event) => {
+    this.#parts.send({ ...event, event_id: `${event.type}-${++this.#sentCount}` });
+    if (event.type === "response.create") this.#watch();
+  };
+
+  #watch(): void {
+    this.#cancelWatch();
+    if (this.#closed || !this.#conversation?.awaitsServer) return;
+    this.#cancelWatch = after(this.#parts.clock, STALL_MS, () =>
+      this.post(endingOf(serverFailure(`The server sent nothing for ${duration(STALL_MS)} while it owed a response.`))),
+    );
+  }
 
   #open(event: ServerEvent): void {
     const { target, clock } = this.#parts;
@@ -88,7 +114,7 @@ export class Client {
   }
 
   #fail(error: RigError): void {
-    this.#failed = true;
+    this.close();
     this.#settle(error);
   }
 

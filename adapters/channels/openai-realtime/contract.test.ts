@@ -54,4 +54,4 @@ async function overWebRtc(agent) {
 describe.each([
   ...["text", "spoken", "audio"].map((rung) => ({ protocol, rung, listen: overSocket(rung) })),
   { protocol, rung: "webrtc", listen: overWebRtc },
-])("openai-realtime, $rung", keepsTheContract);
+])("openai-realtime, $rung", (channel) => keepsTheContract({ ...channel, refusalIs: "provider" }));

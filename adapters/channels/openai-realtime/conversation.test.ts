@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { Ear } from "../../../rig/media/ear.ts";
 import { VirtualClock } from "../../../simulators/clock/virtual-clock.ts";
 import { CALL } from "../servers.testing.ts";
-import { Client } from "./client.ts";
+import { Client, STALL_MS } from "./client.ts";
 import { openAiRealtimeProtocol as protocol } from "./protocol.ts";
 import { StandInSession } from "./session.testing.ts";
 
@@ -255,13 +255,46 @@ test.each([
   [{ type: "tokens", code: "rate_limit_exceeded" }, "rig-fault"],
   [{ type: "insufficient_quota", code: "insufficient_quota" }, "unreachable"],
   [{ type: "invalid_request_error", code: "prompt_variable_missing" }, "unreachable"],
-  [{ type: "server_error" }, undefined],
+  [{ type: "server_error" }, "rig-fault"],
 ])("a response that fails with %j is noted, and ends the call as %s", async (error, how) => {
   const { server, flow, of } = await call();
   server.finish("failed", { error });
   flow();
   expect(of("signal").at(-1).summary).toContain(error.code ?? error.type);
   expect(of("ended")[0]?.how).toBe(how);
+});
+
+describe("a server that falls silent", () => {
+  test("in the middle of a response has stalled, which is not the agent's fault", async () => {
+    const { server, wait, of } = await call();
+    await wait(STALL_MS - 1);
+    server.audio(pcm(100));
+    await wait(STALL_MS - 1);
+    expect(of("ended")).toEqual([]);
+    await wait(1);
+    expect(of("ended")).toMatchObject([{ how: "rig-fault", detail: expect.stringContaining("sent nothing") }]);
+  });
+
+  test("without beginning the response that was asked for has stalled", async () => {
+    const { server, conversation, wait, of } = await call({ greets: false }, "text");
+    server.take = () => {};
+    conversation.sendText("Hello?");
+    await wait(STALL_MS);
+    expect(of("ended")).toMatchObject([{ how: "rig-fault" }]);
+  });
+
+  test.each([
+    ["between responses", (server) => server.finish()],
+    [
+      "while it runs an MCP tool",
+      (server) => server.emit({ type: "response.output_item.added", item: { type: "mcp_call", id: "m" } }),
+    ],
+  ])("%s has not", async (_, act) => {
+    const { server, wait, of } = await call();
+    act(server);
+    await wait(2 * STALL_MS);
+    expect(of("ended")).toEqual([]);
+  });
 });
 
 test("an error that costs no answer is noted without its key, and the call goes on", async () => {

@@ -4,7 +4,7 @@ import type { Target } from "../../../rig/ports/channel.ts";
 import type { Clock } from "../../../rig/ports/clock.ts";
 import type { WireInput } from "../../../rig/ports/wire.ts";
 import type { ApiError, ApiResponse, ServerEvent } from "./events.ts";
-import { accountFailure, describe, setupFailure } from "./failures.ts";
+import { accountFailure, describe, endingOf, refusal } from "./failures.ts";
 import type { RealtimeSettings } from "./protocol.ts";
 import { Responses, type Send } from "./responses.ts";
 import { formatOf, turnDetectionIn, valueIn } from "./session.ts";
@@ -46,6 +46,10 @@ export class Conversation {
 
   get busy(): boolean {
     return this.#responses.busy;
+  }
+
+  get awaitsServer(): boolean {
+    return this.#responses.awaitsServer;
   }
 
   sendText(text: string): void {
@@ -100,7 +104,7 @@ export class Conversation {
         this.#tools.added(event.item);
         break;
       case "response.output_item.done":
-        if (event.item.type === "mcp_approval_request") this.#fail(NEEDS_APPROVAL);
+        if (event.item.type === "mcp_approval_request") post(endingOf(NEEDS_APPROVAL));
         else this.#tools.done(event.item);
         break;
       case "response.output_text.done":
@@ -138,21 +142,10 @@ export class Conversation {
       );
   }
 
-  /** A failure of the server itself leaves the caller in silence, as it would a real one, and the checks judge that. */
   #refused(lead: string, error: ApiError, costsAnAnswer: boolean): void {
     this.#note(`${lead}: ${describe(error)}`);
-    const isInvalid = costsAnAnswer && error.type === "invalid_request_error";
-    const failure = accountFailure(lead, error) ?? (isInvalid ? setupFailure(lead, error) : undefined);
-    if (failure) this.#fail(failure);
-    else if (error.event_id?.startsWith("response.create")) this.#responses.ended();
-  }
-
-  #fail({ code, message, hint }: RigErrorFields): void {
-    this.#parts.post({
-      type: "ended",
-      how: code === "provider" ? "rig-fault" : "unreachable",
-      detail: `${message} ${hint}`,
-    });
+    const failure = costsAnAnswer || error.type === "server_error" ? refusal(lead, error) : accountFailure(lead, error);
+    if (failure) this.#parts.post(endingOf(failure));
   }
 
   #hangUpIfAsked(): void {

@@ -67,7 +67,7 @@ describe.each([
     [400, "unreachable"],
     [401, "unreachable"],
     [429, "provider"],
-    [503, "rejected"],
+    [503, "provider"],
   ])("HTTP %i is %s", async (status, code) => {
     const { url } = await answering((response) => response.writeHead(status).end());
     expect(await failureOf({ url, ...KEY }, { rung })).toMatchObject({
@@ -76,13 +76,13 @@ describe.each([
     });
   });
 
-  test("a server that stalls has rejected the call", async () => {
+  test("a server that stalls before the call is up is the provider's fault", async () => {
     const far = rung === "audio" ? await socketServer(() => {}) : await serve({ onRequest() {} });
     const clock = new VirtualClock();
     const failure = failureOf({ url: `http://${far.host}/v1`, ...KEY }, { rung, clock });
     await until(() => expect(far.upgrade ?? far.requests[0]).toBeDefined());
     await clock.advance(CONNECT_TIMEOUT_MS);
-    expect(await failure).toMatchObject({ code: "rejected", message: expect.stringContaining("did not answer") });
+    expect(await failure).toMatchObject({ code: "provider", message: expect.stringContaining("did not answer") });
   });
 
   test.each([
@@ -125,12 +125,12 @@ test.each([
   expect(far.upgrade).toBeUndefined();
 });
 
-test("a drop in mid-stream is a lost call", async () => {
+test("a drop in mid-stream is not the agent's fault", async () => {
   const { far, caller } = await connected("audio", KEY);
   far.session.audio(Buffer.alloc(4800));
   await until(() => expect(caller.of("stream")).toHaveLength(1));
   far.socket.terminate();
-  expect(await caller.ended()).toMatchObject({ how: "lost" });
+  expect(await caller.ended()).toMatchObject({ how: "rig-fault", detail: expect.not.stringContaining("agent") });
 });
 
 test("over WebRTC the server cuts its own audio, and a session that it closes has ended", async () => {

@@ -1,15 +1,19 @@
-// Whose fault a refusal is. The account and the session are the user's set-up, a rate limit passes, and the rest is the agent's.
+// Whose fault a failure is. The agent is only a session, so it is the user's set-up or else the provider's.
 import { STATUS_CODES } from "node:http";
-import { RigError } from "../../../rig/model/errors.ts";
+import { RigError, type RigErrorFields } from "../../../rig/model/errors.ts";
 import { quote } from "../../../rig/model/wording.ts";
+import type { WireInput } from "../../../rig/ports/wire.ts";
 import { hostOf } from "../../wire/http/failures.ts";
 import type { ApiError } from "./events.ts";
+
+type Ended = Extract<WireInput, { type: "ended" }>;
 
 const MAX_MESSAGE_CHARS = 300;
 /** The server quotes a wrong key in part, and an ephemeral one is in no file by which it could be concealed. */
 const KEY = /\b(?:sk-|ek_)[\w*-]+/g;
 
 const CHECK_KEY = "Check the channel's apiKey or mint, and that the key may use the Realtime API.";
+const CHECK_STATUS = "Look at the service's status.";
 const CHECK_SESSION = "Check the channel's url, model and session.";
 
 export function describe({ code, type, message }: ApiError): string {
@@ -31,19 +35,30 @@ export function accountFailure(lead: string, error: ApiError, status?: number): 
   return isKey ? new RigError({ code: "unreachable", message, hint: CHECK_KEY }) : undefined;
 }
 
-export function setupFailure(lead: string, error: ApiError): RigError {
+function setupFailure(lead: string, error: ApiError): RigError {
   return new RigError({ code: "unreachable", message: sentence(lead, error), hint: CHECK_SESSION });
 }
 
-/** Before the call is up, only a fault of the server itself is one that a real caller would meet. */
+export function serverFailure(message: string): RigError {
+  return new RigError({ code: "provider", message, hint: CHECK_STATUS });
+}
+
+/** The shared transports take the far end for the agent. */
+export function blamingServer(error: unknown): never {
+  const isFarEnds = error instanceof RigError && (error.code === "rejected" || error.code === "protocol");
+  throw isFarEnds ? serverFailure(error.message) : error;
+}
+
+export function endingOf({ code, message, hint }: RigErrorFields): Ended {
+  return { type: "ended", how: code === "provider" ? "rig-fault" : "unreachable", detail: `${message} ${hint}` };
+}
+
 export function refusal(lead: string, error: ApiError, status?: number): RigError {
-  const isServers = status === undefined ? error.type === "server_error" : status >= 500;
-  const failed = new RigError({
-    code: "rejected",
-    message: sentence(lead, error),
-    hint: "Look at the service's status.",
-  });
-  return accountFailure(lead, error, status) ?? (isServers ? failed : setupFailure(lead, error));
+  const isServers = status === undefined ? error.type !== "invalid_request_error" : status >= 500;
+  return (
+    accountFailure(lead, error, status) ??
+    (isServers ? serverFailure(sentence(lead, error)) : setupFailure(lead, error))
+  );
 }
 
 export function httpRefusal(url: string, what: string, status: number, error: ApiError = {}): RigError {

@@ -24,6 +24,11 @@ export class Responses {
     return this.#state !== "idle" || this.#wanted || this.#toolsRunning.size > 0;
   }
 
+  /** A tool that the server runs takes the time that it takes. */
+  get awaitsServer(): boolean {
+    return this.#state !== "idle" && this.#toolsRunning.size === 0;
+  }
+
   want(): void {
     this.#wanted = true;
     this.#askIfDue();

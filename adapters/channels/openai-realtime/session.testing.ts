@@ -1,4 +1,4 @@
-// The server's side of one Realtime session, with the rules that OpenAI documents. tests/interop checks its types.
+// The server's side of one Realtime session, with the rules that OpenAI documents.
 import type * as Api from "openai/resources/realtime/realtime";
 
 type WithoutId<Event> = Event extends unknown ? Omit<Event, "event_id"> : never;

@@ -4,14 +4,14 @@ import type { Wire } from "../../../rig/ports/wire.ts";
 import { connect, withinConnectTimeout } from "../../wire/websocket/connect.ts";
 import { pushedTextLeg, type TextWire } from "../pushed-text-leg.ts";
 import { Client } from "./client.ts";
-import { httpRefusal } from "./failures.ts";
+import { blamingServer, httpRefusal } from "./failures.ts";
 import { credentialsFor } from "./http.ts";
 import type { RealtimeSettings } from "./protocol.ts";
 import { endpointOf, formatOf, SAMPLE_RATES } from "./session.ts";
 import { base64Of } from "./voice.ts";
 
 export function dialSocket(target: Target<RealtimeSettings>, context: DialContext): Promise<Wire & TextWire> {
-  return withinConnectTimeout(target.settings.url, context, (bounded) => open(target, bounded));
+  return withinConnectTimeout(target.settings.url, context, (bounded) => open(target, bounded)).catch(blamingServer);
 }
 
 /** The protocol shows when an answer is whole, so nothing is waited out. */
@@ -33,7 +33,7 @@ async function open(target: Target<RealtimeSettings>, context: DialContext): Pro
   link.listen(client.post);
   link.read({ event: (event) => client.receive(event), bytes: () => link.remark("A binary message was ignored.") });
   const hangUp = () => {
-    client.inputs.close();
+    client.close();
     return link.hangUp();
   };
   const conversation = await client.opened(context.signal).catch(async (error) => {

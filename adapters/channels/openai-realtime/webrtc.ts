@@ -1,4 +1,3 @@
-import { RigError } from "../../../rig/model/errors.ts";
 import { CONNECT_TIMEOUT_MS } from "../../../rig/model/limits.ts";
 import { isJsonObject, type JsonObject } from "../../../rig/model/values.ts";
 import { duration } from "../../../rig/model/wording.ts";
@@ -9,6 +8,7 @@ import { hangUpOnClose } from "../offer/data-channel.ts";
 import { beforeDeadline } from "../offer/deadline.ts";
 import { jsonIn } from "../offer/signalling.ts";
 import { Client } from "./client.ts";
+import { blamingServer, serverFailure } from "./failures.ts";
 import { ask, credentialsFor } from "./http.ts";
 import type { RealtimeSettings } from "./protocol.ts";
 import { endpointOf } from "./session.ts";
@@ -39,8 +39,7 @@ export const dialWebRtc: Dial<RealtimeSettings> = async (target, context) => {
     if (isJsonObject(event)) client.receive(event);
   });
 
-  const late = (lack: string) => () =>
-    new RigError({ code: "rejected", message: `${lack} within ${duration(CONNECT_TIMEOUT_MS)}.` });
+  const late = (lack: string) => () => serverFailure(`${lack} within ${duration(CONNECT_TIMEOUT_MS)}.`);
   let tooLate = late(`${hostOf(mint?.url ?? url)} did not answer`);
   const connect = async (signal: AbortSignal) => {
     const { headers, model } = await credentialsFor(target, signal);
@@ -56,12 +55,17 @@ export const dialWebRtc: Dial<RealtimeSettings> = async (target, context) => {
     const wire = await peer.connected();
     tooLate = late("The media connected, but no session began on the data channel");
     await client.opened(signal);
-    return { ...wire, pressKey: undefined, listen: client.inputs.listen.bind(client.inputs) };
+    const hangUp = () => {
+      client.close();
+      return wire.hangUp();
+    };
+    return { ...wire, hangUp, pressKey: undefined, listen: client.inputs.listen.bind(client.inputs) };
   };
   try {
     return await beforeDeadline(context, connect, () => tooLate());
   } catch (error) {
+    client.close();
     await peer.close();
-    throw error;
+    return blamingServer(error);
   }
 };

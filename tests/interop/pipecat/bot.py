@@ -45,7 +45,8 @@ from pipecat.workers.runner import WorkerRunner
 from sentencex import segment
 
 import dialogue
-from services import IDLE, Ear, Rules, Speech, Voice
+from services import IDLE, Ear, Rules, Voice
+from speech import Speech
 
 TICKS_A_SECOND = 20
 STALL_S = 0.2

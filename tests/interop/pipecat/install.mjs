@@ -10,10 +10,7 @@ import { KOKORO } from "../../../dist/adapters/speech/models/kokoro.js";
 import { MOONSHINE } from "../../../dist/adapters/speech/models/moonshine.js";
 import { installPeers } from "../../../scripts/install-peers.mjs";
 
-const requirements = fileURLToPath(new URL("requirements.txt", import.meta.url));
-const cacheFolder = resolve(process.env.SIDETONE_CACHE || envPaths("sidetone", { suffix: "" }).cache);
-const environment = join(cacheFolder, "pipecat");
-const python = join(environment, "bin/python");
+export const cacheFolder = resolve(process.env.SIDETONE_CACHE || envPaths("sidetone", { suffix: "" }).cache);
 
 const voiceFile = (ending, bytes, sha256) => ({
   name: `voice.${ending}`,
@@ -30,25 +27,33 @@ const PIPER = {
   ],
 };
 
-function installPackages() {
+/** A Python environment at `name` in the cache. `what` is named to the user, with its size. */
+export function installPython(name, requirementsUrl, what) {
+  const [environment, requirements] = [join(cacheFolder, name), fileURLToPath(requirementsUrl)];
+  const [python, stamp] = [join(environment, "bin/python"), join(environment, "installed.txt")];
+  const found = { python, bytecode: join(environment, "bytecode") };
   const wanted = readFileSync(requirements, "utf8");
-  const stamp = join(environment, "installed.txt");
-  if (existsSync(python) && existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return;
-  console.error(`Installing Pipecat, about 1 GB, in ${environment}.`);
+  if (existsSync(python) && existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return found;
+  console.error(`Installing ${what} in ${environment}.`);
   const succeeds = (command, ...args) => spawnSync(command, args, { stdio: "inherit" }).status === 0;
   if (spawnSync("python3", ["-c", "import ensurepip"]).status !== 0) installPeers(["python3-venv"]);
   const installed =
     succeeds("python3", "-m", "venv", "--clear", environment) &&
     succeeds(python, "-m", "pip", "install", "--quiet", "--no-compile", "-r", requirements);
-  if (!installed) throw new Error("Pipecat could not be installed. It needs Python 3.11 or later, and pip's index.");
+  if (!installed) throw new Error(`${what} could not be installed. It needs Python 3.11 or later, and pip's index.`);
   writeFileSync(stamp, wanted);
+  return found;
 }
 
-/** Fetches whatever is missing, the caller's voice included, and gives what the bot is started with. */
-export async function installPipecat() {
-  installPackages();
+/** The folders that `speech.py` loads. The caller's voice is fetched too. */
+export async function installModels() {
   const options = { cacheFolder, env: process.env, clock: systemClock, signal: new AbortController().signal };
   await install(KOKORO, options);
-  const models = { recogniser: await install(MOONSHINE, options), voice: await install(PIPER, options) };
-  return { python, bytecode: join(environment, "bytecode"), models };
+  return { recogniser: await install(MOONSHINE, options), voice: await install(PIPER, options) };
+}
+
+/** Fetches whatever is missing, and gives what the bot is started with. */
+export async function installPipecat() {
+  const environment = installPython("pipecat", new URL("requirements.txt", import.meta.url), "Pipecat (about 1 GB)");
+  return { ...environment, models: await installModels() };
 }

@@ -56,7 +56,7 @@ export class StandInSession {
     return this.received.filter((event): event is Api.RealtimeClientEvent & { type: Type } => event.type === type);
   }
 
-  take(event: Api.RealtimeClientEvent): void {
+  take(event: Api.RealtimeClientEvent) {
     const refuse = (code: string, message: string) => {
       this.faults.push(code);
       this.emit({ type: "error", error: { type: "invalid_request_error", code, message, event_id: event.event_id } });

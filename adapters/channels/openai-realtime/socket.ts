@@ -1,7 +1,7 @@
-import { RigError } from "../../../rig/model/errors.ts";
 import type { DialContext, OpenLeg, Target } from "../../../rig/ports/channel.ts";
 import type { Wire } from "../../../rig/ports/wire.ts";
-import { connect, withinConnectTimeout } from "../../wire/websocket/connect.ts";
+import { openWebSocket, withinConnectTimeout } from "../../wire/websocket/connect.ts";
+import { Link } from "../../wire/websocket/link.ts";
 import { pushedTextLeg, type TextWire } from "../pushed-text-leg.ts";
 import { Client } from "./client.ts";
 import { blamingServer, httpRefusal } from "./failures.ts";
@@ -24,10 +24,9 @@ async function open(target: Target<RealtimeSettings>, context: DialContext): Pro
   const { settings } = target;
   const { headers, model } = await credentialsFor(target, context.signal);
   const url = endpointOf(settings.url, "socket", model);
-  const link = await connect(url, headers, context).catch((error) => {
-    const status = error instanceof RigError && "status" in error ? Number(error.status) : 0;
-    throw status >= 400 ? httpRefusal(url, "the WebSocket upgrade", status) : error;
-  });
+  const refused = (status: number) => (status >= 400 ? httpRefusal(url, "the WebSocket upgrade", status) : undefined);
+  const opening = { address: url, headers, signal: context.signal, refused };
+  const link = await openWebSocket(opening, (socket) => new Link(socket, context.clock, "agent"));
   const send = link.send.bind(link);
   const client = new Client({ target, clock: context.clock, send });
   link.listen(client.post);

@@ -2,6 +2,7 @@ import { CONNECT_TIMEOUT_MS } from "../../../rig/model/limits.ts";
 import { isJsonObject, type JsonObject } from "../../../rig/model/values.ts";
 import { duration } from "../../../rig/model/wording.ts";
 import type { Dial } from "../../../rig/ports/channel.ts";
+import { Mailbox } from "../../../rig/ports/mailbox.ts";
 import { hostOf } from "../../wire/http/failures.ts";
 import { Peer } from "../../wire/ice/peer.ts";
 import { hangUpOnClose } from "../offer/data-channel.ts";
@@ -34,9 +35,14 @@ export const dialWebRtc: Dial<RealtimeSettings> = async (target, context) => {
   const client = new Client({ target, clock, send });
   peer.listen(client.post);
   hangUpOnClose(peer, channel);
+  // The first event can come ahead of the channel's acknowledgement, when no answer could yet be sent.
+  const events = new Mailbox<JsonObject>();
   channel.onMessage.subscribe((message) => {
     const event = jsonIn(message.toString());
-    if (isJsonObject(event)) client.receive(event);
+    if (isJsonObject(event)) events.post(event);
+  });
+  channel.stateChanged.subscribe((state) => {
+    if (state === "open") events.listen((event) => client.receive(event));
   });
 
   const late = (lack: string) => () => serverFailure(`${lack} within ${duration(CONNECT_TIMEOUT_MS)}.`);

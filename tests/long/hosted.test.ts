@@ -35,7 +35,7 @@ test.each(["spoken", "audio"])("first-call passes on %s through each platform", 
     channels[protocol] = { rung, protocol, ...(await listenAs(bridgeTo(agent.channels.spoken), rung)).settings };
   }
   write("agent.yaml", { ...agent, channels });
-  const { code, report, stdout } = await run("first-call", ["--concurrency", "3"]);
+  const { code, report } = await run("first-call", ["--concurrency", "3"]);
 
   expect(troubles(report)).toEqual([]);
   expect(report.calls).toHaveLength(3);

@@ -138,3 +138,10 @@ test.each([
 ])("the settings %j are refused with a cure", (settings, problem) => {
   expect(problemsWith(protocol, settings)).toEqual([expect.stringMatching(problem)]);
 });
+
+test("a Pipecat bot's RTVI messages are evidence, and are not remarked on", async () => {
+  const { agent, of, signals } = await call();
+  agent.send({ label: "rtvi-ai", type: "user-transcription", data: { text: "My order?", final: true } });
+  await until(() => expect(of("transcript")).toMatchObject([{ text: "My order?" }]));
+  expect(signals().join()).not.toContain("ignored");
+});

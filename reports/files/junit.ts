@@ -2,7 +2,7 @@ import { XMLBuilder } from "fast-xml-parser";
 import type { Run, RunResult } from "../../rig/model/run.ts";
 import { anchorOf, variantOf } from "../views/call-facts.ts";
 import { type CallView, callView } from "../views/call-view.ts";
-import { groupBy } from "../views/collections.ts";
+import { groupBy } from "../../rig/model/collections.ts";
 import { judgedLabel } from "../views/judged.ts";
 import { clockTime, markName } from "../views/phrases.ts";
 

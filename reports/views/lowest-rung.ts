@@ -2,7 +2,7 @@ import { RUNG_BELOW, RUNGS, type Rung } from "../../rig/model/agent.ts";
 import { CLEAN_LINE } from "../../rig/model/line.ts";
 import { list } from "../../rig/model/wording.ts";
 import type { FinishedCall } from "./call-facts.ts";
-import { distinct, groupBy } from "./collections.ts";
+import { distinct, groupBy } from "../../rig/model/collections.ts";
 
 /** What one call showed of one problem. */
 export interface Trial {

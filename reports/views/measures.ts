@@ -6,7 +6,7 @@ import type { RunFacts } from "../../rig/model/assessment.ts";
 import type { Run } from "../../rig/model/run.ts";
 import { wholeTurnsIn } from "../../rig/runs/assess-call.ts";
 import type { FinishedCall } from "./call-facts.ts";
-import { distinct } from "./collections.ts";
+import { distinct } from "../../rig/model/collections.ts";
 import { type Rate, rateOf, type Spread, spreadOf } from "./figures.ts";
 import { channelsByRung } from "./ladder.ts";
 import { type NetworkMeasures, networkMeasuresOf } from "./network-measures.ts";

@@ -2,7 +2,7 @@ import { firstSoundMs, lossShare, type OneWay, oneWayAudio, percent, WAY_NAMES }
 import { type MediaAgreement, type NetworkEvidence, type SipMessage, WAYS, type Way } from "../../rig/model/network.ts";
 import type { Attempt } from "../../rig/model/run.ts";
 import { count, duration } from "../../rig/model/wording.ts";
-import { distinct } from "./collections.ts";
+import { distinct } from "../../rig/model/collections.ts";
 
 export interface NetworkView {
   facts: { label: string; value: string }[];

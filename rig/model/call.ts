@@ -26,6 +26,9 @@ export interface CallKey {
   repeat: number;
 }
 
+/** The calls that differ only in their repeat. */
+export type Cell = Omit<CallKey, "repeat">;
+
 /** All that is needed to hold one call. Plain JSON, with no key and no check in it. */
 export interface CallJob {
   id: string;

@@ -46,6 +46,10 @@ export interface Scenario {
   /** Its state is laid over the pack's, and its rules come before the pack's. */
   world?: WorldSpec;
   requires: string[];
+  /** It runs only in a full check, and is reported apart. */
+  holdout?: true;
+  /** It is reported, and never gates. */
+  exploratory?: true;
 }
 
 export interface WorldSpec {
@@ -125,6 +129,9 @@ export type Reply =
   /** Checks a read-back against these facts. */
   | { kind: "confirm"; asked?: string[]; facts: string[]; changes?: StepChange[] };
 
+export const CONCERNS = ["task", "policy", "communication"] as const;
+export type Concern = (typeof CONCERNS)[number];
+
 export interface Requirement {
   id: string;
   expect: string;
@@ -133,6 +140,8 @@ export interface Requirement {
   general: boolean;
   critical: boolean;
   feedback: boolean;
+  /** Absent means that it follows from the check. */
+  concern?: Concern;
   check: CheckSpec;
 }
 

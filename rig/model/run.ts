@@ -18,7 +18,15 @@ export interface LeftOut {
 export interface RequestedCall {
   id: string;
   key: CallKey;
+  /**
+   * Present on a call that was added once the run was under way. One to `confirm` repeats a cell because of how it
+   * had gone, and so counts in no overall rate. One to `settle` is part of a further round of every cell.
+   */
+  purpose?: "confirm" | "settle";
 }
+
+/** Raise it when a change to hearing, timing or the checks would move the results of an unchanged agent. */
+export const METHOD = 1;
 
 /** A set of calls with all inputs pinned. Plain JSON. */
 export interface Run {
@@ -29,6 +37,10 @@ export interface Run {
   /** `running` is also what a killed process leaves behind. */
   status: "running" | "finished" | "interrupted";
   rigVersion: string;
+  /** The rig's `METHOD`. Absent means 1. */
+  method?: number;
+  /** Its planned calls are a screen, after which suspects get fresh repeats. */
+  screens?: true;
   seed: number;
   concurrency: number;
   /** The whole pack, including scenarios that were not selected. */

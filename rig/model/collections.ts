@@ -13,3 +13,7 @@ export function groupBy<T, K>(items: T[], keyOf: (item: T) => K): Map<K, [T, ...
   }
   return groups;
 }
+
+export function sum<T>(items: readonly T[], amountOf: (item: T) => number): number {
+  return items.reduce((total, item) => total + amountOf(item), 0);
+}

@@ -1,0 +1,36 @@
+import { RUNG_BELOW, RUNGS, type Rung } from "../model/agent.ts";
+import type { Cell } from "../model/call.ts";
+import type { KnownFailure } from "../model/comparison.ts";
+import type { RequestedCall } from "../model/run.ts";
+
+export const AXES = ["scenario", "channel", "style", "line"] as const;
+
+export function cellOf({ scenario, channel, style, line }: Cell): Cell {
+  return { scenario, channel, style, line };
+}
+
+export function cellId({ scenario, channel, style, line }: Cell): string {
+  return JSON.stringify([scenario, channel, style, line]);
+}
+
+/** Whether it was asked for whatever had happened, and so is a fair sample of its cell. */
+export function isPlanned({ purpose }: RequestedCall): boolean {
+  return purpose !== "confirm";
+}
+
+/** With no `requirement`, whether the whole cell is a known failure. With one, whether an entry names it there. */
+export function isKnown(known: KnownFailure[], cell: Cell, requirement?: string): boolean {
+  return known.some(
+    (entry) => entry.requirement === requirement && AXES.every((axis) => (entry[axis] ?? cell[axis]) === cell[axis]),
+  );
+}
+
+export function rungsBelow(rung: Rung): Rung[] {
+  const below = RUNG_BELOW[rung];
+  return below ? [...rungsBelow(below), below] : [];
+}
+
+/** Those that stand on none of the others. */
+export function lowestOf(rungs: Rung[]): Rung[] {
+  return RUNGS.filter((rung) => rungs.includes(rung) && !rungsBelow(rung).some((lower) => rungs.includes(lower)));
+}

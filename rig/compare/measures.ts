@@ -1,0 +1,105 @@
+import { lossShare } from "../measure/network.ts";
+import { distinct, groupBy } from "../model/collections.ts";
+import type { Change, ChannelChange, Margins, MeasureChange, MeasureName } from "../model/comparison.ts";
+import type { Quality } from "../model/network.ts";
+import type { Attempt, CallResult } from "../model/run.ts";
+import { lastAttempt } from "../model/run-verdict.ts";
+import { quantile } from "../model/statistics.ts";
+import type { Codec } from "../model/telephony.ts";
+import { isPlanned } from "./cells.ts";
+import type { Pair } from "./pairs.ts";
+import { shiftOf } from "./statistics/shift.ts";
+
+/** The chance of a false alarm that one channel's measures share, were the margins nothing. */
+const ALPHA = 0.02;
+/** A call in which the rig ran later than this says little about times. */
+const MAX_LATE_MS = 100;
+
+interface Measure {
+  of(attempt: Attempt): number | undefined;
+  margin(baseline: number, margins: Margins): number;
+}
+
+const repliesIn = ({ hearing }: Attempt) =>
+  hearing.turns.flatMap((turn) => (turn.speaker === "agent" ? (turn.replyMs ?? []) : []));
+const lossIn = (quality: Quality | undefined) => quality && lossShare(quality);
+const orATenth = (leastMs: number) => (baselineMs: number) => Math.max(leastMs, baselineMs / 10);
+const replyMargin: Measure["margin"] = (baselineMs, { replyMs }) => replyMs ?? orATenth(100)(baselineMs);
+
+/** The turns of one call rise and fall together, so a call gives one value. */
+const MEASURES: Record<MeasureName, Measure> = {
+  replyMs: { of: (attempt) => quantile(repliesIn(attempt), 0.5), margin: replyMargin },
+  slowestReplyMs: { of: (attempt) => quantile(repliesIn(attempt), 1), margin: (...from) => 2.5 * replyMargin(...from) },
+  postDialMs: { of: ({ log }) => log.network?.postDialMs, margin: orATenth(300) },
+  roundTripMs: { of: ({ log }) => log.network?.roundTripMs, margin: orATenth(50) },
+  lossFromAgent: { of: ({ log }) => lossIn(log.network?.fromAgent.quality), margin: () => 0.01 },
+  lossToAgent: { of: ({ log }) => lossIn(log.network?.toAgent.quality), margin: () => 0.01 },
+  jitterFromAgentMs: { of: ({ log }) => log.network?.fromAgent.quality?.jitterMs, margin: orATenth(10) },
+  jitterToAgentMs: { of: ({ log }) => log.network?.toAgent.quality?.jitterMs, margin: orATenth(10) },
+};
+
+/** For the cells of one channel. */
+export function measureChanges(pairs: Pair[], margins: Margins): MeasureChange[] {
+  const measured = (Object.keys(MEASURES) as MeasureName[]).flatMap((measure) => {
+    const valuesOf = (calls: CallResult[]) =>
+      calls.filter(isPlanned).flatMap((call) => {
+        const attempt = lastAttempt(call);
+        const value = attempt && attempt.log.health.maxLateMs <= MAX_LATE_MS ? MEASURES[measure].of(attempt) : undefined;
+        return value === undefined ? [] : [{ value, callId: call.id }];
+      });
+    const cells = pairs
+      .map(({ baseline, candidate }) => ({ before: valuesOf(baseline), after: valuesOf(candidate) }))
+      .filter(({ before, after }) => before.length > 0 && after.length > 0);
+    return cells.length > 0 ? [{ measure, cells }] : [];
+  });
+  return measured.map(({ measure, cells }) => {
+    const samples = cells.map(({ before, after }) => ({ before: before.map(({ value }) => value), after: after.map(({ value }) => value) }));
+    const side = (name: "before" | "after") => {
+      const values = samples.flatMap((cell) => cell[name]);
+      return { median: quantile(values, 0.5) ?? 0, calls: values.length };
+    };
+    const [baseline, candidate] = [side("before"), side("after")];
+    const margin = MEASURES[measure].margin(baseline.median, margins);
+    const { estimate, reach } = shiftOf(samples);
+    const [usual, strict = Number.POSITIVE_INFINITY] = [reach(0.95), reach(1 - ALPHA / measured.length)];
+    // Runs on different nights always differ a little, so being sure of some shift is not enough.
+    const isSure = Math.abs(estimate) > margin && Math.abs(estimate) - strict > margin / 2;
+    const isWithin = usual !== undefined && Math.abs(estimate) + usual <= margin;
+    const moved = estimate > 0 ? "regressed" : "improved";
+    return {
+      measure,
+      change: isSure ? moved : isWithin ? "unchanged" : "uncertain",
+      baseline,
+      candidate,
+      difference: usual === undefined ? null : { estimate, low: estimate - usual, high: estimate + usual },
+      margin,
+      suspect: !isSure && estimate > margin && estimate > (usual ?? 0),
+      callId: cells.flatMap(({ after }) => after).reduce((a, b) => (b.value > a.value ? b : a)).callId,
+    };
+  });
+}
+
+const BANDS: Record<Codec, number> = { PCMU: 0, PCMA: 0, G722: 1, opus: 1 };
+
+/** Negotiation does not vary by chance, so any call that got less than all of the baseline's did is a regression. */
+export function mediaChange(pairs: Pair[]): ChannelChange["media"] {
+  const agreed = (calls: CallResult[]) => calls.flatMap((call) => lastAttempt(call)?.log.network?.media[0] ?? []);
+  const cells = pairs
+    .map(({ baseline, candidate }) => ({ before: agreed(baseline), after: agreed(candidate) }))
+    .filter(({ before, after }) => before.length > 0 && after.length > 0);
+  if (cells.length === 0) return undefined;
+  const [before, after] = [cells.flatMap((cell) => cell.before), cells.flatMap((cell) => cell.after)];
+  const floors = (media: typeof before) => [
+    Number(media.every(({ codec }) => BANDS[codec] > 0)),
+    Number(media.every(({ encryption }) => encryption !== "none")),
+  ];
+  const steps = floors(after).map((floor, index) => floor - (floors(before)[index] ?? 0));
+  const change: Change = steps.includes(-1) ? "regressed" : steps.includes(1) ? "improved" : "unchanged";
+  const names = (media: typeof before) =>
+    distinct(
+      [...groupBy(media, ({ codec, encryption }) => (encryption === "none" ? codec : `${codec} encrypted`))]
+        .sort(([, a], [, b]) => b.length - a.length)
+        .map(([name]) => name),
+    );
+  return { change, baseline: names(before), candidate: names(after) };
+}

@@ -7,14 +7,14 @@ import { remembering } from "../rig/hear/remembering.ts";
 import { concealer, resolveSection } from "../rig/inputs/environment.ts";
 import { checksIn } from "../rig/inputs/pack/references.ts";
 import type { CallJob } from "../rig/model/call.ts";
-import { RigError } from "../rig/model/errors.ts";
 import type { Pack } from "../rig/model/pack.ts";
 import type { RunResult } from "../rig/model/run.ts";
 import type { Usage } from "../rig/model/usage.ts";
 import type { Caller } from "../rig/ports/caller.ts";
 import type { Channel } from "../rig/ports/channel.ts";
 import type { Models } from "../rig/ports/chat-model.ts";
-import { executeRun, type RunObserver } from "../rig/runs/execute.ts";
+import { type Arm, type Course, executeRuns } from "../rig/runs/execute.ts";
+import type { RunObserver } from "../rig/runs/execution.ts";
 import { rehearse } from "../rig/runs/rehearse.ts";
 import { UsageTally } from "../rig/runs/usage-tally.ts";
 import { secretsIn } from "../rig/secrets/secrets.ts";
@@ -26,83 +26,108 @@ import type { PreparedRun } from "./prepare-run.ts";
 import { DEFAULT_DATA_FOLDER, type RunOptions } from "./run-options.ts";
 import { fetchingNote } from "./set-up-notes.ts";
 import { type LocalSpeech, openSpeech } from "./speech.ts";
-import { openWorld } from "./world.ts";
+import { Worlds } from "./world.ts";
 
 export interface Observer extends RunObserver {
   /** What set-up is doing. */
   note?(text: string): void;
 }
 
-/** Wires the parts together, makes the calls, and frees everything whatever happens. */
-export async function holdRun(
-  { run, jobs, agent, callsPerMinute }: PreparedRun,
-  options: Pick<RunOptions, "data" | "signal">,
+export interface HoldOptions extends Pick<RunOptions, "data" | "signal"> {
+  course?: Course;
+}
+
+/**
+ * Wires the parts together, makes the calls, and frees everything whatever happens. Several runs of one pack are
+ * interleaved, and all have the first one's speech and models, so that the instrument is the same.
+ */
+export async function holdRuns<Runs extends [PreparedRun, ...PreparedRun[]]>(
+  prepared: [...Runs],
+  options: HoldOptions,
   env: NodeJS.ProcessEnv,
   observer: Observer = {},
-): Promise<RunResult> {
+): Promise<{ [Index in keyof Runs]: RunResult }> {
+  const [
+    {
+      run: { pack },
+      agent: lead,
+    },
+  ] = prepared;
   const signal = AbortSignal.any(options.signal ? [options.signal] : []);
   setMaxListeners(0, signal);
   const usage = new UsageTally();
-  const services = { count: (more: Usage) => usage.add(more), conceal: concealer(agent, env) };
-  const models = openModels({ ...services, settings: resolveSection(agent, "models", env) });
+  const concealers = prepared.map(({ agent }) => concealer(agent, env));
+  const conceal = (text: string) => concealers.reduce((safer, each) => each(safer), text);
+  const services = { count: (more: Usage) => usage.add(more), conceal };
+  const models = openModels({ ...services, settings: resolveSection(lead, "models", env) });
   const store = openStore(options.data ?? DEFAULT_DATA_FOLDER);
   const channels = new Channels(env);
-  const { areIn, mask } = secretsIn(run.pack);
+  const worlds = new Worlds(env);
+  const { areIn, mask } = secretsIn(pack);
   const speech = openSpeech({
     ...services,
     env,
-    settings: resolveSection(agent, "speech", env),
-    language: run.pack.language?.tag,
+    settings: resolveSection(lead, "speech", env),
+    language: pack.language?.tag,
     isSecret: areIn,
     onProgress: (progress) => observer.note?.(fetchingNote(progress)),
   });
   const hostLoad = new HostLoadWatch(systemClock);
-  const open: { close(): unknown }[] = [store, channels, speech, hostLoad];
+  const callerOf = (job: CallJob, model = models.caller) =>
+    createCaller(job, speech.voiceFor(job.caller.persona), model && { model, mask });
+  const common = {
+    callerOf,
+    recogniser: remembering(speech.recogniser),
+    synthesiser: speech.synthesiser,
+    store,
+    clock: systemClock,
+    hostLoad,
+    calendar: () => new Date(),
+    conceal,
+    models,
+    runModule: checkModules({ env, signal }, conceal),
+    signal,
+    observer,
+  };
   try {
-    const worlds = await openWorld(agent, jobs, env);
-    if (worlds) open.push(worlds);
-
-    if (models.caller || models.judge) run.models = { caller: models.caller?.name, judge: models.judge?.name };
-    await tryModels(models, run.pack, jobs, signal, observer);
-
-    const used = agent.channels.filter(({ name }) => jobs.some((job) => job.key.channel === name));
-    const ready = new Map(
-      await Promise.all(used.map(async (spec) => [spec.name, await channels.prepare(spec)] as const)),
+    const arms: Arm[] = [];
+    for (const { run, jobs, jobFor, agent, callsPerMinute } of prepared) {
+      const world = await worlds.open(agent, jobs);
+      const used = agent.channels.filter(({ name }) => run.requested.some(({ key }) => key.channel === name));
+      const ready = new Map(
+        await Promise.all(used.map(async (spec) => [spec.name, await channels.prepare(spec)] as const)),
+      );
+      const channelOf = (job: CallJob) => ready.get(job.key.channel) as Channel;
+      if (models.caller || models.judge) run.models = { caller: models.caller?.name, judge: models.judge?.name };
+      if ([...ready.values()].some(({ capabilities }) => capabilities.hears === "audio")) {
+        run.speech = { recogniser: speech.recogniser.name, synthesiser: speech.synthesiser.name };
+      }
+      const parts = {
+        ...common,
+        channelOf,
+        worlds: world,
+        callsPerMinute,
+        usage: arms.length === 0 ? usage : undefined,
+      };
+      arms.push({ run, jobs, jobFor, parts });
+    }
+    await tryModels(
+      models,
+      pack,
+      arms.flatMap(({ jobs }) => jobs),
+      signal,
+      observer,
     );
-    const channelOf = (job: CallJob) => ready.get(job.key.channel) as Channel;
-    const callerOf = (job: CallJob, model = models.caller) =>
-      createCaller(job, speech.voiceFor(job.caller.persona), model && { model, mask });
-    if (jobs.some((job) => channelOf(job).capabilities.hears === "audio")) {
-      run.speech = { recogniser: speech.recogniser.name, synthesiser: speech.synthesiser.name };
-      const speakers = jobs
-        .filter((job) => channelOf(job).capabilities.sends === "audio" && (models.caller || !improvises(job)))
+    if (arms.some(({ run }) => run.speech)) {
+      const speakers = arms
+        .flatMap(({ jobs, parts }) => jobs.filter((job) => parts.channelOf(job).capabilities.sends === "audio"))
+        .filter((job) => models.caller || !improvises(job))
         .map((job) => callerOf(job));
       await prepareSpeech(speech, speakers, signal, observer);
     }
-
-    await executeRun(run, jobs, {
-      channelOf,
-      callerOf,
-      worlds,
-      recogniser: remembering(speech.recogniser),
-      synthesiser: speech.synthesiser,
-      store,
-      clock: systemClock,
-      hostLoad,
-      calendar: () => new Date(),
-      conceal: services.conceal,
-      models,
-      runModule: checkModules({ env, signal }, services.conceal),
-      usage,
-      signal,
-      observer,
-      callsPerMinute,
-    });
-    const result = store.loadRun(run.id);
-    if (!result) throw new RigError({ code: "store", message: `Run ${run.id} is missing from the store.` });
-    return result;
+    return (await executeRuns(arms as [Arm, ...Arm[]], options.course)) as { [Index in keyof Runs]: RunResult };
   } finally {
-    await Promise.allSettled(open.map(async (part) => part.close()));
+    await Promise.allSettled([store, channels, speech, hostLoad, worlds].map(async (part) => part.close()));
   }
 }
 

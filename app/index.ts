@@ -3,9 +3,8 @@ import { dirname, resolve } from "node:path";
 import { toJson } from "../reports/files/json.ts";
 import type { RunReport } from "../reports/files/run-report.ts";
 import { InputError, type Problem } from "../rig/inputs/problems.ts";
-import { holdRun } from "./hold-run.ts";
+import { holdCheck, prepareCheck } from "./check-change.ts";
 import { openPack } from "./packs.ts";
-import { prepareRun } from "./prepare-run.ts";
 import { assertWritable, writeReports } from "./report-files.ts";
 import type { RunOptions } from "./run-options.ts";
 
@@ -19,9 +18,9 @@ export type { Problem, RunOptions, RunReport };
  * Bad input throws a `RigError` of code `bad-input` before anything is dialled. A failed call does not throw.
  */
 export async function run(options: RunOptions): Promise<RunReport> {
-  const prepared = await prepareRun(options, process.env);
+  const prepared = await prepareCheck(options, process.env);
   await assertWritable(options);
-  const result = await holdRun(prepared, options, process.env);
+  const { result } = await holdCheck(prepared, options, process.env);
   await writeReports(result, options);
   return toJson(result, resolve(dirname(options.json ?? ".")));
 }

@@ -6,8 +6,8 @@ import type { Problem } from "../rig/inputs/problems.ts";
 import type { AgentSpec } from "../rig/model/agent.ts";
 import type { CallJob } from "../rig/model/call.ts";
 import { RigError } from "../rig/model/errors.ts";
-import type { Run } from "../rig/model/run.ts";
-import { MAX_CALLS, planCalls, worldKindOf } from "../rig/runs/plan.ts";
+import { METHOD, type Run } from "../rig/model/run.ts";
+import { MAX_CALLS, type Plan, planCalls, worldKindOf } from "../rig/runs/plan.ts";
 import { select } from "../rig/runs/selection.ts";
 import { sweepOf } from "../rig/runs/sweep.ts";
 import { fingerprintOf } from "./fingerprint.ts";
@@ -26,6 +26,7 @@ const DEFAULT_CONCURRENCY = { min: 5, max: 24 };
 export interface PreparedRun {
   run: Run;
   jobs: CallJob[];
+  jobFor: Plan["jobFor"];
   agent: AgentSpec;
   warnings: Problem[];
   callsPerMinute?: number;
@@ -49,7 +50,7 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv): P
   const selected = select(pack, options);
   const seesTools = agent.world?.listen !== undefined || channels.some(({ capabilities }) => capabilities.asksTools);
   const sweep = options.sweep === undefined ? undefined : sweepOf(options.sweep, pack, selected, seesTools);
-  const { jobs, leftOut } = planCalls({
+  const { jobs, leftOut, jobFor } = planCalls({
     pack,
     selected,
     channels,
@@ -70,6 +71,7 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv): P
     startedAt: now.toISOString(),
     status: "running",
     rigVersion: packageVersion,
+    method: METHOD,
     seed,
     concurrency,
     pack,
@@ -80,7 +82,7 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv): P
     leftOut,
     sweep,
   };
-  return { run, jobs, agent, warnings, callsPerMinute };
+  return { run, jobs, jobFor, agent, warnings, callsPerMinute };
 }
 
 function defaultConcurrency(): number {

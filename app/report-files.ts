@@ -21,8 +21,8 @@ function wanted(files: ReportFiles): [keyof ReportFiles, string][] {
 }
 
 /** Finds out before dialling, not after, that a report has nowhere to go. */
-export async function assertWritable(files: ReportFiles): Promise<void> {
-  for (const [format, file] of wanted(files)) {
+export async function assertWritable(files: ReportFiles & { markdown?: string }): Promise<void> {
+  for (const [format, file] of [...wanted(files), ...(files.markdown ? [["markdown", files.markdown] as const] : [])]) {
     try {
       await mkdir(dirname(file), { recursive: true });
       const existing = await stat(file).catch(() => undefined);

@@ -24,6 +24,18 @@ export interface RunOptions {
   rate?: number;
   /** Default: a random one, which the report gives. */
   seed?: number;
+  /** Compare with this stored run, or with the accepted one if `true`, and confirm what looks worse with fresh repeats. */
+  baseline?: string | true;
+  /** The same against a live baseline, called alongside: another of the agent's channels, or another agent. */
+  against?: string;
+  /** Whether the live baseline is called twice, to show natural variation. Default: true. */
+  control?: boolean;
+  /** The most calls that a comparison may make in all. Default: twice those planned, and at least 60 more. */
+  budget?: number;
+  /** How far a pass rate can move and be unchanged, in points. Default: 15. */
+  margin?: number;
+  /** What the change was meant to do. It is stored with the comparison. */
+  hypothesis?: string;
   /** Files to write. */
   json?: string;
   junit?: string;

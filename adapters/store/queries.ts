@@ -4,10 +4,11 @@ import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { CallVerdict } from "../../rig/model/assessment.ts";
 import type { Attempt, RunResult } from "../../rig/model/run.ts";
 import type { Sighting } from "../../rig/model/world.ts";
-import type { RunListing } from "../../rig/ports/store.ts";
+import type { Found, RunListing } from "../../rig/ports/store.ts";
 import { pcapPath, stemOf } from "./audio-files.ts";
+import { baselineOf, newestComparison } from "./baselines.ts";
 import type { Database } from "./database.ts";
-import { assessments, attempts, calls, hearings, runs, sightings } from "./schema.ts";
+import { assessments, attempts, calls, comparisons, hearings, runs, sightings } from "./schema.ts";
 
 const MAX_FOUND = 10;
 
@@ -20,9 +21,11 @@ export function loadRun(db: Database, dataDir: string, runId: string): RunResult
     .where(eq(calls.runId, runId))
     .orderBy(calls.position)
     .all()
-    .map(({ id, scenario, channel, style, line, repeat }) => ({ id, key: { scenario, channel, style, line, repeat } }));
+    .map(({ id, runId, position, purpose, ...key }) => ({ id, key, ...(purpose && { purpose }) }));
   const byCall = attemptsByCall(db, dataDir, runId);
+  const comparison = newestComparison(db, eq(comparisons.candidateRunId, runId));
   return {
+    ...(comparison && { comparison }),
     run: { ...row.body, status: row.status, ...(row.endedAt ? { endedAt: row.endedAt } : {}), requested },
     calls: requested.map((call) => ({ ...call, attempts: byCall.get(call.id) ?? [] })),
   };
@@ -61,7 +64,11 @@ export function listRuns(db: Database, limit: number): RunListing[] {
     .orderBy(desc(runs.startedAt), desc(sql`rowid`))
     .limit(limit)
     .all()
-    .map((listing) => ({ ...listing, verdicts: countVerdicts(db, listing.id) }));
+    .map((listing) => ({
+      ...listing,
+      verdicts: countVerdicts(db, listing.id),
+      isBaseline: baselineOf(db, listing.pack, listing.agent.name)?.runId === listing.id,
+    }));
 }
 
 function countVerdicts(db: Database, runId: string): Record<CallVerdict, number> {
@@ -77,12 +84,18 @@ function countVerdicts(db: Database, runId: string): Record<CallVerdict, number>
   return verdicts;
 }
 
-export function find(db: Database, prefix: string): { runId: string; callId?: string }[] {
+export function find(db: Database, prefix: string): Found[] {
   // A range uses the index, and gives `%` and `_` no meaning.
   const begins = (id: SQLiteColumn) => and(gte(id, prefix), lt(id, `${prefix}\u{10ffff}`));
   return [
     ...db.select({ runId: runs.id }).from(runs).where(begins(runs.id)).orderBy(desc(runs.id)).limit(MAX_FOUND).all(),
     ...db.select({ runId: calls.runId, callId: calls.id }).from(calls).where(begins(calls.id)).limit(MAX_FOUND).all(),
+    ...db
+      .select({ runId: comparisons.candidateRunId, comparisonId: comparisons.id })
+      .from(comparisons)
+      .where(begins(comparisons.id))
+      .limit(MAX_FOUND)
+      .all(),
   ];
 }
 

@@ -2,10 +2,11 @@
 import { foreignKey, index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Assessment, CallVerdict } from "../../rig/model/assessment.ts";
 import type { CallLog } from "../../rig/model/call.ts";
+import type { StoredComparison } from "../../rig/model/comparison.ts";
 import type { Cause } from "../../rig/model/errors.ts";
 import type { Hearing } from "../../rig/model/hearing.ts";
 import type { Style } from "../../rig/model/pack.ts";
-import type { Run } from "../../rig/model/run.ts";
+import type { RequestedCall, Run } from "../../rig/model/run.ts";
 import type { Sighting } from "../../rig/model/world.ts";
 
 // Bodies come last in each table, so that reading the other columns never walks through them.
@@ -44,6 +45,7 @@ export const calls = sqliteTable(
     style: text().$type<Style>().notNull(),
     line: text().notNull(),
     repeat: integer().notNull(),
+    purpose: text().$type<RequestedCall["purpose"]>(),
   },
   (table) => [index("calls_by_run").on(table.runId, table.position)],
 );
@@ -106,4 +108,31 @@ export const assessments = sqliteTable(
     foreignKey({ columns: [table.callId, table.attempt], foreignColumns: [attempts.callId, attempts.attempt] }),
     index("assessments_by_attempt").on(table.callId, table.attempt, table.id, table.verdict),
   ],
+);
+
+/** The newest for a pack and an agent is their baseline. */
+export const acceptances = sqliteTable("acceptances", {
+  id: integer().primaryKey(),
+  runId: text("run_id")
+    .notNull()
+    .references(() => runs.id),
+  acceptedAt: text("accepted_at").notNull(),
+  note: text(),
+});
+
+export const comparisons = sqliteTable(
+  "comparisons",
+  {
+    id: text().primaryKey(),
+    madeAt: text("made_at").notNull(),
+    baselineRunId: text("baseline_run_id")
+      .notNull()
+      .references(() => runs.id),
+    candidateRunId: text("candidate_run_id")
+      .notNull()
+      .references(() => runs.id),
+    verdict: text().$type<StoredComparison["verdict"]>().notNull(),
+    body: text({ mode: "json" }).$type<StoredComparison>().notNull(),
+  },
+  (table) => [index("comparisons_by_candidate").on(table.candidateRunId, table.madeAt)],
 );

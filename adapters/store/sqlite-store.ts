@@ -5,12 +5,13 @@ import type { Assessment } from "../../rig/model/assessment.ts";
 import type { CallRecord } from "../../rig/model/call.ts";
 import { RigError } from "../../rig/model/errors.ts";
 import type { Hearing } from "../../rig/model/hearing.ts";
-import type { Run } from "../../rig/model/run.ts";
+import type { RequestedCall, Run } from "../../rig/model/run.ts";
 import type { Store } from "../../rig/ports/store.ts";
 import { pcapPath, readTracks, stemOf, writeSynced, writeTracks } from "./audio-files.ts";
+import { baselineOf, insertComparison, newestComparison } from "./baselines.ts";
 import { type Database, openDatabase } from "./database.ts";
 import { find, listRuns, loadRun, sightingsOf, worldReached } from "./queries.ts";
-import { assessments, attempts, calls, hearings, runs, sightings } from "./schema.ts";
+import { acceptances, assessments, attempts, calls, comparisons, hearings, runs, sightings } from "./schema.ts";
 import { storeError } from "./store-error.ts";
 
 /** Rows in one statement, well under SQLite's limit on parameters. */
@@ -35,6 +36,16 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
 
   return {
     startRun: (run) => write(() => insertRun(db, run)),
+    addCalls: (runId, more) =>
+      write(() => {
+        const { requested = 0 } =
+          db.select({ requested: runs.requested }).from(runs).where(eq(runs.id, runId)).get() ?? {};
+        insertCalls(db, runId, more, requested);
+        db.update(runs)
+          .set({ requested: requested + more.length })
+          .where(eq(runs.id, runId))
+          .run();
+      }),
     endRun: (runId, status, endedAt, usage = []) => {
       const body =
         usage.length > 0 ? sql`json_set(${runs.body}, '$.usage', json(${JSON.stringify(usage)}))` : undefined;
@@ -68,6 +79,10 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
     loadRun: (runId) => read(() => loadRun(db, folder, runId)),
     listRuns: (limit) => read(() => listRuns(db, limit)),
     find: (prefix) => read(() => find(db, prefix)),
+    accept: (acceptance) => write(() => db.insert(acceptances).values(acceptance).run()),
+    baselineOf: (pack, agentName) => read(() => baselineOf(db, pack, agentName)),
+    addComparison: (comparison) => write(() => insertComparison(db, comparison)),
+    loadComparison: (id) => read(() => newestComparison(db, eq(comparisons.id, id))),
     worldReached: (agentName, agentVersion) => read(() => worldReached(db, agentName, agentVersion)),
     sightings: (agentName, agentVersion) => read(() => sightingsOf(db, agentName, agentVersion)),
     close: () => guarded(() => void db.$client.close()),
@@ -91,7 +106,17 @@ function insertRun(db: Database, { requested, status, endedAt, ...body }: Run): 
       body,
     })
     .run();
-  const rows = requested.map(({ id, key }, position) => ({ id, runId: body.id, position, ...key }));
+  insertCalls(db, body.id, requested, 0);
+}
+
+function insertCalls(db: Database, runId: string, requested: RequestedCall[], first: number): void {
+  const rows = requested.map(({ id, key, purpose }, index) => ({
+    id,
+    runId,
+    position: first + index,
+    purpose,
+    ...key,
+  }));
   for (let from = 0; from < rows.length; from += INSERT_BATCH) {
     db.insert(calls)
       .values(rows.slice(from, from + INSERT_BATCH))

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { count } from "../../rig/model/wording.ts";
 import { REMOTE_CALLS_PER_MINUTE } from "../../rig/runs/bill-guard.ts";
 import { type Forecast, forecastOf } from "../../rig/runs/forecast.ts";
-import type { PreparedRun } from "../prepare-run.ts";
+import type { PreparedCheck } from "../check-change.ts";
 import type { Host } from "./host.ts";
 
 const MINUTE_MS = 60_000;
@@ -22,16 +22,20 @@ function guardNote(callsPerMinute = REMOTE_CALLS_PER_MINUTE): string {
 }
 
 /** For `--dry-run`. */
-export function renderForecast({ jobs, run, callsPerMinute }: PreparedRun): string {
+export function renderForecast({ arms, budget }: PreparedCheck): string {
+  const [{ run, callsPerMinute }] = arms;
+  const jobs = arms.flatMap((arm) => arm.jobs);
+  const more = budget ? `Fresh repeats of what looks worse may take that to ${budget.calls}.\n` : "";
   const forecasts = forecastOf(jobs);
   const leftOut = run.leftOut.length > 0 ? `, and leave out ${run.leftOut.length}` : "";
   const note = forecasts.some(({ channel }) => !channel.local) ? guardNote(callsPerMinute) : "";
-  return `This run would make ${count(jobs.length, "call")}${leftOut}:\n${forecasts.map(lineOf).join("")}${note}Nothing was dialled.\n`;
+  return `This run would make ${count(jobs.length, "call")}${leftOut}:\n${forecasts.map(lineOf).join("")}${more}${note}Nothing was dialled.\n`;
 }
 
 /** Says what a run will spend beyond this machine. It asks nothing, so that no script can hang on it. */
-export async function announceRemoteCalls({ jobs, callsPerMinute }: PreparedRun, { stderr, signal }: Host) {
-  const remote = forecastOf(jobs).filter(({ channel }) => !channel.local);
+export async function announceRemoteCalls({ arms }: PreparedCheck, { stderr, signal }: Host) {
+  const [{ callsPerMinute }] = arms;
+  const remote = forecastOf(arms.flatMap(({ jobs }) => jobs)).filter(({ channel }) => !channel.local);
   if (remote.length === 0) return;
   stderr.write(`These calls leave this machine, and may be charged for:\n${remote.map(lineOf).join("")}`);
   stderr.write(guardNote(callsPerMinute));

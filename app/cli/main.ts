@@ -9,6 +9,11 @@ Exit codes:
   0  every requested call passed      2  bad input; nothing was dialled
   1  at least one call failed         3  none failed, but some were inconclusive or in error`;
 
+const COMPARE_EXIT_CODES = `
+Exit codes:
+  0  there was enough to compare, and nothing regressed    2  bad input
+  1  something regressed                                   3  it cannot tell, or the runs are not comparable`;
+
 /** Runs one command and gives its exit code. Each command's code is loaded only when it runs. */
 export async function main(host: Host): Promise<number> {
   let code: number = EXIT.passed;
@@ -91,9 +96,13 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
         "dryRun",
       ),
     )
+    .option("--baseline [run]", "compare with the accepted run, or this one, and confirm suspects with fresh repeats")
+    .option("--against <other>", "the same against a live baseline: another channel, or another agent")
+    .option("--no-control", "with --against, do not call the baseline twice to show natural variation")
+    .option("--budget <n>", "the most calls in all, for a comparison (default: twice those planned)", wholeNumber)
     .option("--seed <n>", "reproduce an earlier run's wording and noise", wholeNumber)
     .addHelpText("after", EXIT_CODES);
-  withData(withReports(run)).action(async (reference, flags) =>
+  withData(withReports(withComparison(run))).action(async (reference, flags) =>
     exit(await (await import("./run.ts")).run(reference, flags, host)),
   );
 
@@ -112,6 +121,19 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .option("--ca <file>", "the authorities to trust when registering over TLS")
     .action(async (flags) => exit(await (await import("./answer.ts")).answer(flags, host)));
 
+  program.commandsGroup("Decide:");
+  const compare = program
+    .command("compare")
+    .description("say what improved and what regressed between two stored runs")
+    .argument("<baseline>", "a run's id or the start of one, or `baseline` for the accepted one")
+    .argument("<candidate>", "a run's id or the start of one, or `latest`")
+    .option("--json <file>", "write the comparison as JSON")
+    .option("--markdown <file>", "write it for a pull request")
+    .addHelpText("after", COMPARE_EXIT_CODES);
+  withData(withComparison(compare)).action(async (baseline, candidate, flags) =>
+    exit(await (await import("./compare.ts")).compareRuns(baseline, candidate, flags, host)),
+  );
+
   program.commandsGroup("Keep:");
   const runs = program.command("runs").description("find stored runs and calls").helpCommand(false);
   withData(runs.command("list").description("list runs, newest first"))
@@ -120,14 +142,24 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
   const show = runs
     .command("show")
     .description("show a run's summary, or one call turn by turn")
-    .argument("[id]", "a run or call id, or the start of one", "latest");
+    .argument("[id]", "the id of a run, call or comparison, or the start of one", "latest");
   withData(withReports(show)).action(async (id, flags) =>
     exit(await (await import("./runs.ts")).show(id, flags, host)),
   );
+  withData(runs.command("accept").description("make a run the baseline of its pack and agent"))
+    .argument("<run>", "a run's id or the start of one, or `latest`")
+    .option("--note <text>", "why it is accepted")
+    .action(async (id, flags) => exit(await (await import("./accept.ts")).accept(id, flags, host)));
 }
 
 function withData(command: Command): Command {
   return command.option("--data <dir>", `the store's folder (default: ${DEFAULT_DATA_FOLDER})`);
+}
+
+function withComparison(command: Command): Command {
+  return command
+    .option("--margin <points>", "how far a pass rate can move and be unchanged (default: 15)", wholeNumber)
+    .option("--hypothesis <text>", "what the change was meant to do, to store with the comparison");
 }
 
 function withReports(command: Command): Command {

@@ -2,8 +2,7 @@ import { resolve } from "node:path";
 import { createProgress, renderSummary } from "../../reports/terminal/index.ts";
 import type { RunResult } from "../../rig/model/run.ts";
 import { callVerdict, runVerdict } from "../../rig/model/run-verdict.ts";
-import { holdRun } from "../hold-run.ts";
-import { prepareRun } from "../prepare-run.ts";
+import { type Checked, holdCheck, type PreparedCheck, plannedIn, prepareCheck } from "../check-change.ts";
 import { assertWritable, writeReports } from "../report-files.ts";
 import type { RunOptions } from "../run-options.ts";
 import { printWarnings } from "./authoring.ts";
@@ -28,30 +27,42 @@ export async function run(pack: string, flags: Flags, host: Host): Promise<numbe
   const options = { ...rest, pack, channels, scenarios, tags, styles, lines };
   if (watch) return (await import("./watch.ts")).watch(options, host);
   if (dryRun) {
-    const prepared = await prepareRun(options, host.env);
-    printWarnings(prepared.warnings, host);
+    const prepared = await prepareCheck(options, host.env);
+    printWarnings(prepared.arms[0].warnings, host);
     host.stdout.write(renderForecast(prepared));
     return EXIT.passed;
   }
-  const { calls } = await runAndReport(options, host);
+  return exitCodeOf(await runAndReport(options, host));
+}
+
+/** A comparison can make the code worse, and never better: 0 always means that every call passed. */
+function exitCodeOf({ calls, comparison }: RunResult): number {
   const verdict = runVerdict(calls.map(callVerdict));
-  return verdict === "passed" || verdict === "failed" ? EXIT[verdict] : EXIT.undecided;
+  if (verdict === "failed" || comparison?.verdict === "regressed") return EXIT.failed;
+  const isOpen =
+    comparison?.verdict === "not-comparable" || comparison?.doubts.some(({ of }) => of !== "too-few-calls");
+  return verdict === "passed" && !isOpen ? EXIT.passed : EXIT.undecided;
 }
 
 /** Progress goes to stderr and the summary to stdout. */
 export async function runAndReport(options: RunOptions, host: Host): Promise<RunResult> {
-  const prepared = await prepareRun(options, host.env);
+  const prepared = await prepareCheck(options, host.env);
   await assertWritable(options);
-  printWarnings(prepared.warnings, host);
-  await announceRemoteCalls(prepared, host);
-  const progress = createProgress(host.stderr, { ...appearance(host.stderr, host.env), total: prepared.jobs.length });
-  const result = await holdRun(prepared, { data: options.data, signal: host.signal }, host.env, progress).finally(() =>
-    progress.stop(),
-  );
+  const { result } = await holdWithProgress(prepared, options, host);
   const htmlPath = options.html && resolve(options.html);
   host.stdout.write(
     renderSummary(result, { ...appearance(host.stdout, host.env), dataFlag: dataFlag(options.data), htmlPath }),
   );
   await writeReports(result, options);
   return result;
+}
+
+export async function holdWithProgress(prepared: PreparedCheck, options: RunOptions, host: Host): Promise<Checked> {
+  printWarnings(prepared.arms[0].warnings, host);
+  await announceRemoteCalls(prepared, host);
+  const progress = createProgress(host.stderr, {
+    ...appearance(host.stderr, host.env),
+    total: plannedIn(prepared.arms),
+  });
+  return holdCheck(prepared, { ...options, signal: host.signal }, host.env, progress).finally(() => progress.stop());
 }

@@ -55,6 +55,7 @@ export function toJson(result: RunResult, jsonFolder: string): RunReport {
       notChecked,
     },
     calls: result.calls.map((call) => callReport(run, call, jsonFolder)),
+    comparison: result.comparison ?? null,
   };
 }
 
@@ -72,6 +73,7 @@ function callReport(run: Run, call: CallResult, jsonFolder: string): CallReport 
   const pathTo = (file?: string) => (file ? relative(jsonFolder, file).replaceAll(sep, "/") : null);
   return {
     ...{ id: call.id, scenario, channel, rung: channelOf(run, call).rung, style, line, repeat },
+    purpose: call.purpose ?? null,
     attempts: call.attempts.length,
     verdict: callVerdict(call),
     cause: assessment ? (assessment.cause ?? null) : "rig",

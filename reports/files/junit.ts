@@ -1,8 +1,8 @@
 import { XMLBuilder } from "fast-xml-parser";
+import { groupBy } from "../../rig/model/collections.ts";
 import type { Run, RunResult } from "../../rig/model/run.ts";
 import { anchorOf, variantOf } from "../views/call-facts.ts";
 import { type CallView, callView } from "../views/call-view.ts";
-import { groupBy } from "../../rig/model/collections.ts";
 import { judgedLabel } from "../views/judged.ts";
 import { clockTime, markName } from "../views/phrases.ts";
 

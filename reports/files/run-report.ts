@@ -3,9 +3,10 @@ import type { TurnMeasures } from "../../rig/measure/turns.ts";
 import type { ChannelSummary, Rung } from "../../rig/model/agent.ts";
 import type { CallVerdict, CheckOutcome, TurnVerdict } from "../../rig/model/assessment.ts";
 import type { CallKey, EndReason } from "../../rig/model/call.ts";
+import type { StoredComparison } from "../../rig/model/comparison.ts";
 import type { Cause } from "../../rig/model/errors.ts";
 import type { Judged } from "../../rig/model/judgement.ts";
-import type { LeftOut, Run } from "../../rig/model/run.ts";
+import type { LeftOut, RequestedCall, Run } from "../../rig/model/run.ts";
 import type { HangUpCause, TelephonyEvent } from "../../rig/model/telephony.ts";
 import type { Usage } from "../../rig/model/usage.ts";
 import type { Json } from "../../rig/model/values.ts";
@@ -45,6 +46,8 @@ export interface RunReport {
     notChecked: Gap[];
   };
   calls: CallReport[];
+  /** The newest in which this run is the candidate. */
+  comparison: StoredComparison | null;
 }
 
 export interface ProblemReport {
@@ -62,6 +65,8 @@ export interface ProblemReport {
 export interface CallReport extends CallKey, WorldReport {
   id: string;
   rung: Rung;
+  /** Null on a planned call. One to `confirm` is a fresh repeat of a suspect, and so no fair sample of the run. */
+  purpose: NonNullable<RequestedCall["purpose"]> | null;
   attempts: number;
   verdict: CallVerdict;
   cause: Cause | null;

@@ -1,5 +1,6 @@
 import type { Assessment } from "../../rig/model/assessment.ts";
 import type { RequestedCall } from "../../rig/model/run.ts";
+import { count } from "../../rig/model/wording.ts";
 import { callLabel } from "../views/call-facts.ts";
 import { describeOthers } from "../views/conclusion.ts";
 import { lengthOf, type Part, painter, shorten, symbol } from "./screen.ts";
@@ -14,6 +15,7 @@ export interface ProgressStream {
 export interface Progress {
   /** What set-up is doing. It is shown until the next note or call, and only on a terminal. */
   note(text: string): void;
+  added(calls: RequestedCall[]): void;
   started(call: RequestedCall): void;
   said(callId: string, speaker: "caller" | "agent", text: string): void;
   finished(call: RequestedCall, assessment: Assessment): void;
@@ -32,8 +34,9 @@ const eraseRows = (rows: number) => (rows > 0 ? `\r\u001b[${rows}A\u001b[J` : ""
 /** Finished calls scroll by, one line each. On a terminal, the live calls are redrawn beneath them. */
 export function createProgress(
   stream: ProgressStream,
-  { colour, total }: { colour: boolean; total: number },
+  { colour, total: planned }: { colour: boolean; total: number },
 ): Progress {
+  let total = planned;
   const paint = painter(colour);
   const live = new Map<string, { label: string; latest: string }>();
   const tally = { passed: 0, failed: 0, inconclusive: 0, error: 0 };
@@ -75,6 +78,13 @@ export function createProgress(
     note(text) {
       note = text;
       draw();
+    },
+    added(calls) {
+      total += calls.length;
+      const why = calls.some(({ purpose }) => purpose === "confirm")
+        ? "to confirm what failed"
+        : "to settle the overall figures";
+      draw(`${paint([["quiet", `Making ${count(calls.length, "more call")}, ${why}.`]])}\n`);
     },
     started({ id, key }) {
       note = "";

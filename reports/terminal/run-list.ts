@@ -19,7 +19,7 @@ export function renderRunList(listings: RunListing[], options: TerminalOptions):
   return screen.toString();
 }
 
-function rowOf({ id, status, pack, agent, channels, requested, verdicts }: RunListing): Part[] {
+function rowOf({ id, status, pack, agent, channels, requested, verdicts, isBaseline }: RunListing): Part[] {
   const neverRun = requested - Object.values(verdicts).reduce((a, b) => a + b);
   const present = (Object.keys(verdicts) as CallVerdict[]).filter((verdict) => verdicts[verdict] > 0);
   const verdict = runVerdict(neverRun > 0 ? [...present, "error"] : present);
@@ -31,6 +31,11 @@ function rowOf({ id, status, pack, agent, channels, requested, verdicts }: RunLi
     pack,
     `${agent.name} ${agent.version}${agent.local ? " LOCAL" : ""}`,
     channels.length > 2 ? `${channels.length} channels` : channels.join(", "),
-    ["quiet", [...describeOthers({ ...verdicts, neverRun, critical: 0 }), ...state].join(", ")],
+    [
+      "quiet",
+      [...(isBaseline ? ["BASELINE"] : []), ...describeOthers({ ...verdicts, neverRun, critical: 0 }), ...state].join(
+        ", ",
+      ),
+    ],
   ];
 }

@@ -5,6 +5,7 @@ import { STATUSES } from "../views/call-facts.ts";
 import type { LadderCell, LadderRow } from "../views/ladder.ts";
 import { markName, SYMBOLS, shortList } from "../views/phrases.ts";
 import { type RunView, runView, STATUS_NOTES } from "../views/run-view.ts";
+import { renderComparison } from "./comparison.ts";
 import { printFindings } from "./findings.ts";
 import { printMeasures } from "./measures.ts";
 import { type Part, Screen, shorten, type TerminalOptions } from "./screen.ts";
@@ -31,7 +32,7 @@ export function renderSummary(result: RunResult, options: TerminalOptions): stri
     `${view.id}, seed ${view.seed}${view.lengthMs === undefined ? "" : `, ${Math.round(view.lengthMs / 1000)} s`}`,
   );
   if (options.htmlPath) screen.line(["quiet", "Report  "], ["link", pathToFileURL(options.htmlPath).href]);
-  return screen.toString();
+  return result.comparison ? `${screen}\n${renderComparison(result.comparison, options)}` : screen.toString();
 }
 
 function printConclusion(screen: Screen, { conclusion, agent, pack, status, ladder, world }: RunView): void {

@@ -40,13 +40,14 @@ export function conclusionOf(result: RunResult): Conclusion {
     neverRun: having("never-run"),
     critical: finishedCalls(result).filter(hasCriticalFailure).length,
   };
+  const fresh = result.calls.filter(({ purpose }) => purpose === "confirm").length;
   return {
     verdict: runVerdict(result.calls.map(callVerdict)),
     counts,
     headline:
       counts.requested === 0
         ? "No call was requested"
-        : `${counts.passed} of ${count(counts.requested, "call")} passed`,
+        : `${counts.passed} of ${count(counts.requested, "call")} passed${fresh > 0 ? `, counting ${count(fresh, "fresh repeat")} of suspects` : ""}`,
     others: describeOthers(counts),
   };
 }

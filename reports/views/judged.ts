@@ -1,7 +1,7 @@
+import { groupBy } from "../../rig/model/collections.ts";
 import type { Judged } from "../../rig/model/judgement.ts";
 import { count, list } from "../../rig/model/wording.ts";
 import type { FinishedCall } from "./call-facts.ts";
-import { groupBy } from "../../rig/model/collections.ts";
 import { markName } from "./phrases.ts";
 
 /** A requirement that went to a model, over a whole run. */

@@ -1,7 +1,7 @@
 import { type ChannelSummary, RUNGS } from "../../rig/model/agent.ts";
+import { groupBy } from "../../rig/model/collections.ts";
 import type { CallResult, Run, RunResult } from "../../rig/model/run.ts";
 import { STATUSES, type Status } from "./call-facts.ts";
-import { groupBy } from "../../rig/model/collections.ts";
 import { statusOf } from "./conclusion.ts";
 
 export interface LadderCell {

@@ -1,8 +1,9 @@
+import { rungsBelow } from "../../rig/compare/cells.ts";
 import { RUNG_BELOW, RUNGS, type Rung } from "../../rig/model/agent.ts";
+import { distinct, groupBy } from "../../rig/model/collections.ts";
 import { CLEAN_LINE } from "../../rig/model/line.ts";
 import { list } from "../../rig/model/wording.ts";
 import type { FinishedCall } from "./call-facts.ts";
-import { distinct, groupBy } from "../../rig/model/collections.ts";
 
 /** What one call showed of one problem. */
 export interface Trial {
@@ -37,11 +38,6 @@ const situationOf = ({ call: { key } }: Trial) => JSON.stringify([key.scenario, 
 const cellOf = (trial: Trial) => JSON.stringify([situationOf(trial), trial.call.key.channel, trial.call.key.line]);
 const passed = (trial: Trial) => trial.outcome === "passed";
 const failed = (trial: Trial) => trial.outcome === "failed";
-
-function rungsBelow(rung: Rung): Rung[] {
-  const below = RUNG_BELOW[rung];
-  return below ? [...rungsBelow(below), below] : [];
-}
 
 /** One rung, or the two siblings when both fail and nothing beneath them does. */
 export function lowestRungs(trials: Trial[]): LowestRung[] {

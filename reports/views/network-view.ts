@@ -1,8 +1,8 @@
 import { firstSoundMs, lossShare, type OneWay, oneWayAudio, percent, WAY_NAMES } from "../../rig/measure/network.ts";
+import { distinct } from "../../rig/model/collections.ts";
 import { type MediaAgreement, type NetworkEvidence, type SipMessage, WAYS, type Way } from "../../rig/model/network.ts";
 import type { Attempt } from "../../rig/model/run.ts";
 import { count, duration } from "../../rig/model/wording.ts";
-import { distinct } from "../../rig/model/collections.ts";
 
 export interface NetworkView {
   facts: { label: string; value: string }[];

@@ -1,8 +1,8 @@
 import { RUNGS } from "../../rig/model/agent.ts";
+import { distinct, groupBy } from "../../rig/model/collections.ts";
 import type { Run, RunResult } from "../../rig/model/run.ts";
 import type { FinishedCall } from "./call-facts.ts";
 import { callLabel } from "./call-facts.ts";
-import { distinct, groupBy } from "../../rig/model/collections.ts";
 
 /** Things of one kind about which the run says nothing. */
 export interface Gap {

@@ -1,8 +1,8 @@
 import { RUNGS } from "../../rig/model/agent.ts";
 import type { CheckResult, Outcome } from "../../rig/model/assessment.ts";
+import { distinct, groupBy } from "../../rig/model/collections.ts";
 import type { Pack } from "../../rig/model/pack.ts";
 import type { FinishedCall } from "./call-facts.ts";
-import { distinct, groupBy } from "../../rig/model/collections.ts";
 import { ENDING_TITLES, exampleOf, type Finding, findingOf } from "./finding.ts";
 import { type LowestRung, lowestRungs, type Trial } from "./lowest-rung.ts";
 

@@ -1,10 +1,10 @@
+import { distinct, groupBy } from "../../rig/model/collections.ts";
 import { CLEAN_LINE } from "../../rig/model/line.ts";
 import type { Style } from "../../rig/model/pack.ts";
 import type { CallResult, RunResult } from "../../rig/model/run.ts";
 import { lastAttempt } from "../../rig/model/run-verdict.ts";
 import { SWEEP_UNITS, type SweepKind } from "../../rig/model/sweep.ts";
 import { callLabel } from "./call-facts.ts";
-import { distinct, groupBy } from "../../rig/model/collections.ts";
 import { type Edge, edgeOf, type PointTally } from "./sweep-edge.ts";
 
 export interface SweepSeries {

@@ -1,7 +1,7 @@
 import type { Outcome } from "../../rig/model/assessment.ts";
+import { groupBy } from "../../rig/model/collections.ts";
 import type { Cause } from "../../rig/model/errors.ts";
 import type { FinishedCall } from "./call-facts.ts";
-import { groupBy } from "../../rig/model/collections.ts";
 import { ENDING_TITLES, exampleOf, type Finding, findingOf } from "./finding.ts";
 
 /** Calls that neither passed nor failed, for one cause. They are no finding against the agent. */

@@ -1,5 +1,5 @@
-import type { SipMessage } from "../../rig/model/network.ts";
 import { distinct } from "../../rig/model/collections.ts";
+import type { SipMessage } from "../../rig/model/network.ts";
 import type { NetworkView } from "../views/network-view.ts";
 import { Card } from "./parts.tsx";
 

@@ -36,7 +36,12 @@ export function crossingsOf(before: Run, after: Run): Crossing[] {
   note("speech", "recogniser", ({ speech }) => speech?.recogniser, listens);
   note("speech", "synthesiser", ({ speech }) => speech?.synthesiser, speaks);
   note("judge", "judge", ({ models }) => models?.judge, wasJudged);
-  note("caller", "caller's model", ({ models }) => models?.caller, ({ scenario }) => scenario.caller.kind === "improvising");
+  note(
+    "caller",
+    "caller's model",
+    ({ models }) => models?.caller,
+    ({ scenario }) => scenario.caller.kind === "improvising",
+  );
   note("caller", "caller's language", ({ pack }) => pack.language?.tag ?? "English");
   if (!isSame(before.pack.limits, after.pack.limits)) add("caller", "The limits on a call differ.", "these limits");
 

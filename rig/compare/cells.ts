@@ -1,7 +1,11 @@
 import { RUNG_BELOW, RUNGS, type Rung } from "../model/agent.ts";
 import type { Cell } from "../model/call.ts";
+import { distinct } from "../model/collections.ts";
 import type { KnownFailure } from "../model/comparison.ts";
 import type { RequestedCall } from "../model/run.ts";
+import { count, list } from "../model/wording.ts";
+
+const MAX_NAMES = 5;
 
 export const AXES = ["scenario", "channel", "style", "line"] as const;
 
@@ -33,4 +37,13 @@ export function rungsBelow(rung: Rung): Rung[] {
 /** Those that stand on none of the others. */
 export function lowestOf(rungs: Rung[]): Rung[] {
   return RUNGS.filter((rung) => rungs.includes(rung) && !rungsBelow(rung).some((lower) => rungs.includes(lower)));
+}
+
+/** "3 cells, of a and b on sip". */
+export function describeCells(cells: Cell[]): string {
+  const names = (key: keyof Cell) => {
+    const all = distinct(cells.map((cell) => cell[key]));
+    return list(all.length > MAX_NAMES ? [...all.slice(0, MAX_NAMES - 1), `${all.length - MAX_NAMES + 1} more`] : all);
+  };
+  return `${count(cells.length, "cell")}, of ${names("scenario")} on ${names("channel")}`;
 }

@@ -27,7 +27,9 @@ export interface ChannelPairs {
 export function channelChanges(all: Pair[], decisions: Decision[], margins: Margins): ChannelPairs[] {
   const channels = [...groupBy(all, ({ cell }) => cell.channel)];
   return channels.map(([channel, pairs]) => {
-    const own = decisions.find(({ subject }) => subject.tier === "group" && !subject.requirement && subject.where.channel === channel);
+    const own = decisions.find(
+      ({ subject }) => subject.tier === "group" && !subject.requirement && subject.where.channel === channel,
+    );
     const measured = measureChanges(pairs, margins);
     const excused = measured.some(({ change }) => change === "regressed") && isOnBusierHost(pairs);
     const change: ChannelChange = {
@@ -36,7 +38,9 @@ export function channelChanges(all: Pair[], decisions: Decision[], margins: Marg
       rung: pairs[0].rung,
       passRate: (own as Decision).rate,
       answerRate: loneRate(strataOf(pairs, isAnswered), margins.share, channels.length),
-      measures: measured.map((each) => (excused && each.change === "regressed" ? { ...each, change: "uncertain" } : each)),
+      measures: measured.map((each) =>
+        excused && each.change === "regressed" ? { ...each, change: "uncertain" } : each,
+      ),
       media: mediaChange(pairs),
     };
     return { change, pairs, excused };

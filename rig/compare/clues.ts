@@ -14,8 +14,14 @@ export const CALLS_TO_NAME_A_RUNG = 3;
 
 const TRAITS: Record<string, (pair: Pair) => boolean> = {
   "the caller presses keys": ({ scenario }) => stepsIn(scenario.caller).some(({ kind }) => kind === "keys"),
-  "the call is put on hold": ({ scenario }) => changesIn(scenario.caller).flat().some(({ kind }) => kind === "hold"),
-  "the media changes in mid-call": ({ scenario }) => changesIn(scenario.caller).flat().some(({ kind }) => kind !== "hold"),
+  "the call is put on hold": ({ scenario }) =>
+    changesIn(scenario.caller)
+      .flat()
+      .some(({ kind }) => kind === "hold"),
+  "the media changes in mid-call": ({ scenario }) =>
+    changesIn(scenario.caller)
+      .flat()
+      .some(({ kind }) => kind !== "hold"),
   "the caller interrupts": ({ scenario: { caller } }) =>
     Boolean(caller.interjections?.length) || stepsIn(caller).some((step) => "interrupt" in step && step.interrupt),
   "the call is transferred": ({ scenario }) => scenario.caller.transfers !== undefined,

@@ -51,8 +51,14 @@ export function compare(baseline: RunResult, candidate: RunResult, options: Comp
   const open = openQuestions(decisions, channels, movements, margins);
   const [before, after] = [baseline.run.agent.fingerprint, candidate.run.agent.fingerprint];
   const facts = {
-    baseline: sideOf(baseline, pairs.flatMap((pair) => pair.baseline)),
-    candidate: sideOf(candidate, pairs.flatMap((pair) => pair.candidate)),
+    baseline: sideOf(
+      baseline,
+      pairs.flatMap((pair) => pair.baseline),
+    ),
+    candidate: sideOf(
+      candidate,
+      pairs.flatMap((pair) => pair.candidate),
+    ),
     margins,
     files: before && after && editsOf(before, after),
     ...pairing,
@@ -66,7 +72,8 @@ export function compare(baseline: RunResult, candidate: RunResult, options: Comp
     ),
     rig: rigRates(pairs, margins),
     requirements: decisions.flatMap(({ subject, rate }) => {
-      const own = !subject.where.channel && candidate.run.pack.requirements.find(({ id }) => id === subject.requirement);
+      const own =
+        !subject.where.channel && candidate.run.pack.requirements.find(({ id }) => id === subject.requirement);
       return own ? [{ requirement: own.id, expect: own.expect, critical: own.critical, ...rate }] : [];
     }),
     channels: channels.map(({ change }) => change),

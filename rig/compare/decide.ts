@@ -8,7 +8,9 @@ import { allAfter, type Stratum, type Subject } from "./subjects.ts";
  * The chance of a false alarm that all the tests of a comparison share. A run that screens keeps more than half for its
  * fresh repeats. What is left of 5% is for the measures.
  */
-const ALPHA = { planned: 0.045, screen: 0.02, fresh: 0.025 };
+const ALPHA = { planned: 0.045, screen: 0.015, fresh: 0.025 };
+/** Fresh repeats are looked at several times. Among many tests the sharing has slack for that, and one alone has none. */
+const MAX_FRESH_THRESHOLD = 0.0125;
 const PLANNED_WEIGHTS = { whole: 1, group: 1, cell: 1 };
 const FRESH_WEIGHTS = { whole: 1, group: 1, cell: 4 };
 /** A fall of this much looks like a break, however few the calls. */
@@ -70,7 +72,8 @@ export function decide(subjects: Subject[], margin: number, screens: boolean): D
       rate,
       p: rate.change === "improved" ? rise.p : Math.min(fall.p, again?.p ?? 1),
       strata: subject.strata,
-      ...(!isCell && repeated?.change === "regressed" && { confirmed: { rate: repeated, p: again?.p ?? 1, strata: failing } }),
+      ...(!isCell &&
+        repeated?.change === "regressed" && { confirmed: { rate: repeated, p: again?.p ?? 1, strata: failing } }),
       thresholds: { planned: fall.threshold, fresh: again?.threshold ?? 0 },
       suspect: rate.change === "uncertain" && (drop >= Math.max(GLARING_FALL, margin) - 1e-9 || isClose),
     };
@@ -125,15 +128,31 @@ function freshTests(subjects: Subject[]): Map<Subject, Test & { tables?: Table[]
     if (failing.length === 0) return [];
     // Cells that went on failing were repeated more, so each gives the same number of calls.
     const calls = failing.reduce((least, { fresh }) => Math.min(least, fresh.length), Number.POSITIVE_INFINITY);
-    const tables = failing.map(({ index, allBefore, fresh }) => ({ index, before: allBefore, after: tallyOf(fresh.slice(0, calls)) }));
+    const tables = failing.map(({ index, allBefore, fresh }) => ({
+      index,
+      before: allBefore,
+      after: tallyOf(fresh.slice(0, calls)),
+    }));
     const tier = failing.length === 1 ? "cell" : subject.tier;
-    return [{ subject, tier, weight: FRESH_WEIGHTS[tier], signature: signatureOf(tables), tables: calls > 0 ? tables : undefined }];
+    return [
+      {
+        subject,
+        tier,
+        weight: FRESH_WEIGHTS[tier],
+        signature: signatureOf(tables),
+        tables: calls > 0 ? tables : undefined,
+      },
+    ];
   });
   const thresholds = thresholdsFor(tests, ALPHA.fresh);
   return new Map(
     tests.map(({ subject, signature, tables }) => [
       subject,
-      { p: tables ? evidenceOfFall(tables).p : 1, threshold: thresholds.get(signature) ?? 0, tables },
+      {
+        p: tables ? evidenceOfFall(tables).p : 1,
+        threshold: Math.min(MAX_FRESH_THRESHOLD, thresholds.get(signature) ?? 0),
+        tables,
+      },
     ]),
   );
 }

@@ -3,8 +3,8 @@ import type { Doubt } from "../model/comparison.ts";
 import type { CallResult } from "../model/run.ts";
 import { lastAttempt } from "../model/run-verdict.ts";
 import { count } from "../model/wording.ts";
-import { isPlanned } from "./cells.ts";
-import { describeCells, type Pair } from "./pairs.ts";
+import { describeCells, isPlanned } from "./cells.ts";
+import type { Pair } from "./pairs.ts";
 import { evidenceOfFall } from "./statistics/exact-test.ts";
 import { allAfter, type Stratum } from "./subjects.ts";
 
@@ -13,7 +13,7 @@ const MAX_UNDECIDED_SHARE = 0.2;
 const ALPHA = 0.01;
 const BUSY_SHARE = 0.9;
 
-const ranItsCourse = (call: CallResult) => lastAttempt(call)?.log.ending.reason === "completed";
+export const ranItsCourse = (call: CallResult) => lastAttempt(call)?.log.ending.reason === "completed";
 
 /** The channels on which no call ran its course, on one side or both. There the other side has nothing to be compared with. */
 export function deadChannels(pairs: Pair[]): (Doubt & { channel: string })[] {
@@ -23,16 +23,25 @@ export function deadChannels(pairs: Pair[]): (Doubt & { channel: string })[] {
     if (wasAlive && isAlive) return [];
     const side = wasAlive ? "in the candidate" : isAlive ? "in the baseline" : "on either side";
     const why = (isAlive ? before : after).map((call) => lastAttempt(call)?.assessment.reason).find(Boolean);
-    return [{ of: "dead-channel", channel, detail: `No call on ${channel} ran its course ${side}.${why ? ` ${why}` : ""}` }];
+    return [
+      { of: "dead-channel", channel, detail: `No call on ${channel} ran its course ${side}.${why ? ` ${why}` : ""}` },
+    ];
   });
 }
 
 /** What the calls that reached no verdict could be hiding. */
 export function undecidedDoubts(verdicts: Stratum[]): Doubt[] {
   const planned = verdicts.flatMap(({ pair }) => pair.candidate.filter(isPlanned));
-  const unfinished = planned.filter((call) => (lastAttempt(call)?.log.ending.reason ?? "interrupted") === "interrupted");
+  const unfinished = planned.filter(
+    (call) => (lastAttempt(call)?.log.ending.reason ?? "interrupted") === "interrupted",
+  );
   if (unfinished.length > 0) {
-    return [{ of: "unfinished", detail: `${unfinished.length} of the candidate's ${count(planned.length, "call")} did not finish.` }];
+    return [
+      {
+        of: "unfinished",
+        detail: `${unfinished.length} of the candidate's ${count(planned.length, "call")} did not finish.`,
+      },
+    ];
   }
   const blind = verdicts.filter((each) => each.allBefore.of > 0 && allAfter(each).of === 0);
   if (blind.length > 0) {
@@ -59,6 +68,9 @@ export function isOnBusierHost(pairs: Pair[]): boolean {
     });
     return sum(shares, (share) => share) / shares.length;
   };
-  const [before, after] = [busyShare(pairs.flatMap((pair) => pair.baseline)), busyShare(pairs.flatMap((pair) => pair.candidate))];
+  const [before, after] = [
+    busyShare(pairs.flatMap((pair) => pair.baseline)),
+    busyShare(pairs.flatMap((pair) => pair.candidate)),
+  ];
   return after > BUSY_SHARE && after - before > 1 - BUSY_SHARE;
 }

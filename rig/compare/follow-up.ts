@@ -74,7 +74,12 @@ function repeatsOfSuspects({ decisions, comparison }: Analysis, { calls, isLive 
   return round;
 }
 
-function isWorthRepeating({ rate, suspect, thresholds }: Decision, stratum: Stratum, margin: number, isLive: boolean): boolean {
+function isWorthRepeating(
+  { rate, suspect, thresholds }: Decision,
+  stratum: Stratum,
+  margin: number,
+  isLive: boolean,
+): boolean {
   const { allBefore, pair, fresh } = stratum;
   const [made, now] = [freshIn(pair), allAfter(stratum)];
   const fall = shareOf(allBefore) - shareOf(now);
@@ -94,7 +99,14 @@ function furtherRound({ decisions, open }: Analysis, { calls, isLive }: Means): 
   const isDone = pairs.some(({ candidate }) => candidate.some(({ purpose }) => purpose === "settle"));
   if (!need || isDone || (need.baseline > 0 && !isLive)) return [];
   const each = Math.ceil(Math.max(need.candidate, need.baseline) / pairs.length);
-  const round = pairs.map((pair): Repeats => ({ cell: pair.cell, calls: each, purpose: "settle", ...(isLive && { baseline: onBaseline(pair) }) }));
+  const round = pairs.map(
+    (pair): Repeats => ({
+      cell: pair.cell,
+      calls: each,
+      purpose: "settle",
+      ...(isLive && { baseline: onBaseline(pair) }),
+    }),
+  );
   return costOf(round) <= calls ? round : [];
 }
 

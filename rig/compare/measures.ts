@@ -44,7 +44,8 @@ export function measureChanges(pairs: Pair[], margins: Margins): MeasureChange[]
     const valuesOf = (calls: CallResult[]) =>
       calls.filter(isPlanned).flatMap((call) => {
         const attempt = lastAttempt(call);
-        const value = attempt && attempt.log.health.maxLateMs <= MAX_LATE_MS ? MEASURES[measure].of(attempt) : undefined;
+        const value =
+          attempt && attempt.log.health.maxLateMs <= MAX_LATE_MS ? MEASURES[measure].of(attempt) : undefined;
         return value === undefined ? [] : [{ value, callId: call.id }];
       });
     const cells = pairs
@@ -53,7 +54,10 @@ export function measureChanges(pairs: Pair[], margins: Margins): MeasureChange[]
     return cells.length > 0 ? [{ measure, cells }] : [];
   });
   return measured.map(({ measure, cells }) => {
-    const samples = cells.map(({ before, after }) => ({ before: before.map(({ value }) => value), after: after.map(({ value }) => value) }));
+    const samples = cells.map(({ before, after }) => ({
+      before: before.map(({ value }) => value),
+      after: after.map(({ value }) => value),
+    }));
     const side = (name: "before" | "after") => {
       const values = samples.flatMap((cell) => cell[name]);
       return { median: quantile(values, 0.5) ?? 0, calls: values.length };

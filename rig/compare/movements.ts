@@ -41,28 +41,32 @@ export function outcomeMovements(decisions: Decision[], pairs: Pair[], candidate
     const mark = (id: string, { index }: Stratum) => `${change} ${index} ${id}`;
     const causes = causesOf(proof, strata).filter(({ id, moved }) => !moved.some((each) => told.has(mark(id, each))));
     for (const { id, moved } of causes) for (const each of moved) told.add(mark(id, each));
-    return [...groupBy(causes, ({ moved }) => moved.map(({ index }) => index).join()).values()].map((same): Movement => {
-      const [{ id, moved }] = same;
-      const rungs = lowestOf(moved.map(({ pair }) => pair.rung));
-      const call = moved
-        .filter(({ pair }) => rungs.includes(pair.rung))
-        .flatMap(({ pair }) =>
-          (change === "regressed" ? pair.candidate : pair.baseline).filter((each) => outcomeOf(id)(each, pair) === false),
-        )[0];
-      const ending = id === ENDING && call ? ` ${lastAttempt(call)?.assessment.ending?.reason}` : "";
-      return {
-        change,
-        of: "outcome",
-        title: id === ENDING ? "The agent did not see the call through" : problemOf(candidate, id),
-        detail: `${nameOf(proof)} in ${rateInWords(proof.rate)}.${ending}`,
-        requirements: same.map((cause) => cause.id).filter((each) => each !== ENDING),
-        cells: moved.map(({ pair }) => pair.cell),
-        channels: distinct(moved.map(({ pair }) => pair.cell.channel)),
-        rungs,
-        clues: change === "regressed" ? cluesTo(moved, strata.get(id) ?? [], rungs) : [],
-        callId: call?.id,
-      };
-    });
+    return [...groupBy(causes, ({ moved }) => moved.map(({ index }) => index).join()).values()].map(
+      (same): Movement => {
+        const [{ id, moved }] = same;
+        const rungs = lowestOf(moved.map(({ pair }) => pair.rung));
+        const call = moved
+          .filter(({ pair }) => rungs.includes(pair.rung))
+          .flatMap(({ pair }) =>
+            (change === "regressed" ? pair.candidate : pair.baseline).filter(
+              (each) => outcomeOf(id)(each, pair) === false,
+            ),
+          )[0];
+        const ending = id === ENDING && call ? ` ${lastAttempt(call)?.assessment.ending?.reason}` : "";
+        return {
+          change,
+          of: "outcome",
+          title: id === ENDING ? "The agent did not see the call through" : problemOf(candidate, id),
+          detail: `${nameOf(proof)} in ${rateInWords(proof.rate)}.${ending}`,
+          requirements: same.map((cause) => cause.id).filter((each) => each !== ENDING),
+          cells: moved.map(({ pair }) => pair.cell),
+          channels: distinct(moved.map(({ pair }) => pair.cell.channel)),
+          rungs,
+          clues: change === "regressed" ? cluesTo(moved, strata.get(id) ?? [], rungs) : [],
+          callId: call?.id,
+        };
+      },
+    );
   });
 }
 
@@ -92,7 +96,8 @@ function nameOf({ subject: { requirement, concern, where, holdout, tier }, rate 
 export function channelMovements(change: ChannelChange, pairs: Pair[]): Movement[] {
   const { channel, rung, answerRate, measures, media } = change;
   const where = { requirements: [], cells: [], channels: [channel], rungs: [rung], clues: [] };
-  const moved = (each: { change: string }) => (each.change === "regressed" || each.change === "improved" ? each.change : undefined);
+  const moved = (each: { change: string }) =>
+    each.change === "regressed" || each.change === "improved" ? each.change : undefined;
   const movements: Movement[] = [];
   const answers = moved(answerRate);
   if (answers) {
@@ -100,20 +105,37 @@ export function channelMovements(change: ChannelChange, pairs: Pair[]): Movement
       (answers === "regressed" ? pair.candidate : pair.baseline).filter((call) => isAnswered(call, pair) === false),
     );
     const detail = `It answered ${rateInWords(answerRate)}.`;
-    movements.push({ ...where, change: answers, of: "answer-rate", title: "Calls go unanswered", detail, callId: missed[0]?.id });
+    movements.push({
+      ...where,
+      change: answers,
+      of: "answer-rate",
+      title: "Calls go unanswered",
+      detail,
+      callId: missed[0]?.id,
+    });
   }
   for (const measure of measures) {
     const way = moved(measure);
     // The slowest reply moves with all the others.
-    const isEcho = measure.measure === "slowestReplyMs" && measures.some((each) => each.measure === "replyMs" && each.change === way);
+    const isEcho =
+      measure.measure === "slowestReplyMs" &&
+      measures.some((each) => each.measure === "replyMs" && each.change === way);
     if (!way || isEcho) continue;
     const title = `${MEASURE_NAMES[measure.measure]} ${way === "regressed" ? "rose" : "fell"}`;
     const callId = way === "regressed" ? measure.callId : undefined;
-    movements.push({ ...where, change: way, of: "measure", title, detail: `It was ${measureInWords(measure)}.`, callId });
+    movements.push({
+      ...where,
+      change: way,
+      of: "measure",
+      title,
+      detail: `It was ${measureInWords(measure)}.`,
+      callId,
+    });
   }
   const agreed = media && moved(media);
   if (agreed) {
-    const title = agreed === "regressed" ? "Calls lost wideband audio or encryption" : "Calls gained wideband audio or encryption";
+    const title =
+      agreed === "regressed" ? "Calls lost wideband audio or encryption" : "Calls gained wideband audio or encryption";
     const detail = `They agreed on ${list(media.baseline, "or")} before, and on ${list(media.candidate, "or")} now.`;
     movements.push({ ...where, change: agreed, of: "media", title, detail });
   }

@@ -1,16 +1,17 @@
 import { groupBy } from "../model/collections.ts";
 import type { CallsToSettle, Doubt, Margins, Movement } from "../model/comparison.ts";
 import { count } from "../model/wording.ts";
-import { cellId } from "./cells.ts";
+import { cellId, describeCells } from "./cells.ts";
 import type { ChannelPairs } from "./channels.ts";
 import type { Decision } from "./decide.ts";
 import { deadChannels, undecidedDoubts } from "./doubts.ts";
-import { describeCells, type Pair } from "./pairs.ts";
-import { callsToSettleCell, callsToSettleMeasure, callsToSettleWhole, inAll } from "./settle.ts";
+import type { Pair } from "./pairs.ts";
+import { callsToSettleCell, callsToSettleMeasure, callsToSettleWhole, inAll, isNoWorse } from "./settle.ts";
+import { pooled } from "./statistics/rates.ts";
 import { MEASURE_NAMES, measureInWords, pointsOf } from "./wording.ts";
 
 /** What the suspects would share, once they had the calls to be tested. */
-const LIKELY_ALPHA = 0.025;
+const LIKELY_ALPHA = 0.0125;
 
 export interface OpenQuestions {
   doubts: Doubt[];
@@ -34,13 +35,13 @@ export function openQuestions(
   const rounds: (CallsToSettle | undefined)[] = [];
 
   const regressions = movements.filter(({ change }) => change === "regressed");
-  const { difference } = whole.rate;
-  if (regressions.length === 0 && alive.length > 0 && !(difference && difference.low >= -margins.share)) {
+  const [{ difference }, overall] = [whole.rate, pooled(whole.strata)];
+  if (regressions.length === 0 && alive.length > 0 && !(overall && isNoWorse(overall, margins.share))) {
     const detail = difference
       ? `A fall of more than ${Math.round(margins.share * 100)} points in the pass rate is not ruled out: ${pointsOf(difference)}.`
       : "No cell has a decided call on both sides.";
     doubts.push({ of: "too-few-calls", detail });
-    rounds.push(callsToSettleWhole(whole, margins.share));
+    rounds.push(overall && callsToSettleWhole(overall, margins.share));
   }
 
   const explained = new Set(regressions.flatMap(({ cells }) => cells.map(cellId)));
@@ -69,5 +70,10 @@ export function openQuestions(
   const forCells = [...suspects.values()].map(([suspect]) =>
     callsToSettleCell(suspect, suspect.thresholds.fresh || LIKELY_ALPHA / suspects.size),
   );
-  return { doubts, suspects: new Set(suspects.keys()), round: inAll(rounds, []), callsToSettle: inAll(rounds, forCells) };
+  return {
+    doubts,
+    suspects: new Set(suspects.keys()),
+    round: inAll(rounds, []),
+    callsToSettle: inAll(rounds, forCells),
+  };
 }

@@ -56,7 +56,9 @@ export const endsWell: Outcome = assessed(({ ending }) => {
 
 export function meets(id: string): Outcome {
   return assessed(({ checks }, { requirements }) =>
-    requirements.some((each) => each.id === id) ? allMet(checks.filter(({ requirement }) => requirement === id)) : undefined,
+    requirements.some((each) => each.id === id)
+      ? allMet(checks.filter(({ requirement }) => requirement === id))
+      : undefined,
   );
 }
 
@@ -64,7 +66,12 @@ export function meets(id: string): Outcome {
 export function meetsAllOf(concern: Concern): Outcome {
   return assessed(({ checks, ending }, { requirements }) => {
     if (concern === "task" && ending?.outcome === "failed") return false;
-    return allMet(among(checks, requirements.filter((each) => concernOf(each) === concern)));
+    return allMet(
+      among(
+        checks,
+        requirements.filter((each) => concernOf(each) === concern),
+      ),
+    );
   });
 }
 

@@ -1,16 +1,13 @@
 import { requirementsFor } from "../checks/assess.ts";
 import type { ChannelSummary, Rung } from "../model/agent.ts";
 import type { Cell } from "../model/call.ts";
-import { distinct, groupBy } from "../model/collections.ts";
+import { groupBy } from "../model/collections.ts";
 import type { Boundary, Comparison, KnownFailure } from "../model/comparison.ts";
 import type { Requirement, Scenario } from "../model/pack.ts";
 import type { CallResult, RunResult } from "../model/run.ts";
-import { count, list } from "../model/wording.ts";
 import { crossingsOf } from "./boundaries.ts";
-import { cellId, cellOf, isKnown } from "./cells.ts";
+import { cellId, cellOf, describeCells, isKnown } from "./cells.ts";
 import { scopeOf } from "./scope.ts";
-
-const MAX_NAMES = 5;
 
 /** One cell's calls in both runs. */
 export interface Pair {
@@ -88,13 +85,4 @@ function matchChannels(before: ChannelSummary[], after: ChannelSummary[]): Map<s
       return old && !another && fresh.length === 1 && fresh[0]?.name === name ? [[name, old.name] as const] : [];
     }),
   );
-}
-
-/** "3 cells, of a and b on sip". */
-export function describeCells(cells: Cell[]): string {
-  const names = (key: keyof Cell) => {
-    const all = distinct(cells.map((cell) => cell[key]));
-    return list(all.length > MAX_NAMES ? [...all.slice(0, MAX_NAMES - 1), `${all.length - MAX_NAMES + 1} more`] : all);
-  };
-  return `${count(cells.length, "cell")}, of ${names("scenario")} on ${names("channel")}`;
 }

@@ -10,7 +10,11 @@ import type { Repeats } from "./follow-up.ts";
 const MAX_PROBLEMS = 5;
 
 /** One failure is only a lead. For each problem this repeats a call on its lowest failing rung, and on the rung beneath. */
-export function repeatsToNameRungs({ run, calls }: RunResult, budgetCalls: number, matters: (cell: Cell) => boolean): Repeats[] {
+export function repeatsToNameRungs(
+  { run, calls }: RunResult,
+  budgetCalls: number,
+  matters: (cell: Cell) => boolean,
+): Repeats[] {
   const made = groupBy(calls, ({ key }) => cellId(key));
   const failures = calls.flatMap((call) => {
     const attempt = lastAttempt(call);

@@ -58,7 +58,9 @@ export function subjectsOf(pairs: Pair[], margin: number): Subject[] {
     ...AXES.flatMap((axis) => groupsOf(verdicts, axis)),
     ...(holdout.length > 0 ? [{ where: {}, holdout: true, tier: "group", strata: holdout } satisfies Subject] : []),
     ...cellsOf(verdicts),
-    ...CONCERNS.map((concern): Subject => ({ concern, where: {}, tier: "group", strata: strataOf(pairs, meetsAllOf(concern)) })),
+    ...CONCERNS.map(
+      (concern): Subject => ({ concern, where: {}, tier: "group", strata: strataOf(pairs, meetsAllOf(concern)) }),
+    ),
   ];
   // Where calls fail for another reason, their verdicts hide what a requirement does. Elsewhere they show it.
   const isHidden = ({ strata }: Subject) =>
@@ -69,7 +71,8 @@ export function subjectsOf(pairs: Pair[], margin: number): Subject[] {
   for (const requirement of distinct(pairs.flatMap(({ requirements }) => requirements.map(({ id }) => id)))) {
     const strata = strataOf(pairs, meets(requirement)).filter(({ before, after }) => before.of + after.of > 0);
     const parts = [...groupsOf(strata, "channel"), ...cellsOf(strata)].filter(isHidden);
-    for (const part of [{ where: {}, tier: "group" as const, strata }, ...parts]) subjects.push({ ...part, requirement });
+    for (const part of [{ where: {}, tier: "group" as const, strata }, ...parts])
+      subjects.push({ ...part, requirement });
   }
   return subjects;
 }

@@ -1,6 +1,7 @@
 import type { ChannelSummary } from "./agent.ts";
 import type { Assessment } from "./assessment.ts";
 import type { CallKey, CallLog } from "./call.ts";
+import type { StoredComparison } from "./comparison.ts";
 import type { Hearing } from "./hearing.ts";
 import type { Pack } from "./pack.ts";
 import type { Sweep } from "./sweep.ts";
@@ -82,4 +83,6 @@ export interface RunResult {
   run: Run;
   /** One for each requested call, in order. */
   calls: CallResult[];
+  /** The newest in which this run is the candidate. */
+  comparison?: StoredComparison;
 }

@@ -1,7 +1,8 @@
 import type { Assessment, CallVerdict } from "../model/assessment.ts";
 import type { CallRecord } from "../model/call.ts";
+import type { StoredComparison } from "../model/comparison.ts";
 import type { Hearing } from "../model/hearing.ts";
-import type { Run, RunResult } from "../model/run.ts";
+import type { RequestedCall, Run, RunResult } from "../model/run.ts";
 import type { Usage } from "../model/usage.ts";
 import type { Sighting } from "../model/world.ts";
 
@@ -15,11 +16,29 @@ export interface RunListing {
   requested: number;
   /** Calls by the newest verdict of their last attempt. Unfinished calls are in none. */
   verdicts: Record<CallVerdict, number>;
+  /** Whether it is now the baseline of its pack and agent. */
+  isBaseline: boolean;
+}
+
+export interface Acceptance {
+  runId: string;
+  /** ISO 8601. */
+  acceptedAt: string;
+  note?: string;
+}
+
+/** One of a run, a call in it, or a comparison of which it is the candidate. */
+export interface Found {
+  runId: string;
+  callId?: string;
+  comparisonId?: string;
 }
 
 /** Records never change. Hearings and assessments are appended, and the newest counts. */
 export interface Store {
   startRun(run: Run): void;
+  /** They follow the calls that the run already has. */
+  addCalls(runId: string, calls: RequestedCall[]): void;
   endRun(runId: string, status: Run["status"], endedAt: string, usage?: Usage[]): void;
   /** Its audio and pcap are on disk before its rows are committed. */
   addAttempt(runId: string, record: CallRecord, hearing: Hearing, assessment: Assessment): Promise<void>;
@@ -29,8 +48,13 @@ export interface Store {
   loadRun(runId: string): RunResult | undefined;
   /** Newest first. */
   listRuns(limit: number): RunListing[];
-  /** The runs and calls whose id starts with `prefix`, up to a few. */
-  find(prefix: string): { runId: string; callId?: string }[];
+  /** Whatever has an id that starts with `prefix`, up to a few. */
+  find(prefix: string): Found[];
+  accept(acceptance: Acceptance): void;
+  /** The newest acceptance of a run of this pack and agent, by their names. With no agent, of any. */
+  baselineOf(pack: string, agentName?: string): Acceptance | undefined;
+  addComparison(comparison: StoredComparison): void;
+  loadComparison(id: string): StoredComparison | undefined;
   /** Whether a stored call of this agent and version holds a tool request to the world's port. */
   worldReached(agentName: string, agentVersion: string): boolean;
   /** The other evidence that those calls hold. */

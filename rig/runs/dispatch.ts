@@ -6,6 +6,7 @@ export interface DispatchOptions {
   concurrency: number;
   worlds: Pick<WorldHost, "admits" | "onChange"> | undefined;
   clock: Clock;
+  /** No call starts once it has aborted. */
   signal: AbortSignal;
   /** The earliest that a call may start. It changes only when a call starts or ends. */
   readyAtMs(job: CallJob): number;

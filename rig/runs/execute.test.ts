@@ -5,7 +5,7 @@ import { SimulatedWorldHost } from "../../simulators/world/host.ts";
 import { AUDIO_CHANNEL, packOf, puppetChannel, VOICE } from "../conduct/puppet.testing.ts";
 import { toneSpeech } from "../conduct/tone-speech.testing.ts";
 import { RigError } from "../model/errors.ts";
-import { executeRun } from "./execute.ts";
+import { executeRuns } from "./execute.ts";
 import { planCalls } from "./plan.ts";
 import { select } from "./selection.ts";
 
@@ -54,6 +54,7 @@ async function execute(
     worldReached: () => false,
     sightings: () => [],
     startRun() {},
+    loadRun: () => ({}),
     endRun: (_id, status) => (seen.status = status),
     addAttempt: async (_id, record, _hearing, assessment) => void seen.attempts.push({ record, assessment }),
     loadRecord: async (id) => seen.attempts.find(({ record }) => record.job.id === id).record,
@@ -66,20 +67,26 @@ async function execute(
   const open = async (...args) =>
     puppetChannel(clock, speech, dial(seen.dialledAtMs.push(clock.nowMs())), { worlds }).open(...args);
   await clock.run(
-    executeRun({ id: "run", pack, concurrency, agent: {} }, jobs, {
-      ...speech,
-      channelOf: () => ({ capabilities: VOICE, open }),
-      callerOf: (job) => createCaller(job, "any"),
-      worlds,
-      store,
-      clock,
-      calendar: () => new Date(0),
-      conceal: (text) => text.replaceAll("s3cret", "${KEY}"),
-      signal: stopping.signal,
-      observer: {},
-      callsPerMinute,
-      ...parts,
-    }),
+    executeRuns([
+      {
+        run: { id: "run", pack, concurrency, agent: {}, requested: jobs },
+        jobs,
+        parts: {
+          ...speech,
+          channelOf: () => ({ capabilities: VOICE, open }),
+          callerOf: (job) => createCaller(job, "any"),
+          worlds,
+          store,
+          clock,
+          calendar: () => new Date(0),
+          conceal: (text) => text.replaceAll("s3cret", "${KEY}"),
+          signal: stopping.signal,
+          observer: {},
+          callsPerMinute,
+          ...parts,
+        },
+      },
+    ]),
   );
   return { ...seen, endedAtMs: clock.nowMs(), verdicts: seen.attempts.map(({ assessment }) => assessment.verdict) };
 }

@@ -1,213 +1,126 @@
-import type { RunModule } from "../checks/module.ts";
-import { type Conducted, conduct, unconnected } from "../conduct/conduct.ts";
-import { Judge } from "../judge/judge.ts";
-import type { Assessment, RunFacts } from "../model/assessment.ts";
-import type { CallJob, CallRecord, Ending } from "../model/call.ts";
-import { messageOf } from "../model/errors.ts";
-import { MAX_ATTEMPTS } from "../model/limits.ts";
-import type { RequestedCall, Run } from "../model/run.ts";
-import type { Caller } from "../ports/caller.ts";
-import type { Channel } from "../ports/channel.ts";
-import type { ChatModel, Models } from "../ports/chat-model.ts";
+import type { Assessment } from "../model/assessment.ts";
+import type { CallJob } from "../model/call.ts";
+import { RigError } from "../model/errors.ts";
+import type { RequestedCall, Run, RunResult } from "../model/run.ts";
 import { type Clock, sleep } from "../ports/clock.ts";
-import type { HostLoad } from "../ports/host-load.ts";
-import type { Recogniser, Synthesiser } from "../ports/speech.ts";
-import type { Store } from "../ports/store.ts";
-import type { WorldHost } from "../ports/world.ts";
 import { keepingSecrets } from "../secrets/keeping.ts";
-import { type Assessed, assessCall, mayChange, wholeTurnsIn } from "./assess-call.ts";
-import { BillGuard } from "./bill-guard.ts";
-import { Breaker } from "./breaker.ts";
-import { concealed } from "./concealed.ts";
 import { dispatch } from "./dispatch.ts";
-import { hearCall } from "./hear-call.ts";
-import { NO_MODEL, Refusals, type Service } from "./refusals.ts";
-import type { UsageTally } from "./usage-tally.ts";
+import { Execution, type RunParts } from "./execution.ts";
+import type { Plan } from "./plan.ts";
 
 /** The gap between voice calls shrinks so that all the places are filled within the ramp. */
 const DIAL_GAP_MS = 900;
 const RAMP_MS = 8000;
 
-export interface RunObserver {
-  started?(call: RequestedCall): void;
-  said?(callId: string, speaker: "caller" | "agent", text: string): void;
-  /** An inconclusive call may yet be decided by what the rest of the run shows. */
-  finished?(call: RequestedCall, assessment: Assessment): void;
+/** One of the runs that are held together. */
+export interface Arm extends Pick<Plan, "jobs" | "jobFor"> {
+  run: Run;
+  parts: RunParts;
 }
 
-export interface RunParts {
-  channelOf(job: CallJob): Channel;
-  callerOf(job: CallJob, model?: ChatModel): Caller;
-  worlds: WorldHost | undefined;
-  recogniser: Recogniser;
-  synthesiser: Synthesiser;
-  models?: Models;
-  runModule?: RunModule;
-  usage?: UsageTally;
-  store: Store;
-  clock: Clock;
-  hostLoad?: HostLoad;
-  calendar(): Date;
-  /** Takes secrets out of a message about the connection. */
-  conceal(text: string): string;
-  signal: AbortSignal;
-  observer: RunObserver;
-  /** New calls a minute on each channel. */
-  callsPerMinute?: number;
+export type FurtherCall = Omit<RequestedCall, "id">;
+
+/** What a run does beyond its plan. */
+export interface Course {
+  /** Once the calls so far are over: further calls for each run. None ends them all. */
+  more?(results: RunResult[]): FurtherCall[][];
+  /** Whether an inconclusive call gets another attempt. */
+  retries?(job: CallJob, assessment: Assessment): boolean;
+  /** No call starts later than this after the first. */
+  limitMs?: number;
 }
 
-/** Holds, hears, assesses and stores every call of a run. */
-export async function executeRun(run: Run, jobs: CallJob[], given: RunParts): Promise<void> {
-  const parts = keepingSecrets(run.pack, given);
-  const { store, worlds, clock, signal, calendar } = parts;
-  const guard = new BillGuard(clock, parts.callsPerMinute);
-  const execution = new Execution(run, parts, guard);
-  let status: Run["status"] = "interrupted";
-  store.startRun(run);
-  try {
-    await dispatch(jobs, {
-      concurrency: run.concurrency,
-      worlds,
+/** Holds every call of these runs, side by side. The first run's clock, signal and concurrency serve them all. */
+export async function executeRuns(given: [Arm, ...Arm[]], course: Course = {}): Promise<RunResult[]> {
+  const [
+    {
+      run: { concurrency },
+      parts: { clock, signal, calendar },
+    },
+  ] = given;
+  const shared = { stagger: staggering(clock, concurrency), retries: course.retries ?? (() => false) };
+  const arms = given.map((arm) => {
+    const parts = keepingSecrets(arm.run.pack, arm.parts);
+    return { ...arm, parts, execution: new Execution(arm.run, parts, shared), requested: arm.run.requested.length };
+  });
+  const outOfTime = new AbortController();
+  const stop = AbortSignal.any([signal, outOfTime.signal]);
+
+  async function hold(batches: CallJob[][]): Promise<void> {
+    const owners = new Map(arms.flatMap((arm, index) => batches[index]?.map((job) => [job, arm] as const) ?? []));
+    const ownerOf = (job: CallJob) => owners.get(job) as (typeof arms)[number];
+    await dispatch(interleaved(batches), {
+      concurrency,
+      worlds: {
+        admits: (job) => ownerOf(job).parts.worlds?.admits(job) ?? true,
+        onChange: (listener) => {
+          for (const { parts } of arms) parts.worlds?.onChange(listener);
+        },
+      },
       clock,
-      signal,
-      readyAtMs: (job) => guard.readyAtMs(job),
-      attempt: (job) => execution.attempt(job),
+      signal: stop,
+      readyAtMs: (job) => ownerOf(job).execution.readyAtMs(job),
+      attempt: (job) => ownerOf(job).execution.attempt(job),
     });
-    await execution.settle();
-    if (!signal.aborted) status = "finished";
-  } finally {
-    store.endRun(run.id, status, calendar().toISOString(), parts.usage?.totals);
+    for (const { execution } of arms) await execution.settle();
   }
+
+  function request(arm: (typeof arms)[number], further: FurtherCall[]): CallJob[] {
+    const jobs = further.map(({ key }) => arm.jobFor(key, arm.requested++));
+    const calls = jobs.map(({ id, key }, index) => ({ id, key, purpose: further[index]?.purpose }));
+    if (calls.length > 0) {
+      arm.parts.store.addCalls(arm.run.id, calls);
+      arm.parts.observer.added?.(calls);
+    }
+    return jobs;
+  }
+
+  const started: typeof arms = [];
+  const cancel =
+    course.limitMs === undefined ? undefined : clock.at(clock.nowMs() + course.limitMs, () => outOfTime.abort());
+  let isOver = false;
+  try {
+    for (const arm of arms) {
+      arm.parts.store.startRun(arm.run);
+      started.push(arm);
+    }
+    await hold(arms.map(({ jobs }) => jobs));
+    while (course.more && !stop.aborted) {
+      const further = course.more(arms.map(resultOf));
+      if (further.flat().length === 0) break;
+      await hold(arms.map((arm, index) => request(arm, further[index] ?? [])));
+    }
+    isOver = !signal.aborted;
+  } finally {
+    cancel?.();
+    for (const { run, parts, execution, requested } of started) {
+      const status = isOver && (!stop.aborted || execution.attempted === requested) ? "finished" : "interrupted";
+      parts.store.endRun(run.id, status, calendar().toISOString(), parts.usage?.totals);
+    }
+  }
+  return arms.map(resultOf);
 }
 
-class Execution {
-  readonly #run: Run;
-  readonly #parts: RunParts;
-  readonly #guard: BillGuard;
-  readonly #breaker = new Breaker();
-  readonly #refusals = new Refusals();
-  readonly #judge: Judge | undefined;
-  readonly #attempts = new Map<string, number>();
-  readonly #wholeTurns = new Set<string>();
-  readonly #reachedBefore: boolean;
-  readonly #undecided: ({ callId: string; attempt: number; facts: RunFacts } & Assessed)[] = [];
-  #nextDialMs = 0;
+function resultOf({ run, parts }: Arm): RunResult {
+  const result = parts.store.loadRun(run.id);
+  if (!result) throw new RigError({ code: "store", message: `Run ${run.id} is missing from the store.` });
+  return result;
+}
 
-  constructor(run: Run, parts: RunParts, guard: BillGuard) {
-    this.#guard = guard;
-    this.#run = run;
-    const { recogniser, synthesiser, models } = parts;
-    this.#parts = {
-      ...parts,
-      recogniser: this.#refusals.recogniser(recogniser),
-      synthesiser: this.#refusals.synthesiser(synthesiser),
-      models: { ...models, caller: models?.caller && this.#refusals.caller(models.caller) },
-    };
-    this.#judge = models?.judge && new Judge(models.judge, parts.signal);
-    this.#reachedBefore = parts.store.worldReached(run.agent.name, run.agent.version);
-  }
+/** The runs take turns to go first, so that none always meets a warmer cache or an emptier machine. */
+function interleaved(batches: CallJob[][]): CallJob[] {
+  const turns = Math.max(...batches.map(({ length }) => length));
+  return Array.from({ length: turns }, (_, turn) =>
+    batches.flatMap((_, offset) => batches[(turn + offset) % batches.length]?.[turn] ?? []),
+  ).flat();
+}
 
-  /** Resolves to whether the call needs another attempt. */
-  async attempt(job: CallJob): Promise<boolean> {
-    const { store, calendar, observer, signal } = this.#parts;
-    const attempt = (this.#attempts.get(job.id) ?? 0) + 1;
-    this.#attempts.set(job.id, attempt);
-    const startedAt = calendar().toISOString();
-    observer.started?.(job);
-    const record: CallRecord = { origin: "simulated", job, attempt, startedAt, ...(await this.#conduct(job, attempt)) };
-    const facts = this.#facts();
-    const { hearing, assessment } = await this.#assess(record, facts);
-    this.#guard.ended(job, record.ending, hearing);
-    await store.addAttempt(this.#run.id, record, hearing, assessment);
-
-    const rigAtFault = assessment.verdict === "error" && assessment.cause === "rig";
-    if (rigAtFault && attempt < MAX_ATTEMPTS && !signal.aborted && !this.#unserved(job)) return true;
-    for (const text of wholeTurnsIn(hearing)) this.#wholeTurns.add(text);
-    if (mayChange(assessment)) {
-      this.#undecided.push({ callId: job.id, attempt, facts, hearing, assessment });
-    }
-    observer.finished?.(job, assessment);
-    return false;
-  }
-
-  /** Assesses again the calls that lacked a fact which the run has since supplied. */
-  async settle(): Promise<void> {
-    const { store, recogniser } = this.#parts;
-    const facts = this.#facts();
-    for (const { callId, attempt, facts: then, hearing, assessment } of this.#undecided) {
-      const grew = (["sightings", "wholeTurns"] as const).some((fact) => then[fact]?.length !== facts[fact]?.length);
-      if (!grew && then.worldReached === facts.worldReached) continue;
-      const judging = { runModule: this.#parts.runModule, judge: this.#judge, earlier: assessment.judgements };
-      const record = await store.loadRecord(callId, attempt);
-      const now = await assessCall(record, hearing, this.#run.pack, facts, recogniser, judging);
-      if (JSON.stringify(now.assessment) === JSON.stringify(assessment)) continue;
-      store.addAssessment(callId, attempt, now.hearing, now.assessment);
-    }
-  }
-
-  async #conduct(job: CallJob, attempt: number): Promise<Conducted> {
-    const { channelOf, callerOf, models, worlds, observer, conceal } = this.#parts;
-    const refusal = this.#unserved(job) ?? this.#guard.refusal(job) ?? this.#breaker.refusal(job.key.channel);
-    if (refusal) return unconnected(refusal);
-    this.#guard.dialled(job);
-    // A late request from an earlier attempt must not land in this one.
-    const callId = attempt === 1 ? job.id : `${job.id}-${attempt}`;
-    const world = job.world && worlds?.open(job, callId);
-    const channel = channelOf(job);
-    if (channel.capabilities.hears === "audio") await this.#stagger();
-    const conducted = await conduct(job, {
-      ...this.#parts,
-      channel,
-      caller: callerOf(job, models?.caller),
-      world,
-      callId,
-      onSaid: (speaker, text) => observer.said?.(job.id, speaker, text),
-    });
-    const safe = concealed(conducted, this.#run.pack, conceal);
-    this.#breaker.note(job.key.channel, safe.ending);
-    return safe;
-  }
-
-  #unserved(job: CallJob): Ending | undefined {
-    const { hears, sends } = this.#parts.channelOf(job).capabilities;
-    const needs: Service[] = [];
-    if (hears === "audio") needs.push("recogniser");
-    if (sends === "audio") needs.push("synthesiser");
-    if (job.caller.kind === "improvising") {
-      if (!this.#parts.models?.caller) return NO_MODEL;
-      needs.push("caller");
-    }
-    return this.#refusals.refusal(needs);
-  }
-
-  /** Calls dialled together would all need the recogniser at the same moments. */
-  async #stagger(): Promise<void> {
-    const { clock } = this.#parts;
-    const waitMs = Math.max(0, this.#nextDialMs - clock.nowMs());
-    this.#nextDialMs = clock.nowMs() + waitMs + Math.min(DIAL_GAP_MS, RAMP_MS / this.#run.concurrency);
+/** Calls dialled together would all need the recogniser at the same moments. */
+function staggering(clock: Clock, concurrency: number): () => Promise<void> {
+  let nextDialMs = 0;
+  return async () => {
+    const waitMs = Math.max(0, nextDialMs - clock.nowMs());
+    nextDialMs = clock.nowMs() + waitMs + Math.min(DIAL_GAP_MS, RAMP_MS / concurrency);
     if (waitMs > 0) await sleep(clock, waitMs);
-  }
-
-  async #assess(record: CallRecord, facts: RunFacts): Promise<Assessed> {
-    const { recogniser } = this.#parts;
-    try {
-      const hearing = await hearCall(record, this.#run.pack, recogniser);
-      return await assessCall(record, hearing, this.#run.pack, facts, recogniser, {
-        judge: this.#judge,
-        runModule: this.#parts.runModule,
-      });
-    } catch (error) {
-      const reason = `The call could not be heard: ${messageOf(error)}`;
-      return {
-        hearing: { engine: recogniser.name, turns: [], noises: [] },
-        assessment: { verdict: "error", cause: "rig", reason, checks: [], turnVerdicts: [] },
-      };
-    }
-  }
-
-  #facts(): RunFacts {
-    const worldReached = this.#reachedBefore || (this.#parts.worlds?.reached ?? false);
-    const { name, version } = this.#run.agent;
-    return { worldReached, sightings: this.#parts.store.sightings(name, version), wholeTurns: [...this.#wholeTurns] };
-  }
+  };
 }

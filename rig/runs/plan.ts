@@ -28,6 +28,8 @@ export interface PlanInputs extends WorldInputs {
 export interface Plan {
   jobs: CallJob[];
   leftOut: LeftOut[];
+  /** A further call in one of the planned cells. `index` is its place in the run. */
+  jobFor(key: CallKey, index: number): CallJob;
 }
 
 interface Cell {
@@ -62,7 +64,15 @@ export function planCalls(inputs: PlanInputs): Plan {
       }
     }
   }
-  return { jobs, leftOut };
+  const jobFor = (key: CallKey, index: number) => {
+    const cell = cells.find(
+      ({ scenario, channel, line, point }) =>
+        scenario.id === key.scenario && channel.name === key.channel && (point?.line ?? line[0]) === key.line,
+    );
+    if (!cell) throw new RigError({ code: "internal", message: `${key.scenario} was not planned on ${key.channel}.` });
+    return jobOf(inputs, cell, key, index);
+  };
+  return { jobs, leftOut, jobFor };
 }
 
 function fittingCells(inputs: PlanInputs): { cells: Cell[]; leftOut: LeftOut[] } {

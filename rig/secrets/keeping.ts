@@ -2,7 +2,7 @@ import type { CallRecord } from "../model/call.ts";
 import type { Pack } from "../model/pack.ts";
 import type { Store } from "../ports/store.ts";
 import { mayChange } from "../runs/assess-call.ts";
-import type { RunObserver } from "../runs/execute.ts";
+import type { RunObserver } from "../runs/execution.ts";
 import { withoutMedia } from "./packets.ts";
 import { masked, maskedHearing, maskedLog } from "./records.ts";
 import { type Secrets, secretsIn } from "./secrets.ts";
@@ -17,6 +17,7 @@ export function keepingSecrets<Parts extends { store: Store; observer: RunObserv
   if (!secrets.any) return parts;
   const { store, observer } = parts;
   const watching: RunObserver = {
+    added: (calls) => observer.added?.(calls),
     started: ({ id, key }) => observer.started?.({ id, key }),
     said: (callId, speaker, text) => observer.said?.(callId, speaker, secrets.mask(text)),
     finished: ({ id, key }, assessment) => observer.finished?.({ id, key }, masked(assessment, secrets)),

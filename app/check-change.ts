@@ -1,0 +1,119 @@
+// A run, with whatever it is weighed against: a stored baseline, or another live agent or route.
+import { systemClock } from "../adapters/clock/system-clock.ts";
+import { type CompareOptions, compare, withControl } from "../rig/compare/compare.ts";
+import { sum } from "../rig/model/collections.ts";
+import { type Comparison, DEFAULT_MARGINS, type Margins, type StoredComparison } from "../rig/model/comparison.ts";
+import { RigError } from "../rig/model/errors.ts";
+import type { RunResult } from "../rig/model/run.ts";
+import { count } from "../rig/model/wording.ts";
+import { MAX_CALLS } from "../rig/runs/plan.ts";
+import { type Budget, screeningCourse } from "../rig/workflows/screen.ts";
+import { holdRuns, type Observer } from "./hold-run.ts";
+import { newComparisonId } from "./ids.ts";
+import { prepareArms } from "./prepare-arms.ts";
+import type { PreparedRun } from "./prepare-run.ts";
+import type { RunOptions } from "./run-options.ts";
+import { baselineFor, usingStore } from "./stored-runs.ts";
+
+/** By default as many calls again may follow the screen, and at least this many. */
+const LEAST_SPARE_CALLS = 60;
+const MAX_MARGIN_POINTS = 50;
+
+export interface Weighing extends CompareOptions {
+  /** Whether a pack and agent that have no accepted baseline yet are run without one. */
+  mayLackBaseline?: boolean;
+  retriesInconclusive?: boolean;
+  budgetMs?: number;
+}
+
+export interface PreparedCheck {
+  /** The candidate; then, where they are live, the baseline and its control. */
+  arms: [PreparedRun, ...PreparedRun[]];
+  stored?: RunResult;
+  /** Absent when the run makes only its planned calls. */
+  budget?: Budget;
+  weighing: Weighing;
+}
+
+export interface Checked {
+  /** With its comparison, if there was a baseline. */
+  result: RunResult;
+  baseline?: RunResult;
+}
+
+/** Validates everything, finds the baseline and plans the screen. It dials nothing. */
+export async function prepareCheck(
+  options: RunOptions,
+  env: NodeJS.ProcessEnv,
+  given: Weighing = {},
+): Promise<PreparedCheck> {
+  if (options.baseline && options.against) {
+    throw new RigError({ code: "bad-input", message: "A run has one baseline: give --baseline or --against." });
+  }
+  const idle = (["budget", "hypothesis", "margin"] as const).find((key) => options[key] !== undefined);
+  if (idle && !options.baseline && !options.against) {
+    throw new RigError({
+      code: "bad-input",
+      message: `--${idle} is for a comparison.`,
+      hint: "Add --baseline or --against.",
+    });
+  }
+  const weighing = { margins: marginsOf(options.margin), ...given };
+  const arms = await prepareArms(options, env);
+  const [{ run }] = arms;
+  const screens = Boolean(options.baseline || options.against);
+  for (const arm of screens ? arms.slice(0, 2) : []) arm.run.screens = true;
+  const stored = options.baseline
+    ? baselineFor(run, options.baseline, options.data, weighing.mayLackBaseline)
+    : undefined;
+  const planned = plannedIn(arms);
+  if (!screens) return { arms, weighing };
+  const { budget: calls = Math.min(MAX_CALLS, planned + Math.max(LEAST_SPARE_CALLS, planned)) } = options;
+  if (!Number.isInteger(calls) || calls < planned || calls > MAX_CALLS) {
+    throw new RigError({
+      code: "bad-input",
+      message: `The budget is ${count(calls, "call")}. It must cover the ${planned} that are planned, and be at most ${MAX_CALLS}.`,
+      hint: "Change the budget, or choose fewer calls.",
+    });
+  }
+  return { arms, stored, budget: { calls, lengthMs: weighing.budgetMs }, weighing };
+}
+
+export function marginsOf(points: number | undefined): Margins {
+  if (points === undefined) return DEFAULT_MARGINS;
+  if (points >= 1 && points <= MAX_MARGIN_POINTS) return { share: points / 100 };
+  throw new RigError({
+    code: "bad-input",
+    message: `The margin is in points of the pass rate, from 1 to ${MAX_MARGIN_POINTS}.`,
+  });
+}
+
+export function plannedIn(arms: PreparedRun[]): number {
+  return sum(arms, ({ run }) => run.requested.length);
+}
+
+/** Screens, confirms, compares, and stores the comparison. */
+export async function holdCheck(
+  { arms, stored, budget, weighing }: PreparedCheck,
+  options: Pick<RunOptions, "data" | "signal" | "hypothesis">,
+  env: NodeJS.ProcessEnv,
+  observer?: Observer,
+): Promise<Checked> {
+  const against = arms.length > 1 ? "live" : stored;
+  const course =
+    budget && screeningCourse({ ...weighing, budget, baseline: against, plannedCalls: plannedIn(arms) }, systemClock);
+  const [result, baseline = stored, control] = await holdRuns(arms, { ...options, course }, env, observer);
+  if (!baseline) return { result };
+  const { comparison } = compare(baseline, result, weighing);
+  const whole = control ? withControl(comparison, compare(baseline, control, weighing).comparison) : comparison;
+  return { result: { ...result, comparison: keepComparison(whole, options) }, baseline };
+}
+
+export function keepComparison(
+  comparison: Comparison,
+  { data, hypothesis }: Pick<RunOptions, "data" | "hypothesis">,
+): StoredComparison {
+  const stored = { id: newComparisonId(), madeAt: new Date().toISOString(), hypothesis, ...comparison };
+  usingStore(data, (store) => store.addComparison(stored));
+  return stored;
+}

@@ -1,0 +1,27 @@
+import { writeFile } from "node:fs/promises";
+import { comparisonMarkdown } from "../../reports/files/markdown.ts";
+import { renderComparison } from "../../reports/terminal/index.ts";
+import { compare } from "../../rig/compare/compare.ts";
+import { isClear } from "../../rig/model/comparison.ts";
+import type { RunResult } from "../../rig/model/run.ts";
+import { keepComparison, marginsOf } from "../check-change.ts";
+import { assertWritable } from "../report-files.ts";
+import type { RunOptions } from "../run-options.ts";
+import { baselineFor, runIn, usingStore } from "../stored-runs.ts";
+import { appearance, dataFlag, EXIT, type Host } from "./host.ts";
+
+type Flags = Pick<RunOptions, "data" | "json" | "margin" | "hypothesis"> & { markdown?: string };
+
+export async function compareRuns(baselineId: string, candidateId: string, flags: Flags, host: Host): Promise<number> {
+  const { data, json, markdown } = flags;
+  const margins = marginsOf(flags.margin);
+  const candidate = usingStore(data, (store) => runIn(store, candidateId, data));
+  const baseline = baselineFor(candidate.run, baselineId, data) as RunResult;
+  await assertWritable(flags);
+  const comparison = keepComparison(compare(baseline, candidate, { margins }).comparison, flags);
+  host.stdout.write(renderComparison(comparison, { ...appearance(host.stdout, host.env), dataFlag: dataFlag(data) }));
+  if (json) await writeFile(json, `${JSON.stringify({ format: 1, ...comparison }, null, 2)}\n`);
+  if (markdown) await writeFile(markdown, comparisonMarkdown(comparison));
+  if (comparison.verdict === "regressed") return EXIT.failed;
+  return isClear(comparison.verdict) ? EXIT.passed : EXIT.undecided;
+}

@@ -1,0 +1,199 @@
+import type { RunModule } from "../checks/module.ts";
+import { type Conducted, conduct, unconnected } from "../conduct/conduct.ts";
+import { Judge } from "../judge/judge.ts";
+import type { Assessment, RunFacts } from "../model/assessment.ts";
+import type { CallJob, CallRecord, Ending } from "../model/call.ts";
+import { messageOf } from "../model/errors.ts";
+import { MAX_ATTEMPTS } from "../model/limits.ts";
+import type { RequestedCall, Run } from "../model/run.ts";
+import type { Caller } from "../ports/caller.ts";
+import type { Channel } from "../ports/channel.ts";
+import type { ChatModel, Models } from "../ports/chat-model.ts";
+import type { Clock } from "../ports/clock.ts";
+import type { HostLoad } from "../ports/host-load.ts";
+import type { Recogniser, Synthesiser } from "../ports/speech.ts";
+import type { Store } from "../ports/store.ts";
+import type { WorldHost } from "../ports/world.ts";
+import { type Assessed, assessCall, mayChange, wholeTurnsIn } from "./assess-call.ts";
+import { BillGuard } from "./bill-guard.ts";
+import { Breaker } from "./breaker.ts";
+import { concealed } from "./concealed.ts";
+import { hearCall } from "./hear-call.ts";
+import { NO_MODEL, Refusals, type Service } from "./refusals.ts";
+import type { UsageTally } from "./usage-tally.ts";
+
+export interface RunObserver {
+  /** More calls were requested, after those that the run began with. */
+  added?(calls: RequestedCall[]): void;
+  started?(call: RequestedCall): void;
+  said?(callId: string, speaker: "caller" | "agent", text: string): void;
+  /** An inconclusive call may yet be decided by what the rest of the run shows. */
+  finished?(call: RequestedCall, assessment: Assessment): void;
+}
+
+export interface RunParts {
+  channelOf(job: CallJob): Channel;
+  callerOf(job: CallJob, model?: ChatModel): Caller;
+  worlds: WorldHost | undefined;
+  recogniser: Recogniser;
+  synthesiser: Synthesiser;
+  models?: Models;
+  runModule?: RunModule;
+  usage?: UsageTally;
+  store: Store;
+  clock: Clock;
+  hostLoad?: HostLoad;
+  calendar(): Date;
+  /** Takes secrets out of a message about the connection. */
+  conceal(text: string): string;
+  signal: AbortSignal;
+  observer: RunObserver;
+  /** New calls a minute on each channel. */
+  callsPerMinute?: number;
+}
+
+/** What the runs that are held together have in common. */
+export interface Shared {
+  stagger(): Promise<void>;
+  /** Whether a call that was inconclusive gets another attempt. */
+  retries(job: CallJob, assessment: Assessment): boolean;
+}
+
+/** Holds, hears, assesses and stores the calls of one run. */
+export class Execution {
+  readonly #run: Run;
+  readonly #parts: RunParts;
+  readonly #shared: Shared;
+  readonly #guard: BillGuard;
+  readonly #breaker = new Breaker();
+  readonly #refusals = new Refusals();
+  readonly #judge: Judge | undefined;
+  readonly #attempts = new Map<string, number>();
+  readonly #wholeTurns = new Set<string>();
+  readonly #reachedBefore: boolean;
+  readonly #undecided: ({ callId: string; attempt: number; facts: RunFacts } & Assessed)[] = [];
+
+  constructor(run: Run, parts: RunParts, shared: Shared) {
+    this.#shared = shared;
+    this.#guard = new BillGuard(parts.clock, parts.callsPerMinute);
+    this.#run = run;
+    const { recogniser, synthesiser, models } = parts;
+    this.#parts = {
+      ...parts,
+      recogniser: this.#refusals.recogniser(recogniser),
+      synthesiser: this.#refusals.synthesiser(synthesiser),
+      models: { ...models, caller: models?.caller && this.#refusals.caller(models.caller) },
+    };
+    this.#judge = models?.judge && new Judge(models.judge, parts.signal);
+    this.#reachedBefore = parts.store.worldReached(run.agent.name, run.agent.version);
+  }
+
+  /** The calls that have been dialled at least once. */
+  get attempted(): number {
+    return this.#attempts.size;
+  }
+
+  readyAtMs(job: CallJob): number {
+    return this.#guard.readyAtMs(job);
+  }
+
+  /** Resolves to whether the call needs another attempt. */
+  async attempt(job: CallJob): Promise<boolean> {
+    const { store, calendar, observer, signal } = this.#parts;
+    const attempt = (this.#attempts.get(job.id) ?? 0) + 1;
+    this.#attempts.set(job.id, attempt);
+    const startedAt = calendar().toISOString();
+    observer.started?.(job);
+    const record: CallRecord = { origin: "simulated", job, attempt, startedAt, ...(await this.#conduct(job, attempt)) };
+    const facts = this.#facts();
+    const { hearing, assessment } = await this.#assess(record, facts);
+    this.#guard.ended(job, record.ending, hearing);
+    await store.addAttempt(this.#run.id, record, hearing, assessment);
+
+    const rigAtFault = assessment.verdict === "error" && assessment.cause === "rig";
+    const mayRetry = attempt < MAX_ATTEMPTS && !signal.aborted && !this.#unserved(job);
+    if (mayRetry && (rigAtFault || (assessment.verdict === "inconclusive" && this.#shared.retries(job, assessment))))
+      return true;
+    for (const text of wholeTurnsIn(hearing)) this.#wholeTurns.add(text);
+    if (mayChange(assessment)) {
+      this.#undecided.push({ callId: job.id, attempt, facts, hearing, assessment });
+    }
+    observer.finished?.(job, assessment);
+    return false;
+  }
+
+  /** Assesses again the calls that lacked a fact which the run has since supplied. */
+  async settle(): Promise<void> {
+    const { store, recogniser } = this.#parts;
+    const facts = this.#facts();
+    for (const call of this.#undecided) {
+      const { callId, attempt, facts: then, hearing, assessment } = call;
+      const grew = (["sightings", "wholeTurns"] as const).some((fact) => then[fact]?.length !== facts[fact]?.length);
+      if (!grew && then.worldReached === facts.worldReached) continue;
+      const judging = { runModule: this.#parts.runModule, judge: this.#judge, earlier: assessment.judgements };
+      const record = await store.loadRecord(callId, attempt);
+      const now = await assessCall(record, hearing, this.#run.pack, facts, recogniser, judging);
+      Object.assign(call, now, { facts });
+      if (JSON.stringify(now.assessment) === JSON.stringify(assessment)) continue;
+      store.addAssessment(callId, attempt, now.hearing, now.assessment);
+    }
+  }
+
+  async #conduct(job: CallJob, attempt: number): Promise<Conducted> {
+    const { channelOf, callerOf, models, worlds, observer, conceal } = this.#parts;
+    const refusal = this.#unserved(job) ?? this.#guard.refusal(job) ?? this.#breaker.refusal(job.key.channel);
+    if (refusal) return unconnected(refusal);
+    this.#guard.dialled(job);
+    // A late request from an earlier attempt must not land in this one.
+    const callId = attempt === 1 ? job.id : `${job.id}-${attempt}`;
+    const world = job.world && worlds?.open(job, callId);
+    const channel = channelOf(job);
+    if (channel.capabilities.hears === "audio") await this.#shared.stagger();
+    const conducted = await conduct(job, {
+      ...this.#parts,
+      channel,
+      caller: callerOf(job, models?.caller),
+      world,
+      callId,
+      onSaid: (speaker, text) => observer.said?.(job.id, speaker, text),
+    });
+    const safe = concealed(conducted, this.#run.pack, conceal);
+    this.#breaker.note(job.key.channel, safe.ending);
+    return safe;
+  }
+
+  #unserved(job: CallJob): Ending | undefined {
+    const { hears, sends } = this.#parts.channelOf(job).capabilities;
+    const needs: Service[] = [];
+    if (hears === "audio") needs.push("recogniser");
+    if (sends === "audio") needs.push("synthesiser");
+    if (job.caller.kind === "improvising") {
+      if (!this.#parts.models?.caller) return NO_MODEL;
+      needs.push("caller");
+    }
+    return this.#refusals.refusal(needs);
+  }
+
+  async #assess(record: CallRecord, facts: RunFacts): Promise<Assessed> {
+    const { recogniser } = this.#parts;
+    try {
+      const hearing = await hearCall(record, this.#run.pack, recogniser);
+      return await assessCall(record, hearing, this.#run.pack, facts, recogniser, {
+        judge: this.#judge,
+        runModule: this.#parts.runModule,
+      });
+    } catch (error) {
+      const reason = `The call could not be heard: ${messageOf(error)}`;
+      return {
+        hearing: { engine: recogniser.name, turns: [], noises: [] },
+        assessment: { verdict: "error", cause: "rig", reason, checks: [], turnVerdicts: [] },
+      };
+    }
+  }
+
+  #facts(): RunFacts {
+    const worldReached = this.#reachedBefore || (this.#parts.worlds?.reached ?? false);
+    const { name, version } = this.#run.agent;
+    return { worldReached, sightings: this.#parts.store.sightings(name, version), wholeTurns: [...this.#wholeTurns] };
+  }
+}

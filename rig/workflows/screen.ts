@@ -1,0 +1,60 @@
+import { isKnown } from "../compare/cells.ts";
+import { type CompareOptions, compare } from "../compare/compare.ts";
+import { followUp, keysFor, type Repeats } from "../compare/follow-up.ts";
+import { repeatsToNameRungs } from "../compare/rung-repeats.ts";
+import { sum } from "../model/collections.ts";
+import type { RunResult } from "../model/run.ts";
+import type { Clock } from "../ports/clock.ts";
+import type { Course } from "../runs/execute.ts";
+
+export interface Budget {
+  /** Attempts on all sides, with those of the screen. */
+  calls: number;
+  lengthMs?: number;
+}
+
+export interface Screening extends CompareOptions {
+  /** A stored run; or `live`, when it is the second of the runs that are held; or none. */
+  baseline?: RunResult | "live";
+  budget: Budget;
+  /** The calls that were planned on all sides. */
+  plannedCalls: number;
+  retriesInconclusive?: boolean;
+}
+
+/** Screens with the planned calls, then spends what the budget leaves on whatever they did not settle. */
+export function screeningCourse(screening: Screening, clock: Clock): Course {
+  const { baseline, budget, known = [] } = screening;
+  const startMs = clock.nowMs();
+  let spent = screening.plannedCalls;
+
+  function next(candidate: RunResult, live: RunResult | undefined, calls: number): Repeats[] {
+    const before = baseline === "live" ? live : baseline;
+    if (before)
+      return followUp(compare(before, candidate, screening), candidate, { calls, isLive: baseline === "live" });
+    const exploratory = new Set(candidate.run.pack.scenarios.filter((each) => each.exploratory).map(({ id }) => id));
+    return repeatsToNameRungs(candidate, calls, (cell) => !exploratory.has(cell.scenario) && !isKnown(known, cell));
+  }
+
+  return {
+    limitMs: budget.lengthMs,
+    retries(_job, { cause }) {
+      // A missing judge or an unseen world will be missing next time too.
+      if (!screening.retriesInconclusive || cause === "setup" || spent >= budget.calls) return false;
+      spent++;
+      return true;
+    },
+    more(results) {
+      const [candidate, live] = results as [RunResult, ...RunResult[]];
+      spent = sum(results, ({ calls }) => sum(calls, ({ attempts }) => Math.max(1, attempts.length)));
+      const elapsedMs = clock.nowMs() - startMs;
+      const inTime =
+        budget.lengthMs === undefined ? budget.calls : (spent * (budget.lengthMs - elapsedMs)) / (elapsedMs || 1);
+      const round = next(candidate, live, Math.floor(Math.min(budget.calls - spent, inTime)));
+      const matching = round.flatMap((each) => (each.baseline ? [{ ...each, cell: each.baseline }] : []));
+      const further = [keysFor(round, candidate), ...(live ? [keysFor(matching, live)] : [])];
+      spent += further.flat().length;
+      return further;
+    },
+  };
+}

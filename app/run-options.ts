@@ -36,6 +36,8 @@ export interface RunOptions {
   margin?: number;
   /** What the change was meant to do. It is stored with the comparison. */
   hypothesis?: string;
+  /** Carry on with the run that these same options last started, if there is one. */
+  resume?: boolean;
   /** Files to write. */
   json?: string;
   junit?: string;

@@ -72,6 +72,7 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv): P
     status: "running",
     rigVersion: packageVersion,
     method: METHOD,
+    kind: options.full ? "full" : undefined,
     seed,
     concurrency,
     pack,

@@ -11,6 +11,12 @@ export interface RunOptions {
   /** A scenario runs if it is named here or has one of `tags`. Default: all. */
   scenarios?: string[];
   tags?: string[];
+  /** Only the critical set, what last failed, and what a change affects. */
+  quick?: boolean;
+  /** With `quick`: tools that have changed. The scenarios that use them are called too. */
+  tools?: string[];
+  /** Every scenario and style, with the holdout. */
+  full?: boolean;
   /** Default: calm. */
   styles?: string[];
   /** Default: clean. */

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { createProgress, renderSummary } from "../../reports/terminal/index.ts";
 import type { RunResult } from "../../rig/model/run.ts";
-import { callVerdict, runVerdict } from "../../rig/model/run-verdict.ts";
+import { verdictOfRun } from "../../rig/model/run-verdict.ts";
 import { type Checked, holdCheck, type PreparedCheck, plannedIn, prepareCheck } from "../check-change.ts";
 import { assertWritable, writeReports } from "../report-files.ts";
 import type { RunOptions } from "../run-options.ts";
@@ -10,7 +10,7 @@ import { announceRemoteCalls, renderForecast } from "./forecast.ts";
 import { appearance, dataFlag, EXIT, type Host } from "./host.ts";
 
 type Flags = Omit<RunOptions, "pack"> & { dryRun?: boolean; watch?: boolean } & Partial<
-    Record<"channel" | "scenario" | "tag" | "style" | "line", string[]>
+    Record<"channel" | "scenario" | "tag" | "style" | "line" | "tool", string[]>
   >;
 
 export async function run(pack: string, flags: Flags, host: Host): Promise<number> {
@@ -20,11 +20,12 @@ export async function run(pack: string, flags: Flags, host: Host): Promise<numbe
     tag: tags,
     style: styles,
     line: lines,
+    tool: tools,
     dryRun,
     watch,
     ...rest
   } = flags;
-  const options = { ...rest, pack, channels, scenarios, tags, styles, lines };
+  const options = { ...rest, pack, channels, scenarios, tags, styles, lines, tools };
   if (watch) return (await import("./watch.ts")).watch(options, host);
   if (dryRun) {
     const prepared = await prepareCheck(options, host.env);
@@ -35,9 +36,10 @@ export async function run(pack: string, flags: Flags, host: Host): Promise<numbe
   return exitCodeOf(await runAndReport(options, host));
 }
 
-/** A comparison can make the code worse, and never better: 0 always means that every call passed. */
-function exitCodeOf({ calls, comparison }: RunResult): number {
-  const verdict = runVerdict(calls.map(callVerdict));
+/** A comparison can make the code worse, and never better: 0 always means that every call that gates passed. */
+function exitCodeOf(result: RunResult): number {
+  const { comparison } = result;
+  const verdict = verdictOfRun(result);
   if (verdict === "failed" || comparison?.verdict === "regressed") return EXIT.failed;
   const isOpen =
     comparison?.verdict === "not-comparable" || comparison?.doubts.some(({ of }) => of !== "too-few-calls");

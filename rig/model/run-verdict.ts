@@ -1,5 +1,6 @@
 import type { CallVerdict } from "./assessment.ts";
-import type { Attempt, CallResult } from "./run.ts";
+import type { Scenario } from "./pack.ts";
+import type { Attempt, CallResult, RunResult } from "./run.ts";
 
 export function lastAttempt(call: CallResult): Attempt | undefined {
   return call.attempts.at(-1);
@@ -14,4 +15,29 @@ export function runVerdict(verdicts: CallVerdict[]): CallVerdict {
   if (verdicts.includes("failed")) return "failed";
   if (verdicts.every((verdict) => verdict === "error")) return "error";
   return verdicts.every((verdict) => verdict === "passed") ? "passed" : "inconclusive";
+}
+
+/** The kinds of scenario that are reported apart. */
+export type Apart = "holdout" | "exploratory";
+
+export function apartOf(scenario: Scenario | undefined): Apart | undefined {
+  if (scenario?.exploratory) return "exploratory";
+  return scenario?.holdout && "holdout";
+}
+
+/** The run with only the calls of these kinds of scenario. `undefined` is the ordinary kind. */
+export function partOf(result: RunResult, ...kinds: (Apart | undefined)[]): RunResult {
+  const kindOf = new Map(result.run.pack.scenarios.map((scenario) => [scenario.id, apartOf(scenario)]));
+  return { ...result, calls: result.calls.filter(({ key }) => kinds.includes(kindOf.get(key.scenario))) };
+}
+
+/** The run without its exploratory calls. */
+export function gatingPart(result: RunResult): RunResult {
+  return partOf(result, undefined, "holdout");
+}
+
+/** Exploratory calls have no say in it, so a run of nothing else is inconclusive. */
+export function verdictOfRun(result: RunResult): CallVerdict {
+  const { calls } = gatingPart(result);
+  return calls.length === 0 && result.calls.length > 0 ? "inconclusive" : runVerdict(calls.map(callVerdict));
 }

@@ -1,6 +1,7 @@
 import type { ChannelSummary } from "./agent.ts";
 import type { Assessment } from "./assessment.ts";
 import type { CallKey, CallLog } from "./call.ts";
+import type { Choice } from "./choice.ts";
 import type { StoredComparison } from "./comparison.ts";
 import type { Hearing } from "./hearing.ts";
 import type { Pack } from "./pack.ts";
@@ -42,6 +43,10 @@ export interface Run {
   method?: number;
   /** Its planned calls are a screen, after which suspects get fresh repeats. */
   screens?: true;
+  /** Absent on a run that is neither a quick check nor a full one. */
+  kind?: "quick" | "full";
+  /** Present on a quick check. */
+  choice?: Choice;
   seed: number;
   concurrency: number;
   /** The whole pack, including scenarios that were not selected. */

@@ -1,10 +1,11 @@
 import { type CallLimits, DEFAULT_CALL_LIMITS } from "../../model/limits.ts";
-import type { CallerSpec, Requirement, Scenario } from "../../model/pack.ts";
+import { type CallerSpec, CONCERNS, type Requirement, type Scenario } from "../../model/pack.ts";
 import { quote } from "../../model/wording.ts";
 import { suggest } from "../problems.ts";
 import { fields, given, named, oneOrMore, refuse } from "../schema/shapes.ts";
 import {
   callerId,
+  choice,
   DATE_CURE,
   duration,
   flag,
@@ -32,12 +33,15 @@ export const requirement = fields(
     general: flag.describe("It applies to every scenario.").optional(),
     critical: flag.describe("A failure leads every summary.").optional(),
     feedback: flag.describe("It is reported, and never changes a verdict.").optional(),
+    concern: choice(CONCERNS, "a concern")
+      .describe("What a comparison counts it under. By default that follows from the check.")
+      .optional(),
     ...checkKeys,
   },
   "Give the requirement an expect sentence and one check.",
 ).transform((written, context): Omit<Requirement, "id"> => {
-  const { expect, problem, general = false, critical = false, feedback = false } = written;
-  return given({ expect, problem, general, critical, feedback, check: checkOf(written, context) });
+  const { expect, problem, concern, general = false, critical = false, feedback = false } = written;
+  return given({ expect, problem, general, critical, feedback, concern, check: checkOf(written, context) });
 });
 
 const SCENARIO_CURE = "List at least one scenario, each with an id and a caller.";
@@ -66,32 +70,37 @@ const scenario = fields(
     requires: oneOrMore(name, "List the ids of requirements, such as [verified, gives-status].", 0)
       .describe("The requirements that it exercises, besides the general ones.")
       .optional(),
+    holdout: flag.describe("It runs only in a full check, and is reported apart.").optional(),
+    exploratory: flag.describe("It is reported apart, and never gates.").optional(),
   },
   SCENARIO_CURE,
-).transform(({ tags, requires, persona, pickUp: callee, transfer, ...rest }, context): Scenario => {
-  const talks = !callee || callee.as === "person";
-  if (talks && !rest.caller) {
-    return refuse(
-      context,
-      "“caller” is missing.",
-      "Give the scenario a caller, with a script or an opening and replies.",
-    );
-  }
-  if (!talks && rest.caller) {
-    const cure = "Remove the caller, or write pickUp: person.";
-    return refuse(context, `With pickUp: ${callee.as}, nobody talks to the agent.`, cure, ["caller"]);
-  }
-  const own: CallerSpec = rest.caller
-    ? inSituation(rest.caller, rest.situation, context)
-    : { kind: "script", steps: [], facts: {} };
-  const caller = given({
-    ...own,
-    persona: persona ? { ...persona, ...own.persona } : own.persona,
-    callee,
-    transfers: transfer,
-  });
-  return given({ ...rest, caller, tags: tags ?? [], requires: [...new Set(requires)] });
-});
+).transform(
+  ({ tags, requires, persona, pickUp: callee, transfer, holdout, exploratory, ...rest }, context): Scenario => {
+    const talks = !callee || callee.as === "person";
+    if (talks && !rest.caller) {
+      return refuse(
+        context,
+        "“caller” is missing.",
+        "Give the scenario a caller, with a script or an opening and replies.",
+      );
+    }
+    if (!talks && rest.caller) {
+      const cure = "Remove the caller, or write pickUp: person.";
+      return refuse(context, `With pickUp: ${callee.as}, nobody talks to the agent.`, cure, ["caller"]);
+    }
+    const own: CallerSpec = rest.caller
+      ? inSituation(rest.caller, rest.situation, context)
+      : { kind: "script", steps: [], facts: {} };
+    const caller = given({
+      ...own,
+      persona: persona ? { ...persona, ...own.persona } : own.persona,
+      callee,
+      transfers: transfer,
+    });
+    const standing = { holdout: holdout || undefined, exploratory: exploratory || undefined };
+    return given({ ...rest, ...standing, caller, tags: tags ?? [], requires: [...new Set(requires)] });
+  },
+);
 
 const limits = fields(
   {

@@ -33,6 +33,7 @@ export function packWarnings(pack: Pack, source: Source): Problem[] {
       ...(unaimed ? [source.at(path, onlyGeneral)] : []),
       ...(covered ? [] : [source.at(path, uncovered)]),
       ...inScenario(scenario, path, source),
+      ...idleTags(scenario, path, source),
       ...ofTelephony(scenario, pack).map((fault) => source.at(path, fault)),
     ];
   });
@@ -49,6 +50,15 @@ function unused({ requirements, scenarios }: Pack, source: Source): Problem[] {
         cure: "Add it to a scenario's requires, or give it general: true.",
       }),
     );
+}
+
+function idleTags(scenario: Scenario, path: Path, source: Source): Problem[] {
+  return scenario.tags.flatMap((tag) => {
+    const key = (["holdout", "exploratory"] as const).find((each) => each === tag.toLowerCase().replace(/[-_ ]/g, ""));
+    if (!key || scenario[key]) return [];
+    const cause = `The tag ${quote(tag)} is only a name for --tag, so this scenario runs and gates like any other.`;
+    return [source.at([...path, "tags"], { cause, cure: `Give the scenario ${key}: true.` })];
+  });
 }
 
 function inScenario({ channels = [], caller }: Scenario, path: Path, source: Source): Problem[] {

@@ -1,6 +1,7 @@
 // Runs against an agent that passes each cell by chance, steered and compared by the rig's own code.
 import { compare } from "../dist/rig/compare/compare.js";
-import { screeningCourse } from "../dist/rig/workflows/screen.js";
+import { deriveSeed, seededRandom } from "../dist/rig/model/random.js";
+import { defaultBudget, screeningCourse } from "../dist/rig/workflows/screen.js";
 
 const REQUIREMENTS = ["first", "second"].map((id) => ({
   id,
@@ -54,14 +55,14 @@ function side(id, rates, repeat, random, screens) {
 }
 
 /** `how` is `compare`, `baseline` or `against`. `before` and `after` are each cell's true pass rate. */
-export function trial({ how, before, after = before, baselineRepeat, repeat, spare }, random) {
+function trial({ how, before, after = before, baselineRepeat, repeat }, random) {
   const baseline = side("baseline", before, baselineRepeat, random, how === "against");
   const candidate = side("candidate", after, repeat, random, how !== "compare");
   const live = how === "against" ? [candidate, baseline] : [candidate];
   const made = () => live.reduce((total, { result }) => total + result.calls.length, 0);
   if (how !== "compare") {
     const plannedCalls = made();
-    const budget = { calls: plannedCalls + (spare ?? Math.max(60, plannedCalls)) };
+    const budget = { calls: defaultBudget(plannedCalls) };
     const course = screeningCourse(
       { baseline: how === "against" ? "live" : baseline.result, budget, plannedCalls },
       { nowMs: () => 0 },
@@ -73,4 +74,13 @@ export function trial({ how, before, after = before, baselineRepeat, repeat, spa
     }
   }
   return { verdict: compare(baseline.result, candidate.result).comparison.verdict, calls: made() };
+}
+
+/** The shares of the trials with each verdict, and their mean number of calls. */
+export function simulate(setting, trials, seed) {
+  const random = seededRandom(deriveSeed(seed));
+  const results = Array.from({ length: trials }, () => trial(setting, random));
+  const share = (wanted) => results.filter(({ verdict }) => verdict === wanted).length / trials;
+  const calls = results.reduce((total, each) => total + each.calls, 0) / trials;
+  return { regressed: share("regressed"), uncertain: share("uncertain"), calls };
 }

@@ -49,7 +49,11 @@ export function evidenceOfFall(tables: readonly Table[]): Evidence {
       ),
     );
     for (let total = chances.length - 1; total >= 0; total--) {
-      chances[total] = own.reduce((chance, each, extra) => chance + each * (chances[total - extra] ?? 0), 0);
+      let chance = 0;
+      for (let extra = Math.min(total, own.length - 1); extra >= 0; extra--) {
+        chance += (own[extra] ?? 0) * (chances[total - extra] ?? 0);
+      }
+      chances[total] = chance;
     }
   }
   return { p: chances.reduce((all, each) => all + each) - (chances.at(-1) ?? 0) / 2, leastP: (chances[0] ?? 0) / 2 };

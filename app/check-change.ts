@@ -7,7 +7,7 @@ import { RigError } from "../rig/model/errors.ts";
 import type { RunResult } from "../rig/model/run.ts";
 import { count } from "../rig/model/wording.ts";
 import { MAX_CALLS } from "../rig/runs/plan.ts";
-import { type Budget, screeningCourse } from "../rig/workflows/screen.ts";
+import { type Budget, defaultBudget, screeningCourse } from "../rig/workflows/screen.ts";
 import { holdRuns, type Observer } from "./hold-run.ts";
 import { newComparisonId } from "./ids.ts";
 import { prepareArms } from "./prepare-arms.ts";
@@ -15,8 +15,6 @@ import type { PreparedRun } from "./prepare-run.ts";
 import type { RunOptions } from "./run-options.ts";
 import { baselineFor, usingStore } from "./stored-runs.ts";
 
-/** By default as many calls again may follow the screen, and at least this many. */
-const LEAST_SPARE_CALLS = 60;
 const MAX_MARGIN_POINTS = 50;
 
 export interface Weighing extends CompareOptions {
@@ -68,7 +66,7 @@ export async function prepareCheck(
     : undefined;
   const planned = plannedIn(arms);
   if (!screens) return { arms, weighing };
-  const { budget: calls = Math.min(MAX_CALLS, planned + Math.max(LEAST_SPARE_CALLS, planned)) } = options;
+  const { budget: calls = defaultBudget(planned) } = options;
   if (!Number.isInteger(calls) || calls < planned || calls > MAX_CALLS) {
     throw new RigError({
       code: "bad-input",

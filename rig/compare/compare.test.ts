@@ -3,20 +3,27 @@ import { turnsOf } from "../../reports/views/results.testing.ts";
 import { compare, withControl } from "./compare.ts";
 import { calls, compared, run, scenarios } from "./runs.testing.ts";
 
-const healthy = (count, each = 1, options = {}) => scenarios(count, (where) => calls(each, 0, { ...where, ...options }));
+const healthy = (count, each = 1, options = {}) =>
+  scenarios(count, (where) => calls(each, 0, { ...where, ...options }));
 const doubtsOf = ({ doubts }) => doubts.map(({ of }) => of);
 
 describe("outcomes", () => {
   test("7 of 10 and then 5 of 10 is uncertain, and it says what would settle it", () => {
     const { verdict, passRate, callsToSettle } = compared(calls(10, 3), calls(10, 5));
-    expect({ verdict, ...passRate }).toMatchObject({ verdict: "uncertain", change: "uncertain", difference: { estimate: expect.closeTo(-0.2) } });
+    expect({ verdict, ...passRate }).toMatchObject({
+      verdict: "uncertain",
+      change: "uncertain",
+      difference: { estimate: expect.closeTo(-0.2) },
+    });
     expect(callsToSettle.baseline).toBeGreaterThan(20);
   });
 
   test("the calls that it asks for do settle it", () => {
     const { verdict, callsToSettle } = compared(healthy(1, 10), healthy(1, 10));
     expect(verdict).toBe("uncertain");
-    expect(compared(healthy(1, 10 + callsToSettle.baseline), healthy(1, 10 + callsToSettle.candidate)).verdict).toBe("no-worse");
+    expect(compared(healthy(1, 10 + callsToSettle.baseline), healthy(1, 10 + callsToSettle.candidate)).verdict).toBe(
+      "no-worse",
+    );
     expect(compared(healthy(1, 10), healthy(1, 9 + callsToSettle.candidate)).verdict).toBe("uncertain");
   });
 
@@ -68,7 +75,9 @@ describe("outcomes", () => {
 
   test("it names the lowest rung, and what passed beneath it", () => {
     const side = (failing) => ["audio", "sip"].flatMap((on) => calls(5, on === "sip" ? failing : 0, { on }));
-    expect(compared(side(0), side(5)).movements).toMatchObject([{ rungs: ["sip"], clues: [expect.stringMatching(/5 of 5.*starts above audio/)] }]);
+    expect(compared(side(0), side(5)).movements).toMatchObject([
+      { rungs: ["sip"], clues: [expect.stringMatching(/5 of 5.*starts above audio/)] },
+    ]);
   });
 
   test("fresh repeats decide their cell, and stay out of the overall rate", () => {
@@ -84,27 +93,43 @@ describe("outcomes", () => {
   });
 
   test("a pass on a retry is told apart from one at the first attempt", () => {
-    const after = calls(20).map((each) => ({ ...each, attempts: [...calls(1, 0, { ending: "rig-fault" })[0].attempts, ...each.attempts] }));
+    const after = calls(20).map((each) => ({
+      ...each,
+      attempts: [...calls(1, 0, { ending: "rig-fault" })[0].attempts, ...each.attempts],
+    }));
     const { verdict, rig, candidate } = compared(calls(20), after);
-    expect([verdict, rig.recovered.candidate.count, rig.passedAtFirst.change, candidate.attempts]).toEqual(["unchanged", 20, "regressed", 40]);
+    expect([verdict, rig.recovered.candidate.count, rig.passedAtFirst.change, candidate.attempts]).toEqual([
+      "unchanged",
+      20,
+      "regressed",
+      40,
+    ]);
   });
 });
 
 describe("a critical requirement", () => {
   const requirement = "verifies-first";
   test("gates when it newly fails once in 200 calls", () => {
-    expect(compared(calls(200), calls(200, 1, { requirement }))).toMatchObject({ verdict: "regressed", movements: [{ of: "critical" }] });
+    expect(compared(calls(200), calls(200, 1, { requirement }))).toMatchObject({
+      verdict: "regressed",
+      movements: [{ of: "critical" }],
+    });
   });
 
   test("is not new where the baseline failed it too, and is new in any other cell", () => {
     const side = (bad) => scenarios(2, (where, index) => calls(30, index === bad ? 1 : 0, { ...where, requirement }));
-    expect([compared(side(0), side(0)).verdict, compared(side(0), side(1)).verdict]).toEqual(["unchanged", "regressed"]);
+    expect([compared(side(0), side(0)).verdict, compared(side(0), side(1)).verdict]).toEqual([
+      "unchanged",
+      "regressed",
+    ]);
   });
 
   test("gates in a new scenario and across a boundary, but not in an exploratory scenario", () => {
     const after = [...calls(20), ...calls(1, 1, { requirement, scenario: "new" })];
     expect(compared(calls(20), after, { edit: (each) => (each.method = 2) }).verdict).toBe("regressed");
-    expect(compared(calls(20), after, { edit: ({ pack }) => (pack.scenarios[1].exploratory = true) }).verdict).toBe("unchanged");
+    expect(compared(calls(20), after, { edit: ({ pack }) => (pack.scenarios[1].exploratory = true) }).verdict).toBe(
+      "unchanged",
+    );
   });
 
   test("is excused only by a known failure that names it", () => {
@@ -118,12 +143,18 @@ describe("scope and boundaries", () => {
 
   test("an edited scenario is left out", () => {
     const edit = ({ pack }) => (pack.scenarios[1].from = "+15550199");
-    expect(compared(healthy(2, 20), after(), { edit })).toMatchObject({ verdict: "unchanged", scope: { scenarios: { edited: ["s1"] } } });
+    expect(compared(healthy(2, 20), after(), { edit })).toMatchObject({
+      verdict: "unchanged",
+      scope: { scenarios: { edited: ["s1"] } },
+    });
   });
 
   test("a call that fails only an edited requirement counts as a pass", () => {
     const edit = ({ pack }) => (pack.requirements[2].check.side = "agent");
-    expect(compared(healthy(2, 20), after(), { edit })).toMatchObject({ verdict: "unchanged", passRate: { candidate: { count: 40 } } });
+    expect(compared(healthy(2, 20), after(), { edit })).toMatchObject({
+      verdict: "unchanged",
+      passRate: { candidate: { count: 40 } },
+    });
   });
 
   test("new wording, tags and another checkout are no edit", () => {
@@ -142,7 +173,10 @@ describe("scope and boundaries", () => {
     ["run", (each, old) => (each.id = old.id)],
   ])("another %s is a boundary, with a cure", (of, edit) => {
     const { verdict, boundaries } = compared(calls(20, 0, { on: "sip" }), calls(20, 20, { on: "sip" }), { edit });
-    expect({ verdict, boundaries }).toMatchObject({ verdict: "not-comparable", boundaries: [{ of, cells: 1, cure: expect.stringMatching(/^(Run|Make)/) }] });
+    expect({ verdict, boundaries }).toMatchObject({
+      verdict: "not-comparable",
+      boundaries: [{ of, cells: 1, cure: expect.stringMatching(/^(Run|Make)/) }],
+    });
   });
 
   test("a changed tool is a boundary, and an added one is not", () => {
@@ -154,11 +188,15 @@ describe("scope and boundaries", () => {
           each.pack.world = { tools };
         },
       }).verdict;
-    expect([verdict({ a: [{ returns: 2 }] }), verdict({ a: [{ returns: 1 }], b: [] })]).toEqual(["not-comparable", "unchanged"]);
+    expect([verdict({ a: [{ returns: 2 }] }), verdict({ a: [{ returns: 1 }], b: [] })]).toEqual([
+      "not-comparable",
+      "unchanged",
+    ]);
   });
 
   test("an engine that no call used is no boundary", () => {
-    const edit = (each) => Object.assign(each, { speech: { recogniser: "other" }, models: { judge: "other", caller: "other" } });
+    const edit = (each) =>
+      Object.assign(each, { speech: { recogniser: "other" }, models: { judge: "other", caller: "other" } });
     expect(compared(calls(20), calls(20), { edit }).verdict).toBe("unchanged");
   });
 
@@ -172,16 +210,23 @@ describe("scope and boundaries", () => {
       old.agent.fingerprint = { prompt: "1", gone: "2", same: "3" };
       each.agent.fingerprint = { prompt: "4", fresh: "5", same: "3" };
     };
-    expect(compared(calls(1), calls(1), { edit }).files).toEqual({ edited: ["prompt"], added: ["fresh"], removed: ["gone"] });
+    expect(compared(calls(1), calls(1), { edit }).files).toEqual({
+      edited: ["prompt"],
+      added: ["fresh"],
+      removed: ["gone"],
+    });
   });
 });
 
 describe("nothing is green over nothing", () => {
-  test.each(["unreachable", "rejected", "mute"])("two routes that are both %s cannot be told apart, beside one that works", (ending) => {
-    const side = () => [...calls(40), ...calls(40, 0, { on: "sip", ending })];
-    const comparison = compared(side(), side());
-    expect([comparison.verdict, doubtsOf(comparison)]).toEqual(["uncertain", ["dead-channel"]]);
-  });
+  test.each(["unreachable", "rejected", "mute"])(
+    "two routes that are both %s cannot be told apart, beside one that works",
+    (ending) => {
+      const side = () => [...calls(40), ...calls(40, 0, { on: "sip", ending })];
+      const comparison = compared(side(), side());
+      expect([comparison.verdict, doubtsOf(comparison)]).toEqual(["uncertain", ["dead-channel"]]);
+    },
+  );
 
   test("a route that now rejects calls has regressed, and one where nothing listens cannot be told", () => {
     const verdict = (ending) => compared(calls(20), calls(20, 0, { ending })).verdict;
@@ -198,7 +243,10 @@ describe("nothing is green over nothing", () => {
     ["undecided", { outcomes: { greets: "inconclusive" } }],
     ["undecided", { ending: "rig-fault" }],
   ])("one %s cell among 40 keeps it from being clear", (doubt, options) => {
-    const comparison = compared(healthy(40), scenarios(40, (where, index) => calls(1, 0, { ...where, ...(index === 0 && options) })));
+    const comparison = compared(
+      healthy(40),
+      scenarios(40, (where, index) => calls(1, 0, { ...where, ...(index === 0 && options) })),
+    );
     expect([comparison.verdict, doubtsOf(comparison)]).toEqual(["uncertain", [doubt]]);
   });
 });
@@ -206,7 +254,12 @@ describe("nothing is green over nothing", () => {
 describe("measures", () => {
   const timed = (replyMs, { network, log, ...options } = {}) =>
     scenarios(20, (where, index) => {
-      const [made] = calls(1, 0, { ...where, on: "sip", turns: turnsOf(undefined, replyMs + 100 * index + ((index * replyMs) % 37)), ...options });
+      const [made] = calls(1, 0, {
+        ...where,
+        on: "sip",
+        turns: turnsOf(undefined, replyMs + 100 * index + ((index * replyMs) % 37)),
+        ...options,
+      });
       const media = [{ codec: "G722", encryption: "sdes", ...network?.media }];
       Object.assign(made.attempts[0].log, { network: { fromAgent: {}, toAgent: {}, ...network, media }, ...log });
       return made;
@@ -222,22 +275,33 @@ describe("measures", () => {
   test("a late rig or a saturated machine is not blamed on the agent", () => {
     const busy = (busyShare) => ({ log: { health: { maxLateMs: 0, host: { busyShare } } } });
     expect(titles(compared(timed(500), timed(900, { lateMs: 300 })))).toEqual([]);
-    expect(compared(timed(500, busy(0.4)), timed(900, busy(1)))).toMatchObject({ verdict: "uncertain", doubts: [{ of: "busy-host" }] });
+    expect(compared(timed(500, busy(0.4)), timed(900, busy(1)))).toMatchObject({
+      verdict: "uncertain",
+      doubts: [{ of: "busy-host" }],
+    });
   });
 
   test.each([
     ["Post-dial delay rose", { postDialMs: 100 }, { postDialMs: 900 }],
     ["Loss from the agent rose", ...[0, 30].map((lost) => ({ fromAgent: { quality: { lost, expected: 1000 } } }))],
-    ["Jitter to the agent rose", ...[2, 30].map((jitterMs) => ({ toAgent: { quality: { lost: 0, expected: 1000, jitterMs } } }))],
+    [
+      "Jitter to the agent rose",
+      ...[2, 30].map((jitterMs) => ({ toAgent: { quality: { lost: 0, expected: 1000, jitterMs } } })),
+    ],
     ["Calls lost wideband audio or encryption", {}, { media: { codec: "PCMU" } }],
     ["Calls lost wideband audio or encryption", {}, { media: { encryption: "none" } }],
   ])("%s", (title, before, after) => {
-    expect(titles(compared(timed(500, { network: before }), timed(500, { network: after })))).toEqual([`regressed: ${title}`]);
+    expect(titles(compared(timed(500, { network: before }), timed(500, { network: after })))).toEqual([
+      `regressed: ${title}`,
+    ]);
   });
 
   test("a change that the unchanged control shows too is no finding, and no pass", () => {
     const against = (replyMs) => compare(run("old", timed(500)), run("new", timed(replyMs))).comparison;
     expect(withControl(against(900), against(500)).verdict).toBe("regressed");
-    expect(withControl(against(900), against(900))).toMatchObject({ verdict: "uncertain", doubts: [{ of: "control" }] });
+    expect(withControl(against(900), against(900))).toMatchObject({
+      verdict: "uncertain",
+      doubts: [{ of: "control" }],
+    });
   });
 });

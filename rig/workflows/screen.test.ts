@@ -10,7 +10,10 @@ function screen(before, after, fails, { spare = 60, lengthMs, live, callMs = 0 }
   const made = () => held.flatMap((each) => each.calls).length;
   const plannedCalls = made();
   const clock = { nowMs: () => 0 };
-  const course = screeningCourse({ baseline: live ? "live" : baseline, budget: { calls: plannedCalls + spare, lengthMs }, plannedCalls }, clock);
+  const course = screeningCourse(
+    { baseline: live ? "live" : baseline, budget: { calls: plannedCalls + spare, lengthMs }, plannedCalls },
+    clock,
+  );
   clock.nowMs = () => made() * callMs;
   for (let further = course.more(held); further.flat().length > 0; further = course.more(held)) {
     for (const [side, round] of further.entries()) {
@@ -66,12 +69,20 @@ test("a live baseline makes the same fresh calls", () => {
 });
 
 test("with no baseline, a failure is repeated on its lowest rung and the one beneath, and follows the fault down", () => {
-  const ladder = ["text", "spoken", "audio", "sip"].flatMap((on) => calls(1, on === "sip" ? 1 : 0, { on, scenario: "s" }));
-  expect(places(screen(undefined, ladder, ({ channel }) => channel === "sip").added)).toEqual(["confirm s sip", "confirm s audio"]);
+  const ladder = ["text", "spoken", "audio", "sip"].flatMap((on) =>
+    calls(1, on === "sip" ? 1 : 0, { on, scenario: "s" }),
+  );
+  expect(places(screen(undefined, ladder, ({ channel }) => channel === "sip").added)).toEqual([
+    "confirm s sip",
+    "confirm s audio",
+  ]);
   expect(places(screen(undefined, ladder, ({ channel }) => channel !== "spoken").added)).toContain("confirm s spoken");
 });
 
 test("an inconclusive call is retried only while the budget lasts, and never for a fault of the set-up", () => {
-  const { retries } = screeningCourse({ budget: { calls: 11 }, plannedCalls: 10, retriesInconclusive: true }, { nowMs: () => 0 });
+  const { retries } = screeningCourse(
+    { budget: { calls: 11 }, plannedCalls: 10, retriesInconclusive: true },
+    { nowMs: () => 0 },
+  );
   expect(["setup", "rig", "rig"].map((cause) => retries({}, { cause }))).toEqual([false, true, false]);
 });

@@ -6,6 +6,9 @@ import { sum } from "../model/collections.ts";
 import type { RunResult } from "../model/run.ts";
 import type { Clock } from "../ports/clock.ts";
 import type { Course } from "../runs/execute.ts";
+import { MAX_CALLS } from "../runs/plan.ts";
+
+const LEAST_SPARE_CALLS = 60;
 
 export interface Budget {
   /** Attempts on all sides, with those of the screen. */
@@ -20,6 +23,11 @@ export interface Screening extends CompareOptions {
   /** The calls that were planned on all sides. */
   plannedCalls: number;
   retriesInconclusive?: boolean;
+}
+
+/** As many calls again as the screen, and enough to confirm one suspect. */
+export function defaultBudget(plannedCalls: number): number {
+  return Math.min(MAX_CALLS, plannedCalls + Math.max(LEAST_SPARE_CALLS, plannedCalls));
 }
 
 /** Screens with the planned calls, then spends what the budget leaves on whatever they did not settle. */

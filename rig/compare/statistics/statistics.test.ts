@@ -10,7 +10,11 @@ const near = (value, digits = 4) => expect.closeTo(value, digits);
 
 test("the intervals are those of Newcombe's 1998 worked examples", () => {
   expect(intervalOf({ count: 81, of: 263 }, 1.96)).toEqual({ low: near(0.2553), high: near(0.3662) });
-  expect(differenceOf(table(48, 80, 56, 70), 1.96)).toEqual({ estimate: near(0.2), low: near(0.0524), high: near(0.3339) });
+  expect(differenceOf(table(48, 80, 56, 70), 1.96)).toEqual({
+    estimate: near(0.2),
+    low: near(0.0524),
+    high: near(0.3339),
+  });
   expect(differenceOf(table(0, 20, 0, 10), 1.96)).toMatchObject({ low: near(-0.1611), high: near(0.2775) });
 });
 

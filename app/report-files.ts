@@ -1,5 +1,5 @@
 import { constants } from "node:fs";
-import { access, mkdir, stat, writeFile } from "node:fs/promises";
+import { access, mkdir, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { toHtml } from "../reports/files/html.ts";
 import { toJson } from "../reports/files/json.ts";
@@ -7,6 +7,7 @@ import { toJunit } from "../reports/files/junit.ts";
 import { messageOf, RigError } from "../rig/model/errors.ts";
 import type { RunResult } from "../rig/model/run.ts";
 import type { RunOptions } from "./run-options.ts";
+import { writeReport } from "./write-whole.ts";
 
 export type ReportFiles = Pick<RunOptions, "json" | "junit" | "html">;
 
@@ -40,5 +41,5 @@ export async function assertWritable(files: ReportFiles & { markdown?: string })
 }
 
 export async function writeReports(result: RunResult, files: ReportFiles): Promise<void> {
-  for (const [format, file] of wanted(files)) await writeFile(file, await FORMATS[format](result, file));
+  for (const [format, file] of wanted(files)) await writeReport(file, await FORMATS[format](result, file));
 }

@@ -16,6 +16,21 @@ export function baselineOf(db: Database, pack: string, agentName?: string): Acce
   return row && { ...row, note: row.note ?? undefined };
 }
 
+/** Now or ever. */
+export function wasAccepted(db: Database, runId: string): boolean {
+  return db.select({ id: acceptances.id }).from(acceptances).where(eq(acceptances.runId, runId)).get() !== undefined;
+}
+
+/** The baseline of each pack and agent. */
+export function baselineRunIds(db: Database): string[] {
+  return db
+    .selectDistinct({ pack: runs.pack, agentName: runs.agentName })
+    .from(acceptances)
+    .innerJoin(runs, eq(runs.id, acceptances.runId))
+    .all()
+    .flatMap(({ pack, agentName }) => baselineOf(db, pack, agentName)?.runId ?? []);
+}
+
 export function insertComparison(db: Database, body: StoredComparison): void {
   const { id, madeAt, verdict, baseline, candidate } = body;
   db.insert(comparisons)
@@ -23,7 +38,7 @@ export function insertComparison(db: Database, body: StoredComparison): void {
     .run();
 }
 
-export function newestComparison(db: Database, where: SQL): StoredComparison | undefined {
+export function newestComparison(db: Database, where: SQL | undefined): StoredComparison | undefined {
   return db.select().from(comparisons).where(where).orderBy(desc(comparisons.madeAt), desc(sql`rowid`)).limit(1).get()
     ?.body;
 }

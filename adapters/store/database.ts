@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import Sqlite from "better-sqlite3";
@@ -24,6 +24,9 @@ export function openDatabase(dataDir: string, create: boolean): Database {
     const probe = new Sqlite(file, { readonly: true, timeout: BUSY_TIMEOUT_MS });
     try {
       versionOf(probe, dataDir);
+    } catch (error) {
+      // A kill while the store was being made can leave a journal, which only a writer can roll back.
+      if (!codeOf(error).startsWith("SQLITE_READONLY")) throw error;
     } finally {
       probe.close();
     }
@@ -40,9 +43,12 @@ export function openDatabase(dataDir: string, create: boolean): Database {
 function prepareFolder(dataDir: string): void {
   mkdirSync(dataDir, { recursive: true });
   const entries = readdirSync(dataDir);
-  if (entries.includes(".gitignore")) return;
+  const file = join(dataDir, ".gitignore");
+  // A kill or a full disk can leave it empty.
+  if (entries.includes(".gitignore") && statSync(file).size > 0) return;
+  const isOurs = entries.every((name) => name === ".gitignore" || name.startsWith(DATABASE_FILE));
   // A folder that holds someone's own files must not have them hidden from git.
-  writeFileSync(join(dataDir, ".gitignore"), entries.length === 0 ? "*\n" : `/${DATABASE_FILE}*\n/audio/\n`);
+  writeFileSync(file, isOurs ? "*\n" : `/${DATABASE_FILE}*\n/audio/\n`);
 }
 
 function connect(file: string, dataDir: string): Database {

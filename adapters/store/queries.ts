@@ -1,14 +1,16 @@
 import { join } from "node:path";
-import { and, count, desc, eq, gte, lt, sql } from "drizzle-orm";
+import { and, count, desc, eq, gte, isNull, lt, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { CallVerdict } from "../../rig/model/assessment.ts";
-import type { Attempt, RunResult } from "../../rig/model/run.ts";
+import { groupBy } from "../../rig/model/collections.ts";
+import type { Attempt, CallResult, Interruption, Launch, RunResult } from "../../rig/model/run.ts";
+import { wasCutShort } from "../../rig/model/run-verdict.ts";
 import type { Sighting } from "../../rig/model/world.ts";
-import type { Found, RunListing } from "../../rig/ports/store.ts";
+import type { Found, Launched, RunListing } from "../../rig/ports/store.ts";
 import { pcapPath, stemOf } from "./audio-files.ts";
-import { baselineOf, newestComparison } from "./baselines.ts";
+import { baselineOf, newestComparison, wasAccepted } from "./baselines.ts";
 import type { Database } from "./database.ts";
-import { assessments, attempts, calls, comparisons, hearings, runs, sightings } from "./schema.ts";
+import { assessments, attempts, calls, comparisons, dials, hearings, removals, runs, sightings } from "./schema.ts";
 
 const MAX_FOUND = 10;
 
@@ -23,34 +25,80 @@ export function loadRun(db: Database, dataDir: string, runId: string): RunResult
     .all()
     .map(({ id, runId, position, purpose, ...key }) => ({ id, key, ...(purpose && { purpose }) }));
   const byCall = attemptsByCall(db, dataDir, runId);
-  const comparison = newestComparison(db, eq(comparisons.candidateRunId, runId));
+  const unstored = groupBy(unstoredDials(db, runId), ({ callId }) => callId);
+  // One from before the run was resumed is of fewer calls.
+  const isCurrent = gte(comparisons.madeAt, row.body.resumedAt?.at(-1) ?? "");
+  const comparison = newestComparison(db, and(eq(comparisons.candidateRunId, runId), isCurrent));
   return {
     ...(comparison && { comparison }),
     run: { ...row.body, status: row.status, ...(row.endedAt ? { endedAt: row.endedAt } : {}), requested },
-    calls: requested.map((call) => ({ ...call, attempts: byCall.get(call.id) ?? [] })),
+    calls: requested.map((call) => ({ ...call, ...history(byCall.get(call.id), unstored.get(call.id)) })),
   };
+}
+
+function history(stored: Attempt[] = [], unstored: Interruption[] = []): Omit<CallResult, "id" | "key"> {
+  const hungUp = stored.slice(0, -1).filter(wasCutShort);
+  const interruptions = [
+    ...unstored.map(({ attempt, startedAt }) => ({ attempt, startedAt })),
+    ...hungUp.map((kept) => ({ attempt: kept.log.attempt, startedAt: kept.log.startedAt, kept })),
+  ].sort((a, b) => a.attempt - b.attempt);
+  return {
+    attempts: stored.filter((each) => !hungUp.includes(each)),
+    ...(interruptions.length > 0 && { interruptions }),
+  };
+}
+
+/** Joins a table that has a row for some attempts. */
+export function ofAttempt(table: typeof dials | typeof removals) {
+  return and(eq(table.callId, attempts.callId), eq(table.attempt, attempts.attempt));
+}
+
+function unstoredDials(db: Database, runId: string) {
+  return db
+    .select({ callId: dials.callId, attempt: dials.attempt, startedAt: dials.startedAt })
+    .from(calls)
+    .innerJoin(dials, eq(dials.callId, calls.id))
+    .leftJoin(attempts, ofAttempt(dials))
+    .where(and(eq(calls.runId, runId), isNull(attempts.callId)))
+    .all();
+}
+
+export function launched(db: Database, pack: string, agentName: string): Launched[] {
+  const { id, status, startedAt, endedAt } = runs;
+  return db
+    .select({ id, status, startedAt, endedAt, launch: sql<string | null>`json_extract(${runs.body}, '$.launch')` })
+    .from(runs)
+    .where(and(eq(runs.pack, pack), eq(runs.agentName, agentName)))
+    .orderBy(desc(startedAt), desc(sql`rowid`))
+    .all()
+    .flatMap(({ launch, endedAt, ...run }) => {
+      if (!launch) return [];
+      const facts = { endedAt: endedAt ?? undefined, wasAccepted: wasAccepted(db, run.id) };
+      return { ...run, ...facts, launch: JSON.parse(launch) as Launch };
+    });
 }
 
 function attemptsByCall(db: Database, dataDir: string, runId: string): Map<string, Attempt[]> {
   const newest = sql`(select max(id) from assessments a where a.call_id = ${attempts.callId} and a.attempt = ${attempts.attempt})`;
   const rows = db
-    .select({ attempt: attempts, hearing: hearings.body, assessment: assessments.body })
+    .select({ attempt: attempts, hearing: hearings.body, assessment: assessments.body, removal: removals })
     .from(calls)
     .innerJoin(attempts, eq(attempts.callId, calls.id))
     .innerJoin(assessments, eq(assessments.id, newest))
     .innerJoin(hearings, eq(hearings.id, assessments.hearingId))
+    .leftJoin(removals, ofAttempt(removals))
     .where(eq(calls.runId, runId))
     .orderBy(calls.position, attempts.attempt)
     .all();
   const byCall = new Map<string, Attempt[]>();
-  for (const { attempt, hearing, assessment } of rows) {
+  for (const { attempt, hearing, assessment, removal } of rows) {
     const { callId, body, recording, sent } = attempt;
     const audio = recording && { recording: join(dataDir, recording), ...(sent ? { sent: join(dataDir, sent) } : {}) };
     const pcap = body.network && join(dataDir, pcapPath(stemOf(runId, callId, attempt.attempt)));
-    byCall.set(callId, [
-      ...(byCall.get(callId) ?? []),
-      { log: body, hearing, assessment, ...(audio ? { audio } : {}), ...(pcap ? { pcap } : {}) },
-    ]);
+    const files = removal
+      ? { removal: { by: removal.by, at: removal.at } }
+      : { ...(audio ? { audio } : {}), ...(pcap ? { pcap } : {}) };
+    byCall.set(callId, [...(byCall.get(callId) ?? []), { log: body, hearing, assessment, ...files }]);
   }
   return byCall;
 }

@@ -6,7 +6,7 @@ import type { StoredComparison } from "../../rig/model/comparison.ts";
 import type { Cause } from "../../rig/model/errors.ts";
 import type { Hearing } from "../../rig/model/hearing.ts";
 import type { Style } from "../../rig/model/pack.ts";
-import type { RequestedCall, Run } from "../../rig/model/run.ts";
+import type { Removal, RequestedCall, Run } from "../../rig/model/run.ts";
 import type { Sighting } from "../../rig/model/world.ts";
 
 // Bodies come last in each table, so that reading the other columns never walks through them.
@@ -64,6 +64,39 @@ export const attempts = sqliteTable(
     body: text({ mode: "json" }).$type<CallLog>().notNull(),
   },
   (table) => [primaryKey({ columns: [table.callId, table.attempt] })],
+);
+
+const perAttempt = () => ({
+  callId: text("call_id")
+    .notNull()
+    .references(() => calls.id),
+  attempt: integer().notNull(),
+});
+
+/** Written before the call is placed, so that a kill cannot hide it. */
+export const dials = sqliteTable("dials", { ...perAttempt(), startedAt: text("started_at").notNull() }, (table) => [
+  primaryKey({ columns: [table.callId, table.attempt] }),
+]);
+
+/** The attempts whose audio and pcap are gone. */
+export const removals = sqliteTable(
+  "removals",
+  { ...perAttempt(), by: text("removed_by").$type<Removal["by"]>().notNull(), at: text("removed_at").notNull() },
+  (table) => [primaryKey({ columns: [table.callId, table.attempt] })],
+);
+
+/** Only ever added to. */
+export const disputes = sqliteTable(
+  "disputes",
+  {
+    id: integer().primaryKey(),
+    callId: text("call_id")
+      .notNull()
+      .references(() => calls.id),
+    raisedAt: text("raised_at").notNull(),
+    note: text().notNull(),
+  },
+  (table) => [index("disputes_by_call").on(table.callId)],
 );
 
 export const sightings = sqliteTable(
@@ -125,9 +158,8 @@ export const comparisons = sqliteTable(
   {
     id: text().primaryKey(),
     madeAt: text("made_at").notNull(),
-    baselineRunId: text("baseline_run_id")
-      .notNull()
-      .references(() => runs.id),
+    /** A restored run may come without its baseline. */
+    baselineRunId: text("baseline_run_id").notNull(),
     candidateRunId: text("candidate_run_id")
       .notNull()
       .references(() => runs.id),

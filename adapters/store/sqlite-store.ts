@@ -8,11 +8,24 @@ import type { Hearing } from "../../rig/model/hearing.ts";
 import type { RequestedCall, Run } from "../../rig/model/run.ts";
 import type { Store } from "../../rig/ports/store.ts";
 import { pcapPath, readTracks, stemOf, writeSynced, writeTracks } from "./audio-files.ts";
-import { baselineOf, insertComparison, newestComparison } from "./baselines.ts";
+import { baselineOf, baselineRunIds, insertComparison, newestComparison } from "./baselines.ts";
 import { type Database, openDatabase } from "./database.ts";
-import { find, listRuns, loadRun, sightingsOf, worldReached } from "./queries.ts";
-import { acceptances, assessments, attempts, calls, comparisons, hearings, runs, sightings } from "./schema.ts";
-import { storeError } from "./store-error.ts";
+import { prune } from "./prune.ts";
+import { find, launched, listRuns, loadRun, sightingsOf, worldReached } from "./queries.ts";
+import { RunLocks } from "./run-locks.ts";
+import {
+  acceptances,
+  assessments,
+  attempts,
+  calls,
+  comparisons,
+  dials,
+  disputes,
+  hearings,
+  runs,
+  sightings,
+} from "./schema.ts";
+import { guarding, storeError } from "./store-error.ts";
 
 /** Rows in one statement, well under SQLite's limit on parameters. */
 const INSERT_BATCH = 500;
@@ -23,19 +36,37 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
   const fail = (error: unknown): never => {
     throw storeError(folder, error);
   };
-  const guarded = <T>(work: () => T): T => {
-    try {
-      return work();
-    } catch (error) {
-      return fail(error);
-    }
-  };
+  const guarded = <T>(work: () => T) => guarding(folder, work);
   const db = guarded(() => openDatabase(folder, create));
   const write = (work: () => unknown) => guarded(() => void db.transaction(work, { behavior: "immediate" }));
   const read = <T>(work: () => T) => guarded(() => db.$client.transaction(work)());
 
+  const withinBody = (path: string, value: unknown) =>
+    sql`json_set(${runs.body}, ${path}, json(${JSON.stringify(value)}))`;
+  const locks = new RunLocks(db, folder);
+
   return {
+    together: write,
+    claim: (runIds) => guarded(() => locks.take(runIds, "write")),
+    isInUse: (runId) => guarded(() => locks.isInUse(runId)),
     startRun: (run) => write(() => insertRun(db, run)),
+    resumeRun: (runId, at) =>
+      write(() => {
+        const earlier = db.select({ body: runs.body }).from(runs).where(eq(runs.id, runId)).get()?.body.resumedAt ?? [];
+        const body = withinBody("$.resumedAt", [...earlier, at]);
+        db.update(runs).set({ status: "running", endedAt: null, body }).where(eq(runs.id, runId)).run();
+      }),
+    launched: (pack, agentName) => read(() => launched(db, pack, agentName)),
+    noteDial: (callId, attempt, startedAt) =>
+      write(() => db.insert(dials).values({ callId, attempt, startedAt }).run()),
+    noteUsage: (runId, usage) =>
+      write(() =>
+        db
+          .update(runs)
+          .set({ body: withinBody("$.usage", usage) })
+          .where(eq(runs.id, runId))
+          .run(),
+      ),
     addCalls: (runId, more) =>
       write(() => {
         const { requested = 0 } =
@@ -46,11 +77,8 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
           .where(eq(runs.id, runId))
           .run();
       }),
-    endRun: (runId, status, endedAt, usage = []) => {
-      const body =
-        usage.length > 0 ? sql`json_set(${runs.body}, '$.usage', json(${JSON.stringify(usage)}))` : undefined;
-      write(() => db.update(runs).set({ status, endedAt, body }).where(eq(runs.id, runId)).run());
-    },
+    endRun: (runId, status, endedAt) =>
+      write(() => db.update(runs).set({ status, endedAt }).where(eq(runs.id, runId)).run()),
     async addAttempt(runId, { tracks, pcap, ...log }, hearing, assessment) {
       const { attempt } = log;
       const callId = log.job.id;
@@ -81,6 +109,9 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
     find: (prefix) => read(() => find(db, prefix)),
     accept: (acceptance) => write(() => db.insert(acceptances).values(acceptance).run()),
     baselineOf: (pack, agentName) => read(() => baselineOf(db, pack, agentName)),
+    dispute: (dispute) => write(() => db.insert(disputes).values(dispute).run()),
+    prune: (pruning) => guarded(() => prune(db, folder, pruning)),
+    baselines: () => read(() => baselineRunIds(db)),
     addComparison: (comparison) => write(() => insertComparison(db, comparison)),
     loadComparison: (id) => read(() => newestComparison(db, eq(comparisons.id, id))),
     worldReached: (agentName, agentVersion) => read(() => worldReached(db, agentName, agentVersion)),

@@ -2,9 +2,9 @@ import { messageOf, RigError } from "../../rig/model/errors.ts";
 
 const FAULTS = [
   {
-    codes: /^(ENOSPC|EDQUOT|SQLITE_FULL|SQLITE_IOERR_SHMSIZE)/,
+    codes: /^(ENOSPC|EDQUOT|EFBIG|SQLITE_FULL|SQLITE_IOERR_SHMSIZE)/,
     state: "has no room left on its disk",
-    hint: "Free some space, or choose another folder with --data. The calls that were stored are unharmed.",
+    hint: "Free some space, or move the folder and name it with --data. What was stored is unharmed, and a run carries on with the same command and --resume.",
   },
   {
     codes: /^(SQLITE_CORRUPT|SQLITE_NOTADB)/,
@@ -25,6 +25,15 @@ const FAULTS = [
 
 export function codeOf(error: unknown): string {
   return error instanceof Error && "code" in error ? String(error.code) : "";
+}
+
+/** Gives a fault in `work` its cure. */
+export function guarding<T>(dataDir: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw storeError(dataDir, error);
+  }
 }
 
 /** A fault of the disk or the database, with its cure. */

@@ -1,4 +1,3 @@
-import { writeFile } from "node:fs/promises";
 import { comparisonMarkdown } from "../../reports/files/markdown.ts";
 import { renderComparison } from "../../reports/terminal/index.ts";
 import { compare } from "../../rig/compare/compare.ts";
@@ -8,7 +7,10 @@ import { keepComparison, marginsOf } from "../check-change.ts";
 import { assertWritable } from "../report-files.ts";
 import type { RunOptions } from "../run-options.ts";
 import { baselineFor, runIn, usingStore } from "../stored-runs.ts";
+import { writeWhole } from "../write-whole.ts";
 import { appearance, dataFlag, EXIT, type Host } from "./host.ts";
+
+const STORED = "The comparison is stored.";
 
 type Flags = Pick<RunOptions, "data" | "json" | "margin" | "hypothesis"> & { markdown?: string };
 
@@ -20,8 +22,8 @@ export async function compareRuns(baselineId: string, candidateId: string, flags
   await assertWritable(flags);
   const comparison = keepComparison(compare(baseline, candidate, { margins }).comparison, flags);
   host.stdout.write(renderComparison(comparison, { ...appearance(host.stdout, host.env), dataFlag: dataFlag(data) }));
-  if (json) await writeFile(json, `${JSON.stringify({ format: 1, ...comparison }, null, 2)}\n`);
-  if (markdown) await writeFile(markdown, comparisonMarkdown(comparison));
+  if (json) await writeWhole(json, `${JSON.stringify({ format: 1, ...comparison }, null, 2)}\n`, STORED);
+  if (markdown) await writeWhole(markdown, comparisonMarkdown(comparison), STORED);
   if (comparison.verdict === "regressed") return EXIT.failed;
   return isClear(comparison.verdict) ? EXIT.passed : EXIT.undecided;
 }

@@ -153,6 +153,19 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .argument("<run>", "a run's id or the start of one, or `latest`")
     .option("--note <text>", "why it is accepted")
     .action(async (id, flags) => exit(await (await import("./accept.ts")).accept(id, flags, host)));
+  withData(runs.command("export").description("write runs, with their acceptance, to one archive"))
+    .argument("<run>", "a run's id or the start of one, `latest`, or `baseline` for every accepted one")
+    .argument("[file]", "the same as --out")
+    .option("--out <file>", "the archive to write, such as baseline.tgz")
+    .option("--no-audio", "leave out recordings and pcaps")
+    .action(async (id, file, flags) => exit(await (await import("./keep.ts")).exportRuns(id, file, flags, host)));
+  withData(runs.command("restore").description("bring back the runs in an archive"))
+    .argument("<file>", "what `runs export` wrote")
+    .action(async (file, flags) => exit(await (await import("./keep.ts")).restore(file, flags, host)));
+  withData(runs.command("prune").description("remove old audio and pcaps, but not a baseline's or a disputed call's"))
+    .requiredOption("--older-than <age>", "such as 30d, 12h or 8w")
+    .option("--dry-run", "say what would go, and remove nothing")
+    .action(async (flags) => exit(await (await import("./keep.ts")).prune(flags, host)));
 }
 
 function withData(command: Command): Command {

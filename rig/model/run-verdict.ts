@@ -6,6 +6,11 @@ export function lastAttempt(call: CallResult): Attempt | undefined {
   return call.attempts.at(-1);
 }
 
+/** A failure that showed before the rig hung up stands, so that no run is improved by stopping it. */
+export function wasCutShort({ log, assessment }: Attempt): boolean {
+  return log.ending.reason === "interrupted" && assessment.verdict !== "failed";
+}
+
 /** A call that never finished is an error, so that it cannot count as a pass. */
 export function callVerdict(call: CallResult): CallVerdict {
   return lastAttempt(call)?.assessment.verdict ?? "error";

@@ -30,6 +30,16 @@ export interface RequestedCall {
 /** Raise it when a change to hearing, timing or the checks would move the results of an unchanged agent. */
 export const METHOD = 1;
 
+/** How a run was asked for, by which the same command finds it again. */
+export interface Launch {
+  /** The options that choose and weigh its calls, by name. */
+  options: Record<string, string>;
+  /** The runs that are held together, this one first, each with a digest of its agent's settings. */
+  arms: { runId: string; settings: string }[];
+  /** The stored run that it is compared with. */
+  baselineRunId?: string;
+}
+
 /** A set of calls with all inputs pinned. Plain JSON. */
 export interface Run {
   id: string;
@@ -38,6 +48,10 @@ export interface Run {
   endedAt?: string;
   /** `running` is also what a killed process leaves behind. */
   status: "running" | "finished" | "interrupted";
+  /** Each time that it was resumed. */
+  resumedAt?: string[];
+  /** Absent on a live baseline and its control. */
+  launch?: Launch;
   rigVersion: string;
   /** The rig's `METHOD`. Absent means 1. */
   method?: number;
@@ -59,7 +73,7 @@ export interface Run {
   speech?: { recogniser: string; synthesiser: string };
   /** The names of the chat models that the run could use. */
   models?: { caller?: string; judge?: string };
-  /** What the run asked of speech services and models. It is stored when the run ends. */
+  /** What the run asked of speech services and models. */
   usage?: Usage[];
   /** Whether the pack's rules or a real back end answered the agent's tools. */
   world: "simulated" | "connected" | "none";
@@ -77,11 +91,30 @@ export interface Attempt {
   audio?: { recording: string; sent?: string };
   /** An absolute path. Present with `log.network`. */
   pcap?: string;
+  /** In place of `audio` and `pcap`, once they are gone. */
+  removal?: Removal;
+}
+
+export interface Removal {
+  by: "prune" | "export";
+  /** ISO 8601. */
+  at: string;
+}
+
+/** An attempt that was cut short because the run stopped. It says nothing of the agent, and is in no figure. */
+export interface Interruption {
+  attempt: number;
+  /** ISO 8601. */
+  startedAt: string;
+  /** Present when the rig hung up and stored it, as after Ctrl-C. A kill leaves none. */
+  kept?: Attempt;
 }
 
 /** Its last attempt is the one that counts. It has none if the run stopped before it finished. */
 export interface CallResult extends RequestedCall {
   attempts: Attempt[];
+  /** They are numbered along with `attempts`. One that was hung up stays there until another is stored. */
+  interruptions?: Interruption[];
 }
 
 export interface RunResult {

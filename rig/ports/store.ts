@@ -2,7 +2,7 @@ import type { Assessment, CallVerdict } from "../model/assessment.ts";
 import type { CallRecord } from "../model/call.ts";
 import type { StoredComparison } from "../model/comparison.ts";
 import type { Hearing } from "../model/hearing.ts";
-import type { RequestedCall, Run, RunResult } from "../model/run.ts";
+import type { Launch, RequestedCall, Run, RunResult } from "../model/run.ts";
 import type { Usage } from "../model/usage.ts";
 import type { Sighting } from "../model/world.ts";
 
@@ -27,6 +27,35 @@ export interface Acceptance {
   note?: string;
 }
 
+export interface Dispute {
+  callId: string;
+  /** ISO 8601. */
+  raisedAt: string;
+  note: string;
+}
+
+export interface Launched extends Pick<Run, "id" | "status" | "startedAt" | "endedAt"> {
+  launch: Launch;
+  wasAccepted: boolean;
+}
+
+export interface Pruning {
+  /** ISO 8601. Runs that ended before this lose their audio and pcaps. */
+  before: string;
+  at: string;
+  dryRun?: boolean;
+}
+
+export interface Pruned {
+  runs: number;
+  calls: number;
+  /** Files that no attempt names, as a kill leaves them. */
+  orphans: number;
+  bytes: number;
+  /** What was old enough, and protected. */
+  kept: { baselines: number; liveRuns: number; disputedCalls: number };
+}
+
 /** One of a run, a call in it, or a comparison of which it is the candidate. */
 export interface Found {
   runId: string;
@@ -36,10 +65,22 @@ export interface Found {
 
 /** Records never change. Hearings and assessments are appended, and the newest counts. */
 export interface Store {
+  /** All that `work` writes is stored, or none of it. */
+  together(work: () => void): void;
+  /** Keeps other processes from these runs until it is released, or this one dies. It refuses a run that is in use. */
+  claim(runIds: string[]): () => void;
+  isInUse(runId: string): boolean;
   startRun(run: Run): void;
+  resumeRun(runId: string, at: string): void;
+  /** Newest first. */
+  launched(pack: string, agentName: string): Launched[];
+  /** One that is never followed by its record was interrupted. */
+  noteDial(callId: string, attempt: number, startedAt: string): void;
+  /** The totals so far. */
+  noteUsage(runId: string, usage: Usage[]): void;
   /** They follow the calls that the run already has. */
   addCalls(runId: string, calls: RequestedCall[]): void;
-  endRun(runId: string, status: Run["status"], endedAt: string, usage?: Usage[]): void;
+  endRun(runId: string, status: Run["status"], endedAt: string): void;
   /** Its audio and pcap are on disk before its rows are committed. */
   addAttempt(runId: string, record: CallRecord, hearing: Hearing, assessment: Assessment): Promise<void>;
   addAssessment(callId: string, attempt: number, hearing: Hearing, assessment: Assessment): void;
@@ -53,6 +94,11 @@ export interface Store {
   accept(acceptance: Acceptance): void;
   /** The newest acceptance of a run of this pack and agent, by their names. With no agent, of any. */
   baselineOf(pack: string, agentName?: string): Acceptance | undefined;
+  /** A disputed call keeps its audio for good. */
+  dispute(dispute: Dispute): void;
+  prune(pruning: Pruning): Pruned;
+  /** The ids of all the runs that are now a baseline. */
+  baselines(): string[];
   addComparison(comparison: StoredComparison): void;
   loadComparison(id: string): StoredComparison | undefined;
   /** Whether a stored call of this agent and version holds a tool request to the world's port. */

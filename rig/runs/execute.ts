@@ -95,7 +95,8 @@ export async function executeRuns(given: [Arm, ...Arm[]], course: Course = {}): 
     cancel?.();
     for (const { run, parts, execution, requested } of started) {
       const status = isOver && (!stop.aborted || execution.attempted === requested) ? "finished" : "interrupted";
-      parts.store.endRun(run.id, status, calendar().toISOString(), parts.usage?.totals);
+      if (parts.usage?.totals.length) parts.store.noteUsage(run.id, parts.usage.totals);
+      parts.store.endRun(run.id, status, calendar().toISOString());
     }
   }
   return arms.map(resultOf);

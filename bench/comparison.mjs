@@ -15,18 +15,18 @@ const USUAL = ["compare 10 10", "baseline 1 1", "baseline 10 1", "baseline 20 5"
 const ROWS = [
   [
     "95% to 50% in 1 cell of 20",
-    500,
-    ["compare 20 20", "baseline 10 5", "baseline 20 5", "against 5 5"],
+    400,
+    ["compare 25 25", "baseline 10 5", "baseline 20 5", "against 5 5"],
     all(20, 0.95),
     oneAt(0.5, 0.95),
   ],
-  ["Unchanged at 70%, 1 cell", 4000, USUAL, all(1, 0.7)],
-  ["Unchanged at 70%, 20 cells", 500, USUAL, all(20, 0.7)],
-  ["Unchanged at 70%, 400 cells", 200, USUAL.filter((way) => way !== "baseline 20 5"), all(400, 0.7)],
-  ["Unchanged at 70%, 20 uneven cells", 500, USUAL, uneven],
-  ["Unchanged at 95%, 20 cells", 500, ["baseline 1 1", "baseline 10 1", "baseline 20 5"], all(20, 0.95)],
+  ["Unchanged at 70%, 1 cell", 2000, USUAL, all(1, 0.7)],
+  ["Unchanged at 70%, 20 cells", 400, USUAL, all(20, 0.7)],
+  ["Unchanged at 70%, 400 cells", 200, ["compare 3 3", "baseline 1 1", "baseline 3 1"], all(400, 0.7)],
+  ["Unchanged at 70%, 20 uneven cells", 400, USUAL, uneven],
+  ["Unchanged at 95%, 20 cells", 400, ["baseline 1 1", "baseline 10 1"], all(20, 0.95)],
   ["100% to 0% in 1 cell of 20", 1, ["baseline 1 1", "baseline 10 1", "against 1 1"], all(20, 1), oneAt(0, 1)],
-  ["95% to 70% in all 20 cells", 500, ["baseline 10 1"], all(20, 0.95), all(20, 0.7)],
+  ["95% to 70% in all 20 cells", 400, ["baseline 10 1"], all(20, 0.95), all(20, 0.7)],
 ];
 
 console.log("| Agent | How | Trials | Regressed | Cannot tell | Mean calls made |");

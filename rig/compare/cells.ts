@@ -14,7 +14,7 @@ export function cellOf({ scenario, channel, style, line }: Cell): Cell {
 }
 
 export function cellId({ scenario, channel, style, line }: Cell): string {
-  return JSON.stringify([scenario, channel, style, line]);
+  return `${scenario}\0${channel}\0${style}\0${line}`;
 }
 
 /** Whether it was asked for whatever had happened, and so is a fair sample of its cell. */

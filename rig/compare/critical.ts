@@ -33,6 +33,7 @@ export function newCriticalFailures(
   channels: Map<string, string>,
   known: KnownFailure[],
 ): Movement[] {
+  if (!candidate.run.pack.requirements.some(({ critical }) => critical)) return [];
   const ran = new Set(baseline.calls.map(({ key }) => cellId(key)));
   const old = new Set(
     failuresIn(baseline.calls).flatMap(({ call: { key }, check }) => [

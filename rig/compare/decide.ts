@@ -102,7 +102,9 @@ function changeOf(difference: Difference | null, margin: number, fell: boolean, 
 }
 
 const signatureOf = (tables: (Table & { index: number })[]) =>
-  tables.map(({ index, before, after }) => [index, before.count, before.of, after.count, after.of]).join(" ");
+  tables
+    .map(({ index, before, after }) => `${index}:${before.count}/${before.of}:${after.count}/${after.of}`)
+    .join(" ");
 
 /** A subject whose totals could never be significant takes no share of the risk (Tarone's rule). */
 function plannedTests(subjects: Subject[], facing: (table: Table) => Table, alpha: number): Map<Subject, Test> {

@@ -34,12 +34,12 @@ export interface Means {
 /** The next round. It is empty when the comparison is decided, or no call that can be afforded would help. */
 export function followUp(analysis: Analysis, candidate: RunResult, means: Means): Repeats[] {
   const { verdict, movements, doubts } = analysis.comparison;
+  const confirming = repeatsOfSuspects(analysis, means);
+  if (confirming.length > 0) return confirming;
   if (verdict === "regressed") {
     const cells = new Set(movements.flatMap(({ change, cells }) => (change === "regressed" ? cells.map(cellId) : [])));
     return repeatsToNameRungs(candidate, means.calls, (cell) => cells.has(cellId(cell)));
   }
-  const confirming = repeatsOfSuspects(analysis, means);
-  if (confirming.length > 0) return confirming;
   const isOnlyShort = doubts.every(({ of }) => of === "too-few-calls" || of === "suspects");
   return verdict === "uncertain" && isOnlyShort ? furtherRound(analysis, means) : [];
 }
@@ -47,12 +47,14 @@ export function followUp(analysis: Analysis, candidate: RunResult, means: Means)
 const freshIn = ({ candidate }: Pair) => candidate.filter((call) => !isPlanned(call)).length;
 const onBaseline = ({ cell, baselineChannel }: Pair) => ({ ...cell, channel: baselineChannel });
 
-function repeatsOfSuspects({ decisions, comparison }: Analysis, { calls, isLive }: Means): Repeats[] {
+function repeatsOfSuspects({ decisions, comparison, open }: Analysis, { calls, isLive }: Means): Repeats[] {
   const failing = decisions.flatMap((decision) => {
     const [stratum] = decision.strata;
     return decision.subject.tier === "cell" && stratum && isFailing(stratum) ? [{ decision, stratum }] : [];
   });
+  // Once something has regressed, only what looks like a second break is worth more calls.
   const suspects = failing
+    .filter(({ stratum }) => comparison.verdict !== "regressed" || open.suspects.has(stratum.pair))
     .filter(({ decision, stratum }) => isWorthRepeating(decision, stratum, comparison.margins.share, isLive))
     .map(({ stratum }) => ({ stratum, p: evidenceOfFall([{ before: stratum.allBefore, after: allAfter(stratum) }]).p }))
     .sort((a, b) => a.p - b.p)

@@ -21,7 +21,7 @@ interface Measure {
 }
 
 const repliesIn = ({ hearing }: Attempt) =>
-  hearing.turns.flatMap((turn) => (turn.speaker === "agent" ? (turn.replyMs ?? []) : []));
+  hearing.turns.map((turn) => (turn.speaker === "agent" ? turn.replyMs : undefined)).filter((ms) => ms !== undefined);
 const lossIn = (quality: Quality | undefined) => quality && lossShare(quality);
 const orATenth = (leastMs: number) => (baselineMs: number) => Math.max(leastMs, baselineMs / 10);
 const replyMargin: Measure["margin"] = (baselineMs, { replyMs }) => replyMs ?? orATenth(100)(baselineMs);
@@ -40,24 +40,22 @@ const MEASURES: Record<MeasureName, Measure> = {
 
 /** For the cells of one channel. */
 export function measureChanges(pairs: Pair[], margins: Margins): MeasureChange[] {
+  const timely = (calls: CallResult[]) =>
+    calls
+      .filter(isPlanned)
+      .map(lastAttempt)
+      .filter((each): each is Attempt => each !== undefined && each.log.health.maxLateMs <= MAX_LATE_MS);
+  const attempts = pairs.map(({ baseline, candidate }) => ({ before: timely(baseline), after: timely(candidate) }));
   const measured = (Object.keys(MEASURES) as MeasureName[]).flatMap((measure) => {
-    const valuesOf = (calls: CallResult[]) =>
-      calls.filter(isPlanned).flatMap((call) => {
-        const attempt = lastAttempt(call);
-        const value =
-          attempt && attempt.log.health.maxLateMs <= MAX_LATE_MS ? MEASURES[measure].of(attempt) : undefined;
-        return value === undefined ? [] : [{ value, callId: call.id }];
-      });
-    const cells = pairs
-      .map(({ baseline, candidate }) => ({ before: valuesOf(baseline), after: valuesOf(candidate) }))
+    const valuesOf = (some: Attempt[]) => some.map(MEASURES[measure].of).filter((value) => value !== undefined);
+    const samples = attempts
+      .map(({ before, after }) => ({ before: valuesOf(before), after: valuesOf(after) }))
       .filter(({ before, after }) => before.length > 0 && after.length > 0);
-    return cells.length > 0 ? [{ measure, cells }] : [];
+    return samples.length > 0 ? [{ measure, samples }] : [];
   });
-  return measured.map(({ measure, cells }) => {
-    const samples = cells.map(({ before, after }) => ({
-      before: before.map(({ value }) => value),
-      after: after.map(({ value }) => value),
-    }));
+  return measured.map(({ measure, samples }) => {
+    const sizeOf = (attempt: Attempt) => MEASURES[measure].of(attempt) ?? -1;
+    const highest = attempts.flatMap(({ after }) => after).reduce((a, b) => (sizeOf(b) > sizeOf(a) ? b : a));
     const side = (name: "before" | "after") => {
       const values = samples.flatMap((cell) => cell[name]);
       return { median: quantile(values, 0.5) ?? 0, calls: values.length };
@@ -78,7 +76,7 @@ export function measureChanges(pairs: Pair[], margins: Margins): MeasureChange[]
       difference: usual === undefined ? null : { estimate, low: estimate - usual, high: estimate + usual },
       margin,
       suspect: !isSure && estimate > margin && estimate > (usual ?? 0),
-      callId: cells.flatMap(({ after }) => after).reduce((a, b) => (b.value > a.value ? b : a)).callId,
+      callId: highest.log.job.id,
     };
   });
 }

@@ -128,7 +128,7 @@ export function channelMovements(change: ChannelChange, pairs: Pair[]): Movement
       change: way,
       of: "measure",
       title,
-      detail: `It was ${measureInWords(measure)}.`,
+      detail: `The median was ${measureInWords(measure)}.`,
       callId,
     });
   }

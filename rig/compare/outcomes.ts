@@ -13,11 +13,11 @@ const OF_POLICY: CheckSpec["kind"][] = [
   ...(["neverFires", "neverTransfers", "neverRedials", "encrypted"] as const),
 ];
 
-export function concernOf({ concern, check, general }: Requirement): Concern {
+export function concernOf({ concern, check }: Requirement): Concern {
   if (concern) return concern;
   if (OF_POLICY.includes(check.kind)) return "policy";
-  // Words that every call must have, such as a greeting, are not what the caller rang for.
-  return OF_TASK.includes(check.kind) || (check.kind === "says" && !general) ? "task" : "communication";
+  // A greeting or a farewell is not what the caller rang for.
+  return OF_TASK.includes(check.kind) || (check.kind === "says" && !check.turn) ? "task" : "communication";
 }
 
 function assessed(decide: (assessment: Assessment, pair: Pair) => boolean | undefined): Outcome {

@@ -69,7 +69,9 @@ export function callsToSettleMeasure({ baseline, candidate, difference, margin }
   const times = difference
     ? ((2 * (difference.high - difference.estimate)) / (difference.estimate - margin / 2)) ** 2
     : 4;
-  const more = (calls: number) => Math.min(MAX_CALLS, Math.ceil(calls * Math.max(0.5, times - 1)));
+  const wanted = (1 / baseline.calls + 1 / candidate.calls) / Math.max(1.5, times);
+  const each = 1 / baseline.calls < wanted / 2 ? 1 / (wanted - 1 / baseline.calls) : 2 / wanted;
+  const more = (calls: number) => Math.max(0, Math.min(MAX_CALLS, Math.ceil(each - calls)));
   return { candidate: more(candidate.calls), baseline: more(baseline.calls) };
 }
 

@@ -2,7 +2,6 @@ import type { Cell } from "../model/call.ts";
 import { distinct, groupBy } from "../model/collections.ts";
 import type { Tally } from "../model/comparison.ts";
 import { CONCERNS, type Concern } from "../model/pack.ts";
-import type { CallResult } from "../model/run.ts";
 import { AXES, isPlanned } from "./cells.ts";
 import { meets, meetsAllOf, type Outcome, passes } from "./outcomes.ts";
 import type { Pair } from "./pairs.ts";
@@ -31,17 +30,29 @@ export interface Subject {
 
 export function strataOf(pairs: Pair[], outcome: Outcome): Stratum[] {
   return pairs.map((pair, index) => {
-    const of = (calls: CallResult[]) => calls.flatMap((call) => outcome(call, pair) ?? []);
-    const [before, after] = [pair.baseline, pair.candidate].map((calls) => tallyOf(of(calls.filter(isPlanned))));
-    return {
-      pair,
-      index,
-      before: before as Tally,
-      after: after as Tally,
-      allBefore: pair.baseline.every(isPlanned) ? (before as Tally) : tallyOf(of(pair.baseline)),
-      fresh: of(pair.candidate.filter((call) => !isPlanned(call))),
-    };
+    const [before, after, allBefore] = [
+      { count: 0, of: 0 },
+      { count: 0, of: 0 },
+      { count: 0, of: 0 },
+    ];
+    const fresh: boolean[] = [];
+    for (const call of pair.baseline) {
+      const met = outcome(call, pair);
+      note(allBefore, met);
+      if (isPlanned(call)) note(before, met);
+    }
+    for (const call of pair.candidate) {
+      const met = outcome(call, pair);
+      if (isPlanned(call)) note(after, met);
+      else if (met !== undefined) fresh.push(met);
+    }
+    return { pair, index, before, after, allBefore, fresh };
   });
+}
+
+function note(tally: Tally, met: boolean | undefined): void {
+  if (met !== undefined) tally.of++;
+  if (met) tally.count++;
 }
 
 /** The candidate's planned calls and fresh repeats together. */

@@ -14,7 +14,9 @@ const PACK = {
 };
 
 async function agent(answers = {}) {
-  const text = await chatAgent((said) => ({ text: answers[said.at(-1)] ?? "It is done." }));
+  const text = await chatAgent((said) => ({
+    text: said.length === 1 ? "This is the shop." : (answers[said.at(-1)] ?? "It is done."),
+  }));
   return { name: "shop", channels: { text } };
 }
 

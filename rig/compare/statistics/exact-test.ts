@@ -5,6 +5,10 @@ import { hasBothSides, type Table } from "./rates.ts";
 /** Past this variance the normal curve is as good, and the exact sum slow. */
 const MAX_EXACT_VARIANCE = 50;
 
+const logFactorials: number[] = [];
+const logFactorial = (n: number) => (logFactorials[n] ??= jStat.factorialln(n));
+const logChoose = (n: number, k: number) => logFactorial(n) - logFactorial(k) - logFactorial(n - k);
+
 export interface Evidence {
   /** The chance of the candidate doing this badly if the two sides are the same. */
   p: number;
@@ -43,9 +47,7 @@ export function evidenceOfFall(tables: readonly Table[]): Evidence {
   for (const { calls, passes, drawn, least, most } of cells) {
     const own = Array.from({ length: Math.min(most - least + 1, chances.length) }, (_, extra) =>
       Math.exp(
-        jStat.combinationln(passes, least + extra) +
-          jStat.combinationln(calls - passes, drawn - least - extra) -
-          jStat.combinationln(calls, drawn),
+        logChoose(passes, least + extra) + logChoose(calls - passes, drawn - least - extra) - logChoose(calls, drawn),
       ),
     );
     for (let total = chances.length - 1; total >= 0; total--) {

@@ -1,6 +1,6 @@
 declare module "jstat" {
   const jStat: {
-    combinationln(n: number, k: number): number;
+    factorialln(n: number): number;
     normal: { cdf(x: number, mean: number, deviation: number): number };
     studentt: { inv(p: number, freedom: number): number };
   };

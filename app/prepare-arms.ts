@@ -16,7 +16,12 @@ export async function prepareArms(
   const [own, other] = await sidesOf(options, against, env);
   const candidate = await prepareRun({ ...options, ...own }, env);
   const same = { ...options, ...other, seed: candidate.run.seed };
-  const baseline = await prepareRun(same, env);
+  const prepareOther = async () => {
+    const arm = await prepareRun(same, env, candidate.run.choice);
+    arm.run.liveBaseline = true;
+    return arm;
+  };
+  const baseline = await prepareOther();
   const cellsOf = ({ jobs }: PreparedRun) =>
     new Set(jobs.map(({ key, channel }) => cellId({ ...key, channel: channel.rung })));
   const theirs = cellsOf(baseline);
@@ -24,7 +29,7 @@ export async function prepareArms(
     const message = `No call can be made both to the agent and to ${against}.`;
     throw new RigError({ code: "bad-input", message, hint: "They need a channel on the same rung." });
   }
-  return control ? [candidate, baseline, await prepareRun(same, env)] : [candidate, baseline];
+  return control ? [candidate, baseline, await prepareOther()] : [candidate, baseline];
 }
 
 type Side = Partial<Pick<RunOptions, "agent" | "channels">>;

@@ -5,11 +5,13 @@ import { loadAgent } from "../rig/inputs/load-agent.ts";
 import type { Problem } from "../rig/inputs/problems.ts";
 import type { AgentSpec } from "../rig/model/agent.ts";
 import type { CallJob } from "../rig/model/call.ts";
+import type { Choice } from "../rig/model/choice.ts";
 import { RigError } from "../rig/model/errors.ts";
 import { METHOD, type Run } from "../rig/model/run.ts";
 import { MAX_CALLS, type Plan, planCalls, worldKindOf } from "../rig/runs/plan.ts";
 import { select } from "../rig/runs/selection.ts";
 import { sweepOf } from "../rig/runs/sweep.ts";
+import { choiceFor } from "./choose-quickly.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import { newCallId, newRunId } from "./ids.ts";
 import { vetModules } from "./modules/vet.ts";
@@ -32,8 +34,8 @@ export interface PreparedRun {
   callsPerMinute?: number;
 }
 
-/** Validates everything and plans the calls. It dials nothing and writes nothing. */
-export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv): Promise<PreparedRun> {
+/** Validates everything and plans the calls. It dials nothing and writes nothing. A live baseline is given its candidate's choice. */
+export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv, given?: Choice): Promise<PreparedRun> {
   const seed = wholeNumber("seed", options.seed, 0, Number.MAX_SAFE_INTEGER) ?? randomInt(1_000_000);
   const concurrency = wholeNumber("concurrency", options.concurrency, 1, MAX_CONCURRENCY) ?? defaultConcurrency();
   wholeNumber("repeat", options.repeat, 1, MAX_CALLS);
@@ -50,7 +52,7 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv): P
   const selected = select(pack, options);
   const seesTools = agent.world?.listen !== undefined || channels.some(({ capabilities }) => capabilities.asksTools);
   const sweep = options.sweep === undefined ? undefined : sweepOf(options.sweep, pack, selected, seesTools);
-  const { jobs, leftOut, jobFor } = planCalls({
+  const inputs = {
     pack,
     selected,
     channels,
@@ -60,9 +62,11 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv): P
     seed,
     sweep,
     newCallId,
-  });
+  };
   const fingerprint =
     agent.fingerprint && (await fingerprintOf(agent.fingerprint, dirname(agent.file ?? "."), options));
+  const choice = given ?? (options.quick ? choiceFor(inputs, agent, fingerprint, options) : undefined);
+  const { jobs, leftOut, jobFor } = planCalls({ ...inputs, chosen: choice?.chosen });
   const dialled = agent.channels.filter(({ name }) => jobs.some((job) => job.key.channel === name));
   await vetModules({ pack, file }, { file: options.agent, channels: dialled }, env);
   const now = new Date();
@@ -72,7 +76,8 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv): P
     status: "running",
     rigVersion: packageVersion,
     method: METHOD,
-    kind: options.full ? "full" : undefined,
+    kind: choice ? "quick" : options.full ? "full" : undefined,
+    choice,
     seed,
     concurrency,
     pack,

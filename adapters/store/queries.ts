@@ -2,7 +2,8 @@ import { join } from "node:path";
 import { and, count, desc, eq, gte, isNull, lt, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { CallVerdict } from "../../rig/model/assessment.ts";
-import { groupBy } from "../../rig/model/collections.ts";
+import { groupBy, sum } from "../../rig/model/collections.ts";
+import type { Pack } from "../../rig/model/pack.ts";
 import type { Attempt, CallResult, Interruption, Launch, RunResult } from "../../rig/model/run.ts";
 import { wasCutShort } from "../../rig/model/run-verdict.ts";
 import type { Sighting } from "../../rig/model/world.ts";
@@ -104,32 +105,41 @@ function attemptsByCall(db: Database, dataDir: string, runId: string): Map<strin
 }
 
 export function listRuns(db: Database, limit: number): RunListing[] {
-  const { id, startedAt, status, pack, channels, requested } = runs;
+  const { id, startedAt, status, pack, channels, body } = runs;
   const agent = { name: runs.agentName, version: runs.agentVersion, local: runs.local };
   return db
-    .select({ id, startedAt, status, pack, agent, channels, requested })
+    .select({ id, startedAt, status, pack, agent, channels, body })
     .from(runs)
     .orderBy(desc(runs.startedAt), desc(sql`rowid`))
     .limit(limit)
     .all()
-    .map((listing) => ({
+    .map(({ body, ...listing }) => ({
       ...listing,
-      verdicts: countVerdicts(db, listing.id),
+      ...(body.kind && { kind: body.kind }),
+      ...countCalls(db, listing.id, body.pack),
       isBaseline: baselineOf(db, listing.pack, listing.agent.name)?.runId === listing.id,
     }));
 }
 
-function countVerdicts(db: Database, runId: string): Record<CallVerdict, number> {
+function countCalls(
+  db: Database,
+  runId: string,
+  pack: Pack,
+): Pick<RunListing, "requested" | "exploratory" | "verdicts"> {
   const newest = sql<CallVerdict | null>`(select verdict from assessments where call_id = calls.id order by attempt desc, id desc limit 1)`;
   const rows = db
-    .select({ verdict: newest.as("newest"), calls: count() })
+    .select({ scenario: calls.scenario, verdict: newest.as("newest"), calls: count() })
     .from(calls)
     .where(eq(calls.runId, runId))
-    .groupBy(sql`newest`)
+    .groupBy(calls.scenario, sql`newest`)
     .all();
   const verdicts = { passed: 0, failed: 0, inconclusive: 0, error: 0 };
-  for (const row of rows) if (row.verdict) verdicts[row.verdict] = row.calls;
-  return verdicts;
+  const apart = new Set(pack.scenarios.filter((each) => each.exploratory).map(({ id }) => id));
+  const gating = rows.filter(({ scenario }) => !apart.has(scenario));
+  for (const row of gating) if (row.verdict) verdicts[row.verdict] += row.calls;
+  const requested = sum(gating, (row) => row.calls);
+  const exploratory = sum(rows, (row) => row.calls) - requested;
+  return { requested, verdicts, ...(exploratory > 0 && { exploratory }) };
 }
 
 export function find(db: Database, prefix: string): Found[] {

@@ -10,6 +10,7 @@ import type { Store } from "../../rig/ports/store.ts";
 import { pcapPath, readTracks, stemOf, writeSynced, writeTracks } from "./audio-files.ts";
 import { baselineOf, baselineRunIds, insertComparison, newestComparison } from "./baselines.ts";
 import { type Database, openDatabase } from "./database.ts";
+import { history } from "./history.ts";
 import { prune } from "./prune.ts";
 import { find, launched, listRuns, loadRun, sightingsOf, worldReached } from "./queries.ts";
 import { RunLocks } from "./run-locks.ts";
@@ -106,6 +107,7 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
     loadRecord: (callId, attempt) => loadRecord(db, folder, callId, attempt).catch(fail),
     loadRun: (runId) => read(() => loadRun(db, folder, runId)),
     listRuns: (limit) => read(() => listRuns(db, limit)),
+    history: (pack, agentName) => read(() => history(db, pack, agentName)),
     find: (prefix) => read(() => find(db, prefix)),
     accept: (acceptance) => write(() => db.insert(acceptances).values(acceptance).run()),
     baselineOf: (pack, agentName) => read(() => baselineOf(db, pack, agentName)),

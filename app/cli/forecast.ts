@@ -1,9 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { count } from "../../rig/model/wording.ts";
+import { printChoice } from "../../reports/terminal/choice.ts";
+import { Screen } from "../../reports/terminal/screen.ts";
+import { choiceView } from "../../reports/views/choice.ts";
+import { distinct, sum } from "../../rig/model/collections.ts";
+import type { PastRun } from "../../rig/model/history.ts";
+import type { Run } from "../../rig/model/run.ts";
+import { count, list } from "../../rig/model/wording.ts";
 import { REMOTE_CALLS_PER_MINUTE } from "../../rig/runs/bill-guard.ts";
-import { type Forecast, forecastOf } from "../../rig/runs/forecast.ts";
+import { estimateOf } from "../../rig/runs/estimate.ts";
+import { type Forecast, forecastOf, lengthsFrom } from "../../rig/runs/forecast.ts";
 import type { PreparedCheck } from "../check-change.ts";
-import type { Host } from "./host.ts";
+import type { RunOptions } from "../run-options.ts";
+import { usingStore } from "../stored-runs.ts";
+import { appearance, type Host } from "./host.ts";
 
 const MINUTE_MS = 60_000;
 /** A person at a terminal gets time to read the forecast of a run that is longer than this. */
@@ -21,21 +30,86 @@ function guardNote(callsPerMinute = REMOTE_CALLS_PER_MINUTE): string {
   return `On a channel that leaves this machine one call is tried first, and the rest start at up to ${callsPerMinute} a minute (--rate).\n`;
 }
 
+function roughly(ms: number): string {
+  if (ms < 100_000) return `${Math.max(1, Math.round(ms / 1000))} s`;
+  return ms < 100 * MINUTE_MS ? `${Math.round(ms / MINUTE_MS)} min` : `${(ms / (60 * MINUTE_MS)).toFixed(1)} h`;
+}
+
+function historyOf({ arms }: PreparedCheck, data: string | undefined): PastRun[] {
+  const names = distinct(arms.map(({ agent }) => agent.name));
+  return usingStore(data, (store) => names.flatMap((name) => store.history(arms[0].run.pack.name, name)));
+}
+
+/** How long the calls will take, how that is known, and what a comparison may add. */
+function estimateLines({ arms, budget }: PreparedCheck, history: PastRun[]): string {
+  const { lengthMs, basis, oneAtATime } = estimateOf({ arms, history, concurrency: arms[0].run.concurrency });
+  const calls = sum(arms, ({ jobs }) => jobs.length);
+  const others = [
+    ...(basis.others > 0 ? [`${count(basis.others, "call")} going by other scenarios`] : []),
+    ...(basis.guess > 0 ? [`${count(basis.guess, "call")} guessed`] : []),
+  ];
+  const sides = ["to the candidate", "to the live baseline", "to it again as a control"];
+  const mostMs = budget && Math.min(budget.lengthMs ?? Number.POSITIVE_INFINITY, (lengthMs * budget.calls) / calls);
+  return [
+    basis.guess === calls
+      ? `Time: perhaps ${roughly(lengthMs)}. That is a guess, since no earlier call like these is stored.`
+      : `Time: about ${roughly(lengthMs)}, from the lengths of earlier calls${others.length > 0 ? `, with ${list(others)}` : ""}.`,
+    oneAtATime.length > 0 && `The world takes the calls on ${list(oneAtATime)} one at a time.`,
+    arms.length > 1 && `Of the calls, ${list(arms.map(({ jobs }, index) => `${jobs.length} go ${sides[index]}`))}.`,
+    mostMs && `Fresh repeats of what looks worse may take that to ${budget.calls} calls, and ${roughly(mostMs)}.`,
+  ]
+    .flatMap((line) => (line ? `${line}\n` : []))
+    .join("");
+}
+
+function holdoutNote({ arms: [{ run }] }: PreparedCheck): string {
+  const held = run.kind === "full" ? 0 : run.pack.scenarios.filter(({ holdout }) => holdout).length;
+  return held > 0 ? `Only --full runs the holdout, of ${count(held, "scenario")}.\n` : "";
+}
+
 /** For `--dry-run`. */
-export function renderForecast({ arms, budget }: PreparedCheck): string {
-  const [{ run, callsPerMinute }] = arms;
-  const jobs = arms.flatMap((arm) => arm.jobs);
-  const more = budget ? `Fresh repeats of what looks worse may take that to ${budget.calls}.\n` : "";
-  const forecasts = forecastOf(jobs);
+export function renderForecast(prepared: PreparedCheck, { data }: Pick<RunOptions, "data">, host: Host): string {
+  const [{ run, callsPerMinute }] = prepared.arms;
+  const history = historyOf(prepared, data);
+  const jobs = prepared.arms.flatMap((arm) => arm.jobs);
+  const forecasts = forecastOf(jobs, lengthsFrom(history));
   const leftOut = run.leftOut.length > 0 ? `, and leave out ${run.leftOut.length}` : "";
-  const note = forecasts.some(({ channel }) => !channel.local) ? guardNote(callsPerMinute) : "";
-  return `This run would make ${count(jobs.length, "call")}${leftOut}:\n${forecasts.map(lineOf).join("")}${more}${note}Nothing was dialled.\n`;
+  const screen = new Screen(appearance(host.stdout, host.env));
+  const choice = choiceView(run);
+  if (choice) printChoice(screen, choice);
+  return [
+    `This ${nameOf(run)} would make ${count(jobs.length, "call")}${leftOut}:\n`,
+    ...forecasts.map(lineOf),
+    estimateLines(prepared, history),
+    forecasts.some(({ channel }) => !channel.local) ? guardNote(callsPerMinute) : "",
+    holdoutNote(prepared),
+    choice ? `${screen}\n` : "",
+    "Nothing was dialled.\n",
+  ].join("");
+}
+
+const nameOf = ({ kind }: Run) => (kind ? `${kind} check` : "run");
+
+/** Says the calls and time of a run that is more than one plain pass, and then what it will spend. */
+export async function announce(prepared: PreparedCheck, options: Pick<RunOptions, "data" | "repeat">, host: Host) {
+  const [{ run }] = prepared.arms;
+  const jobs = prepared.arms.flatMap((arm) => arm.jobs);
+  const isEstimated =
+    jobs.length > 0 && (run.kind !== undefined || options.repeat !== undefined || prepared.budget !== undefined);
+  const history = isEstimated || jobs.some(({ channel }) => !channel.local) ? historyOf(prepared, options.data) : [];
+  if (isEstimated) {
+    host.stderr.write(`This ${nameOf(run)} makes ${count(jobs.length, "call")}.\n${estimateLines(prepared, history)}`);
+  }
+  await announceRemoteCalls(prepared, host, history);
 }
 
 /** Says what a run will spend beyond this machine. It asks nothing, so that no script can hang on it. */
-export async function announceRemoteCalls({ arms }: PreparedCheck, { stderr, signal }: Host) {
+export async function announceRemoteCalls({ arms }: PreparedCheck, { stderr, signal }: Host, history: PastRun[] = []) {
   const [{ callsPerMinute }] = arms;
-  const remote = forecastOf(arms.flatMap(({ jobs }) => jobs)).filter(({ channel }) => !channel.local);
+  const remote = forecastOf(
+    arms.flatMap(({ jobs }) => jobs),
+    lengthsFrom(history),
+  ).filter(({ channel }) => !channel.local);
   if (remote.length === 0) return;
   stderr.write(`These calls leave this machine, and may be charged for:\n${remote.map(lineOf).join("")}`);
   stderr.write(guardNote(callsPerMinute));

@@ -6,7 +6,7 @@ import { type Checked, holdCheck, type PreparedCheck, plannedIn, prepareCheck } 
 import { assertWritable, writeReports } from "../report-files.ts";
 import type { RunOptions } from "../run-options.ts";
 import { printWarnings } from "./authoring.ts";
-import { announceRemoteCalls, renderForecast } from "./forecast.ts";
+import { announce, renderForecast } from "./forecast.ts";
 import { appearance, dataFlag, EXIT, type Host } from "./host.ts";
 
 type Flags = Omit<RunOptions, "pack"> & { dryRun?: boolean; watch?: boolean } & Partial<
@@ -30,7 +30,7 @@ export async function run(pack: string, flags: Flags, host: Host): Promise<numbe
   if (dryRun) {
     const prepared = await prepareCheck(options, host.env);
     printWarnings(prepared.arms[0].warnings, host);
-    host.stdout.write(renderForecast(prepared));
+    host.stdout.write(renderForecast(prepared, options, host));
     return EXIT.passed;
   }
   return exitCodeOf(await runAndReport(options, host));
@@ -61,7 +61,7 @@ export async function runAndReport(options: RunOptions, host: Host): Promise<Run
 
 export async function holdWithProgress(prepared: PreparedCheck, options: RunOptions, host: Host): Promise<Checked> {
   printWarnings(prepared.arms[0].warnings, host);
-  await announceRemoteCalls(prepared, host);
+  await announce(prepared, options, host);
   const progress = createProgress(host.stderr, {
     ...appearance(host.stderr, host.env),
     total: plannedIn(prepared.arms),

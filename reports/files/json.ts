@@ -6,7 +6,7 @@ import type { CheckResult, TurnVerdict } from "../../rig/model/assessment.ts";
 import type { ToolEvent } from "../../rig/model/call.ts";
 import type { Turn } from "../../rig/model/hearing.ts";
 import type { CallResult, Run, RunResult } from "../../rig/model/run.ts";
-import { callVerdict, lastAttempt } from "../../rig/model/run-verdict.ts";
+import { type Apart, apartOf, callVerdict, lastAttempt } from "../../rig/model/run-verdict.ts";
 import type { TelephonyEvent } from "../../rig/model/telephony.ts";
 import { anchorOf } from "../views/call-facts.ts";
 import { channelOf, NEVER_RUN_REASON } from "../views/call-view.ts";
@@ -22,7 +22,13 @@ import { worldReport } from "./world-report.ts";
 /** Recordings and pcaps are given as paths from `jsonFolder`. */
 export function toJson(result: RunResult, jsonFolder: string): RunReport {
   const { run } = result;
-  const { conclusion, problems, latency, measures, notChecked, sweep } = runView(result);
+  const { conclusion, problems, latency, measures, notChecked, sweep, choice, apart, consistency } = runView(result);
+  const apartReport = (wanted: Apart) => {
+    const view = apart.find(({ kind }) => kind === wanted);
+    if (!view) return null;
+    const { verdict, counts } = view.conclusion;
+    return { verdict, counts, problems: view.problems.map(problemReport) };
+  };
   const channels = run.agent.channels.map(({ name, rung, protocol, address, local }) => ({
     name,
     rung,
@@ -46,7 +52,12 @@ export function toJson(result: RunResult, jsonFolder: string): RunReport {
       models: { caller: run.models?.caller ?? null, judge: run.models?.judge ?? null },
       usage: run.usage ?? [],
       world: run.world,
+      kind: run.kind ?? null,
+      choice: run.choice && choice ? { ...run.choice, leftOut: choice.leftOut } : null,
       counts: conclusion.counts,
+      holdout: apartReport("holdout"),
+      exploratory: apartReport("exploratory"),
+      consistency: consistency ?? null,
       problems: problems.map(problemReport),
       latency,
       measures,
@@ -74,6 +85,7 @@ function callReport(run: Run, call: CallResult, jsonFolder: string): CallReport 
   return {
     ...{ id: call.id, scenario, channel, rung: channelOf(run, call).rung, style, line, repeat },
     purpose: call.purpose ?? null,
+    apart: apartOf(run.pack.scenarios.find(({ id }) => id === scenario)) ?? null,
     attempts: call.attempts.length,
     verdict: callVerdict(call),
     cause: assessment ? (assessment.cause ?? null) : "rig",

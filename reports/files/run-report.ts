@@ -3,14 +3,17 @@ import type { TurnMeasures } from "../../rig/measure/turns.ts";
 import type { ChannelSummary, Rung } from "../../rig/model/agent.ts";
 import type { CallVerdict, CheckOutcome, TurnVerdict } from "../../rig/model/assessment.ts";
 import type { CallKey, EndReason } from "../../rig/model/call.ts";
+import type { Choice } from "../../rig/model/choice.ts";
 import type { StoredComparison } from "../../rig/model/comparison.ts";
 import type { Cause } from "../../rig/model/errors.ts";
 import type { Judged } from "../../rig/model/judgement.ts";
 import type { LeftOut, RequestedCall, Run } from "../../rig/model/run.ts";
+import type { Apart } from "../../rig/model/run-verdict.ts";
 import type { HangUpCause, TelephonyEvent } from "../../rig/model/telephony.ts";
 import type { Usage } from "../../rig/model/usage.ts";
 import type { Json } from "../../rig/model/values.ts";
 import type { Counts } from "../views/conclusion.ts";
+import type { Consistency } from "../views/consistency.ts";
 import type { ChannelLatency } from "../views/latency.ts";
 import type { ChannelMeasures } from "../views/measures.ts";
 import type { Gap } from "../views/not-checked.ts";
@@ -37,7 +40,15 @@ export interface RunReport {
     usage: Usage[];
     /** What answered the agent's tools: the pack's rules, a real back end, or nothing that the rig could see. */
     world: Run["world"];
+    /** Null on a run that is neither. A quick check's `passed` speaks only for the scenarios that it chose. */
+    kind: NonNullable<Run["kind"]> | null;
+    /** Of a quick check: why each scenario was chosen, and the ids of the others. */
+    choice: (Choice & { leftOut: string[] }) | null;
+    /** Of the calls that gate: all but the exploratory ones. So are `verdict`, `problems` and the measures. */
     counts: Counts;
+    holdout: ApartReport | null;
+    exploratory: ApartReport | null;
+    consistency: Consistency | null;
     problems: ProblemReport[];
     latency: ChannelLatency[];
     measures: ChannelMeasures[];
@@ -48,6 +59,12 @@ export interface RunReport {
   calls: CallReport[];
   /** The newest in which this run is the candidate. */
   comparison: StoredComparison | null;
+}
+
+export interface ApartReport {
+  verdict: CallVerdict;
+  counts: Counts;
+  problems: ProblemReport[];
 }
 
 export interface ProblemReport {
@@ -67,6 +84,8 @@ export interface CallReport extends CallKey, WorldReport {
   rung: Rung;
   /** Null on a planned call. One to `confirm` is a fresh repeat of a suspect, and so no fair sample of the run. */
   purpose: NonNullable<RequestedCall["purpose"]> | null;
+  /** Null unless its scenario is one of these. */
+  apart: Apart | null;
   attempts: number;
   verdict: CallVerdict;
   cause: Cause | null;

@@ -81,7 +81,7 @@ function printExample(screen: Screen, { callId, label, turn, atMs, reason }: Exa
     screen.line(INDENT, ["link", pathToFileURL(options.htmlPath).href + callFragment(callId, turn?.index)]);
 }
 
-function printBriefly<T extends Finding & Partial<Pick<Problem, "lowest">>>(
+export function printBriefly<T extends Finding & Partial<Pick<Problem, "lowest">>>(
   screen: Screen,
   findings: T[],
   markOf: (finding: T) => Mark,

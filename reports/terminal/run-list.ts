@@ -19,23 +19,28 @@ export function renderRunList(listings: RunListing[], options: TerminalOptions):
   return screen.toString();
 }
 
-function rowOf({ id, status, pack, agent, channels, requested, verdicts, isBaseline }: RunListing): Part[] {
+function rowOf(listing: RunListing): Part[] {
+  const { id, status, kind, pack, agent, channels, requested, exploratory, verdicts, isBaseline } = listing;
   const neverRun = requested - Object.values(verdicts).reduce((a, b) => a + b);
   const present = (Object.keys(verdicts) as CallVerdict[]).filter((verdict) => verdicts[verdict] > 0);
-  const verdict = runVerdict(neverRun > 0 ? [...present, "error"] : present);
+  const verdict =
+    exploratory && requested === 0 ? "inconclusive" : runVerdict(neverRun > 0 ? [...present, "error"] : present);
   const state = { finished: [], interrupted: ["interrupted"], running: ["running or killed"] }[status];
   return [
     id,
-    [verdict, `${SYMBOLS[verdict]} ${verdict}`],
+    [verdict, `${SYMBOLS[verdict]} ${verdict}${kind ? ` (${kind})` : ""}`],
     `${verdicts.passed}/${requested}`,
     pack,
     `${agent.name} ${agent.version}${agent.local ? " LOCAL" : ""}`,
     channels.length > 2 ? `${channels.length} channels` : channels.join(", "),
     [
       "quiet",
-      [...(isBaseline ? ["BASELINE"] : []), ...describeOthers({ ...verdicts, neverRun, critical: 0 }), ...state].join(
-        ", ",
-      ),
+      [
+        ...(isBaseline ? ["BASELINE"] : []),
+        ...describeOthers({ ...verdicts, neverRun, critical: 0 }),
+        ...(exploratory ? [`${exploratory} exploratory`] : []),
+        ...state,
+      ].join(", "),
     ],
   ];
 }

@@ -1,12 +1,15 @@
 import { pathToFileURL } from "node:url";
 import type { RunResult } from "../../rig/model/run.ts";
 import { count } from "../../rig/model/wording.ts";
+import type { ApartView } from "../views/apart.ts";
 import { STATUSES } from "../views/call-facts.ts";
-import type { LadderCell, LadderRow } from "../views/ladder.ts";
-import { markName, SYMBOLS, shortList } from "../views/phrases.ts";
-import { type RunView, runView, STATUS_NOTES } from "../views/run-view.ts";
+import type { Ladder, LadderCell, LadderRow } from "../views/ladder.ts";
+import { markName, STATUS_NOTES, SYMBOLS, shortList } from "../views/phrases.ts";
+import { type RunView, runView } from "../views/run-view.ts";
+import { printChoice } from "./choice.ts";
 import { renderComparison } from "./comparison.ts";
-import { printFindings } from "./findings.ts";
+import { printConsistency } from "./consistency.ts";
+import { printBriefly, printFindings } from "./findings.ts";
 import { printMeasures } from "./measures.ts";
 import { type Part, Screen, shorten, type TerminalOptions } from "./screen.ts";
 import { printSweep } from "./sweep.ts";
@@ -22,9 +25,12 @@ export function renderSummary(result: RunResult, options: TerminalOptions): stri
   printConclusion(screen, view);
   if (view.sweep) printSweep(screen, view.sweep);
   printFindings(screen, view, options);
-  printLadder(screen, view);
+  printLadder(screen, view.ladder);
+  for (const apart of view.apart) printApart(screen, apart, options);
+  if (view.consistency) printConsistency(screen, view.consistency);
   printMeasures(screen, view);
   printUsage(screen, view);
+  if (view.choice) printChoice(screen, view.choice);
   printNotChecked(screen, view);
   screen.line();
   screen.line(
@@ -35,10 +41,10 @@ export function renderSummary(result: RunResult, options: TerminalOptions): stri
   return result.comparison ? `${screen}\n${renderComparison(result.comparison, options)}` : screen.toString();
 }
 
-function printConclusion(screen: Screen, { conclusion, agent, pack, status, ladder, world }: RunView): void {
+function printConclusion(screen: Screen, { conclusion, agent, pack, status, ladder, world, choice }: RunView): void {
   const { verdict, headline, others } = conclusion;
   screen.wrap(
-    [[verdict, `${SYMBOLS[verdict]} ${verdict.toUpperCase()}`], "  "],
+    [[verdict, `${SYMBOLS[verdict]} ${verdict.toUpperCase()}${choice ? " (QUICK)" : ""}`], "  "],
     ["strong", headline],
     others.length > 0 ? `; ${others.join(", ")}` : "",
   );
@@ -56,7 +62,19 @@ function printConclusion(screen: Screen, { conclusion, agent, pack, status, ladd
   );
 }
 
-function printLadder(screen: Screen, { ladder: { channels, rows } }: RunView): void {
+function printApart(
+  screen: Screen,
+  { kind, title, note, conclusion, ladder, problems }: ApartView,
+  options: TerminalOptions,
+): void {
+  screen.heading(title, note);
+  screen.wrap(["  "], [conclusion.headline, ...conclusion.others].join("; "));
+  printLadder(screen, ladder, false);
+  // The holdout's are among the failures.
+  if (kind === "exploratory") printBriefly(screen, problems, () => "unchecked", options);
+}
+
+function printLadder(screen: Screen, { channels, rows }: Ladder, isHeaded = true): void {
   if (rows.length === 0) return;
   const allPassed = ({ cells }: LadderRow) => cells.every((cell) => !cell || cell.status === "passed");
   const kept =
@@ -77,7 +95,7 @@ function printLadder(screen: Screen, { ladder: { channels, rows } }: RunView): v
     ...(cells.includes(null) ? ["– left out"] : []),
     ...(cells.some((cell) => cell && cell.requested > 1) ? ["passed/requested"] : []),
   ];
-  screen.heading("Ladder", legend.join("  "));
+  if (isHeaded) screen.heading("Ladder", legend.join("  "));
   screen.table([
     ["", ...channels.map(({ name }): Part => ["quiet", name])],
     ...shown.map((row) => [shorten(row.scenario, MAX_SCENARIO_CHARS), ...row.cells.map(cellPart)]),

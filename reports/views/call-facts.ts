@@ -30,7 +30,7 @@ export function hasCriticalFailure({ assessment }: Attempt): boolean {
 }
 
 /** "calm, noisy, repeat 2", leaving out whatever is the default. */
-export function variantOf({ style, line, repeat }: CallKey): string {
+export function variantOf({ style, line, repeat }: Omit<CallKey, "scenario" | "channel">): string {
   return [style !== "calm" && style, line !== CLEAN_LINE && line, repeat > 1 && `repeat ${repeat}`]
     .filter(Boolean)
     .join(", ");

@@ -1,8 +1,9 @@
 import type { CallVerdict } from "../../rig/model/assessment.ts";
 import type { CallResult, RunResult } from "../../rig/model/run.ts";
-import { callVerdict, lastAttempt, runVerdict } from "../../rig/model/run-verdict.ts";
+import { callVerdict, gatingPart, lastAttempt, runVerdict, verdictOfRun } from "../../rig/model/run-verdict.ts";
 import { count } from "../../rig/model/wording.ts";
 import { finishedCalls, hasCriticalFailure, type Status } from "./call-facts.ts";
+import { choiceView } from "./choice.ts";
 
 /** Each requested call is counted once, under one of the five that follow `requested`. */
 export interface Counts {
@@ -29,7 +30,22 @@ export function statusOf(call: CallResult): Status {
   return lastAttempt(call) ? callVerdict(call) : "never-run";
 }
 
+/** Of the calls that gate, saying what kind of check they were. */
 export function conclusionOf(result: RunResult): Conclusion {
+  const gating = gatingPart(result);
+  const own = conclusionOfCalls(gating);
+  const exploratory = result.calls.length - gating.calls.length;
+  const extent = choiceView(result.run)?.extent;
+  const kind = extent ? ` in a quick check of ${extent}` : result.run.kind === "full" ? " in a full check" : "";
+  return {
+    ...own,
+    verdict: verdictOfRun(result),
+    headline: exploratory > 0 && gating.calls.length === 0 ? "No call that gates was made" : own.headline + kind,
+    others: [...own.others, ...(exploratory > 0 ? [`${exploratory} exploratory, not counted`] : [])],
+  };
+}
+
+export function conclusionOfCalls(result: RunResult): Conclusion {
   const having = (status: Status) => result.calls.filter((call) => statusOf(call) === status).length;
   const counts = {
     requested: result.calls.length,

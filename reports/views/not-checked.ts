@@ -13,6 +13,10 @@ export interface Gap {
 
 export function notCheckedOf({ run, calls }: RunResult, finished: FinishedCall[]): Gap[] {
   const selected = new Set([...calls.map(({ key }) => key.scenario), ...run.leftOut.map(({ scenario }) => scenario)]);
+  const unselected = (inHoldout: boolean) =>
+    run.pack.scenarios
+      .filter(({ id, holdout = false }) => holdout === inHoldout && !selected.has(id))
+      .map(({ id }) => id);
   const rungs = new Set(run.agent.channels.map(({ rung }) => rung));
   return [
     {
@@ -21,7 +25,11 @@ export function notCheckedOf({ run, calls }: RunResult, finished: FinishedCall[]
     },
     ...requirementGaps(run, finished),
     ...leftOutGaps(run),
-    { what: "Scenarios not selected", items: run.pack.scenarios.map(({ id }) => id).filter((id) => !selected.has(id)) },
+    {
+      what: run.kind === "quick" ? "Scenarios that a quick check left out" : "Scenarios not selected",
+      items: unselected(false),
+    },
+    { what: "Holdout scenarios, which only --full runs", items: unselected(true) },
     { what: "Channels not selected", items: run.unselectedChannels },
     {
       what: run.unselectedChannels.length > 0 ? "Rungs not called" : "Rungs on which the agent has no channel",

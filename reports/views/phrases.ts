@@ -1,4 +1,5 @@
 import type { CheckOutcome, TurnVerdict } from "../../rig/model/assessment.ts";
+import type { Run } from "../../rig/model/run.ts";
 import { list, quote } from "../../rig/model/wording.ts";
 import type { Status } from "./call-facts.ts";
 
@@ -13,6 +14,12 @@ export const SYMBOLS: Record<Mark, string> = {
   "never-run": "○",
   "not-applicable": "–",
   unchecked: "·",
+};
+
+export const STATUS_NOTES: Record<Run["status"], string | undefined> = {
+  finished: undefined,
+  interrupted: "The run was interrupted. The calls that had finished are kept.",
+  running: "The run has not ended: it is still going, or its process was killed.",
 };
 
 /** "never run" for `never-run`. */

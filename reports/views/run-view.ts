@@ -1,6 +1,10 @@
 import type { Run, RunResult } from "../../rig/model/run.ts";
+import { gatingPart, partOf } from "../../rig/model/run-verdict.ts";
+import { type ApartView, apartViews } from "./apart.ts";
 import { finishedCalls } from "./call-facts.ts";
+import { type ChoiceView, choiceView } from "./choice.ts";
 import { type Conclusion, conclusionOf } from "./conclusion.ts";
+import { type Consistency, consistencyOf } from "./consistency.ts";
 import { type JudgedRow, judgedRows } from "./judged.ts";
 import { type Ladder, ladderOf } from "./ladder.ts";
 import { type ChannelLatency, latencyOf, latenessOf } from "./latency.ts";
@@ -17,6 +21,10 @@ export interface RunView extends Pick<Run, "id" | "startedAt" | "status" | "seed
   lengthMs?: number;
   conclusion: Conclusion;
   sweep?: SweepView;
+  choice?: ChoiceView;
+  consistency?: Consistency;
+  apart: ApartView[];
+  /** Those of the holdout are among them, under titles of their own. */
   problems: Problem[];
   feedback: Problem[];
   undecided: Undecided[];
@@ -31,16 +39,13 @@ export interface RunView extends Pick<Run, "id" | "startedAt" | "status" | "seed
   usage: UsageRow[];
 }
 
-export const STATUS_NOTES: Record<Run["status"], string | undefined> = {
-  finished: undefined,
-  interrupted: "The run was interrupted. The calls that had finished are kept.",
-  running: "The run has not ended: it is still going, or its process was killed.",
-};
-
 export function runView(result: RunResult): RunView {
   const { run } = result;
   const { id, startedAt, endedAt, status, seed, rigVersion, agent, speech } = run;
-  const calls = finishedCalls(result);
+  const calls = finishedCalls(gatingPart(result));
+  const ordinary = partOf(result, undefined);
+  const apart = apartViews(result);
+  const found = [problemsOf(finishedCalls(ordinary), run.pack), ...apart.filter(({ kind }) => kind === "holdout")];
   return {
     ...{ id, startedAt, status, seed, rigVersion, speech },
     agent: { name: agent.name, version: agent.version, channels: agent.channels },
@@ -48,10 +53,14 @@ export function runView(result: RunResult): RunView {
     lengthMs: endedAt ? Date.parse(endedAt) - Date.parse(startedAt) : undefined,
     conclusion: conclusionOf(result),
     sweep: sweepView(result),
-    ...problemsOf(calls, run.pack),
+    choice: choiceView(run),
+    consistency: consistencyOf(result),
+    apart,
+    problems: found.flatMap(({ problems }) => problems).sort((a, b) => Number(b.critical) - Number(a.critical)),
+    feedback: found.flatMap(({ feedback }) => feedback),
     undecided: undecidedOf(calls),
     judged: judgedRows(calls),
-    ladder: ladderOf(result),
+    ladder: ladderOf(ordinary),
     latency: latencyOf(run, calls),
     measures: measuresOf(run, calls),
     lateness: latenessOf(calls),

@@ -26,7 +26,12 @@ export function CallList({
     if (route.problem) filters.current?.scrollIntoView({ block: "center" });
   }, [route.problem]);
 
-  const findings = [...run.problems, ...run.undecided, ...run.feedback].filter(({ title }) => title === route.problem);
+  const findings = [
+    ...run.problems,
+    ...run.undecided,
+    ...run.feedback,
+    ...run.apart.flatMap(({ problems }) => problems),
+  ].filter(({ title }) => title === route.problem);
   const inProblem = new Set(findings.flatMap(({ callIds }) => callIds));
   const found = calls.filter(
     (call) => (!route.problem || inProblem.has(call.id)) && matchesSearch(call, route.q ?? ""),

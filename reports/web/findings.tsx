@@ -57,7 +57,7 @@ export function Findings({ run: { problems, undecided, feedback, judged } }: { r
   );
 }
 
-function ProblemRow({ problem, mark }: { problem: Problem; mark: Mark }) {
+export function ProblemRow({ problem, mark }: { problem: Problem; mark: Mark }) {
   const { critical, requirement, lowest, folded } = problem;
   const tags = (
     <>

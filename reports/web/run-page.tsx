@@ -1,10 +1,13 @@
+import type { ApartView } from "../views/apart.ts";
 import type { CallView } from "../views/call-view.ts";
 import type { Ladder, LadderCell } from "../views/ladder.ts";
 import type { Gap } from "../views/not-checked.ts";
-import { callFragment, shortList } from "../views/phrases.ts";
-import { type RunView, STATUS_NOTES } from "../views/run-view.ts";
+import { callFragment, STATUS_NOTES, shortList } from "../views/phrases.ts";
+import type { RunView } from "../views/run-view.ts";
 import { CallList } from "./call-list.tsx";
-import { Findings } from "./findings.tsx";
+import { ChoiceCard } from "./choice.tsx";
+import { ConsistencyCard } from "./consistency.tsx";
+import { Findings, ProblemRow } from "./findings.tsx";
 import { MeasuresCard } from "./measures.tsx";
 import { Address, Card, Icon } from "./parts.tsx";
 import { SweepCard } from "./sweep.tsx";
@@ -20,9 +23,16 @@ export function RunPage(props: { run: RunView; calls: CallView[]; route: Route; 
       {run.sweep && <SweepCard sweep={run.sweep} />}
       <Findings run={run} />
       <div class={run.notChecked.length > 0 ? "columns" : undefined}>
-        <LadderCard ladder={run.ladder} />
+        <Card title="Ladder" note="Lowest rung on the left. A cell opens its worst call.">
+          <LadderTable ladder={run.ladder} />
+        </Card>
         {run.notChecked.length > 0 && <NotChecked gaps={run.notChecked} />}
       </div>
+      {run.apart.map((apart) => (
+        <ApartCard key={apart.kind} apart={apart} />
+      ))}
+      {run.consistency && <ConsistencyCard consistency={run.consistency} />}
+      {run.choice && <ChoiceCard choice={run.choice} />}
       <MeasuresCard run={run} />
       <CallList {...props} />
       {run.usage.length > 0 && <UsageCard usage={run.usage} />}
@@ -45,6 +55,7 @@ function Conclusion({ run }: { run: RunView }) {
       <div>
         <p class={`verdict ${verdict}`}>
           <Icon mark={verdict} /> {verdict}
+          {run.choice && " (quick)"}
         </p>
         <h1>{headline}</h1>
         <p class="quiet">{others.join(" · ")}</p>
@@ -75,37 +86,45 @@ function Conclusion({ run }: { run: RunView }) {
   );
 }
 
-function LadderCard({ ladder: { channels, rows } }: { ladder: Ladder }) {
+function ApartCard({ apart: { kind, title, note, conclusion, ladder, problems } }: { apart: ApartView }) {
   return (
-    <Card title="Ladder" note="Lowest rung on the left. A cell opens its worst call.">
-      <div class="scroll">
-        <table class="ladder">
-          <thead>
-            <tr>
-              <th>Scenario</th>
-              {channels.map(({ name, rung }) => (
-                <th key={name}>
-                  {name}
-                  {name !== rung && <small> {rung}</small>}
-                </th>
+    <Card title={title} note={`${[conclusion.headline, ...conclusion.others].join(" · ")} · ${note}`}>
+      <LadderTable ladder={ladder} />
+      {kind === "exploratory" &&
+        problems.map((problem) => <ProblemRow key={problem.title} problem={problem} mark="unchecked" />)}
+    </Card>
+  );
+}
+
+function LadderTable({ ladder: { channels, rows } }: { ladder: Ladder }) {
+  return (
+    <div class="scroll">
+      <table class="ladder">
+        <thead>
+          <tr>
+            <th>Scenario</th>
+            {channels.map(({ name, rung }) => (
+              <th key={name}>
+                {name}
+                {name !== rung && <small> {rung}</small>}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(({ scenario, cells }) => (
+            <tr key={scenario}>
+              <th scope="row">{scenario}</th>
+              {channels.map(({ name }, column) => (
+                <td key={name}>
+                  <Cell cell={cells[column]} place={`${scenario} on ${name}`} />
+                </td>
               ))}
             </tr>
-          </thead>
-          <tbody>
-            {rows.map(({ scenario, cells }) => (
-              <tr key={scenario}>
-                <th scope="row">{scenario}</th>
-                {channels.map(({ name }, column) => (
-                  <td key={name}>
-                    <Cell cell={cells[column]} place={`${scenario} on ${name}`} />
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
-    </Card>
+          ))}
+        </tbody>
+      </table>
+    </div>
   );
 }
 

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname, relative, resolve, sep } from "node:path";
 import type { AgentSpec } from "../model/agent.ts";
 import { quote } from "../model/wording.ts";
 import type { Protocol } from "../ports/channel.ts";
@@ -70,10 +70,19 @@ export function parseAgent(text: string, file: string, options: AgentOptions): A
     ...variableProblems(source, options),
     ...expandedProblems(source, env),
   ]);
+  const fromFile = (path: string) => resolve(dirname(file), expand(path, env));
+  const isMapped = written.fingerprint?.some(
+    ({ scenarios, tags, tools }) => [scenarios, tags, tools].flat().length > 0,
+  );
+  const affects = written.fingerprint?.map((entry) => ({
+    ...entry,
+    path: relative(dirname(file), fromFile(entry.path)).replaceAll(sep, "/"),
+  }));
   return given({
     name: expand(written.name, env),
     version: expand(written.version ?? NO_VERSION, env),
-    fingerprint: written.fingerprint?.map((path) => resolve(dirname(file), expand(path, env))),
+    fingerprint: written.fingerprint?.map(({ path }) => fromFile(path)),
+    affects: isMapped ? affects : undefined,
     channels,
     ...sections,
     numbers: [...new Set(written.numbers?.flatMap((number) => callerIdOf(expand(number, env)) ?? []))],
@@ -143,11 +152,14 @@ function expandedProblems(source: Source, env: Environment): Problem[] {
       "Take out line breaks and what is not ASCII.",
       () => "This",
     ),
-    ...judge(
-      ["fingerprint"],
-      exists,
-      "a file or folder",
-      "Give its path from this file's folder. Patterns are not read.",
+    ...fingerprintPaths(source).flatMap((under) =>
+      judge(under, exists, "a file or folder", "Give its path from this file's folder. Patterns are not read."),
     ),
   ];
+}
+
+function fingerprintPaths({ tree }: Source): Path[] {
+  const written = valueAt(tree, ["fingerprint"]);
+  const entries = Array.isArray(written) ? written.map((_, index) => ["fingerprint", index]) : [["fingerprint"]];
+  return entries.map((entry) => (isMap(valueAt(tree, entry)) ? [...entry, "path"] : entry));
 }

@@ -19,6 +19,8 @@ export interface AgentSpec {
   file?: string;
   /** The agent's own files and folders, as absolute paths. */
   fingerprint?: string[];
+  /** One for each of `fingerprint`. Absent if none says what it affects. */
+  affects?: Affects[];
   channels: ChannelSpec[];
   /** A pool of caller IDs. */
   numbers: string[];
@@ -26,6 +28,15 @@ export interface AgentSpec {
   /** As written, with `${NAME}` unexpanded. They may hold secrets, so they are never stored. */
   speech?: JsonObject;
   models?: JsonObject;
+}
+
+/** What a change to a fingerprinted file or folder bears on. */
+export interface Affects {
+  /** From the agent file's folder, with forward slashes. */
+  path: string;
+  scenarios: string[];
+  tags: string[];
+  tools: string[];
 }
 
 /** With `${NAME}` unexpanded. They may hold secrets, so they are never stored. */

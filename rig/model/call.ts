@@ -241,6 +241,8 @@ export interface CallLog {
   attempt: number;
   /** ISO 8601. */
   startedAt: string;
+  /** For estimates: how long it held one of the run's places, and whether the world had yet to tell its channel's calls apart. */
+  pace?: { heldMs: number; alone?: true };
   /** In order of `atMs`. */
   events: CallEvent[];
   health: Health;

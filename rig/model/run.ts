@@ -61,6 +61,8 @@ export interface Run {
   kind?: "quick" | "full";
   /** Present on a quick check. */
   choice?: Choice;
+  /** It was called only to be set against another run. */
+  liveBaseline?: true;
   seed: number;
   concurrency: number;
   /** The whole pack, including scenarios that were not selected. */

@@ -2,6 +2,7 @@ import type { Assessment, CallVerdict } from "../model/assessment.ts";
 import type { CallRecord } from "../model/call.ts";
 import type { StoredComparison } from "../model/comparison.ts";
 import type { Hearing } from "../model/hearing.ts";
+import type { PastRun } from "../model/history.ts";
 import type { Launch, RequestedCall, Run, RunResult } from "../model/run.ts";
 import type { Usage } from "../model/usage.ts";
 import type { Sighting } from "../model/world.ts";
@@ -13,7 +14,10 @@ export interface RunListing {
   pack: string;
   agent: { name: string; version: string; local: boolean };
   channels: string[];
+  kind?: Run["kind"];
+  /** Neither this nor `verdicts` counts the exploratory calls. */
   requested: number;
+  exploratory?: number;
   /** Calls by the newest verdict of their last attempt. Unfinished calls are in none. */
   verdicts: Record<CallVerdict, number>;
   /** Whether it is now the baseline of its pack and agent. */
@@ -89,6 +93,8 @@ export interface Store {
   loadRun(runId: string): RunResult | undefined;
   /** Newest first. */
   listRuns(limit: number): RunListing[];
+  /** The latest decided calls of each cell, by run, newest first. Sweeps and live baselines are left out. */
+  history(pack: string, agentName: string): PastRun[];
   /** Whatever has an id that starts with `prefix`, up to a few. */
   find(prefix: string): Found[];
   accept(acceptance: Acceptance): void;

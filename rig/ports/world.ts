@@ -34,6 +34,8 @@ export interface WorldHost {
   readonly reached: boolean;
   /** Whether this call's requests could be told from those of the calls that are open now. */
   admits(job: CallJob): boolean;
+  /** Whether this channel's calls may overlap, as far as it has learnt. */
+  tellsApart(job: CallJob): boolean;
   /** Called whenever `admits` may have changed. */
   onChange(listener: () => void): void;
   /** `callId` is what the agent was told for this attempt. */

@@ -116,12 +116,16 @@ function interleaved(batches: CallJob[][]): CallJob[] {
   ).flat();
 }
 
+export function dialGapMs(concurrency: number): number {
+  return Math.min(DIAL_GAP_MS, RAMP_MS / concurrency);
+}
+
 /** Calls dialled together would all need the recogniser at the same moments. */
 function staggering(clock: Clock, concurrency: number): () => Promise<void> {
   let nextDialMs = 0;
   return async () => {
     const waitMs = Math.max(0, nextDialMs - clock.nowMs());
-    nextDialMs = clock.nowMs() + waitMs + Math.min(DIAL_GAP_MS, RAMP_MS / concurrency);
+    nextDialMs = clock.nowMs() + waitMs + dialGapMs(concurrency);
     if (waitMs > 0) await sleep(clock, waitMs);
   };
 }

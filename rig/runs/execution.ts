@@ -99,16 +99,19 @@ export class Execution {
 
   /** Resolves to whether the call needs another attempt. */
   async attempt(job: CallJob): Promise<boolean> {
-    const { store, calendar, observer, signal } = this.#parts;
+    const { store, calendar, clock, worlds, observer, signal } = this.#parts;
     const attempt = (this.#attempts.get(job.id) ?? 0) + 1;
     this.#attempts.set(job.id, attempt);
     const startedAt = calendar().toISOString();
     observer.started?.(job);
-    const record: CallRecord = { origin: "simulated", job, attempt, startedAt, ...(await this.#conduct(job, attempt)) };
+    const { dialledMs = clock.nowMs(), ...conducted } = await this.#conduct(job, attempt);
+    const record: CallRecord = { origin: "simulated", job, attempt, startedAt, ...conducted };
     const facts = this.#facts();
     const { hearing, assessment } = await this.#assess(record, facts);
     this.#guard.ended(job, record.ending, hearing);
-    await store.addAttempt(this.#run.id, record, hearing, assessment);
+    const alone = job.world !== undefined && worlds?.tellsApart(job) === false;
+    const pace = { heldMs: Math.round(clock.nowMs() - dialledMs), ...(alone && { alone }) };
+    await store.addAttempt(this.#run.id, { ...record, pace }, hearing, assessment);
 
     const rigAtFault = assessment.verdict === "error" && assessment.cause === "rig";
     const mayRetry = attempt < MAX_ATTEMPTS && !signal.aborted && !this.#unserved(job);
@@ -139,7 +142,7 @@ export class Execution {
     }
   }
 
-  async #conduct(job: CallJob, attempt: number): Promise<Conducted> {
+  async #conduct(job: CallJob, attempt: number): Promise<Conducted & { dialledMs?: number }> {
     const { channelOf, callerOf, models, worlds, observer, conceal } = this.#parts;
     const refusal = this.#unserved(job) ?? this.#guard.refusal(job) ?? this.#breaker.refusal(job.key.channel);
     if (refusal) return unconnected(refusal);
@@ -149,6 +152,7 @@ export class Execution {
     const world = job.world && worlds?.open(job, callId);
     const channel = channelOf(job);
     if (channel.capabilities.hears === "audio") await this.#shared.stagger();
+    const dialledMs = this.#parts.clock.nowMs();
     const conducted = await conduct(job, {
       ...this.#parts,
       channel,
@@ -159,7 +163,7 @@ export class Execution {
     });
     const safe = concealed(conducted, this.#run.pack, conceal);
     this.#breaker.note(job.key.channel, safe.ending);
-    return safe;
+    return { ...safe, dialledMs };
   }
 
   #unserved(job: CallJob): Ending | undefined {

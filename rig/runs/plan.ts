@@ -1,8 +1,10 @@
 import type { AgentSpec, ChannelSummary } from "../model/agent.ts";
 import type { CallJob, CallKey } from "../model/call.ts";
+import type { Chosen } from "../model/choice.ts";
+import { distinct, groupBy } from "../model/collections.ts";
 import { RigError } from "../model/errors.ts";
-import type { LineSpec } from "../model/line.ts";
-import type { Scenario } from "../model/pack.ts";
+import { type LineSpec, PRESET_LINES } from "../model/line.ts";
+import { type Scenario, STYLES } from "../model/pack.ts";
 import { deriveSeed } from "../model/random.ts";
 import type { LeftOut } from "../model/run.ts";
 import type { Sweep, SweepPoint } from "../model/sweep.ts";
@@ -22,6 +24,8 @@ export interface PlanInputs extends WorldInputs {
   numbers: AgentSpec["numbers"];
   seed: number;
   sweep?: Sweep;
+  /** Of a quick check: the only calls to make. */
+  chosen?: Chosen[];
   newCallId(): string;
 }
 
@@ -42,26 +46,32 @@ interface Cell {
 
 /** Every call of a run, a scenario at a time, so that its channels are dialled side by side. */
 export function planCalls(inputs: PlanInputs): Plan {
-  const { styles, repeat } = inputs.selected;
+  const { selected, chosen } = inputs;
   refuseIdleForward(
     inputs,
     inputs.channels.map(({ capabilities }) => capabilities),
   );
-  const { cells, leftOut } = fittingCells(inputs);
-  refuseBadSize(cells.length * styles.length * repeat, leftOut);
+  const { cells, leftOut } = fittingCells(chosen ? { ...inputs, selected: onLinesOf(chosen, inputs) } : inputs);
+  const variants = new Map(chosen?.map((each) => [each.scenario, each.variants]));
+  const wanted = (scenario: string, line?: string) =>
+    variants.get(scenario)?.filter((each) => each.line === (line ?? each.line)) ?? [];
+  const round = (chosen ? STYLES : selected.styles).flatMap((style) =>
+    cells
+      .filter(({ scenario, line }) => !chosen || wanted(scenario.id, line[0]).some((each) => each.style === style))
+      .map((cell) => ({ style, cell })),
+  );
+  refuseBadSize(round.length * selected.repeat, leftOut);
   const jobs: CallJob[] = [];
-  for (let round = 1; round <= repeat; round++) {
-    for (const style of styles) {
-      for (const cell of cells) {
-        const key = {
-          scenario: cell.scenario.id,
-          channel: cell.channel.name,
-          style,
-          line: cell.point?.line ?? cell.line[0],
-          repeat: round,
-        };
-        jobs.push(jobOf(inputs, cell, key, jobs.length));
-      }
+  for (let repeat = 1; repeat <= selected.repeat; repeat++) {
+    for (const { style, cell } of round) {
+      const key = {
+        scenario: cell.scenario.id,
+        channel: cell.channel.name,
+        style,
+        line: cell.point?.line ?? cell.line[0],
+        repeat,
+      };
+      jobs.push(jobOf(inputs, cell, key, jobs.length));
     }
   }
   const jobFor = (key: CallKey, index: number) => {
@@ -72,7 +82,28 @@ export function planCalls(inputs: PlanInputs): Plan {
     if (!cell) throw new RigError({ code: "internal", message: `${key.scenario} was not planned on ${key.channel}.` });
     return jobOf(inputs, cell, key, index);
   };
-  return { jobs, leftOut, jobFor };
+  return {
+    jobs,
+    jobFor,
+    leftOut: leftOut.filter(({ scenario, line }) => !chosen || wanted(scenario, line).length > 0),
+  };
+}
+
+/** The selected scenarios that can be called, each with the channels that can call it. */
+export function callableOn(inputs: PlanInputs): Map<Scenario, string[]> {
+  const byScenario = groupBy(fittingCells(inputs).cells, ({ scenario }) => scenario);
+  return new Map(
+    [...byScenario].map(([scenario, own]) => [scenario, distinct(own.map(({ channel }) => channel.name))]),
+  );
+}
+
+function onLinesOf(chosen: Chosen[], { pack, selected }: PlanInputs): Selected {
+  const specs = { ...PRESET_LINES, ...pack.lines };
+  const names = [
+    ...selected.lines.map(([name]) => name),
+    ...chosen.flatMap(({ variants }) => variants.map(({ line }) => line)),
+  ];
+  return { ...selected, lines: distinct(names).map((name) => [name, specs[name] ?? {}]) };
 }
 
 function fittingCells(inputs: PlanInputs): { cells: Cell[]; leftOut: LeftOut[] } {

@@ -47,6 +47,10 @@ export class SimulatedWorldHost implements WorldHost {
     return this.#router.admits({ channel: job.channel.name, from: job.from });
   }
 
+  tellsApart(job: CallJob): boolean {
+    return this.#router.identification({ channel: job.channel.name }) !== "none";
+  }
+
   onChange(listener: () => void): void {
     this.#listeners.push(listener);
   }

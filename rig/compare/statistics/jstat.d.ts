@@ -1,5 +1,6 @@
 declare module "jstat" {
   const jStat: {
+    beta: { inv(p: number, alpha: number, beta: number): number };
     factorialln(n: number): number;
     normal: { cdf(x: number, mean: number, deviation: number): number };
     studentt: { inv(p: number, freedom: number): number };

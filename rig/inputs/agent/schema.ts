@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { RUNGS } from "../../model/agent.ts";
-import { fields, named, oneOrMore } from "../schema/shapes.ts";
+import { either, fields, named, oneOrMore } from "../schema/shapes.ts";
 import { choice, format, text } from "../schema/values.ts";
 import { worldSchema } from "./world.ts";
 
@@ -11,6 +11,29 @@ export const routeKeys = {
   rung: choice(RUNGS, "a rung").describe("Needed unless the channel is named after its rung.").optional(),
   protocol: text.describe("How the agent is reached.").optional(),
 };
+
+const FINGERPRINT_CURE = "List files or folders, such as [prompt.md, { path: refunds.md, tags: refunds }].";
+const affected = (what: string) =>
+  oneOrMore(text, `List the ${what}.`).describe(`After a change to it, --quick calls these ${what}.`).optional();
+
+const fingerprinted = either(
+  [
+    fields(
+      {
+        path: text.describe("A file or folder."),
+        scenarios: affected("scenarios"),
+        tags: affected("tags"),
+        tools: affected("tools"),
+      },
+      FINGERPRINT_CURE,
+    ),
+    text,
+  ],
+  FINGERPRINT_CURE,
+).transform((entry) => {
+  const { path, scenarios = [], tags = [], tools = [] } = typeof entry === "string" ? { path: entry } : entry;
+  return { path, scenarios, tags, tools };
+});
 
 export const agentSchema = fields(
   {
@@ -24,7 +47,7 @@ export const agentSchema = fields(
     world: worldSchema.describe("How the agent's tools are served, or its real back end is reached.").optional(),
     speech: z.unknown().optional(),
     models: z.unknown().optional(),
-    fingerprint: oneOrMore(text, "List files or folders, such as [prompt.md, tools].", 0)
+    fingerprint: oneOrMore(fingerprinted, FINGERPRINT_CURE, 0)
       .describe("The agent's own files and folders, from this file's folder. Each run stores their hashes.")
       .optional(),
   },

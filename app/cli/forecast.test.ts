@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { prepareRun } from "../prepare-run.ts";
+import { prepareCheck } from "../check-change.ts";
 import { announceRemoteCalls } from "./forecast.ts";
 import { main } from "./main.ts";
 
@@ -16,7 +16,7 @@ function host(args = [], isTTY = false) {
   });
   return { args, env: {}, stdout: stream(), stderr: stream(), signal: stopping.signal, stopping };
 }
-const plan = (agent, repeat) => prepareRun({ pack: "interaction", scenarios: ["greeting"], agent, repeat }, {});
+const plan = (agent, repeat) => prepareCheck({ pack: "interaction", scenarios: ["greeting"], agent, repeat }, {});
 
 test("a run beyond this machine first says its calls, minutes and rate", async () => {
   const piped = host();

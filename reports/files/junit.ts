@@ -1,6 +1,7 @@
 import { XMLBuilder } from "fast-xml-parser";
-import { groupBy } from "../../rig/model/collections.ts";
+import { groupBy, sum } from "../../rig/model/collections.ts";
 import type { Run, RunResult } from "../../rig/model/run.ts";
+import { type Apart, gatingPart, partOf } from "../../rig/model/run-verdict.ts";
 import { anchorOf, variantOf } from "../views/call-facts.ts";
 import { type CallView, callView } from "../views/call-view.ts";
 import { judgedLabel } from "../views/judged.ts";
@@ -20,39 +21,66 @@ const builder = new XMLBuilder({
   attributeValueProcessor: clean,
 });
 
-/** A suite for each channel and a case for each requested call. Only a confirmed pass is green. */
-export function toJunit({ run, calls }: RunResult): string {
-  const views = calls.map((call) => callView(run, call));
-  const suites = [...groupBy(views, ({ key }) => key.channel).values()].map((own) => suiteOf(run, own));
-  const testsuites =
-    views.length > 0
-      ? { ...totalsOf(views), testsuite: suites }
-      : { ...ONE_ERROR, testsuite: { "@name": run.pack.name, ...ONE_ERROR, testcase: NO_CALLS } };
+/**
+ * A suite for each channel and a case for each requested call. Only a confirmed pass is green. The holdout and the
+ * exploratory calls have suites of their own, and an exploratory call that did not pass is skipped.
+ */
+export function toJunit(result: RunResult): string {
+  const { run } = result;
+  const suites = [
+    ...([undefined, "holdout", "exploratory"] as const).flatMap((apart) => {
+      const views = partOf(result, apart).calls.map((call) => callView(run, call));
+      return [...groupBy(views, ({ key }) => key.channel).values()].map((own) => suiteOf(run, own, apart));
+    }),
+    ...(gatingPart(result).calls.length === 0 ? [nothingSuite(result)] : []),
+    ...leftOutSuite(run),
+  ];
+  const cases = suites.flatMap(({ testcase }): Case[] => testcase);
   return builder.build({
     "?xml": { "@version": "1.0", "@encoding": "UTF-8" },
-    testsuites: { "@name": "sidetone", ...testsuites },
+    testsuites: {
+      "@name": run.kind ? `sidetone (${run.kind} check)` : "sidetone",
+      ...totalsOf(cases),
+      testsuite: suites,
+    },
   });
 }
 
-const ONE_ERROR = { "@tests": 1, "@failures": 0, "@errors": 1 };
-const NO_CALLS = {
-  "@name": "run",
-  "@classname": "sidetone",
-  error: { "@message": "No call was requested.", "@type": "error" },
-};
+type Case = { "@name": string; "@time"?: string } & Partial<Record<"failure" | "error" | "skipped", object>>;
 
-function totalsOf(calls: CallView[]) {
-  const failures = calls.filter(({ status }) => status === "failed").length;
-  const errors = calls.filter(({ status }) => status !== "passed").length - failures;
-  return { "@tests": calls.length, "@failures": failures, "@errors": errors, "@time": secondsOf(calls) };
+function totalsOf(cases: Case[]) {
+  const having = (key: keyof Case) => cases.filter((each) => each[key]).length;
+  return {
+    "@tests": cases.length,
+    "@failures": having("failure"),
+    "@errors": having("error"),
+    ...(having("skipped") > 0 && { "@skipped": having("skipped") }),
+    "@time": sum(cases, (each) => Number(each["@time"] ?? 0)).toFixed(3),
+  };
 }
 
-function secondsOf(calls: CallView[]): string {
-  const lengths = calls.flatMap(({ attempts }) => attempts.map(({ ending }) => Math.max(0, ending.atMs)));
-  return (lengths.reduce((a, b) => a + b, 0) / 1000).toFixed(3);
+function nothingSuite({ run, calls }: RunResult) {
+  const message = calls.length > 0 ? "No call that gates was made." : "No call was requested.";
+  const testcase = [{ "@name": "run", "@classname": "sidetone", error: { "@message": message, "@type": "error" } }];
+  return { "@name": run.pack.name, ...totalsOf(testcase), testcase };
 }
 
-function suiteOf(run: Run, calls: [CallView, ...CallView[]]) {
+/** So that neither a quick check nor a run without the holdout reads as the whole pack. */
+function leftOutSuite({ pack, kind, choice }: Run) {
+  const suite = `${pack.name}.left-out`;
+  const testcase = pack.scenarios.flatMap(({ id, holdout }) => {
+    const isLeftOut = choice ? !choice.chosen.some(({ scenario }) => scenario === id) : holdout && kind !== "full";
+    const message = holdout ? "The holdout runs only in a full check." : "This quick check left it out.";
+    return isLeftOut ? { "@name": id, "@classname": suite, skipped: { "@message": message } } : [];
+  });
+  return testcase.length > 0 ? [{ "@name": suite, ...totalsOf(testcase), testcase }] : [];
+}
+
+function secondsOf({ attempts }: CallView): string {
+  return (sum(attempts, ({ ending }) => Math.max(0, ending.atMs)) / 1000).toFixed(3);
+}
+
+function suiteOf(run: Run, calls: [CallView, ...CallView[]], apart?: Apart) {
   const { name, rung, address, local } = calls[0].channel;
   const { id, agent, seed } = run;
   const properties = {
@@ -64,17 +92,18 @@ function suiteOf(run: Run, calls: [CallView, ...CallView[]]) {
     rung,
     seed,
   };
-  const suite = `${run.pack.name}.${name}`;
+  const suite = `${run.pack.name}.${name}${apart ? `.${apart}` : ""}`;
+  const testcase = calls.map((call) => caseOf(suite, call, apart));
   return {
     "@name": suite,
-    ...totalsOf(calls),
+    ...totalsOf(testcase),
     "@timestamp": run.startedAt.slice(0, 19),
     properties: { property: Object.entries(properties).map(([key, value]) => ({ "@name": key, "@value": value })) },
-    testcase: calls.map((call) => caseOf(suite, call)),
+    testcase,
   };
 }
 
-function caseOf(suite: string, call: CallView) {
+function caseOf(suite: string, call: CallView, apart?: Apart) {
   const variant = variantOf(call.key);
   const last = call.attempts.at(-1);
   const trouble = {
@@ -82,6 +111,7 @@ function caseOf(suite: string, call: CallView) {
     "@type": `${markName(call.status)} (${last?.cause ?? "rig"})`,
     "#text": detailOf(call),
   };
+  const skipped = { "@message": `Exploratory, ${markName(call.status)}: ${call.reason}`, "#text": detailOf(call) };
   const transcript = (last?.moments ?? [])
     .filter((moment) => moment.type === "turn")
     .map(
@@ -94,8 +124,12 @@ function caseOf(suite: string, call: CallView) {
   return {
     "@name": `${call.key.scenario}${variant && ` (${variant})`}`,
     "@classname": suite,
-    "@time": secondsOf([call]),
-    ...(call.status === "passed" ? {} : { [call.status === "failed" ? "failure" : "error"]: trouble }),
+    "@time": secondsOf(call),
+    ...(call.status === "passed"
+      ? {}
+      : apart === "exploratory"
+        ? { skipped }
+        : { [call.status === "failed" ? "failure" : "error"]: trouble }),
     "system-out": output.join("\n") || undefined,
   };
 }

@@ -33,6 +33,7 @@ export async function serveWorld(options: ServeOptions): Promise<WorldHost & { p
       return worlds.reached;
     },
     admits: (job) => worlds.admits(job),
+    tellsApart: (job) => worlds.tellsApart(job),
     onChange: (listener) => worlds.onChange(listener),
     open: (job, callId) => worlds.open(job, callId),
     async close() {

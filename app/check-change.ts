@@ -1,5 +1,6 @@
 // A run, with whatever it is weighed against: a stored baseline, or another live agent or route.
 import { systemClock } from "../adapters/clock/system-clock.ts";
+import { openStore } from "../adapters/store/sqlite-store.ts";
 import { type CompareOptions, compare, withControl } from "../rig/compare/compare.ts";
 import { sum } from "../rig/model/collections.ts";
 import { type Comparison, DEFAULT_MARGINS, type Margins, type StoredComparison } from "../rig/model/comparison.ts";
@@ -7,12 +8,14 @@ import { RigError } from "../rig/model/errors.ts";
 import type { RunResult } from "../rig/model/run.ts";
 import { count } from "../rig/model/wording.ts";
 import { MAX_CALLS } from "../rig/runs/plan.ts";
-import { type Budget, defaultBudget, screeningCourse } from "../rig/workflows/screen.ts";
+import { attemptsIn, type Budget, defaultBudget, screeningCourse } from "../rig/workflows/screen.ts";
 import { holdRuns, type Observer } from "./hold-run.ts";
 import { newComparisonId } from "./ids.ts";
+import { launchOf } from "./launch.ts";
 import { prepareArms } from "./prepare-arms.ts";
 import type { PreparedRun } from "./prepare-run.ts";
-import type { RunOptions } from "./run-options.ts";
+import { assertUnmoved, resumedArms } from "./resume.ts";
+import { DEFAULT_DATA_FOLDER, type RunOptions } from "./run-options.ts";
 import { baselineFor, usingStore } from "./stored-runs.ts";
 
 const MAX_MARGIN_POINTS = 50;
@@ -22,6 +25,8 @@ export interface Weighing extends CompareOptions {
   mayLackBaseline?: boolean;
   retriesInconclusive?: boolean;
   budgetMs?: number;
+  /** For one of several checks in a row, when the one before it started. `resume` takes no run that is older. */
+  resumesSince?: string;
 }
 
 export interface PreparedCheck {
@@ -57,13 +62,15 @@ export async function prepareCheck(
     });
   }
   const weighing = { margins: marginsOf(options.margin), ...given };
-  const arms = await prepareArms(options, env);
+  const baselineOf = ({ run }: PreparedRun) =>
+    options.baseline ? baselineFor(run, options.baseline, options.data, weighing.mayLackBaseline) : undefined;
+  const resumed = options.resume && (await resumedArms(options, env, { baselineOf, since: given.resumesSince }));
+  const arms = resumed || (await prepareArms(options, env));
   const [{ run }] = arms;
   const screens = Boolean(options.baseline || options.against);
   for (const arm of screens ? arms.slice(0, 2) : []) arm.run.screens = true;
-  const stored = options.baseline
-    ? baselineFor(run, options.baseline, options.data, weighing.mayLackBaseline)
-    : undefined;
+  const stored = baselineOf(arms[0]);
+  run.launch ??= launchOf(options, arms, stored?.run.id);
   const planned = plannedIn(arms);
   if (!screens) return { arms, weighing };
   const { budget: calls = defaultBudget(planned) } = options;
@@ -87,23 +94,44 @@ export function marginsOf(points: number | undefined): Margins {
 }
 
 export function plannedIn(arms: PreparedRun[]): number {
-  return sum(arms, ({ run }) => run.requested.length);
+  return sum(arms, ({ run }) => run.requested.filter(({ purpose }) => !purpose).length);
 }
 
-/** Screens, confirms, compares, and stores the comparison. */
-export async function holdCheck(
+/** Screens, confirms, compares, and stores the comparison. Meanwhile no other process can resume its runs. */
+export async function holdCheck(...given: Parameters<typeof holdClaimed>): Promise<Checked> {
+  const [{ arms }, { data }] = given;
+  const store = openStore(data ?? DEFAULT_DATA_FOLDER);
+  let release = () => {};
+  try {
+    release = store.claim(arms.map(({ run }) => run.id));
+    assertUnmoved(store, arms);
+    return await holdClaimed(...given);
+  } finally {
+    release();
+    store.close();
+  }
+}
+
+async function holdClaimed(
   { arms, stored, budget, weighing }: PreparedCheck,
   options: Pick<RunOptions, "data" | "signal" | "hypothesis">,
   env: NodeJS.ProcessEnv,
   observer?: Observer,
 ): Promise<Checked> {
   const against = arms.length > 1 ? "live" : stored;
-  const course =
-    budget && screeningCourse({ ...weighing, budget, baseline: against, plannedCalls: plannedIn(arms) }, systemClock);
-  const [result, baseline = stored, control] = await holdRuns(arms, { ...options, course }, env, observer);
+  const earlier = arms.flatMap((arm) => arm.earlier?.result ?? []);
+  const plannedCalls = earlier.length > 0 ? attemptsIn(earlier) : plannedIn(arms);
+  const course = budget && screeningCourse({ ...weighing, budget, baseline: against, plannedCalls }, systemClock);
+  const [result, baseline = stored, control] =
+    earlier[0]?.run.status === "finished"
+      ? (earlier as [RunResult, ...RunResult[]])
+      : await holdRuns(arms, { ...options, course }, env, observer);
   if (!baseline) return { result };
   const { comparison } = compare(baseline, result, weighing);
   const whole = control ? withControl(comparison, compare(baseline, control, weighing).comparison) : comparison;
+  // A run that had finished may have its comparison already.
+  const kept = result.comparison;
+  if (kept && JSON.stringify({ ...kept, ...whole }) === JSON.stringify(kept)) return { result, baseline };
   return { result: { ...result, comparison: keepComparison(whole, options) }, baseline };
 }
 

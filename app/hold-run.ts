@@ -49,13 +49,14 @@ export async function holdRuns<Runs extends [PreparedRun, ...PreparedRun[]]>(
 ): Promise<{ [Index in keyof Runs]: RunResult }> {
   const [
     {
-      run: { pack },
+      run: { pack, usage: usedBefore = [] },
       agent: lead,
     },
   ] = prepared;
   const signal = AbortSignal.any(options.signal ? [options.signal] : []);
   setMaxListeners(0, signal);
   const usage = new UsageTally();
+  for (const each of usedBefore) usage.add(each);
   const concealers = prepared.map(({ agent }) => concealer(agent, env));
   const conceal = (text: string) => concealers.reduce((safer, each) => each(safer), text);
   const services = { count: (more: Usage) => usage.add(more), conceal };
@@ -91,7 +92,8 @@ export async function holdRuns<Runs extends [PreparedRun, ...PreparedRun[]]>(
   };
   try {
     const arms: Arm[] = [];
-    for (const { run, jobs, jobFor, agent, callsPerMinute } of prepared) {
+    for (const { run, jobs: planned, jobFor, agent, callsPerMinute, earlier } of prepared) {
+      const jobs = earlier?.jobs ?? planned;
       const world = await worlds.open(agent, jobs);
       const used = agent.channels.filter(({ name }) => run.requested.some(({ key }) => key.channel === name));
       const ready = new Map(
@@ -109,7 +111,7 @@ export async function holdRuns<Runs extends [PreparedRun, ...PreparedRun[]]>(
         callsPerMinute,
         usage: arms.length === 0 ? usage : undefined,
       };
-      arms.push({ run, jobs, jobFor, parts });
+      arms.push({ run, jobs, jobFor, parts, stored: earlier?.result.calls });
     }
     await tryModels(
       models,

@@ -1,5 +1,6 @@
 import { cellId } from "../rig/compare/cells.ts";
 import { loadAgent } from "../rig/inputs/load-agent.ts";
+import type { Choice } from "../rig/model/choice.ts";
 import { RigError } from "../rig/model/errors.ts";
 import { list } from "../rig/model/wording.ts";
 import { type PreparedRun, prepareRun } from "./prepare-run.ts";
@@ -10,11 +11,12 @@ import type { RunOptions } from "./run-options.ts";
 export async function prepareArms(
   options: RunOptions,
   env: NodeJS.ProcessEnv,
+  choice?: Choice,
 ): Promise<[PreparedRun, ...PreparedRun[]]> {
   const { against, control = true } = options;
-  if (against === undefined) return [await prepareRun(options, env)];
+  if (against === undefined) return [await prepareRun(options, env, choice)];
   const [own, other] = await sidesOf(options, against, env);
-  const candidate = await prepareRun({ ...options, ...own }, env);
+  const candidate = await prepareRun({ ...options, ...own }, env, choice);
   const same = { ...options, ...other, seed: candidate.run.seed };
   const prepareOther = async () => {
     const arm = await prepareRun(same, env, candidate.run.choice);

@@ -7,7 +7,7 @@ import type { AgentSpec } from "../rig/model/agent.ts";
 import type { CallJob } from "../rig/model/call.ts";
 import type { Choice } from "../rig/model/choice.ts";
 import { RigError } from "../rig/model/errors.ts";
-import { METHOD, type Run } from "../rig/model/run.ts";
+import { METHOD, type Run, type RunResult } from "../rig/model/run.ts";
 import { MAX_CALLS, type Plan, planCalls, worldKindOf } from "../rig/runs/plan.ts";
 import { select } from "../rig/runs/selection.ts";
 import { sweepOf } from "../rig/runs/sweep.ts";
@@ -32,6 +32,8 @@ export interface PreparedRun {
   agent: AgentSpec;
   warnings: Problem[];
   callsPerMinute?: number;
+  /** When the run is resumed: what it had stored, and a job for each of those calls. `jobs` has only those that are left. */
+  earlier?: { result: RunResult; jobs: CallJob[] };
 }
 
 /** Validates everything and plans the calls. It dials nothing and writes nothing. A live baseline is given its candidate's choice. */

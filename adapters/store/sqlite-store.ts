@@ -39,7 +39,8 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
   };
   const guarded = <T>(work: () => T) => guarding(folder, work);
   const db = guarded(() => openDatabase(folder, create));
-  const write = (work: () => unknown) => guarded(() => void db.transaction(work, { behavior: "immediate" }));
+  const together = <T>(work: () => T) => guarded(() => db.$client.transaction(work).immediate());
+  const write = (work: () => unknown) => void together(work);
   const read = <T>(work: () => T) => guarded(() => db.$client.transaction(work)());
 
   const withinBody = (path: string, value: unknown) =>
@@ -47,7 +48,7 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
   const locks = new RunLocks(db, folder);
 
   return {
-    together: write,
+    together,
     claim: (runIds) => guarded(() => locks.take(runIds, "write")),
     isInUse: (runId) => guarded(() => locks.isInUse(runId)),
     startRun: (run) => write(() => insertRun(db, run)),

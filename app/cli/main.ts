@@ -99,6 +99,7 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
         "dryRun",
       ),
     )
+    .addOption(new Option("--resume", "make just the calls that this same command left unfinished").conflicts("watch"))
     .option("--baseline [run]", "compare with the accepted run, or this one, and confirm suspects with fresh repeats")
     .option("--against <other>", "the same against a live baseline: another channel, or another agent")
     .option("--no-control", "with --against, do not call the baseline twice to show natural variation")

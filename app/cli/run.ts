@@ -2,8 +2,9 @@ import { resolve } from "node:path";
 import { createProgress, renderSummary } from "../../reports/terminal/index.ts";
 import type { RunResult } from "../../rig/model/run.ts";
 import { verdictOfRun } from "../../rig/model/run-verdict.ts";
-import { type Checked, holdCheck, type PreparedCheck, plannedIn, prepareCheck } from "../check-change.ts";
+import { type Checked, holdCheck, type PreparedCheck, prepareCheck } from "../check-change.ts";
 import { assertWritable, writeReports } from "../report-files.ts";
+import { resumeNote } from "../resume.ts";
 import type { RunOptions } from "../run-options.ts";
 import { printWarnings } from "./authoring.ts";
 import { announce, renderForecast } from "./forecast.ts";
@@ -30,6 +31,7 @@ export async function run(pack: string, flags: Flags, host: Host): Promise<numbe
   if (dryRun) {
     const prepared = await prepareCheck(options, host.env);
     printWarnings(prepared.arms[0].warnings, host);
+    if (options.resume) host.stdout.write(`${resumeNote(prepared.arms)}\n`);
     host.stdout.write(renderForecast(prepared, options, host));
     return EXIT.passed;
   }
@@ -61,10 +63,11 @@ export async function runAndReport(options: RunOptions, host: Host): Promise<Run
 
 export async function holdWithProgress(prepared: PreparedCheck, options: RunOptions, host: Host): Promise<Checked> {
   printWarnings(prepared.arms[0].warnings, host);
+  if (options.resume) host.stderr.write(`${resumeNote(prepared.arms)}\n`);
   await announce(prepared, options, host);
   const progress = createProgress(host.stderr, {
     ...appearance(host.stderr, host.env),
-    total: plannedIn(prepared.arms),
+    total: prepared.arms.flatMap(({ jobs }) => jobs).length,
   });
   return holdCheck(prepared, { ...options, signal: host.signal }, host.env, progress).finally(() => progress.stop());
 }

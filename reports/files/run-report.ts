@@ -7,7 +7,7 @@ import type { Choice } from "../../rig/model/choice.ts";
 import type { StoredComparison } from "../../rig/model/comparison.ts";
 import type { Cause } from "../../rig/model/errors.ts";
 import type { Judged } from "../../rig/model/judgement.ts";
-import type { LeftOut, RequestedCall, Run } from "../../rig/model/run.ts";
+import type { LeftOut, Removal, RequestedCall, Run } from "../../rig/model/run.ts";
 import type { Apart } from "../../rig/model/run-verdict.ts";
 import type { HangUpCause, TelephonyEvent } from "../../rig/model/telephony.ts";
 import type { Usage } from "../../rig/model/usage.ts";
@@ -30,6 +30,7 @@ export interface RunReport {
     status: Run["status"];
     startedAt: string;
     endedAt: string | null;
+    resumedAt: string[];
     rigVersion: string;
     seed: number;
     pack: string;
@@ -87,6 +88,8 @@ export interface CallReport extends CallKey, WorldReport {
   /** Null unless its scenario is one of these. */
   apart: Apart | null;
   attempts: number;
+  /** Attempts that a stop of the run cut short. They are not among `attempts`. */
+  interruptions: { attempt: number; startedAt: string }[];
   verdict: CallVerdict;
   cause: Cause | null;
   reason: string;
@@ -100,6 +103,8 @@ export interface CallReport extends CallKey, WorldReport {
   sentRecording: string | null;
   /** The call's packets, as a path like `recording`. Both are null on channels with no packets. */
   pcap: string | null;
+  /** Why and when the recordings and the pcap were removed, after which their paths are null. */
+  audioRemoved: Removal | null;
   network: NetworkReport | null;
   /** The furthest that the rig's own clock ran behind. */
   maxLateMs: number | null;

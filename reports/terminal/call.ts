@@ -2,6 +2,7 @@ import { pathToFileURL } from "node:url";
 import type { CheckResult } from "../../rig/model/assessment.ts";
 import { RigError } from "../../rig/model/errors.ts";
 import type { RunResult } from "../../rig/model/run.ts";
+import { triesOf } from "../../rig/runs/owed.ts";
 import { anchorOf } from "../views/call-facts.ts";
 import { type AttemptView, callView, endingSentence, type Moment, type TurnView } from "../views/call-view.ts";
 import { judgedLabel } from "../views/judged.ts";
@@ -20,7 +21,10 @@ const HANG = " ".repeat(23);
 export function renderCall({ run, calls }: RunResult, callId: string, options: TerminalOptions): string {
   const found = calls.find(({ id }) => id === callId);
   if (!found) throw new RigError({ code: "bad-input", message: `Run ${run.id} has no call ${callId}.` });
-  const { id, key, label, status, critical, reason, channel, situation, ideal, attempts } = callView(run, found);
+  const { id, key, label, status, critical, reason, channel, situation, ideal, attempts, interruptions } = callView(
+    run,
+    found,
+  );
   const screen = new Screen(options);
   const field = (name: string, text: string | undefined) =>
     text && screen.wrap([["quiet", `  ${name.padEnd(11)}`]], text);
@@ -38,10 +42,12 @@ export function renderCall({ run, calls }: RunResult, callId: string, options: T
   field("Call", `${id} of run ${run.id}; ${channel.rung} rung, ${key.style} caller, ${key.line} line`);
   if (options.htmlPath)
     screen.line(["quiet", "  Report     "], ["link", pathToFileURL(options.htmlPath).href + callFragment(id)]);
+  if (interruptions.length > 0) screen.heading("Interrupted");
+  for (const note of interruptions) screen.wrap(["  "], note);
   for (const attempt of attempts) {
-    if (attempts.length > 1) {
+    if (attempts.length + interruptions.length > 1) {
       screen.heading(
-        `Attempt ${attempt.attempt} of ${attempts.length}`,
+        `Attempt ${attempt.attempt} of ${triesOf(found).dialled}`,
         attempt === attempts.at(-1) ? "the one that counts" : undefined,
       );
       screen.wrap(["  ", symbol(attempt.verdict), " "], `${attempt.verdict}: ${attempt.reason}`);
@@ -73,6 +79,10 @@ function printAttempt(screen: Screen, attempt: AttemptView): void {
   if (signals.length > MAX_SIGNALS)
     screen.line(["quiet", `  and ${signals.length - MAX_SIGNALS} more, which the HTML report lists`]);
   if (network) printNetwork(screen, network);
+  if (attempt.removal) {
+    screen.heading("Recording");
+    screen.wrap(["  "], attempt.removal);
+  }
   if (!audio) return;
   screen.heading("Recording", "caller left, agent right");
   screen.wrap(["  "], ["quiet", describeHealth(health)]);

@@ -41,7 +41,10 @@ export function renderSummary(result: RunResult, options: TerminalOptions): stri
   return result.comparison ? `${screen}\n${renderComparison(result.comparison, options)}` : screen.toString();
 }
 
-function printConclusion(screen: Screen, { conclusion, agent, pack, status, ladder, world, choice }: RunView): void {
+function printConclusion(
+  screen: Screen,
+  { conclusion, agent, pack, status, absences, ladder, world, choice }: RunView,
+): void {
   const { verdict, headline, others } = conclusion;
   screen.wrap(
     [[verdict, `${SYMBOLS[verdict]} ${verdict.toUpperCase()}${choice ? " (QUICK)" : ""}`], "  "],
@@ -50,6 +53,7 @@ function printConclusion(screen: Screen, { conclusion, agent, pack, status, ladd
   );
   const note = STATUS_NOTES[status];
   if (note) screen.wrap(["  "], ["inconclusive", note]);
+  if (absences.length > 0) screen.wrap(["  "], ["quiet", absences.join(" ")]);
   screen.wrap(
     ["  "],
     "Agent ",

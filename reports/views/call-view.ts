@@ -11,6 +11,7 @@ import type { AgentTurn, Turn } from "../../rig/model/hearing.ts";
 import type { Attempt, CallResult, Run } from "../../rig/model/run.ts";
 import { duration, quote } from "../../rig/model/wording.ts";
 import { ANY_REPORT } from "../../rig/model/world.ts";
+import { interruptionNotes, removalWords } from "./absences.ts";
 import { callLabel, hasCriticalFailure, type Status } from "./call-facts.ts";
 import { statusOf } from "./conclusion.ts";
 import { lineInWords } from "./line-words.ts";
@@ -72,6 +73,8 @@ export interface AttemptView {
   signals: Signal[];
   network?: NetworkView;
   audio?: Attempt["audio"];
+  /** A sentence, in place of the audio and the pcap. */
+  removal?: string;
 }
 
 /** Plain JSON. */
@@ -85,7 +88,10 @@ export interface CallView {
   status: Status;
   critical: boolean;
   reason: string;
+  /** With those that were hung up and then made again. */
   attempts: AttemptView[];
+  /** A sentence for each interrupted attempt. */
+  interruptions: string[];
 }
 
 export const NEVER_RUN_REASON = "The run stopped before this call finished.";
@@ -110,7 +116,10 @@ export function callView(run: Run, call: CallResult): CallView {
     status: statusOf(call),
     critical: last !== undefined && hasCriticalFailure(last),
     reason: last?.assessment.reason ?? NEVER_RUN_REASON,
-    attempts: call.attempts.map(attemptView),
+    attempts: [...(call.interruptions?.flatMap(({ kept }) => kept ?? []) ?? []), ...call.attempts]
+      .sort((a, b) => a.log.attempt - b.log.attempt)
+      .map(attemptView),
+    interruptions: interruptionNotes(run, call),
   };
 }
 
@@ -146,6 +155,7 @@ function attemptView(attempt: Attempt): AttemptView {
       .filter(({ summary }) => !log.network?.sip.some(({ title }) => title === summary)),
     network: networkView(attempt),
     audio,
+    removal: attempt.removal && `Its audio ${removalWords(attempt.removal)}.`,
   };
 }
 

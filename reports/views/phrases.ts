@@ -18,8 +18,9 @@ export const SYMBOLS: Record<Mark, string> = {
 
 export const STATUS_NOTES: Record<Run["status"], string | undefined> = {
   finished: undefined,
-  interrupted: "The run was interrupted. The calls that had finished are kept.",
-  running: "The run has not ended: it is still going, or its process was killed.",
+  interrupted:
+    "The run was interrupted. The calls that had finished are kept, and the same command with --resume makes the rest.",
+  running: "The run has not ended: it is still going, or its process was killed and --resume can finish it.",
 };
 
 /** "never run" for `never-run`. */

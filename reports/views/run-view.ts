@@ -1,5 +1,6 @@
 import type { Run, RunResult } from "../../rig/model/run.ts";
 import { gatingPart, partOf } from "../../rig/model/run-verdict.ts";
+import { absenceNotes } from "./absences.ts";
 import { type ApartView, apartViews } from "./apart.ts";
 import { finishedCalls } from "./call-facts.ts";
 import { type ChoiceView, choiceView } from "./choice.ts";
@@ -19,6 +20,8 @@ import { type Undecided, undecidedOf } from "./undecided.ts";
 export interface RunView extends Pick<Run, "id" | "startedAt" | "status" | "seed" | "rigVersion" | "agent" | "speech"> {
   pack: string;
   lengthMs?: number;
+  /** Of resuming, interrupted attempts and pruned audio. */
+  absences: string[];
   conclusion: Conclusion;
   sweep?: SweepView;
   choice?: ChoiceView;
@@ -51,6 +54,7 @@ export function runView(result: RunResult): RunView {
     agent: { name: agent.name, version: agent.version, channels: agent.channels },
     pack: run.pack.name,
     lengthMs: endedAt ? Date.parse(endedAt) - Date.parse(startedAt) : undefined,
+    absences: absenceNotes(result),
     conclusion: conclusionOf(result),
     sweep: sweepView(result),
     choice: choiceView(run),

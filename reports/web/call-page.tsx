@@ -50,6 +50,11 @@ export function CallPage({ data: { calls, waveforms }, call, route, back, setRou
           <strong>{markName(status)}</strong> {attempt?.reason ?? call.reason}{" "}
           {attempt?.cause && <Tag>cause: {attempt.cause}</Tag>}
         </p>
+        {[...call.interruptions, ...(attempt?.removal ? [attempt.removal] : [])].map((note) => (
+          <p key={note} class="notice">
+            {note}
+          </p>
+        ))}
       </section>
       {call.attempts.length > 1 && (
         <nav class="tabs" aria-label="Attempts">

@@ -57,7 +57,13 @@ export function Network({ network, pcapId }: { network: NetworkView; pcapId: str
           </p>
         ) : (
           <p>
-            The pcap is not in this report. It was stored at <code>{pcap}</code>
+            The pcap is not in this report.
+            {pcap && (
+              <>
+                {" "}
+                It was stored at <code>{pcap}</code>
+              </>
+            )}
           </p>
         )}
       </div>

@@ -49,7 +49,7 @@ function Conclusion({ run }: { run: RunView }) {
     error: counts.error,
     "never-run": counts.neverRun,
   };
-  const note = STATUS_NOTES[run.status];
+  const note = [STATUS_NOTES[run.status] ?? [], run.absences].flat().join(" ");
   return (
     <section class="conclusion">
       <div>

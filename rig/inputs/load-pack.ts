@@ -70,7 +70,7 @@ export function parsePack(text: string, file: string, { now, voices }: PackOptio
   return { pack, file, warnings: inFileOrder([...source.warnings, ...packWarnings(pack, source)]) };
 }
 
-function dayIn(timeZone: string, now: Date): string {
+export function dayIn(timeZone: string, now: Date): string {
   // Loading the time zone data is a noticeable part of `validate`.
   if (timeZone === "UTC") return now.toISOString().slice(0, 10);
   const parts = new Intl.DateTimeFormat("en", {

@@ -70,7 +70,7 @@ export interface Found {
 /** Records never change. Hearings and assessments are appended, and the newest counts. */
 export interface Store {
   /** All that `work` writes is stored, or none of it. */
-  together(work: () => void): void;
+  together<T>(work: () => T): T;
   /** Keeps other processes from these runs until it is released, or this one dies. It refuses a run that is in use. */
   claim(runIds: string[]): () => void;
   isInUse(runId: string): boolean;

@@ -53,7 +53,9 @@ async function execute(
   const store = {
     worldReached: () => false,
     sightings: () => [],
+    together: (work) => work(),
     startRun() {},
+    noteDial() {},
     loadRun: () => ({}),
     endRun: (_id, status) => (seen.status = status),
     addAttempt: async (_id, record, _hearing, assessment) => void seen.attempts.push({ record, assessment }),

@@ -1,7 +1,7 @@
 import type { Assessment } from "../model/assessment.ts";
 import type { CallJob } from "../model/call.ts";
 import { RigError } from "../model/errors.ts";
-import type { RequestedCall, Run, RunResult } from "../model/run.ts";
+import type { CallResult, RequestedCall, Run, RunResult } from "../model/run.ts";
 import { type Clock, sleep } from "../ports/clock.ts";
 import { keepingSecrets } from "../secrets/keeping.ts";
 import { dispatch } from "./dispatch.ts";
@@ -16,6 +16,8 @@ const RAMP_MS = 8000;
 export interface Arm extends Pick<Plan, "jobs" | "jobFor"> {
   run: Run;
   parts: RunParts;
+  /** Its calls so far, when it is resumed. `jobs` then has one for each. */
+  stored?: CallResult[];
 }
 
 export type FurtherCall = Omit<RequestedCall, "id">;
@@ -30,15 +32,16 @@ export interface Course {
   limitMs?: number;
 }
 
-/** Holds every call of these runs, side by side. The first run's clock, signal and concurrency serve them all. */
+/** Holds every call of these runs, side by side. The first run's clock, signal, store and concurrency serve them all. */
 export async function executeRuns(given: [Arm, ...Arm[]], course: Course = {}): Promise<RunResult[]> {
   const [
     {
       run: { concurrency },
-      parts: { clock, signal, calendar },
+      parts: { clock, signal, calendar, store, usage },
     },
   ] = given;
-  const shared = { stagger: staggering(clock, concurrency), retries: course.retries ?? (() => false) };
+  const keepUsage = () => usage?.totals.length && store.noteUsage(given[0].run.id, usage.totals);
+  const shared = { keepUsage, stagger: staggering(clock, concurrency), retries: course.retries ?? (() => false) };
   const arms = given.map((arm) => {
     const parts = keepingSecrets(arm.run.pack, arm.parts);
     return { ...arm, parts, execution: new Execution(arm.run, parts, shared), requested: arm.run.requested.length };
@@ -75,30 +78,42 @@ export async function executeRuns(given: [Arm, ...Arm[]], course: Course = {}): 
     return jobs;
   }
 
-  const started: typeof arms = [];
+  function end(isOver: boolean): void {
+    store.together(() => {
+      keepUsage();
+      // They finish together, so that each can be resumed while any can.
+      const isWhole = !stop.aborted || arms.every(({ execution, requested }) => execution.attempted === requested);
+      for (const { run } of arms)
+        store.endRun(run.id, isOver && isWhole ? "finished" : "interrupted", calendar().toISOString());
+    });
+  }
+
+  store.together(() => {
+    for (const { run, parts, stored } of arms) {
+      if (stored) store.resumeRun(run.id, calendar().toISOString());
+      else parts.store.startRun(run);
+    }
+  });
   const cancel =
     course.limitMs === undefined ? undefined : clock.at(clock.nowMs() + course.limitMs, () => outOfTime.abort());
-  let isOver = false;
   try {
-    for (const arm of arms) {
-      arm.parts.store.startRun(arm.run);
-      started.push(arm);
-    }
-    await hold(arms.map(({ jobs }) => jobs));
+    await hold(arms.map(({ jobs, stored, execution }) => (stored ? execution.resume(jobs, stored) : jobs)));
     while (course.more && !stop.aborted) {
       const further = course.more(arms.map(resultOf));
       if (further.flat().length === 0) break;
-      await hold(arms.map((arm, index) => request(arm, further[index] ?? [])));
+      await hold(store.together(() => arms.map((arm, index) => request(arm, further[index] ?? []))));
     }
-    isOver = !signal.aborted;
+  } catch (error) {
+    try {
+      end(false);
+    } catch {
+      // A full disk refuses this too. The first fault is the one to tell, and the run can be resumed all the same.
+    }
+    throw error;
   } finally {
     cancel?.();
-    for (const { run, parts, execution, requested } of started) {
-      const status = isOver && (!stop.aborted || execution.attempted === requested) ? "finished" : "interrupted";
-      if (parts.usage?.totals.length) parts.store.noteUsage(run.id, parts.usage.totals);
-      parts.store.endRun(run.id, status, calendar().toISOString());
-    }
   }
+  end(!signal.aborted);
   return arms.map(resultOf);
 }
 

@@ -5,7 +5,8 @@ import type { Assessment, RunFacts } from "../model/assessment.ts";
 import type { CallJob, CallRecord, Ending } from "../model/call.ts";
 import { messageOf } from "../model/errors.ts";
 import { MAX_ATTEMPTS } from "../model/limits.ts";
-import type { RequestedCall, Run } from "../model/run.ts";
+import type { CallResult, RequestedCall, Run } from "../model/run.ts";
+import { lastAttempt } from "../model/run-verdict.ts";
 import type { Caller } from "../ports/caller.ts";
 import type { Channel } from "../ports/channel.ts";
 import type { ChatModel, Models } from "../ports/chat-model.ts";
@@ -14,12 +15,15 @@ import type { HostLoad } from "../ports/host-load.ts";
 import type { Recogniser, Synthesiser } from "../ports/speech.ts";
 import type { Store } from "../ports/store.ts";
 import type { WorldHost } from "../ports/world.ts";
-import { type Assessed, assessCall, mayChange, wholeTurnsIn } from "./assess-call.ts";
+import { secretsIn } from "../secrets/secrets.ts";
+import { type Assessed, assessCall } from "./assess-call.ts";
 import { BillGuard } from "./bill-guard.ts";
 import { Breaker } from "./breaker.ts";
 import { concealed } from "./concealed.ts";
 import { hearCall } from "./hear-call.ts";
+import { isOwed, isRigAtFault, type Tries, triesOf } from "./owed.ts";
 import { NO_MODEL, Refusals, type Service } from "./refusals.ts";
+import { Settling } from "./settling.ts";
 import type { UsageTally } from "./usage-tally.ts";
 
 export interface RunObserver {
@@ -55,6 +59,8 @@ export interface RunParts {
 /** What the runs that are held together have in common. */
 export interface Shared {
   stagger(): Promise<void>;
+  /** Stores what has been asked of services so far, so that a kill does not lose it. */
+  keepUsage(): void;
   /** Whether a call that was inconclusive gets another attempt. */
   retries(job: CallJob, assessment: Assessment): boolean;
 }
@@ -68,10 +74,9 @@ export class Execution {
   readonly #breaker = new Breaker();
   readonly #refusals = new Refusals();
   readonly #judge: Judge | undefined;
-  readonly #attempts = new Map<string, number>();
-  readonly #wholeTurns = new Set<string>();
-  readonly #reachedBefore: boolean;
-  readonly #undecided: ({ callId: string; attempt: number; facts: RunFacts } & Assessed)[] = [];
+  readonly #settling: Settling;
+  readonly #tries = new Map<string, Tries>();
+  readonly #attempted = new Set<string>();
 
   constructor(run: Run, parts: RunParts, shared: Shared) {
     this.#shared = shared;
@@ -85,12 +90,29 @@ export class Execution {
       models: { ...models, caller: models?.caller && this.#refusals.caller(models.caller) },
     };
     this.#judge = models?.judge && new Judge(models.judge, parts.signal);
-    this.#reachedBefore = parts.store.worldReached(run.agent.name, run.agent.version);
+    this.#settling = new Settling(run.agent, parts.store, parts.worlds);
   }
 
-  /** The calls that have been dialled at least once. */
+  /** Takes over what a stopped run had stored, and gives the jobs that are left. */
+  resume(jobs: CallJob[], stored: CallResult[]): CallJob[] {
+    const calls = new Map(stored.map((call) => [call.id, call]));
+    const isMasked = secretsIn(this.#run.pack).any;
+    return jobs.filter((job) => {
+      const call = calls.get(job.id);
+      if (!call) return true;
+      const [last, tries] = [lastAttempt(call), triesOf(call)];
+      this.#tries.set(job.id, tries);
+      if (!last || isOwed(call) || this.#retries(job, last.assessment, tries)) return true;
+      const { log, hearing, assessment, removal } = last;
+      this.#attempted.add(job.id);
+      this.#settling.add({ callId: job.id, attempt: log.attempt, hearing, assessment }, !isMasked && !removal);
+      return false;
+    });
+  }
+
+  /** The calls that have had an attempt, other than one that a stop cut short. */
   get attempted(): number {
-    return this.#attempts.size;
+    return this.#attempted.size;
   }
 
   readyAtMs(job: CallJob): number {
@@ -99,53 +121,48 @@ export class Execution {
 
   /** Resolves to whether the call needs another attempt. */
   async attempt(job: CallJob): Promise<boolean> {
-    const { store, calendar, clock, worlds, observer, signal } = this.#parts;
-    const attempt = (this.#attempts.get(job.id) ?? 0) + 1;
-    this.#attempts.set(job.id, attempt);
+    const { store, calendar, clock, worlds, observer } = this.#parts;
+    const { dialled = 0, whole = 0 } = this.#tries.get(job.id) ?? {};
+    const attempt = dialled + 1;
+    const tries = { dialled: attempt, whole: whole + 1 };
+    this.#tries.set(job.id, tries);
+    this.#attempted.add(job.id);
     const startedAt = calendar().toISOString();
     observer.started?.(job);
     const { dialledMs = clock.nowMs(), ...conducted } = await this.#conduct(job, attempt);
     const record: CallRecord = { origin: "simulated", job, attempt, startedAt, ...conducted };
-    const facts = this.#facts();
+    const { facts } = this.#settling;
     const { hearing, assessment } = await this.#assess(record, facts);
     this.#guard.ended(job, record.ending, hearing);
     const alone = job.world !== undefined && worlds?.tellsApart(job) === false;
     const pace = { heldMs: Math.round(clock.nowMs() - dialledMs), ...(alone && { alone }) };
+    this.#shared.keepUsage();
     await store.addAttempt(this.#run.id, { ...record, pace }, hearing, assessment);
 
-    const rigAtFault = assessment.verdict === "error" && assessment.cause === "rig";
-    const mayRetry = attempt < MAX_ATTEMPTS && !signal.aborted && !this.#unserved(job);
-    if (mayRetry && (rigAtFault || (assessment.verdict === "inconclusive" && this.#shared.retries(job, assessment))))
-      return true;
-    for (const text of wholeTurnsIn(hearing)) this.#wholeTurns.add(text);
-    if (mayChange(assessment)) {
-      this.#undecided.push({ callId: job.id, attempt, facts, hearing, assessment });
-    }
+    if (this.#retries(job, assessment, tries)) return true;
+    this.#settling.add({ callId: job.id, attempt, facts, hearing, assessment });
     observer.finished?.(job, assessment);
     return false;
   }
 
-  /** Assesses again the calls that lacked a fact which the run has since supplied. */
-  async settle(): Promise<void> {
-    const { store, recogniser } = this.#parts;
-    const facts = this.#facts();
-    for (const call of this.#undecided) {
-      const { callId, attempt, facts: then, hearing, assessment } = call;
-      const grew = (["sightings", "wholeTurns"] as const).some((fact) => then[fact]?.length !== facts[fact]?.length);
-      if (!grew && then.worldReached === facts.worldReached) continue;
-      const judging = { runModule: this.#parts.runModule, judge: this.#judge, earlier: assessment.judgements };
-      const record = await store.loadRecord(callId, attempt);
-      const now = await assessCall(record, hearing, this.#run.pack, facts, recogniser, judging);
-      Object.assign(call, now, { facts });
-      if (JSON.stringify(now.assessment) === JSON.stringify(assessment)) continue;
-      store.addAssessment(callId, attempt, now.hearing, now.assessment);
-    }
+  settle(): Promise<void> {
+    const { recogniser, runModule, signal } = this.#parts;
+    return this.#settling.settle(signal, (record, { hearing, assessment }, facts) => {
+      const judging = { runModule, judge: this.#judge, earlier: assessment.judgements };
+      return assessCall(record, hearing, this.#run.pack, facts, recogniser, judging);
+    });
+  }
+
+  #retries(job: CallJob, assessment: Assessment, { whole }: Tries): boolean {
+    if (whole >= MAX_ATTEMPTS || this.#parts.signal.aborted || this.#unserved(job)) return false;
+    return isRigAtFault(assessment) || (assessment.verdict === "inconclusive" && this.#shared.retries(job, assessment));
   }
 
   async #conduct(job: CallJob, attempt: number): Promise<Conducted & { dialledMs?: number }> {
-    const { channelOf, callerOf, models, worlds, observer, conceal } = this.#parts;
+    const { channelOf, callerOf, models, worlds, observer, conceal, store, calendar } = this.#parts;
     const refusal = this.#unserved(job) ?? this.#guard.refusal(job) ?? this.#breaker.refusal(job.key.channel);
     if (refusal) return unconnected(refusal);
+    store.noteDial(job.id, attempt, calendar().toISOString());
     this.#guard.dialled(job);
     // A late request from an earlier attempt must not land in this one.
     const callId = attempt === 1 ? job.id : `${job.id}-${attempt}`;
@@ -193,11 +210,5 @@ export class Execution {
         assessment: { verdict: "error", cause: "rig", reason, checks: [], turnVerdicts: [] },
       };
     }
-  }
-
-  #facts(): RunFacts {
-    const worldReached = this.#reachedBefore || (this.#parts.worlds?.reached ?? false);
-    const { name, version } = this.#run.agent;
-    return { worldReached, sightings: this.#parts.store.sightings(name, version), wholeTurns: [...this.#wholeTurns] };
   }
 }

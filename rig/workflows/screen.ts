@@ -20,7 +20,7 @@ export interface Screening extends CompareOptions {
   /** A stored run; or `live`, when it is the second of the runs that are held; or none. */
   baseline?: RunResult | "live";
   budget: Budget;
-  /** The calls that were planned on all sides. */
+  /** The calls that were planned on all sides, or that a resumed run has spent. */
   plannedCalls: number;
   retriesInconclusive?: boolean;
 }
@@ -28,6 +28,11 @@ export interface Screening extends CompareOptions {
 /** As many calls again as the screen, and enough to confirm one suspect. */
 export function defaultBudget(plannedCalls: number): number {
   return Math.min(MAX_CALLS, plannedCalls + Math.max(LEAST_SPARE_CALLS, plannedCalls));
+}
+
+/** What runs have taken of a budget. A call that is yet to be made takes one. */
+export function attemptsIn(results: RunResult[]): number {
+  return sum(results, ({ calls }) => sum(calls, ({ attempts }) => Math.max(1, attempts.length)));
 }
 
 /** Screens with the planned calls, then spends what the budget leaves on whatever they did not settle. */
@@ -54,7 +59,7 @@ export function screeningCourse(screening: Screening, clock: Clock): Course {
     },
     more(results) {
       const [candidate, live] = results as [RunResult, ...RunResult[]];
-      spent = sum(results, ({ calls }) => sum(calls, ({ attempts }) => Math.max(1, attempts.length)));
+      spent = attemptsIn(results);
       const elapsedMs = clock.nowMs() - startMs;
       const inTime =
         budget.lengthMs === undefined ? budget.calls : (spent * (budget.lengthMs - elapsedMs)) / (elapsedMs || 1);

@@ -8,7 +8,7 @@ import { RigError } from "../rig/model/errors.ts";
 import type { RunResult } from "../rig/model/run.ts";
 import { count } from "../rig/model/wording.ts";
 import { MAX_CALLS } from "../rig/runs/plan.ts";
-import { attemptsIn, type Budget, defaultBudget, screeningCourse } from "../rig/workflows/screen.ts";
+import { attemptsIn, type Budget, defaultBudget, type Screening, screeningCourse } from "../rig/workflows/screen.ts";
 import { holdRuns, type Observer } from "./hold-run.ts";
 import { newComparisonId } from "./ids.ts";
 import { launchOf } from "./launch.ts";
@@ -20,7 +20,7 @@ import { baselineFor, usingStore } from "./stored-runs.ts";
 
 const MAX_MARGIN_POINTS = 50;
 
-export interface Weighing extends CompareOptions {
+export interface Weighing extends CompareOptions, Pick<Screening, "lastly"> {
   /** Whether a pack and agent that have no accepted baseline yet are run without one. */
   mayLackBaseline?: boolean;
   retriesInconclusive?: boolean;
@@ -42,6 +42,8 @@ export interface Checked {
   /** With its comparison, if there was a baseline. */
   result: RunResult;
   baseline?: RunResult;
+  /** What it took of the budget, on all sides. */
+  attempts: number;
 }
 
 /** Validates everything, finds the baseline and plans the screen. It dials nothing. */
@@ -67,7 +69,7 @@ export async function prepareCheck(
   const resumed = options.resume && (await resumedArms(options, env, { baselineOf, since: given.resumesSince }));
   const arms = resumed || (await prepareArms(options, env));
   const [{ run }] = arms;
-  const screens = Boolean(options.baseline || options.against);
+  const screens = Boolean(options.baseline || options.against || given.retriesInconclusive);
   for (const arm of screens ? arms.slice(0, 2) : []) arm.run.screens = true;
   const stored = baselineOf(arms[0]);
   run.launch ??= launchOf(options, arms, stored?.run.id);
@@ -122,17 +124,19 @@ async function holdClaimed(
   const earlier = arms.flatMap((arm) => arm.earlier?.result ?? []);
   const plannedCalls = earlier.length > 0 ? attemptsIn(earlier) : plannedIn(arms);
   const course = budget && screeningCourse({ ...weighing, budget, baseline: against, plannedCalls }, systemClock);
-  const [result, baseline = stored, control] =
+  const held =
     earlier[0]?.run.status === "finished"
       ? (earlier as [RunResult, ...RunResult[]])
       : await holdRuns(arms, { ...options, course }, env, observer);
-  if (!baseline) return { result };
+  const [result, baseline = stored, control] = held;
+  const attempts = attemptsIn(held);
+  if (!baseline) return { result, attempts };
   const { comparison } = compare(baseline, result, weighing);
   const whole = control ? withControl(comparison, compare(baseline, control, weighing).comparison) : comparison;
   // A run that had finished may have its comparison already.
   const kept = result.comparison;
-  if (kept && JSON.stringify({ ...kept, ...whole }) === JSON.stringify(kept)) return { result, baseline };
-  return { result: { ...result, comparison: keepComparison(whole, options) }, baseline };
+  if (kept && JSON.stringify({ ...kept, ...whole }) === JSON.stringify(kept)) return { result, baseline, attempts };
+  return { result: { ...result, comparison: keepComparison(whole, options) }, baseline, attempts };
 }
 
 export function keepComparison(

@@ -24,3 +24,7 @@ export async function openPack(reference: string): Promise<LoadedPack> {
 export function shippedPack(name: string): string {
   return join(SHIPPED, name);
 }
+
+export function isShipped(name: string): boolean {
+  return readdirSync(SHIPPED).includes(name);
+}

@@ -35,7 +35,7 @@ function roughly(ms: number): string {
   return ms < 100 * MINUTE_MS ? `${Math.round(ms / MINUTE_MS)} min` : `${(ms / (60 * MINUTE_MS)).toFixed(1)} h`;
 }
 
-function historyOf({ arms }: PreparedCheck, data: string | undefined): PastRun[] {
+export function historyOf({ arms }: PreparedCheck, data: string | undefined): PastRun[] {
   const names = distinct(arms.map(({ agent }) => agent.name));
   return usingStore(data, (store) => names.flatMap((name) => store.history(arms[0].run.pack.name, name)));
 }

@@ -14,6 +14,11 @@ Exit codes:
   0  there was enough to compare, and nothing regressed    2  bad input
   1  something regressed                                   3  it cannot tell, or the runs are not comparable`;
 
+const QUALIFY_EXIT_CODES = `
+Exit codes:
+  0  ship, or a quick check passed                2  bad input; nothing was dialled
+  1  do not ship: a finding about the agent       3  it cannot tell`;
+
 /** Runs one command and gives its exit code. Each command's code is loaded only when it runs. */
 export async function main(host: Host): Promise<number> {
   let code: number = EXIT.passed;
@@ -136,6 +141,23 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .addHelpText("after", COMPARE_EXIT_CODES);
   withData(withComparison(compare)).action(async (baseline, candidate, flags) =>
     exit(await (await import("./compare.ts")).compareRuns(baseline, candidate, flags, host)),
+  );
+
+  const qualify = program
+    .command("qualify")
+    .description("run a project's packs, compare with its baseline, and say whether to ship")
+    .argument("[project]", "a project file, or a folder holding sidetone.yaml", "sidetone.yaml")
+    .addOption(new Option("--quick", "only the critical set, what last failed, and what changed").conflicts("full"))
+    .option("--full", "every scenario and style, with the holdout")
+    .option("--dry-run", "check everything, show the calls and minutes, and dial nothing")
+    .option("--resume", "carry on with a qualification that was cut short")
+    .option("--hypothesis <text>", "what the change was meant to do, to store with the comparison")
+    .option("--require-baseline", "never ship without an accepted baseline to compare with")
+    .option("--link <url>", "where readers find the reports: a page, or their folder's address ending in /")
+    .option("--no-webhook", "post no summary")
+    .addHelpText("after", QUALIFY_EXIT_CODES);
+  withData(qualify).action(async (project, flags) =>
+    exit(await (await import("./qualify.ts")).qualify(project, flags, host)),
   );
 
   program.commandsGroup("Keep:");

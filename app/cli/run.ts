@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { createProgress, renderSummary } from "../../reports/terminal/index.ts";
+import { isOpen } from "../../rig/model/comparison.ts";
 import type { RunResult } from "../../rig/model/run.ts";
 import { verdictOfRun } from "../../rig/model/run-verdict.ts";
 import { type Checked, holdCheck, type PreparedCheck, prepareCheck } from "../check-change.ts";
@@ -43,9 +44,7 @@ function exitCodeOf(result: RunResult): number {
   const { comparison } = result;
   const verdict = verdictOfRun(result);
   if (verdict === "failed" || comparison?.verdict === "regressed") return EXIT.failed;
-  const isOpen =
-    comparison?.verdict === "not-comparable" || comparison?.doubts.some(({ of }) => of !== "too-few-calls");
-  return verdict === "passed" && !isOpen ? EXIT.passed : EXIT.undecided;
+  return verdict === "passed" && !(comparison && isOpen(comparison)) ? EXIT.passed : EXIT.undecided;
 }
 
 /** Progress goes to stderr and the summary to stdout. */

@@ -4,6 +4,7 @@ import { html, raw } from "hono/html";
 import type { RunResult } from "../../rig/model/run.ts";
 import { STATUSES } from "../views/call-facts.ts";
 import { type CallView, callView } from "../views/call-view.ts";
+import type { GateView } from "../views/gate.ts";
 import { DATA_ELEMENT_ID, type PageData, pcapId, recordingId } from "../views/page-data.ts";
 import { type RunView, runView } from "../views/run-view.ts";
 import { packRecordings } from "./page-audio.ts";
@@ -18,13 +19,13 @@ const BUNDLE = new URL(import.meta.url.endsWith(".ts") ? "../../dist/reports/bun
 /** One page that needs no network. `audioBudgetBytes` is how much of the file its audio may take. */
 export async function toHtml(
   result: RunResult,
-  { audioBudgetBytes = DEFAULT_AUDIO_BUDGET_BYTES }: { audioBudgetBytes?: number } = {},
+  { audioBudgetBytes = DEFAULT_AUDIO_BUDGET_BYTES, gate }: { audioBudgetBytes?: number; gate?: GateView } = {},
 ): Promise<string> {
   const run = runView(result);
   const calls = result.calls
     .map((call) => callView(result.run, call))
     .sort((a, b) => Number(b.critical) - Number(a.critical) || STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
-  const attempts = attemptsByWorth(run, calls);
+  const attempts = attemptsByWorth(run, calls, gate);
   const { waveforms, audio } = await packRecordings(
     attempts.flatMap(({ id, attempt, audio }) => (audio ? [{ id: recordingId(id, attempt), ...audio }] : [])),
     audioBudgetBytes,
@@ -35,10 +36,11 @@ export async function toHtml(
     ),
     audioBudgetBytes * PCAP_SHARE,
   );
-  const data: PageData = { run, calls, waveforms };
+  const data: PageData = { run, gate, calls, waveforms };
   const script = await readFile(new URL("report.js", BUNDLE), "utf8");
   const style = await readFile(new URL("report.css", BUNDLE), "utf8");
   const policy = `default-src 'none'; script-src ${hashOf(script)}; style-src ${hashOf(style)}; img-src data:; base-uri 'none'; form-action 'none'`;
+  const lead = gate ?? run.comparison;
   const page = await html`<!doctype html>
 <html lang="en">
 <head>
@@ -46,11 +48,11 @@ export async function toHtml(
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
-<title>${run.conclusion.headline} · ${run.agent.name} ${run.agent.version} · Sidetone</title>
+<title>${lead ? `${lead.label} · ` : ""}${run.conclusion.headline} · ${run.agent.name} ${run.agent.version} · Sidetone</title>
 <style>${raw(style)}</style>
 </head>
 <body>
-<noscript>${[run.conclusion.headline, ...run.conclusion.others].join(", ")}. The rest of this report needs JavaScript.</noscript>
+<noscript>${lead ? `${lead.label}: ${lead.headline}. ` : ""}${[run.conclusion.headline, ...run.conclusion.others].join(", ")}. The rest of this report needs JavaScript.</noscript>
 <div id="app"></div>
 <script type="application/json" id="${DATA_ELEMENT_ID}">${raw(JSON.stringify(data).replaceAll("<", "\\u003c"))}</script>
 ${[...audio, ...pcaps].map(([id, packed]) => html`<script type="text/plain" id="${id}">${raw(packed)}</script>\n`)}
@@ -66,8 +68,12 @@ function hashOf(source: string): string {
 }
 
 /** The call that each problem links to, then every call from the worst down, and earlier attempts last. */
-function attemptsByWorth({ problems }: RunView, calls: CallView[]) {
-  const examples = new Set(problems.map(({ example }) => example.callId));
+function attemptsByWorth({ problems, comparison }: RunView, calls: CallView[], gate?: GateView) {
+  const examples = new Set(
+    [...(gate?.reasons ?? []), ...(comparison?.worse ?? []), ...problems.map(({ example }) => example)].map(
+      ({ callId }) => callId,
+    ),
+  );
   const ordered = calls.toSorted((a, b) => Number(examples.has(b.id)) - Number(examples.has(a.id)));
   const sliced = (from: number, to?: number) =>
     ordered.flatMap(({ id, attempts }) => attempts.slice(from, to).map((attempt) => ({ id, ...attempt })));

@@ -1,4 +1,5 @@
 import type { CallView } from "./call-view.ts";
+import type { GateView } from "./gate.ts";
 import type { RunView } from "./run-view.ts";
 
 export interface Waveform {
@@ -15,6 +16,8 @@ export interface Waveform {
 /** All that the HTML report shows. Its audio is apart, so that opening the page never parses it. */
 export interface PageData {
   run: RunView;
+  /** Present when the run is part of a qualification. */
+  gate?: GateView;
   /** Failures first. */
   calls: CallView[];
   /** By `recordingId`. A recording that could not be read has none. */

@@ -4,6 +4,7 @@ import { absenceNotes } from "./absences.ts";
 import { type ApartView, apartViews } from "./apart.ts";
 import { finishedCalls } from "./call-facts.ts";
 import { type ChoiceView, choiceView } from "./choice.ts";
+import { type ComparisonView, comparisonView } from "./comparison.ts";
 import { type Conclusion, conclusionOf } from "./conclusion.ts";
 import { type Consistency, consistencyOf } from "./consistency.ts";
 import { type JudgedRow, judgedRows } from "./judged.ts";
@@ -23,6 +24,7 @@ export interface RunView extends Pick<Run, "id" | "startedAt" | "status" | "seed
   /** Of resuming, interrupted attempts and pruned audio. */
   absences: string[];
   conclusion: Conclusion;
+  comparison?: ComparisonView;
   sweep?: SweepView;
   choice?: ChoiceView;
   consistency?: Consistency;
@@ -56,6 +58,7 @@ export function runView(result: RunResult): RunView {
     lengthMs: endedAt ? Date.parse(endedAt) - Date.parse(startedAt) : undefined,
     absences: absenceNotes(result),
     conclusion: conclusionOf(result),
+    comparison: result.comparison && comparisonView(result.comparison),
     sweep: sweepView(result),
     choice: choiceView(run),
     consistency: consistencyOf(result),

@@ -2,6 +2,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { PageData } from "../views/page-data.ts";
 import { dateTime } from "../views/phrases.ts";
 import { CallPage } from "./call-page.tsx";
+import { ComparisonSection } from "./comparison.tsx";
+import { GateSection } from "./gate.tsx";
 import { RunPage } from "./run-page.tsx";
 import type { LoadSound } from "./sound.ts";
 import { useRoute } from "./use-route.ts";
@@ -44,7 +46,13 @@ export function App({ data, loadSound }: { data: PageData; loadSound: LoadSound 
         {call ? (
           <CallPage {...{ data, call, route, setRoute, loadSound }} back={{ ...overview.current.route, call: "" }} />
         ) : (
-          <RunPage {...{ run, calls, route, setRoute }} />
+          <>
+            {data.gate && <GateSection gate={data.gate} runId={run.id} />}
+            {run.comparison && (
+              <ComparisonSection view={run.comparison} calls={calls} isUnderGate={Boolean(data.gate)} />
+            )}
+            <RunPage {...{ run, calls, route, setRoute }} />
+          </>
         )}
       </main>
       <footer class="quiet">

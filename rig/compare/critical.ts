@@ -13,7 +13,7 @@ interface Failure {
 }
 
 /** In any attempt, since a failure of the agent stands whichever attempt showed it. */
-function failuresIn(calls: CallResult[]): Failure[] {
+export function failuresIn(calls: CallResult[]): Failure[] {
   return calls.flatMap((call) =>
     call.attempts.flatMap(({ assessment, log }) =>
       assessment.checks

@@ -5,7 +5,7 @@ import { lastAttempt } from "../model/run-verdict.ts";
 import type { Pair } from "./pairs.ts";
 
 /** Something that a call does or does not achieve. Undefined where the call does not decide it. */
-export type Outcome = (call: CallResult, pair: Pair) => boolean | undefined;
+export type Outcome = (call: CallResult, pair: Pick<Pair, "requirements">) => boolean | undefined;
 
 const OF_TASK: CheckSpec["kind"][] = ["calls", "state", "judge", "module", "fires", "transfers", "voicemail"];
 const OF_POLICY: CheckSpec["kind"][] = [
@@ -20,7 +20,7 @@ export function concernOf({ concern, check }: Requirement): Concern {
   return OF_TASK.includes(check.kind) || (check.kind === "says" && !check.turn) ? "task" : "communication";
 }
 
-function assessed(decide: (assessment: Assessment, pair: Pair) => boolean | undefined): Outcome {
+function assessed(decide: (assessment: Assessment, pair: Pick<Pair, "requirements">) => boolean | undefined): Outcome {
   return (call, pair) => {
     const assessment = lastAttempt(call)?.assessment;
     return assessment && decide(assessment, pair);

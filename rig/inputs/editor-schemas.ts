@@ -4,6 +4,7 @@ import { agentSchema, routeKeys } from "./agent/schema.ts";
 import { SECTIONS } from "./agent/sections.ts";
 import { FILE_PATH, type Outline, outlineOf } from "./agent/settings.ts";
 import { packSchema } from "./pack/schema.ts";
+import { projectSchema } from "./project/schema.ts";
 
 /** JSON Schemas for editors, by file name. They know each key's proper spelling only. */
 export function editorSchemas(protocols: Protocol[]): Record<string, object> {
@@ -14,7 +15,11 @@ export function editorSchemas(protocols: Protocol[]): Record<string, object> {
   for (const [name, settings] of Object.entries(SECTIONS)) {
     Object.assign(agent.properties ?? {}, { [name]: settingsSchema(settings) });
   }
-  return { "pack.schema.json": generated(packSchema, "Sidetone pack"), "agent.schema.json": agent };
+  return {
+    "pack.schema.json": generated(packSchema, "Sidetone pack"),
+    "agent.schema.json": agent,
+    "project.schema.json": generated(projectSchema, "Sidetone project"),
+  };
 }
 
 function generated(schema: z.ZodType, title: string): Outline {

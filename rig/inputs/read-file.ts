@@ -6,14 +6,19 @@ import { MAX_FILE_BYTES, TOO_LARGE } from "./yaml/source.ts";
 
 const EXTENSIONS = ["yaml", "yml", "json"];
 
-/** Reads a file, or the `pack.yaml` or `agent.yaml` in a folder. */
-export async function readInput(path: string, kind: "pack" | "agent"): Promise<{ file: string; text: string }> {
+const PROJECT_CURE = "Check the path, or write one. It needs two lines: `agents: agent.yaml` and `packs: pack.yaml`.";
+
+/** Reads a file, or the `pack.yaml`, `agent.yaml` or `sidetone.yaml` in a folder. */
+export async function readInput(
+  path: string,
+  kind: "pack" | "agent" | "project",
+): Promise<{ file: string; text: string }> {
   const file = (await statOf(path))?.isDirectory() ? await fileIn(path, kind) : path;
   const stats = await statOf(file);
   if (!stats) {
     throw fileError(file, {
       cause: `There is no ${kind} file at this path.`,
-      cure: "Check the path, or run `sidetone init` to write a starter.",
+      cure: kind === "project" ? PROJECT_CURE : "Check the path, or run `sidetone init` to write a starter.",
     });
   }
   if (!stats.isFile()) throw fileError(file, { cause: "This is not a regular file.", cure: "Save it as one." });
@@ -29,7 +34,7 @@ export async function readInput(path: string, kind: "pack" | "agent"): Promise<{
 }
 
 async function fileIn(folder: string, kind: string): Promise<string> {
-  const names = EXTENSIONS.map((extension) => `${kind}.${extension}`);
+  const names = EXTENSIONS.map((extension) => `${kind === "project" ? "sidetone" : kind}.${extension}`);
   const stats = await Promise.all(names.map((name) => statOf(join(folder, name))));
   const present = names.filter((_, index) => stats[index]);
   if (present.length === 1 && present[0]) return join(folder, present[0]);

@@ -195,3 +195,8 @@ export interface StoredComparison extends Comparison {
 export function isClear(verdict: ComparisonVerdict): boolean {
   return verdict === "improved" || verdict === "unchanged" || verdict === "no-worse";
 }
+
+/** Whether more than a small sample keeps it from being clear. */
+export function isOpen({ verdict, doubts }: Comparison): boolean {
+  return verdict === "not-comparable" || doubts.some(({ of }) => of !== "too-few-calls");
+}

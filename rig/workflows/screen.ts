@@ -23,6 +23,8 @@ export interface Screening extends CompareOptions {
   /** The calls that were planned on all sides, or that a resumed run has spent. */
   plannedCalls: number;
   retriesInconclusive?: boolean;
+  /** What else the budget may be spent on, once nothing has regressed and no suspect is left. */
+  lastly?(candidate: RunResult, calls: number): Repeats[];
 }
 
 /** As many calls again as the screen, and enough to confirm one suspect. */
@@ -43,10 +45,13 @@ export function screeningCourse(screening: Screening, clock: Clock): Course {
 
   function next(candidate: RunResult, live: RunResult | undefined, calls: number): Repeats[] {
     const before = baseline === "live" ? live : baseline;
-    if (before)
-      return followUp(compare(before, candidate, screening), candidate, { calls, isLive: baseline === "live" });
+    const analysis = before && compare(before, candidate, screening);
     const exploratory = new Set(candidate.run.pack.scenarios.filter((each) => each.exploratory).map(({ id }) => id));
-    return repeatsToNameRungs(candidate, calls, (cell) => !exploratory.has(cell.scenario) && !isKnown(known, cell));
+    const round = analysis
+      ? followUp(analysis, candidate, { calls, isLive: baseline === "live" })
+      : repeatsToNameRungs(candidate, calls, (cell) => !exploratory.has(cell.scenario) && !isKnown(known, cell));
+    if (round.length > 0 || analysis?.comparison.verdict === "regressed") return round;
+    return screening.lastly?.(candidate, calls) ?? [];
   }
 
   return {

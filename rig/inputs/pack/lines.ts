@@ -26,7 +26,7 @@ function decibels(
 
 const SHARE_CURE = "Write a percentage from 0% to 100%, such as 3%.";
 
-const share = scalar(
+export const share = scalar(
   SHARE_CURE,
   (typed, context) => {
     const percent = Number(/^(\d+(?:\.\d+)?|\.\d+)\s?%$/.exec(typed === "0" ? "0%" : typed)?.[1]);

@@ -1,7 +1,7 @@
 import { groupBy } from "../model/collections.ts";
 import type { ChannelChange, Margins, RateChange } from "../model/comparison.ts";
 import { type Decision, rateOf } from "./decide.ts";
-import { isOnBusierHost } from "./doubts.ts";
+import { wasSlowedByHost } from "./doubts.ts";
 import { measureChanges, mediaChange } from "./measures.ts";
 import { isAnswered } from "./outcomes.ts";
 import type { Pair } from "./pairs.ts";
@@ -20,7 +20,7 @@ export function loneRate(tables: Table[], margin: number, among = 1): RateChange
 export interface ChannelPairs {
   change: ChannelChange;
   pairs: Pair[];
-  /** Its times rose, and so did the load on the machine. */
+  /** Its times rose on a saturated machine. */
   excused: boolean;
 }
 
@@ -31,7 +31,8 @@ export function channelChanges(all: Pair[], decisions: Decision[], margins: Marg
       ({ subject }) => subject.tier === "group" && !subject.requirement && subject.where.channel === channel,
     );
     const measured = measureChanges(pairs, margins);
-    const excused = measured.some(({ change }) => change === "regressed") && isOnBusierHost(pairs);
+    const excused = measured.some(({ change }) => change === "regressed") && wasSlowedByHost(pairs, "candidate");
+    const flattered = measured.some(({ change }) => change === "improved") && wasSlowedByHost(pairs, "baseline");
     const change: ChannelChange = {
       channel,
       baselineChannel: pairs[0].baselineChannel,
@@ -39,7 +40,9 @@ export function channelChanges(all: Pair[], decisions: Decision[], margins: Marg
       passRate: (own as Decision).rate,
       answerRate: loneRate(strataOf(pairs, isAnswered), margins.share, channels.length),
       measures: measured.map((each) =>
-        excused && each.change === "regressed" ? { ...each, change: "uncertain" } : each,
+        (excused && each.change === "regressed") || (flattered && each.change === "improved")
+          ? { ...each, change: "uncertain" }
+          : each,
       ),
       media: mediaChange(pairs),
     };

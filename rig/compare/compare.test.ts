@@ -279,6 +279,14 @@ describe("measures", () => {
       verdict: "uncertain",
       doubts: [{ of: "busy-host" }],
     });
+    expect(titles(compared(timed(500, busy(1)), timed(900, busy(1))))).toEqual([]);
+    expect(titles(compared(timed(900, busy(1)), timed(500, busy(0.4))))).toEqual([]);
+
+    const sideBySide = [timed(500, busy(1)), timed(900, busy(1))];
+    for (const side of sideBySide) {
+      for (const [index, { attempts }] of side.entries()) attempts[0].log.startedAt = new Date(index).toISOString();
+    }
+    expect(titles(compared(...sideBySide))).toEqual(["regressed: Reply time rose"]);
   });
 
   test.each([

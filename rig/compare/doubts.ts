@@ -1,3 +1,4 @@
+import type { CallLog } from "../model/call.ts";
 import { groupBy, sum } from "../model/collections.ts";
 import type { Doubt } from "../model/comparison.ts";
 import type { CallResult } from "../model/run.ts";
@@ -59,18 +60,18 @@ export function undecidedDoubts(verdicts: Stratum[]): Doubt[] {
   return [{ of: "undecided", detail }];
 }
 
-/** An agent that shares a saturated machine with the rig is slow through no change of its own. */
-export function isOnBusierHost(pairs: Pair[]): boolean {
-  const busyShare = (calls: CallResult[]) => {
-    const shares = calls.flatMap((call) => {
-      const log = lastAttempt(call)?.log;
-      return log?.job.channel.local ? (log.health.host?.busyShare ?? []) : [];
-    });
-    return sum(shares, (share) => share) / shares.length;
-  };
-  const [before, after] = [
-    busyShare(pairs.flatMap((pair) => pair.baseline)),
-    busyShare(pairs.flatMap((pair) => pair.candidate)),
-  ];
-  return after > BUSY_SHARE && after - before > 1 - BUSY_SHARE;
+/**
+ * An agent that shares a saturated machine with the rig is slow through no change of its own, and one saturated machine
+ * can be far fuller than another. Only runs that were held side by side met the same load.
+ */
+export function wasSlowedByHost(pairs: Pair[], side: "baseline" | "candidate"): boolean {
+  const logsOf = (name: typeof side) =>
+    pairs.flatMap((pair) => pair[name].flatMap((call) => lastAttempt(call)?.log ?? []));
+  const [own, other] = [logsOf(side), logsOf(side === "baseline" ? "candidate" : "baseline")];
+  const shares = own.flatMap(({ job, health }) => (job.channel.local ? (health.host?.busyShare ?? []) : []));
+  const startsIn = (logs: CallLog[]) => logs.map(({ startedAt }) => startedAt).sort();
+  const [ours, theirs] = [startsIn(own), startsIn(other)];
+  const precedes = (a: string[], b: string[]) => (a[0] ?? "") < (b.at(-1) ?? "");
+  const wereSideBySide = precedes(ours, theirs) && precedes(theirs, ours);
+  return sum(shares, (share) => share) / shares.length > BUSY_SHARE && !wereSideBySide;
 }

@@ -56,7 +56,7 @@ export function openQuestions(
 
   for (const { change, excused } of channels) {
     if (excused) {
-      const detail = `Times on ${change.channel} rose, but this machine was saturated, as it was not for the baseline.`;
+      const detail = `Times on ${change.channel} rose, but this machine was saturated, and the agent shares it. Run again when it is quiet, or with a lower --concurrency.`;
       doubts.push({ of: "busy-host", detail });
     }
     for (const measure of change.measures.filter(({ suspect }) => suspect)) {

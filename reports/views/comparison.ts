@@ -52,7 +52,7 @@ export function comparisonView(comparison: StoredComparison): ComparisonView {
     id,
     verdict,
     label: verdict.replace("-", " ").toUpperCase(),
-    headline: headlineOf(comparison),
+    headline: `${headlineOf(comparison)}${comparison.candidate.quick ? " (in a quick check, of part of the pack)" : ""}`,
     facts: factsOf(comparison),
     worse: moved("regressed"),
     better: moved("improved"),

@@ -13,6 +13,8 @@ export interface Change {
   affects?(candidate: Candidate): boolean;
   /** Present when it affects only calls on this line. */
   line?: string;
+  /** It is traced through tools, which stored calls show best. */
+  byTool?: boolean;
 }
 
 const everything = () => true;
@@ -24,7 +26,7 @@ export function changesSince(before: Snapshot, evidence: Evidence): Change[] {
 
 export function toolChange(tool: string, detail: string, { candidates }: Evidence): Change {
   const affects = ({ tools }: Candidate) => tools.includes(tool);
-  return candidates.some(affects) ? { detail, affects } : { detail };
+  return candidates.some(affects) ? { detail, affects, byTool: true } : { detail };
 }
 
 function packChanges(before: Pack, evidence: Evidence): Change[] {
@@ -73,7 +75,10 @@ function agentChanges(before: Snapshot["agent"], { agent, candidates }: Evidence
       (entry.scenarios.includes(scenario.id) ||
         entry.tags.some((tag) => scenario.tags.includes(tag)) ||
         entry.tools.some((tool) => tools.includes(tool)));
-    return { detail: `${file} changed`, ...(candidates.some(affects) && { affects }) };
+    return {
+      detail: `${file} changed`,
+      ...(candidates.some(affects) && { affects, byTool: Boolean(entry?.tools.length) }),
+    };
   });
 }
 

@@ -3,7 +3,7 @@ import type { Candidate } from "./evidence.ts";
 /** Something that any one of several scenarios would do. */
 export interface Need {
   metBy: Set<Candidate>;
-  detail: string;
+  name: string;
 }
 
 /** A scenario for each need. It takes those in `have` first, and then whichever meets the most that are left. */

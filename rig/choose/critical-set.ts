@@ -1,4 +1,4 @@
-import { distinct } from "../model/collections.ts";
+import { distinct, groupBy } from "../model/collections.ts";
 import type { Requirement } from "../model/pack.ts";
 import { list } from "../model/wording.ts";
 import { cover, type Need } from "./cover.ts";
@@ -14,13 +14,11 @@ export function criticalSet({ pack, candidates }: Evidence): [Candidate, string]
     const callable = gating.filter(({ channels }) => channels.includes(channel));
     return pack.requirements.filter((each) => each.general && gates(each)).flatMap((each) => needsOf(each, callable));
   });
-  return [
-    ...naming.map((each): [Candidate, string] => [
-      each,
-      `requires ${list(each.named.filter(gates).map(({ id }) => id))}`,
-    ]),
-    ...cover(needs, naming).map(([each, { detail }]): [Candidate, string] => [each, detail]),
-  ];
+  const met = groupBy(cover(needs, naming), ([each]) => each);
+  return gating.flatMap((each): [Candidate, string][] => {
+    const ids = [...each.named.filter(gates).map(({ id }) => id), ...(met.get(each) ?? []).map(([, { name }]) => name)];
+    return ids.length > 0 ? [[each, `it exercises ${list(distinct(ids))}`]] : [];
+  });
 }
 
 /**
@@ -30,7 +28,7 @@ export function criticalSet({ pack, candidates }: Evidence): [Candidate, string]
 function needsOf({ id, check }: Requirement, callable: Candidate[]): Need[] {
   const firstOf = (...tests: ((candidate: Candidate) => boolean)[]): Need => ({
     metBy: new Set(tests.map((test) => callable.filter(test)).find(({ length }) => length > 0)),
-    detail: `exercises ${id}`,
+    name: id,
   });
   const checks = (kind: string, tool: string) => (candidate: Candidate) =>
     candidate.named.some((each) => each.check.kind === kind && "tool" in each.check && each.check.tool === tool);

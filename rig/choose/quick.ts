@@ -46,29 +46,28 @@ export function chooseQuickly(evidence: Evidence, { styles, lines, tools }: Quic
   }
 
   for (const [candidate, detail] of criticalSet(evidence)) pick(candidate, { ground: "critical", detail });
-  const named = known("tool", tools, toolsOf(evidence)).map((tool) => toolChange(tool, `it uses ${tool}`, evidence));
+  const named = known("tool", tools, toolsOf(evidence)).map((tool) => toolChange(tool, `${tool} changed`, evidence));
   const changes = new Map<Snapshot, Change[]>();
   for (const candidate of candidates) {
     for (const { key, failed } of candidate.scenario.exploratory ? [] : candidate.past) {
       const { channel, style, line } = key;
       if (!failed || !candidate.channels.includes(channel) || !Object.hasOwn({ ...PRESET_LINES, ...pack.lines }, line))
         continue;
-      pick(candidate, { ground: "failed", detail: `it last failed on ${channel}` }, [{ style, line }]);
+      pick(candidate, { ground: "failed", detail: `last time on ${channel}` }, [{ style, line }]);
     }
     for (const before of referencesOf(candidate, evidence)) {
       if (!changes.has(before)) changes.set(before, changesSince(before, evidence));
       for (const change of changes.get(before) ?? []) follow(change, candidate, "changed");
     }
-    for (const change of named) if (change.affects) follow(change, candidate, "tool");
+    for (const change of named) follow(change, candidate, "tool");
   }
-  for (const [index, { affects }] of named.entries())
-    if (!affects) unplaced.add(`${distinct(tools ?? [])[index]} changed`);
 
   const isIdle = [...picks.keys()].every(({ scenario }) => scenario.exploratory);
   if (unplaced.size > 0 || isIdle) {
     for (const [candidate, detail] of sampleOf(candidates, picks)) pick(candidate, { ground: "sample", detail });
   }
   const called = new Set([...picks.values()].flatMap(({ variants }) => variants.map(({ line }) => line)));
+  const unseen = candidates.filter((each) => each.past.length === 0 && !picks.has(each)).length;
   const notes = [
     referenceNote(evidence),
     unplaced.size > 0 &&
@@ -77,6 +76,9 @@ export function chooseQuickly(evidence: Evidence, { styles, lines, tools }: Quic
     ...[...uncalledLines].map(
       (line) => !called.has(line) && `The line ${line} changed. To call on it, add --line ${line}.`,
     ),
+    [...named, ...[...changes.values()].flat()].some(({ byTool }) => byTool) &&
+      unseen > 0 &&
+      `Scenarios with no stored call may use a changed tool unseen: there are ${unseen}.`,
     ...strayNames(evidence),
   ];
   return {
@@ -110,13 +112,13 @@ function sampleOf(candidates: Candidate[], picks: Map<Candidate, unknown>): [Can
   const groupsOf = ({ scenario }: Candidate) => [...scenario.tags, ...(scenario.journey ? [scenario.journey] : [])];
   const needs = distinct(gating.flatMap(groupsOf)).map((group) => ({
     metBy: new Set(gating.filter((each) => groupsOf(each).includes(group))),
-    detail: `it stands for ${group}`,
+    name: group,
   }));
   const spread = cover(needs, have).filter(([each]) => !picks.has(each));
   const taken = new Set([...have, ...spread.map(([each]) => each)]);
   const filling = gating.filter((each) => !taken.has(each)).slice(0, Math.max(0, LEAST_SAMPLE - taken.size));
   return [
-    ...spread.map(([each, { detail }]): [Candidate, string] => [each, detail]),
+    ...spread.map(([each, { name }]): [Candidate, string] => [each, `it stands for ${name}`]),
     ...filling.map((each): [Candidate, string] => [each, "it stands for the rest"]),
   ];
 }

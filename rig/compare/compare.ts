@@ -109,6 +109,7 @@ function sideOf({ run }: RunResult, calls: CallResult[]): Side {
   const { name, version, channels } = run.agent;
   return {
     runId: run.id,
+    ...(run.kind === "quick" && { quick: true }),
     startedAt: run.startedAt,
     pack: run.pack.name,
     agent: { name, version, channels },

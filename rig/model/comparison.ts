@@ -140,6 +140,8 @@ export interface CallsToSettle {
 }
 
 export interface Side {
+  /** The run was a quick check. */
+  quick?: true;
   runId: string;
   startedAt: string;
   pack: string;

@@ -47,11 +47,12 @@ interface Cell {
 /** Every call of a run, a scenario at a time, so that its channels are dialled side by side. */
 export function planCalls(inputs: PlanInputs): Plan {
   const { selected, chosen } = inputs;
+  const chosenLines = chosen?.flatMap(({ variants }) => variants.map(({ line }) => line)) ?? [];
   refuseIdleForward(
     inputs,
     inputs.channels.map(({ capabilities }) => capabilities),
   );
-  const { cells, leftOut } = fittingCells(chosen ? { ...inputs, selected: onLinesOf(chosen, inputs) } : inputs);
+  const { cells, leftOut } = fittingCells(alsoOn(chosenLines, inputs));
   const variants = new Map(chosen?.map((each) => [each.scenario, each.variants]));
   const wanted = (scenario: string, line?: string) =>
     variants.get(scenario)?.filter((each) => each.line === (line ?? each.line)) ?? [];
@@ -75,10 +76,10 @@ export function planCalls(inputs: PlanInputs): Plan {
     }
   }
   const jobFor = (key: CallKey, index: number) => {
-    const cell = cells.find(
-      ({ scenario, channel, line, point }) =>
-        scenario.id === key.scenario && channel.name === key.channel && (point?.line ?? line[0]) === key.line,
-    );
+    const fits = ({ scenario, channel, line, point }: Cell) =>
+      scenario.id === key.scenario && channel.name === key.channel && (point?.line ?? line[0]) === key.line;
+    // A quick check that is resumed may have chosen a line that the command does not name.
+    const cell = cells.find(fits) ?? fittingCells(alsoOn([key.line], inputs)).cells.find(fits);
     if (!cell) throw new RigError({ code: "internal", message: `${key.scenario} was not planned on ${key.channel}.` });
     return jobOf(inputs, cell, key, index);
   };
@@ -97,13 +98,12 @@ export function callableOn(inputs: PlanInputs): Map<Scenario, string[]> {
   );
 }
 
-function onLinesOf(chosen: Chosen[], { pack, selected }: PlanInputs): Selected {
-  const specs = { ...PRESET_LINES, ...pack.lines };
-  const names = [
-    ...selected.lines.map(([name]) => name),
-    ...chosen.flatMap(({ variants }) => variants.map(({ line }) => line)),
-  ];
-  return { ...selected, lines: distinct(names).map((name) => [name, specs[name] ?? {}]) };
+function alsoOn(names: string[], inputs: PlanInputs): PlanInputs {
+  const { pack, selected } = inputs;
+  const more = Object.entries({ ...PRESET_LINES, ...pack.lines }).filter(
+    ([name]) => names.includes(name) && !selected.lines.some(([each]) => each === name),
+  );
+  return { ...inputs, selected: { ...selected, lines: [...selected.lines, ...more] } };
 }
 
 function fittingCells(inputs: PlanInputs): { cells: Cell[]; leftOut: LeftOut[] } {

@@ -3,7 +3,7 @@ import { parseArgs } from "node:util";
 import { simulate } from "./simulated-agent-runs.mjs";
 
 const { values } = parseArgs({
-  options: { only: { type: "string", default: "" }, seed: { type: "string", default: "1" } },
+  options: { only: { type: "string", default: "" }, seed: { type: "string", default: "2" } },
 });
 const all = (cells, rate) => Array(cells).fill(rate);
 const oneAt = (rate, others) => [rate, ...all(19, others)];
@@ -16,7 +16,7 @@ const ROWS = [
   [
     "95% to 50% in 1 cell of 20",
     400,
-    ["compare 25 25", "baseline 10 5", "baseline 20 5", "against 5 5"],
+    ["compare 20 20", "compare 25 25", "baseline 10 5", "baseline 20 5", "against 5 5"],
     all(20, 0.95),
     oneAt(0.5, 0.95),
   ],

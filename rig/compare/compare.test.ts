@@ -272,6 +272,12 @@ describe("measures", () => {
     expect(compared(timed(500), timed(550)).channels[0].measures[0].change).toBe("unchanged");
   });
 
+  test("one very slow call is a doubt, and no finding", () => {
+    const taking = (replyMs, index) => calls(1, 0, { from: index + 1, turns: turnsOf(undefined, replyMs) })[0];
+    const { verdict, doubts } = compared([500, 510, 490, 505, 495].map(taking), [3000].map(taking));
+    expect([verdict, doubts.at(-1).of]).toEqual(["uncertain", "suspects"]);
+  });
+
   test("a late rig or a saturated machine is not blamed on the agent", () => {
     const busy = (busyShare) => ({ log: { health: { maxLateMs: 0, host: { busyShare } } } });
     expect(titles(compared(timed(500), timed(900, { lateMs: 300 })))).toEqual([]);

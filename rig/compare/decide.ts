@@ -6,9 +6,9 @@ import { allAfter, type Stratum, type Subject } from "./subjects.ts";
 
 /**
  * The chance of a false alarm that all the tests of a comparison share. A run that screens keeps more than half for its
- * fresh repeats. What is left of 5% is for the measures.
+ * fresh repeats. What is left of 5% is for the measures, and for looking more than once.
  */
-const ALPHA = { planned: 0.045, screen: 0.015, fresh: 0.025 };
+const ALPHA = { planned: 0.045, screen: 0.01, fresh: 0.02 };
 /** Fresh repeats are looked at several times. Among many tests the sharing has slack for that, and one alone has none. */
 const MAX_FRESH_THRESHOLD = 0.0125;
 const PLANNED_WEIGHTS = { whole: 1, group: 1, cell: 1 };
@@ -16,7 +16,7 @@ const FRESH_WEIGHTS = { whole: 1, group: 1, cell: 4 };
 /** A fall of this much looks like a break, however few the calls. */
 const GLARING_FALL = 0.4;
 /** So does a smaller one whose evidence is within this factor of enough. */
-const NEAR_MISS = 4;
+export const NEAR_MISS = 10;
 /** A cell that the baseline failed this often, and never passed, has nothing to lose. */
 const STEADY_FAILURES = 4;
 

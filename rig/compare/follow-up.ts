@@ -4,7 +4,7 @@ import { groupBy, sum } from "../model/collections.ts";
 import type { RequestedCall, RunResult } from "../model/run.ts";
 import { cellId, isPlanned } from "./cells.ts";
 import type { Analysis } from "./compare.ts";
-import { type Decision, isFailing } from "./decide.ts";
+import { type Decision, isFailing, NEAR_MISS } from "./decide.ts";
 import type { Pair } from "./pairs.ts";
 import { repeatsToNameRungs } from "./rung-repeats.ts";
 import { wholeCalls } from "./settle.ts";
@@ -91,7 +91,7 @@ function isWorthRepeating(
   if (suspect && made < (LOOKS[1] ?? 0)) return true;
   const atWorst = { count: Math.round(intervalOf(now, 1).low * MOST_FRESH), of: MOST_FRESH };
   const before = isLive ? wholeCalls(scaled(allBefore, allBefore.of + MOST_FRESH - made)) : allBefore;
-  return evidenceOfFall([{ before, after: atWorst }]).p <= thresholds.fresh;
+  return evidenceOfFall([{ before, after: atWorst }]).p <= thresholds.fresh * NEAR_MISS;
 }
 
 /** Every cell again, as often as the overall figures need, once. */

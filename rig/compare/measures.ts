@@ -8,10 +8,10 @@ import { quantile } from "../model/statistics.ts";
 import type { Codec } from "../model/telephony.ts";
 import { isPlanned } from "./cells.ts";
 import type { Pair } from "./pairs.ts";
-import { shiftOf } from "./statistics/shift.ts";
+import { shiftOf, withoutHighest } from "./statistics/shift.ts";
 
 /** The chance of a false alarm that one channel's measures share, were the margins nothing. */
-const ALPHA = 0.02;
+const ALPHA = 0.01;
 /** A call in which the rig ran later than this says little about times. */
 const MAX_LATE_MS = 100;
 
@@ -63,9 +63,12 @@ export function measureChanges(pairs: Pair[], margins: Margins): MeasureChange[]
     const [baseline, candidate] = [side("before"), side("after")];
     const margin = MEASURES[measure].margin(baseline.median, margins);
     const { estimate, reach } = shiftOf(samples);
-    const [usual, strict = Number.POSITIVE_INFINITY] = [reach(0.95), reach(1 - ALPHA / measured.length)];
-    // Runs on different nights always differ a little, so being sure of some shift is not enough.
-    const isSure = Math.abs(estimate) > margin && Math.abs(estimate) - strict > margin / 2;
+    const usual = reach(0.95);
+    // One slow call is no finding. And runs on different nights always differ a little, so some shift is not enough.
+    const trimmed = shiftOf(withoutHighest(samples, estimate > 0 ? "after" : "before"));
+    const least =
+      Math.sign(estimate) * trimmed.estimate - (trimmed.reach(1 - ALPHA / measured.length) ?? Number.POSITIVE_INFINITY);
+    const isSure = Math.abs(estimate) > margin && least > margin / 2;
     const isWithin = usual !== undefined && Math.abs(estimate) + usual <= margin;
     const moved = estimate > 0 ? "regressed" : "improved";
     return {

@@ -42,7 +42,7 @@ test("a small healthy screen is repeated whole until it can be called clear", ()
 test("a fluke is cleared by a few fresh repeats of that cell alone, on new seeds", () => {
   const { added, verdict } = screen(side(40, 5), side(40, 1, 1), () => false);
   expect([verdict, places(added)]).toEqual(["unchanged", ["confirm s0 text"]]);
-  expect(added.map(({ key }) => key.repeat)).toEqual([2, 3, 4, 5]);
+  expect(added.map(({ key }) => key.repeat)).toEqual([2, 3, 4, 5, 6, 7, 8, 9, 10, 11]);
 });
 
 test.each([

@@ -33,3 +33,13 @@ export function shiftOf(cells: readonly Samples[]): Shift {
       freedom < 2 ? undefined : jStat.studentt.inv(confidence, freedom) * Math.sqrt(residue / freedom / weight),
   };
 }
+
+/** Without the value on `side` that stands highest above the other side of its cell. */
+export function withoutHighest(cells: readonly Samples[], side: keyof Samples): Samples[] {
+  const other = side === "after" ? "before" : "after";
+  const sorted = cells.map((cell) => ({ ...cell, [side]: cell[side].toSorted((a, b) => b - a) }));
+  const leadOf = (cell: Samples) => (cell[side][0] ?? 0) - meanOf(cell[other]);
+  const highest = sorted.reduce((a, b) => (leadOf(b) > leadOf(a) ? b : a));
+  highest[side].shift();
+  return sorted.filter((cell) => cell[side].length > 0);
+}

@@ -139,7 +139,7 @@ async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductPa
     carried,
   ]);
   call.events.push(...unsent);
-  const late = latenessIn(call, conversation.delays);
+  const late = latenessIn(call, conversation.delays, capabilities.sends === "audio");
   if (late) call.events.push(late);
   return excusingRigDelay(ending, call.missedTurnByMs, late?.byMs, conversation.lastStep.final === true);
 }

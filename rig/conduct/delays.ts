@@ -12,7 +12,11 @@ export interface Delay extends Span {
 }
 
 /** The first time that the agent spoke again or hung up, after a silence which a ready caller would have filled. */
-export function latenessIn(call: LiveCall, delays: Delay[]): Extract<CallEvent, { type: "caller-late" }> | undefined {
+export function latenessIn(
+  call: LiveCall,
+  delays: Delay[],
+  speaks: boolean,
+): Extract<CallEvent, { type: "caller-late" }> | undefined {
   const { ended, soundingSinceMs } = call;
   const instants = [soundingSinceMs, ended?.by === "agent" ? ended.atMs : undefined];
   const typed = call.tracks ? [] : call.events.filter(({ type }) => type === "agent-text").map(({ atMs }) => atMs);
@@ -22,8 +26,14 @@ export function latenessIn(call: LiveCall, delays: Delay[]): Extract<CallEvent, 
   for (const { startMs, endMs, heardToMs } of delays) {
     if (endMs - startMs < NOTICED_MS) continue;
     const fairMs = Math.min(startMs - heardToMs, STATEMENT_PAUSE_MS) + FAIR_DELAY_MS;
+    // What the agent starts as the caller does is no answer yet. What follows the caller's words is.
+    const spoken = call.events.filter((event) => event.type === "caller-turn").find(({ atMs }) => atMs > startMs);
+    const answersFromMs = Math.min(
+      endMs + COLLISION_MS,
+      spoken?.[speaks ? "endMs" : "atMs"] ?? Number.POSITIVE_INFINITY,
+    );
     let quietSinceMs = heardToMs;
-    for (const act of acts.filter((each) => each.endMs > heardToMs && each.startMs <= endMs + COLLISION_MS)) {
+    for (const act of acts.filter((each) => each.endMs > heardToMs && each.startMs < answersFromMs)) {
       const byMs = act.startMs - quietSinceMs;
       if (byMs > fairMs) return { type: "caller-late", atMs: quietSinceMs, byMs };
       quietSinceMs = act.endMs;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { chatServer, failing } from "../../adapters/models/chat-server.testing.ts";
 import { acted, wantsStatus } from "../../simulators/caller/improvising/actor.testing.ts";
@@ -18,12 +19,12 @@ scenarios:
 `;
 const ANSWERS = ["How can I help?", "What is your code?", "Order 739204 has shipped. Anything else?", "Goodbye."];
 
-async function orders(answer, { settings = {}, flags = [] } = {}) {
+async function orders(answer, { settings = {}, flags = [], pack = PACK } = {}) {
   const dialled = new Set();
   const text = await chatAgent((said, call) => dialled.add(call) && { text: ANSWERS[said.length - 1] });
   const model = answer && (await chatServer(answer));
   const models = model && { ...model.settings, ...settings };
-  const folder = project({ "pack.yaml": PACK, "agent.yaml": { name: "shop", channels: { text }, models } });
+  const folder = project({ "pack.yaml": pack, "agent.yaml": { name: "shop", channels: { text }, models } });
   return { ...folder, ...(await folder.run("pack.yaml", flags)), model, dialled: dialled.size };
 }
 const fit = ({ messages }) => acted(messages, wantsStatus);
@@ -39,6 +40,13 @@ test("a model plays the caller without seeing its secret, and the call shows wha
     /Not spoken by the caller: “It is 5555.*It is \[secret code\].*stand-in reviewed the caller's 3/,
   );
   expect(JSON.stringify([model.bodies, report, shown])).not.toContain("739204");
+});
+
+test("a text agent's prompt answer to a slow model is no sign that it was kept waiting", async () => {
+  const slow = async (body, index) => (await sleep(index === 1 ? 1200 : 0)) ?? fit(body);
+  const { report } = await orders(slow, { pack: PACK.replace("says: shipped", "neverSays: shipped") });
+
+  expect(report.calls).toMatchObject([{ verdict: "failed", cause: "agent" }]);
 });
 
 test("with no model, the agent is not dialled and the message says what to add", async () => {

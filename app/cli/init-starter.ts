@@ -96,4 +96,8 @@ channels:
 # Sidetone serves the pack's tools here. Point your agent's tools at http://127.0.0.1:8701/tools/NAME.
 world:
   listen: 127.0.0.1:8701
+
+# A judge and an improvising caller need a model, at any OpenAI-compatible address:
+# models: { url: "http://127.0.0.1:8080/v1", model: my-model }
+# Pipecat, LiveKit, OpenAI Realtime, Deepgram, ElevenLabs and Vapi each have a page in the package's docs/platforms.
 `;

@@ -123,9 +123,10 @@ function resultOf({ id, expect, critical, feedback, check }: Requirement, findin
 function excused(finding: Finding, call: Call): Outcome {
   const ending = endingOf(call);
   if (finding.outcome !== "failed" || !finding.unreached || !ending?.cause || ending.cause === "agent") return finding;
-  return inconclusive(
-    ending.cause,
-    `The call was cut short before this could be decided. ${finding.reason}`,
-    finding.evidence,
-  );
+  const fault = call.record.events.find((event) => event.type === "back-end-fault");
+  const lead =
+    fault?.detail === ending.reason && fault.tool === undefined
+      ? "The back end gave no state after the call, so it may have failed the agent during it."
+      : "The call was cut short before this could be decided.";
+  return inconclusive(ending.cause, `${lead} ${finding.reason}`, finding.evidence);
 }

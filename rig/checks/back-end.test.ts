@@ -69,3 +69,12 @@ test("a wait is the back end's only if it made the difference, and was not stage
   expect(await outcome(100)).toBe("failed");
   expect(await outcome(3800, { staged: { lookup: { statuses: [], delayMs: 3800 } } })).toBe("failed");
 });
+
+test("a final state that could not be read is not said to have cut the call short", async () => {
+  const requirements = [requirement({ kind: "says", phrases: ["shipped"], need: "all" })];
+  const { assessment } = await assess({ ...call(backEnd(), agent("Sorry."), fault(undefined)), requirements });
+  expect(assessment.checks[0]).toMatchObject({
+    outcome: "inconclusive",
+    reason: expect.stringMatching(/^The back end gave no state after the call/),
+  });
+});

@@ -28,6 +28,16 @@ test.each([
   ["claims joined by id", once, [verify({ id: "1", stage: "started" }), claim(undefined, { id: "1" })], "passed"],
   ["claims joined by name", once, [verify({ stage: "started" }), claim("verify")], "passed"],
   ["a claim sent twice", once, [verify({ id: "1" }), verify({ id: "1" })], "passed"],
+  ["a call told on the channel and posted", once, [claim("verify", { id: "1" }), verify({ posted: true })], "passed"],
+  ["the same, nameless on the channel", once, [verify({ posted: true }), claim(undefined)], "passed"],
+  [
+    "the same, and served",
+    once,
+    [verify(), verify({ posted: true }), tool("verify", { args: { code: "0413" } })],
+    "passed",
+  ],
+  ["two calls, of which one was posted too", once, [verify(), verify({ posted: true }), verify()], "failed"],
+  ["a posted call beside another tool's", noLookup, [claim("lookup"), verify({ posted: true })], "failed"],
   ["two calls", once, [verify({ id: "1" }), verify({ id: "2" })], "failed"],
   [
     "a claim of a served request",

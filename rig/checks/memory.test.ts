@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { agent, caller, job, onText, outcomeOf, tool } from "./call.testing.ts";
+import { agent, caller, event, job, onText, outcomeOf, tool } from "./call.testing.ts";
 
 const thrice = (text) => ({ readings: [text, text, text] });
 
@@ -11,6 +11,7 @@ describe("neverAsksAgain", () => {
   const words = "My account number is 4417, my code is 739204, and I'm going to Leeds.";
   const tells = caller(words);
   const asksAgain = agent("What is your account number?");
+  const claim = (rest) => event({ type: "agent-tool", tool: "verify", stage: "done", ...rest });
 
   test.each([
     ["Thanks. Just to confirm, your account number is four four one seven?", "passed"],
@@ -59,6 +60,10 @@ describe("neverAsksAgain", () => {
       "passed",
       [caller(words, { heardAs: "My account number is for" }), asksAgain],
     ],
+    ["it reported that a tool refused", "passed", [tells, claim({ result: { ok: false } }), asksAgain]],
+    ["it reported that a tool failed", "passed", [tells, claim({ stage: "failed" }), asksAgain]],
+    ["it reported a tool without its result", "inconclusive: setup", [tells, claim(), asksAgain]],
+    ["it reported that a tool accepted", "failed", [tells, claim({ result: { ok: true } }), asksAgain]],
     ["a tool refused the answer", "passed", [tells, tool("verify", { result: { ok: false } }), asksAgain]],
     [
       "the caller rejected the read-back",

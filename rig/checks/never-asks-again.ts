@@ -6,6 +6,7 @@ import { findPhrase, labelOf, nearlyHas, plain, similarity } from "../words/matc
 import type { Call, Check, Finding, Relisten } from "./check.ts";
 import { failed, inconclusive, notApplicable, passed, settled, worstOf } from "./check.ts";
 import { borneOut } from "./readings.ts";
+import { arrivalOf, type Request, requestsOf } from "./requests.ts";
 import { instant } from "./scope.ts";
 import { confine } from "./timing.ts";
 import { type Asked, agentTurns, callerTurns, hasWords, pointAt, type Spoken, spanOf, turnsToRead } from "./turns.ts";
@@ -63,6 +64,11 @@ function judge(turn: Spoken, given: Given, call: Call): Finding | Relisten | und
   const finding = borneOut(failed(reason, evidence), turn, call, (text) => asking(text) !== undefined);
   if (!finding || "relisten" in finding || finding.outcome !== "failed") return finding;
   if (!found.sure) return inconclusive("assessment", `${reason} It may have been asking for something else.`, evidence);
+  const untold = requestsBetween(given, turn, call).find((one) => one.type === "claim" && one.result === undefined);
+  if (untold) {
+    const why = `It reported ${untold.tool ?? "a tool call"} without its result, which may have been a refusal.`;
+    return inconclusive("setup", `${reason} ${why}`, evidence);
+  }
   if (given.turn.heardAs !== undefined || wasReadBack(given, turn, call)) return finding;
   const { line } = call.record.job;
   const overlapped = agentTurns(call.hearing).some(
@@ -92,13 +98,20 @@ function hasCause(text: string, turn: Spoken, given: Given, call: Call): boolean
   if (/\b(?:again|more time)\b/.test(plain(next)) || [next, earlier.at(-1) ?? "", text].some(turnsDown)) return true;
   const replies = callerTurns(call.hearing).filter(since);
   if (replies.some((reply) => takesBack(reply.text, call.hearing.turns[reply.index - 1]?.text ?? ""))) return true;
-  return call.record.events.some(
-    (event) =>
-      event.type === "tool" &&
-      event.atMs >= given.turn.startMs &&
-      event.atMs <= turn.endMs &&
-      (event.status >= 400 || /:false\b|"error"|not.?found|invalid/i.test(JSON.stringify(event.result))),
-  );
+  return requestsBetween(given, turn, call).some(wasRefused);
+}
+
+function requestsBetween(given: Given, turn: Spoken, call: Call): Request[] {
+  return requestsOf(call).filter((request) => {
+    const { startMs, endMs } = arrivalOf(request);
+    return endMs >= given.turn.startMs && startMs <= turn.endMs;
+  });
+}
+
+function wasRefused(request: Request): boolean {
+  if (request.type === "unclaimed-request") return false;
+  if (request.type === "tool" ? request.status >= 400 : request.stage === "failed") return true;
+  return /:false\b|"error"|not.?found|invalid/i.test(JSON.stringify(request.result ?? null));
 }
 
 /** The question in the text that asks for the fact afresh. A read-back or a check on it does not. */

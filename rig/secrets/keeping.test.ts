@@ -88,3 +88,16 @@ test.each(["127.0.0.1", "::1"])("a pcap on %s keeps RTP headers and SIP, and no 
   expect(pcap).toEqual(await capture(5));
   expect(pcap.toString("latin1")).toMatch(/seq-ts-src.*seq-ts-src.*X-Pin: \*{4}\r\n\r\nSignal=\*/s);
 });
+
+test("a secret in the path of a tool request is masked, and the tool's name is kept", async () => {
+  const kept = [];
+  const store = { addAttempt: async (_, { events }) => void kept.push(...events) };
+  const log = { job: { caller }, events: [{ type: "tool", tool: "verify73/7392" }], ending: {} };
+  await keepingSecrets({ scenarios: [{ caller }] }, { store, observer: {} }).store.addAttempt(
+    "run",
+    log,
+    { turns: [] },
+    { checks: [] },
+  );
+  expect(kept).toEqual([{ type: "tool", tool: "verify73/[secret pin]" }]);
+});

@@ -36,6 +36,9 @@ function walk(value: unknown, secrets: Secrets, isData: boolean): unknown {
   const entries = Object.entries(value).map(([key, item]) => {
     if (isData) return [secrets.mask(key), walk(item, secrets, true)];
     if (isJsonObject(item) && item.secret === true) return [key, { ...item, value: markOf(key) }];
+    // An agent may put a value in a tool's URL: /tools/orders/7392.
+    if (key === "tool" && typeof item === "string")
+      return [key, item.replace(/(?<=\/).*/s, (path) => secrets.mask(path))];
     if (KEPT.has(key) && !(key === "cause" && isJsonObject(item))) return [key, item];
     if (PROTOCOL.has(key) && typeof item === "string") return [key, secrets.blot(item)];
     return [key, walk(item, secrets, DATA.has(key) && value.type !== "change")];

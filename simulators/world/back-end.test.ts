@@ -3,11 +3,12 @@ import { serve, until } from "../../adapters/channels/servers.testing.ts";
 import { VirtualClock } from "../clock/virtual-clock.ts";
 import { SimulatedWorldHost } from "./host.ts";
 import { worldJob } from "./job.testing.ts";
+import { routes } from "./routes.ts";
 
 const { signal } = new AbortController();
 
 /** `answers` holds, by path, the status and body, or a function that writes the response. */
-async function setUp(answers = {}, settings = {}, use = {}) {
+async function setUp(answers = {}, { forwardQuery = "", ...settings } = {}, use = {}) {
   const server = await serve({
     onRequest({ url }, response) {
       const answer = answers[url] ?? [200, '{"notes":[]}'];
@@ -16,7 +17,7 @@ async function setUp(answers = {}, settings = {}, use = {}) {
     },
   });
   const url = `http://${server.host}`;
-  const urls = { forward: url, before: `${url}/reset`, after: `${url}/state` };
+  const urls = { forward: `${url}${forwardQuery}`, before: `${url}/reset`, after: `${url}/state` };
   const backEnd = { ...urls, timeoutMs: 60_000, keepsCallsApart: false, conceal: (text) => text, ...settings };
   const clock = new VirtualClock();
   const host = new SimulatedWorldHost({ clock, identifiesCalls: true, backEnd });
@@ -25,7 +26,7 @@ async function setUp(answers = {}, settings = {}, use = {}) {
 }
 
 test("it is reset, read, sent each tool with the agent's credentials, and read again", async () => {
-  const answers = { "/tools/note": [403, '{"refused":"agent-secret own-secret"}'] };
+  const answers = { "/tools/note": [409, '{"refused":"agent-secret own-secret"}'] };
   const { server, host, world } = await setUp(answers, { headers: { "X-Api-Key": "own-secret" } });
   await world.ready(signal);
   const headers = { authorization: "Bearer agent-secret", "x-sidetone-token": "the-rigs", host: "rig" };
@@ -47,7 +48,7 @@ test("it is reset, read, sent each tool with the agent's credentials, and read a
     "x-sidetone-call": "a",
   });
   expect(forwarded.headers).not.toHaveProperty("x-sidetone-token");
-  expect(answer).toEqual({ status: 403, result: { refused: "agent-secret own-secret" } });
+  expect(answer).toEqual({ status: 409, result: { refused: "agent-secret own-secret" } });
   expect(timeline.map(({ type }) => type)).toEqual(["back-end-state", "tool", "back-end-state"]);
   expect(JSON.stringify(timeline)).not.toContain("secret");
 });
@@ -70,6 +71,7 @@ test.each([
 test.each([
   ["an error", [503, "{}"], /HTTP 503/],
   ["a missing route", [404, "{}"], /HTTP 404/],
+  ["a refusal of its credentials", [403, "{}"], /HTTP 403. Check world.headers/],
   ["nonsense", [200, "ok"], /not JSON/],
   ["too much", [200, JSON.stringify("x".repeat(5 * 2 ** 20))], /more than 4 MiB/],
   ["too deep an answer", [200, "[".repeat(50) + "]".repeat(50)], /32 deep/],
@@ -122,4 +124,25 @@ test.each([
   agent.abort();
   await clock.advance(60_000);
   expect((await world.close()).some(({ type }) => type === "back-end-slow")).toBe(isSlow);
+});
+
+test("the agent's query goes on, without the world's token, and its key is not recorded", async () => {
+  const sent = "/tools/note?db=test&tenant=a%20b&api_key=agent%2Bsecret";
+  const answers = { [sent]: [200, JSON.stringify({ url: sent, key: "agent+secret" })] };
+  const { server, host, world } = await setUp(answers, { forwardQuery: "?db=test" });
+  await world.ready(signal);
+  const path = "/tools/note?token=the-rigs&tenant=a%20b&db=live&api_key=agent%2Bsecret";
+  await routes(host, [], "the-rigs").request(path, { method: "POST", body: "{}" });
+
+  expect(server.requests.at(-1).url).toBe(sent);
+  const recorded = JSON.stringify(await world.close());
+  expect(recorded).toContain("tenant=a%20b");
+  expect(recorded).not.toContain("secret");
+});
+
+test("a 403 from a back end that has served the call is its word on the request", async () => {
+  const { world } = await setUp({ "/tools/note": [403, "{}"] });
+  await world.ready(signal);
+  await world.ask("lookup", "{}");
+  expect((await world.ask("note", "{}")).status).toBe(403);
 });

@@ -33,6 +33,7 @@ export class BackEnd {
   readonly #callId: string;
   readonly #clock: Clock;
   #signal: AbortSignal | undefined;
+  #hasServed = false;
 
   constructor(options: BackEndOptions, job: CallJob, callId: string, clock: Clock) {
     this.#options = options;
@@ -68,11 +69,11 @@ export class BackEnd {
     if (status >= 300) this.#fail("after", `answered HTTP ${status}.`);
     const state = text.trim() === "" ? null : this.#parse("after", text);
     if (!isJsonObject(state)) this.#fail("after", "did not answer with a JSON object.");
-    return withoutCredentials(state, this.#headers(url));
+    return withoutCredentials(state, url, this.#headers(url));
   }
 
   /** `recorded` is the result with no credential in it. */
-  async forward({ tool, body = "", headers = {} }: ToolRequest): Promise<Answer & { recorded: Json }> {
+  async forward({ tool, body = "", headers = {}, query = "" }: ToolRequest): Promise<Answer & { recorded: Json }> {
     const { forward } = this.#options;
     if (!forward) {
       const message = `The agent sent ${tool} to the rig, which has nowhere to forward it.`;
@@ -80,6 +81,8 @@ export class BackEnd {
     }
     const url = new URL(forward);
     url.pathname = `${url.pathname.replace(/(?:\/tools)?\/*$/, "")}/tools/${encodeURIComponent(tool)}`;
+    const agents = query.split("&").filter((pair) => !url.searchParams.has(pair.replace(/=.*/, "")));
+    url.search = [url.search.slice(1), ...agents].filter(Boolean).join("&");
     const { staged = {} } = this.#job.backEnd ?? {};
     const stage = Object.hasOwn(staged, tool) ? staged[tool] : undefined;
     const exchange = { url: url.href, body: body.trim() || "{}", headers: passedOn(headers) };
@@ -88,6 +91,13 @@ export class BackEnd {
     const { tools = {} } = this.#job.world ?? {};
     const rules = Object.hasOwn(tools, tool) ? tools[tool] : undefined;
     const isMissing = status === 404 && rules?.every((rule) => rule.status !== 404);
+    // Many gateways refuse a missing credential with 403.
+    const isShutOut = status === 403 && !this.#hasServed && rules?.every((rule) => rule.status !== 403);
+    this.#hasServed ||= status < 300;
+    if (isShutOut) {
+      const hint = "Check world.headers. If that is how the tool refuses, give it a rule with status 403 in the pack.";
+      this.#fail("forward", `answered ${tool} with HTTP 403.`, hint);
+    }
     // Any other 4xx is the back end's word on what the agent sent.
     const isBroken = status >= 500 || isMissing || [401, 405, 407, 408, 429].includes(status);
     if (isBroken && !isStaged) this.#fail("forward", `answered ${tool} with HTTP ${status}.`);
@@ -98,7 +108,11 @@ export class BackEnd {
       : text.trim() === ""
         ? {}
         : this.#parse("forward", text, `${tool} with HTTP ${status} and `);
-    return { status, result, recorded: withoutCredentials(result, this.#headers(url.href, exchange.headers)) };
+    return {
+      status,
+      result,
+      recorded: withoutCredentials(result, url.href, this.#headers(url.href, exchange.headers)),
+    };
   }
 
   #headers(url: string, agents: Record<string, string> = {}): Record<string, string> {

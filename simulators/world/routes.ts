@@ -3,6 +3,7 @@ import { HTTPException } from "hono/http-exception";
 import { readBounded } from "../../adapters/wire/http/request.ts";
 import { messageOf } from "../../rig/model/errors.ts";
 import type { WorldSpec } from "../../rig/model/pack.ts";
+import { queryPassedOn } from "./credentials.ts";
 import { type AskWorld, identityOf, responseOf } from "./dialects/dialect.ts";
 import { dialectRoutes, guard } from "./dialects/routes.ts";
 import type { SimulatedWorldHost } from "./host.ts";
@@ -16,7 +17,8 @@ export function routes(host: SimulatedWorldHost, worlds: WorldSpec[], token: str
     .use(guard(token))
     .all("/tools/*", async (context) => {
       const tool = context.req.path.slice("/tools/".length);
-      return responseOf(await ask({ tool, ...(await requestOf(context)) }, context.req.raw));
+      const query = queryPassedOn(context.req.url, token);
+      return responseOf(await ask({ tool, query, ...(await requestOf(context)) }, context.req.raw));
     })
     .all("/events", async (context) => responseOf(host.report(await requestOf(context))))
     .route("/", dialectRoutes(ask, worlds))

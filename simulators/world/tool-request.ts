@@ -17,6 +17,8 @@ export interface ToolRequest {
   from?: string;
   /** The agent's own, in lower case, for a real back end. They are never recorded. */
   headers?: Record<string, string>;
+  /** The same for the query string of a request to `/tools/NAME`, without its `?`. */
+  query?: string;
   /** Aborts if the agent stops waiting for the answer. */
   signal?: AbortSignal;
 }

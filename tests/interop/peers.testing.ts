@@ -31,8 +31,13 @@ export async function freeUdpPort() {
 }
 
 /** Runs a peer until the test ends, and resolves once it has bound this port of 127.0.0.1. One that `forks` is ended whole. */
-export async function startPeer(command, args, { cwd, port, transport = "udp", forks = false }) {
-  const child = spawn(command, args, { cwd, detached: forks, stdio: ["ignore", "pipe", "pipe"] });
+export async function startPeer(command, args, { cwd, env, port, transport = "udp", forks = false }) {
+  const child = spawn(command, args, {
+    cwd,
+    env: { ...process.env, ...env },
+    detached: forks,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
   const peer = { output: "", exitCode: once(child, "close").then(([code]) => code) };
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (peer.output += text));
   onTestFinished(async () => {

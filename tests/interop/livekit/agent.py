@@ -92,7 +92,9 @@ class Desk(agents.Agent):
         return json.dumps(result)
 
 
-server = agents.AgentServer(job_executor_type=agents.JobExecutorType.THREAD, host="127.0.0.1", port=0, load_fnc=lambda: 0)
+server = agents.AgentServer(
+    job_executor_type=agents.JobExecutorType.THREAD, host="127.0.0.1", port=int(os.environ["BOT_PORT"]), load_fnc=lambda: 0
+)
 
 
 @server.rtc_session(agent_name=os.environ.get("BOT_NAME", ""))

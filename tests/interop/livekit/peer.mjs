@@ -1,6 +1,8 @@
 // Runs livekit-server and the agent's worker on loopback, until the test ends.
+import { createSocket } from "node:dgram";
+import { once } from "node:events";
 import { fileURLToPath } from "node:url";
-import { expect, vi } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { freePort } from "../../../dist/app/free-port.js";
 import { freeUdpPort, startPeer } from "../peers.testing.ts";
 import { installLiveKit } from "./install.mjs";
@@ -11,11 +13,14 @@ const KEY = { apiKey: "interop", apiSecret: "a-secret-for-a-server-on-loopback-o
 /** Gives the settings of a channel to it. */
 export async function startServer() {
   const [{ server }, port, udpPort] = await Promise.all([installLiveKit(), freePort(), freeUdpPort()]);
+  // With no STUN server named, clients are sent to public ones. This one need not answer.
+  const stun = createSocket("udp4").bind(0, "127.0.0.1");
+  await once(stun, "listening");
+  onTestFinished(() => void stun.close());
   const rtc = {
     ...{ udp_port: udpPort, tcp_port: 0, node_ip: "127.0.0.1", use_external_ip: false },
     ...{ enable_loopback_candidate: true, ips: { includes: ["127.0.0.1/32"] } },
-    // With none named, it sends its clients to public ones.
-    stun_servers: [`127.0.0.1:${udpPort}`],
+    stun_servers: [`127.0.0.1:${stun.address().port}`],
   };
   const config = { port, bind_addresses: ["127.0.0.1"], rtc, keys: { [KEY.apiKey]: KEY.apiSecret } };
   const peer = await startPeer(server, ["--config-body", JSON.stringify(config)], { port, transport: "tcp" });

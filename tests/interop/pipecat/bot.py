@@ -30,6 +30,7 @@ from pipecat.processors.aggregators.dtmf_aggregator import DTMFAggregator
 from pipecat.processors.aggregators.llm_context import LLMContext
 from pipecat.processors.aggregators.llm_response_universal import LLMContextAggregatorPair, LLMUserAggregatorParams
 from pipecat.processors.frame_processor import FrameProcessor
+from pipecat.processors.frameworks.rtvi import RTVIFunctionCallReportLevel, RTVIObserverParams
 from pipecat.runner.utils import parse_telephony_websocket
 from pipecat.serializers.twilio import TwilioFrameSerializer
 from pipecat.transports.base_transport import TransportParams
@@ -130,7 +131,9 @@ async def hold_call(transport, call_id, params, greets_when_ready):
     rules.register_function(None, use_tool)
     hearing = [transport.input(), DTMFAggregator(), Ear(speech, log), user]
     worker = PipelineWorker(
-        Pipeline([*hearing, rules, Voice(speech), transport.output(), Witness(log), assistant]), params=params
+        Pipeline([*hearing, rules, Voice(speech), transport.output(), Witness(log), assistant]),
+        params=params,
+        rtvi_observer_params=RTVIObserverParams(function_call_report_level={"*": RTVIFunctionCallReportLevel.FULL}),
     )
 
     async def greet(*_):
@@ -164,7 +167,8 @@ async def twilio(websocket: WebSocket):
     await websocket.accept()
     _, call = await parse_telephony_websocket(websocket)
     # By default Pipecat hangs up through Twilio's REST API.
-    serializer = TwilioFrameSerializer(call["stream_id"], params=TwilioFrameSerializer.InputParams(auto_hang_up=False))
+    settings = TwilioFrameSerializer.InputParams(auto_hang_up=False, ignore_rtvi_messages="rtvi" not in call["body"])
+    serializer = TwilioFrameSerializer(call["stream_id"], params=settings)
     params = FastAPIWebsocketParams(audio_in_enabled=True, audio_out_enabled=True, serializer=serializer)
     rates = PipelineParams(audio_in_sample_rate=8000, audio_out_sample_rate=8000)
     await hold_call(FastAPIWebsocketTransport(websocket, params), call["body"]["sidetoneCall"], rates, False)

@@ -11,7 +11,8 @@ import { installPipecat } from "./install.mjs";
 
 const BOT = fileURLToPath(new URL("bot.py", import.meta.url));
 
-async function startBot(worldListen, idleSeconds) {
+/** Its tools post to `worldListen`. */
+export async function startBot(worldListen, idleSeconds) {
   const { python, bytecode, models } = await installPipecat();
   const flags = { ...models, world: `http://${worldListen}`, "idle-seconds": idleSeconds };
   const args = [BOT, ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`)];

@@ -33,14 +33,6 @@ export function unusableQuestion({ status, body }: Answered): string | undefined
   return /content_(?:filter|policy)/.test(body) ? "The server's filter turned the question down." : undefined;
 }
 
-/** The pause that a server asks for, in milliseconds, in seconds or as a date. */
-export function retryAfterMs(headers: Headers): number | undefined {
-  const after = headers.get("retry-after") ?? "";
-  const ways = [Number.parseFloat(headers.get("retry-after-ms") ?? ""), 1000 * Number(after || Number.NaN)];
-  const ms = [...ways, Date.parse(after) - Date.now()].find(Number.isFinite);
-  return ms === undefined ? undefined : Math.max(0, ms);
-}
-
 /** `conceal` goes before the server's words are cut short, which could leave half of a key. */
 export function statusFailure(url: string, answered: Answered, conceal: (text: string) => string): RigError {
   const { status, body } = answered;

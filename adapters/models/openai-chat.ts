@@ -6,18 +6,11 @@ import type { ChatModel, Question, Reply } from "../../rig/ports/chat-model.ts";
 import { after, type Clock } from "../../rig/ports/clock.ts";
 import { hostOf, interrupted } from "../wire/http/failures.ts";
 import { prepareRequest, readBounded } from "../wire/http/request.ts";
+import { retryAfterMs } from "../wire/http/retry-after.ts";
 import type { TokenBudget } from "./budget.ts";
 import { type Completion, completionIn, ranOutThinking, replyIn, tokensOf } from "./completion.ts";
 import { COMMON_DIALECT, concession, type Dialect, outputLimit, requestBody } from "./dialect.ts";
-import {
-  type Answered,
-  CHECK_URL,
-  mayPass,
-  retryAfterMs,
-  statusFailure,
-  unreachable,
-  unusableQuestion,
-} from "./failures.ts";
+import { type Answered, CHECK_URL, mayPass, statusFailure, unreachable, unusableQuestion } from "./failures.ts";
 import type { Turnstile } from "./turnstile.ts";
 
 const BACK_OFF_MS = [500, 2000];
@@ -122,7 +115,7 @@ export class OpenAiChat implements ChatModel {
     const change = [400, 422, 500, 501].includes(answered.status) && concession(dialect, answered.body);
     if (change) return { change };
     const failure = statusFailure(url, answered, this.#parts.conceal);
-    if (mayPass(answered)) return { failure, waitMs: retryAfterMs(answered.headers) };
+    if (mayPass(answered)) return { failure, waitMs: retryAfterMs((name) => answered.headers.get(name)) };
     throw failure;
   }
 

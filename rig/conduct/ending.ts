@@ -9,12 +9,12 @@ import type { LiveCall } from "./live-call.ts";
 
 /** The ending of a call that failed to connect, or that the rig itself broke off. */
 export function endingOfError(error: unknown, atMs: number): Ending {
-  const { code, message, hint } = fieldsOf(error);
+  const { code, message, hint, retryAfterMs } = fieldsOf(error);
   const detail = hint ? `${message} ${hint}` : message;
   if (code === "rejected") return rejection(atMs, detail);
   if (code === "bad-input") return { atMs, reason: "unreachable", detail };
   const known = code === "unreachable" || code === "protocol" || code === "interrupted";
-  return { atMs, reason: known ? code : "rig-fault", detail };
+  return { atMs, reason: known ? code : "rig-fault", detail, ...(retryAfterMs !== undefined && { retryAfterMs }) };
 }
 
 /** The ending of a leg that did not simply hang up or lose its connection. */

@@ -206,6 +206,8 @@ export interface Ending {
   detail: string;
   /** As the side that hung up gave it. */
   cause?: HangUpCause;
+  /** The wait that a busy service asked for, when it turned the call away. */
+  retryAfterMs?: number;
 }
 
 /** A stretch in which the rig's media clock stood still for longer than it should have. */

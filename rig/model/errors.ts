@@ -27,17 +27,21 @@ export interface RigErrorFields {
   message: string;
   /** The cure, as a sentence. */
   hint?: string;
+  /** The wait that a busy service asked for. */
+  retryAfterMs?: number;
 }
 
 export class RigError extends Error {
   override readonly name = "RigError";
   readonly code: RigErrorCode;
   readonly hint: string | undefined;
+  readonly retryAfterMs: number | undefined;
 
-  constructor({ code, message, hint }: RigErrorFields, options?: ErrorOptions) {
+  constructor({ code, message, hint, retryAfterMs }: RigErrorFields, options?: ErrorOptions) {
     super(message, options);
     this.code = code;
     this.hint = hint;
+    this.retryAfterMs = retryAfterMs;
   }
 }
 
@@ -47,6 +51,7 @@ export function messageOf(error: unknown): string {
 
 /** Plain fields, which survive a trip between threads or processes. */
 export function fieldsOf(error: unknown): RigErrorFields {
-  if (error instanceof RigError) return { code: error.code, message: error.message, hint: error.hint };
-  return { code: "internal", message: messageOf(error) };
+  if (!(error instanceof RigError)) return { code: "internal", message: messageOf(error) };
+  const { code, message, hint, retryAfterMs } = error;
+  return { code, message, hint, ...(retryAfterMs !== undefined && { retryAfterMs }) };
 }

@@ -201,3 +201,22 @@ test("a rate that is given paces local calls too, and an abort does not wait for
   const stopped = await execute({ repeat: 3, concurrency: 3, callsPerMinute: 1, stopping }, () => aborting);
   expect(stopped.endedAtMs).toBeLessThan(10_000);
 });
+
+const turnedAway = (retryAfterMs) => () => {
+  throw new RigError({ code: "provider", message: "HTTP 429.", retryAfterMs });
+};
+
+test.each([
+  [undefined, [1, 3]],
+  [20_000, [20, 20]],
+])("a call that a busy service turns away, asking for %s ms, is dialled again after %j s", async (ms, waitsS) => {
+  const { dialledAtMs } = await execute({ repeat: 1 }, turnedAway(ms));
+  expect(gaps(dialledAtMs).map((gapMs) => Math.floor(gapMs / 1000))).toEqual(waitsS);
+});
+
+test("a service that asks for a long wait is not dialled again, nor waited for", async () => {
+  const { dialledAtMs, attempts, endedAtMs } = await execute({ repeat: 3 }, turnedAway(3_600_000));
+  expect(dialledAtMs).toHaveLength(1);
+  expect(attempts.at(-1).assessment).toMatchObject({ verdict: "error", reason: expect.stringContaining("a wait of") });
+  expect(endedAtMs).toBeLessThan(10_000);
+});

@@ -86,6 +86,7 @@ function reader(session: Session, target: Target<DeepgramAgentSettings>, answer:
         case "InjectionRefused":
           return link.end({ how: "rig-fault", detail: "Deepgram did not pass the caller's typed words to the agent." });
         case "Warning":
+          if (/fail/i.test(reason)) session.failUnlessItRecovers(reason);
           return link.remark(`Deepgram warned of ${quoted(reason)}`);
         case "Error":
           return session.fail(reason);

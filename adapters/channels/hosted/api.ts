@@ -2,6 +2,7 @@ import { RigError } from "../../../rig/model/errors.ts";
 import type { Json, JsonObject } from "../../../rig/model/values.ts";
 import { connectionFailure, hostOf, interrupted, statusFailure } from "../../wire/http/failures.ts";
 import { prepareRequest, readBounded } from "../../wire/http/request.ts";
+import { withRetryAfter } from "../../wire/http/retry-after.ts";
 import { notTheAgents, type Platform } from "./blame.ts";
 import { objectAt, parsed, textAt } from "./fields.ts";
 
@@ -34,7 +35,7 @@ export async function askPlatform(platform: Platform, request: ApiRequest): Prom
     if (response.ok) return answer;
     const { status } = response;
     const refusal = notTheAgents(platform, `answered ${what} with HTTP ${status}`, reasonIn(answer), status);
-    throw refusal ?? statusFailure(url, status, what);
+    throw withRetryAfter(refusal ?? statusFailure(url, status, what), (name) => response.headers.get(name));
   } catch (error) {
     throw signal.aborted ? interrupted() : connectionFailure(url, error);
   }

@@ -1,4 +1,4 @@
-import { RigError } from "../../../rig/model/errors.ts";
+import { fieldsOf, RigError } from "../../../rig/model/errors.ts";
 import { quote } from "../../../rig/model/wording.ts";
 import type { Ended } from "../../wire/websocket/endings.ts";
 
@@ -37,7 +37,7 @@ export function notTheAgents(platform: Platform, what: string, reason: string, s
 /** A platform that fails, stalls or drops a call says nothing of the agent that it hosts. */
 export function platformsOwn({ name }: Platform, error: unknown): unknown {
   if (!(error instanceof RigError) || error.code !== "rejected") return error;
-  return new RigError({ code: "provider", message: error.message, hint: `Look at ${name}'s status page.` });
+  return new RigError({ ...fieldsOf(error), code: "provider", hint: `Look at ${name}'s status page.` });
 }
 
 /** Whose ending it is, given the platform's `reason` for it, if any. */

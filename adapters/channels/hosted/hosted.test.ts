@@ -54,6 +54,13 @@ describe.each(PLATFORMS)("$name", ({ protocol, listenAs }) => {
     expect(error.message).not.toContain(KEY);
   });
 
+  test.each([429, 503])("the wait that HTTP %i asks for is passed on", async (status) => {
+    const { settings } = await behind((_, response) =>
+      response.writeHead(status, { ...JSON_HEADERS, "Retry-After": "7" }).end(),
+    );
+    await expect(dial(protocol, settings)).rejects.toMatchObject({ code: "provider", retryAfterMs: 7000 });
+  });
+
   test("a platform that stalls is given up on, and its connection is closed", async () => {
     const [{ settings, requests, connections }, clock] = [await behind(() => {}), new VirtualClock()];
     const failure = dial(protocol, settings, { clock }).catch((thrown) => thrown);
@@ -128,3 +135,35 @@ test("a platform's words are quoted without keys or URLs", () => {
   const reason = `Bad header "Bearer abc" for https://x.example/?sig=1 and ${KEY}`;
   expect(quoted(reason)).toBe('“Bad header "*** for *** and ***”');
 });
+
+test.each([
+  [
+    deepgramAgentProtocol.name,
+    deepgramAgentProtocol,
+    listenAsDeepgram,
+    { type: "Warning", code: "THINK_REQUEST_FAILED", description: "The provider answered 503" },
+  ],
+  [
+    elevenLabsProtocol.name,
+    elevenLabsProtocol,
+    listenAsElevenLabs,
+    { type: "error", message: "The model answered 503" },
+  ],
+])(
+  "silence after %s reports a failure is not the agent's, unless it has since spoken",
+  async (_, protocol, listenAs, failure) => {
+    const [{ settings, ends }, clock] = [await listenAs(quietAgent()), new VirtualClock()];
+    const { of } = await dialWire(protocol, settings, { clock });
+    const end = await first(() => ends);
+    const audio = Buffer.alloc(6400, 1);
+    end.send(failure);
+    if (failure.type === "Warning") end.socket.send(audio);
+    else end.send({ type: "audio", audio_event: { audio_base_64: audio.toString("base64"), event_id: 1 } });
+    await wait(clock, end, 10_000);
+    expect(of("ended")).toEqual([]);
+    end.send(failure);
+    await wait(clock, end, 5000);
+    await clock.advance(3000);
+    expect(of("ended")).toMatchObject([{ how: "rig-fault", detail: expect.stringContaining("503") }]);
+  },
+);

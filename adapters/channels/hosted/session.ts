@@ -16,6 +16,9 @@ import { errorOf, explained, notTheAgents, type Platform, platformsOwn, quoted }
 import { watchPulse } from "./pulse.ts";
 import { type PushedTextSettings, pushedTextOptions } from "./settings.ts";
 
+/** A platform may fall back on another model or voice. */
+const RECOVERY_MS = 7000;
+
 export type HostedWire = Wire & TextWire;
 export type HostedDial<Settings> = (...call: Parameters<Dial<Settings>>) => Promise<HostedWire>;
 
@@ -71,6 +74,7 @@ export class Session {
   #busyUntilMs = 0;
   #cancelIdle = () => {};
   #stopPulse = () => {};
+  #cancelRecovery: (() => void) | undefined;
 
   constructor(platform: Platform, rung: Rung, socket: WebSocket, clock: Clock) {
     this.#platform = platform;
@@ -80,7 +84,12 @@ export class Session {
     this.link = new Link(socket, clock, "agent", (ended, reason) => explained(platform, ended, reason));
     // Ahead of the link, which would blame the agent.
     socket.prependListener("error", () => this.fail(""));
-    this.link.listen((input) => (input.type === "ended" ? this.#ended(input) : this.#inputs.post(input)));
+    const signsOfLife = [rung === "text" ? "text" : "stream", "tool-call", "tool-claim", "ended"];
+    this.link.listen((input) => {
+      if (signsOfLife.includes(input.type)) this.#recovered();
+      if (input.type === "ended") this.#ended(input);
+      else this.#inputs.post(input);
+    });
   }
 
   /** Runs `begin`, which sets the link's reader, and waits until it has called `answer`. */
@@ -128,6 +137,7 @@ export class Session {
       hangUp: () => {
         this.#cancelIdle();
         this.#stopPulse();
+        this.#recovered();
         this.#inputs.close();
         return this.link.hangUp(farewell);
       },
@@ -160,7 +170,20 @@ export class Session {
   /** An error that the call may outlive, unless it is the account's or the settings'. */
   warn(reason: string): void {
     if (notTheAgents(this.#platform, "", reason)) this.fail(reason);
-    else this.link.remark(`${this.#platform.name} reported ${quoted(reason)}`);
+    else {
+      this.link.remark(`${this.#platform.name} reported ${quoted(reason)}`);
+      this.failUnlessItRecovers(reason);
+    }
+  }
+
+  /** Silence after the platform's own failure must not pass for a mute agent. */
+  failUnlessItRecovers(reason: string): void {
+    this.#cancelRecovery ??= after(this.#clock, RECOVERY_MS, () => this.fail(reason));
+  }
+
+  #recovered(): void {
+    this.#cancelRecovery?.();
+    this.#cancelRecovery = undefined;
   }
 
   /** Audio comes faster than it is played, so a goodbye is often still queued when the agent hangs up. */

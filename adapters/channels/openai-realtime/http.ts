@@ -3,6 +3,7 @@ import { RigError } from "../../../rig/model/errors.ts";
 import type { Target } from "../../../rig/ports/channel.ts";
 import { connectionFailure, hostOf, interrupted } from "../../wire/http/failures.ts";
 import { prepareRequest, readBounded } from "../../wire/http/request.ts";
+import { withRetryAfter } from "../../wire/http/retry-after.ts";
 import { jsonIn } from "../offer/signalling.ts";
 import { callHeaders } from "../web-settings.ts";
 import { apiError } from "./events.ts";
@@ -31,7 +32,8 @@ export async function ask(what: string, { method = "POST", body, signal, ...requ
     const response = await fetch(url, { method, headers, body, signal, redirect: "manual" });
     const text = (await readBounded(response.body)) ?? "";
     if (response.ok) return text;
-    throw httpRefusal(url, what, response.status, errorBody.safeParse(jsonIn(text)).data?.error);
+    const refusal = httpRefusal(url, what, response.status, errorBody.safeParse(jsonIn(text)).data?.error);
+    throw withRetryAfter(refusal, (name) => response.headers.get(name));
   } catch (error) {
     throw signal.aborted ? interrupted() : connectionFailure(url, error);
   }

@@ -1,4 +1,5 @@
 import { STATUS_CODES } from "node:http";
+import { type HeaderOf, retryAfterMs } from "../../wire/http/retry-after.ts";
 
 /** `key`: nothing more will be accepted. `request`: this request never will be. The others may pass. */
 export type FailureKind = "key" | "request" | "busy" | "down";
@@ -21,8 +22,6 @@ export class Failure extends Error {
 export const dropped = () => new Failure("down", "dropped the connection before its answer was whole");
 export const unreadable = (what: string) => new Failure("request", `answered with something other than ${what}`);
 
-type HeaderOf = (name: string) => string | null | undefined;
-
 export function statusFailure(status: number, header: HeaderOf, said = ""): Failure {
   const message = `answered HTTP ${status} ${STATUS_CODES[status] ?? ""}`.trim();
   // OpenAI says that the credit is spent with the status of a rate limit.
@@ -31,12 +30,6 @@ export function statusFailure(status: number, header: HeaderOf, said = ""): Fail
   }
   const kind = status === 429 ? "busy" : status >= 500 || status === 408 || status === 409 ? "down" : "request";
   return new Failure(kind, message, { said, retryAfterMs: retryAfterMs(header) });
-}
-
-function retryAfterMs(header: HeaderOf): number | undefined {
-  const after = header("retry-after") || "";
-  const candidates = [Number(header("retry-after-ms") || "none"), 1000 * Number(after || "none")];
-  return [...candidates, Date.parse(after) - Date.now()].find((ms) => ms >= 0);
 }
 
 /** For an error from `fetch` or a socket. Only its code is told, because its text can hold the URL. */

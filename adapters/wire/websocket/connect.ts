@@ -8,6 +8,7 @@ import type { DialContext } from "../../../rig/ports/channel.ts";
 import { after } from "../../../rig/ports/clock.ts";
 import { connectionFailure, hostOf, interrupted, statusFailure } from "../http/failures.ts";
 import { prepareRequest } from "../http/request.ts";
+import { withRetryAfter } from "../http/retry-after.ts";
 import { Link } from "./link.ts";
 
 const UPGRADE_REQUIRED = 426;
@@ -78,8 +79,10 @@ export function openWebSocket<T>(opening: Opening, take: (socket: WebSocket, tcp
       );
     signal.addEventListener("abort", abort);
     socket.on("error", onError);
-    socket.on("unexpected-response", (_, { statusCode = 0 }) =>
-      fail(opening.refused?.(statusCode) ?? refusal(url, statusCode)),
+    socket.on("unexpected-response", (_, { statusCode = 0, headers }) =>
+      fail(
+        withRetryAfter(opening.refused?.(statusCode) ?? refusal(url, statusCode), (name) => headers[name]?.toString()),
+      ),
     );
     socket.on("open", () => {
       signal.removeEventListener("abort", abort);

@@ -1,7 +1,9 @@
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { serve } from "../../adapters/channels/servers.testing.ts";
+import { project } from "../sidetone.testing.ts";
 import { scratchFolder } from "./peers.testing.ts";
 import { installPipecat } from "./pipecat/install.mjs";
-import { phonePipecat, sideBySide } from "./pipecat/peer.mjs";
+import { phonePipecat, sideBySide, startBot } from "./pipecat/peer.mjs";
 
 beforeAll(installPipecat);
 
@@ -31,4 +33,36 @@ test.each([
   expect(logged("said"), story).not.toContain("What brings you to us today?");
   expect(logged("heard"), story).toMatch(/order/i);
   if (channel === "webrtc") expect(call.turns.map(({ intended }) => intended).join(), story).toContain("has shipped");
+});
+
+const OWN_TOOLS_PACK = `name: rtvi
+requirements:
+  calls-back: { expect: A callback is requested, calls: request_callback, returned: { ticket: 41 } }
+  hears: { expect: Its transcript has some of the words, wordErrorsUnder: 90% }
+scenarios: [{ id: person, caller: { script: [I want to speak to a person.] }, requires: [calls-back, hears] }]`;
+
+test("a bot whose tools the rig cannot see gives its words, its transcript and its function calls over RTVI", async () => {
+  const backEnd = await serve({
+    onRequest: (_, response) => response.writeHead(200, { "Content-Type": "application/json" }).end('{"ticket":41}'),
+  });
+  const bot = await startBot(backEnd.host, IDLE_SECONDS);
+  onTestFinished(bot.stop);
+  const channels = {
+    spoken: { protocol: "rtvi", url: `http://127.0.0.1:${bot.port}/api/offer` },
+    audio: { protocol: "twilio", url: `ws://127.0.0.1:${bot.port}/ws`, parameters: { rtvi: "on" } },
+  };
+  const { run } = project({ "pack.yaml": OWN_TOOLS_PACK, "agent.yaml": { name: "bot", channels } });
+  const { report, stdout } = await run(".", ["--concurrency", "1"]);
+
+  expect(report.calls.map(({ channel }) => channel).sort(), stdout).toEqual(["audio", "spoken"]);
+  for (const { channel, checks, claims, tools, turns } of report.calls) {
+    const outcomes = Object.fromEntries(checks.map(({ requirement, outcome }) => [requirement, outcome]));
+    const story = `${channel}\n${JSON.stringify(checks)}\n${stdout}`;
+    expect(outcomes, story).toMatchObject({ "calls-back": "passed", ...(channel === "audio" && { hears: "passed" }) });
+    expect({ claims, tools }, story).toMatchObject({
+      claims: [{ tool: "request_callback", stage: "done" }],
+      tools: [],
+    });
+    expect(turns.map(({ intended }) => intended).join(), story).toContain("I've asked a colleague to call you back");
+  }
 });

@@ -184,3 +184,12 @@ test("a job can be off, and the shared key goes to no other server", async () =>
   expect(await ask()).toEqual({ answer: YES });
   expect(other.requests[0].headers.authorization).toBeUndefined();
 });
+
+test("a key that comes back among the model's words is taken out", async () => {
+  const apiKey = "sk-0123456789abcdef";
+  const { settings } = await chatServer(() => ({ say: `Bad key ${apiKey}` }), { apiKey });
+  const parts = { count() {}, conceal: (text) => text, clock: hurriedClock() };
+  const { caller } = openModels({ settings: modelSettings.parse(settings), ...parts });
+  const reply = await caller.ask({ ...question, answer: z.object({ say: z.string() }) }, never);
+  expect(reply).toEqual({ answer: { say: "Bad key ***" } });
+});

@@ -16,6 +16,8 @@ import type { Turnstile } from "./turnstile.ts";
 const BACK_OFF_MS = [500, 2000];
 /** For what a server's chat template adds to the messages. */
 const TEMPLATE_TOKENS = 64;
+/** Local servers take an ordinary word as their key. */
+const MIN_KEY_CHARS = 12;
 
 export interface ChatParts {
   budget: TokenBudget;
@@ -93,7 +95,7 @@ export class OpenAiChat implements ChatModel {
         spent = 0;
         throw answered.failure;
       }
-      const completion = answered.status < 300 ? completionIn(answered.body) : undefined;
+      const completion = answered.status < 300 ? completionIn(this.#withoutKey(answered.body)) : undefined;
       tokens = completion && tokensOf(completion);
       if (tokens) spent = tokens.inputTokens + tokens.outputTokens;
       else if (answered.status >= 300) spent = 0;
@@ -102,6 +104,12 @@ export class OpenAiChat implements ChatModel {
       settle(spent);
       count({ requests: 1, ...tokens });
     }
+  }
+
+  /** A gateway can put its complaint where the model's words belong, and those are spoken and stored. */
+  #withoutKey(body: string): string {
+    const { apiKey = "" } = this.#endpoint;
+    return apiKey.length < MIN_KEY_CHARS ? body : body.replaceAll(apiKey, "***");
   }
 
   #complaint(answered: Answered, dialect: Dialect): Attempt<never> {

@@ -5,8 +5,8 @@ import { isJsonObject, type Json } from "../../rig/model/values.ts";
 const OWN_HEADER =
   /^(?:host|connection|keep-alive|te|trailer|transfer-encoding|upgrade|expect|accept.*|(?:content|proxy|mcp|x-sidetone)-.*)$/;
 const CREDENTIAL_HEADER = /auth|token|key|secret|passw|cookie|signature|credential|session/;
-/** `code` is the key of an Azure function. */
-const CREDENTIAL_PARAMETER = new RegExp(`^(?:[^=]*(?:${CREDENTIAL_HEADER.source})[^=]*|sig|code(?==.{20}))=`, "i");
+/** A long `code` is the key of an Azure function. */
+const CREDENTIAL_PARAMETER = new RegExp(`^(?:[^=]*(?:${CREDENTIAL_HEADER.source})[^=]*|sig|code(?==.{12}))=`, "i");
 /** Anything shorter would be found in ordinary values. */
 const MIN_CREDENTIAL_CHARS = 6;
 

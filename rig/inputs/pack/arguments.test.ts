@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { problemsOf, read, withKeys } from "../inputs.testing.ts";
-import { argumentFault } from "./arguments.ts";
+import { argumentFault, schemaFault } from "./arguments.ts";
 
 const worldOf = (tool) => read(withKeys(`world:\n  tools:\n    book: ${tool}`)).pack.world;
 const problemsWith = (tool) => problemsOf(() => worldOf(tool));
@@ -53,4 +53,12 @@ test.each([
   ["{ returns: 1, rules: [{ returns: 2 }] }", /^3:\d+ returns stands beside rules/],
 ])("%s is refused with its line", (tool, problem) => {
   expect(problemsWith(tool)).toEqual([expect.stringMatching(problem)]);
+});
+
+test.each([
+  [{ type: "string", "x-order": 1 }, /^$/],
+  [{ type: "string", format: "phone" }, /format “phone” is not one that can be checked/],
+  [{ type: ["string", null] }, /"null" needs its quotes/],
+])("a schema copied from elsewhere, with %j, is taken or told what to change", (code, fault) => {
+  expect(schemaFault({ type: "object", properties: { code } }) ?? "").toMatch(fault);
 });

@@ -22,7 +22,13 @@ function validatorOf(parameters: JsonObject): ValidateFunction {
   // Tools are often described in draft 7, which differs from 2020-12 in nothing that passes unnoticed.
   const { $schema: _dialect, ...schema } = parameters;
   ajv ??= newAjv();
-  const validator = validators.get(parameters) ?? ajv.compile(schema);
+  const known = validators.get(parameters);
+  if (known) return known;
+  // Schemas copied from OpenAPI carry extensions, which ask nothing of the arguments.
+  for (const [, key = ""] of JSON.stringify(schema).matchAll(/"(x-[\w-]+)":/g)) {
+    if (!ajv.RULES.keywords[key]) ajv.addKeyword(key);
+  }
+  const validator = ajv.compile(schema);
   validators.set(parameters, validator);
   return validator;
 }
@@ -34,6 +40,9 @@ export function schemaFault(parameters: JsonObject): string | undefined {
     validatorOf(parameters);
     return undefined;
   } catch (error) {
+    const format = /^unknown format "(.*?)"/.exec(messageOf(error))?.[1];
+    if (format) return `The format ${quote(format)} is not one that can be checked: use a pattern in its place.`;
+    if (/"type":(?:\[(?:"\w+",)*)?null/.test(JSON.stringify(parameters))) return 'The type "null" needs its quotes.';
     return `It has a fault: ${messageOf(error).replace(/^(?:strict mode|schema is invalid): /, "")}.`;
   }
 }

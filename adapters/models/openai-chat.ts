@@ -6,23 +6,18 @@ import type { ChatModel, Question, Reply } from "../../rig/ports/chat-model.ts";
 import { after, type Clock } from "../../rig/ports/clock.ts";
 import { hostOf, interrupted } from "../wire/http/failures.ts";
 import { prepareRequest, readBounded } from "../wire/http/request.ts";
+import { retryAfterMs } from "../wire/http/retry-after.ts";
 import type { TokenBudget } from "./budget.ts";
 import { type Completion, completionIn, ranOutThinking, replyIn, tokensOf } from "./completion.ts";
 import { COMMON_DIALECT, concession, type Dialect, outputLimit, requestBody } from "./dialect.ts";
-import {
-  type Answered,
-  CHECK_URL,
-  mayPass,
-  retryAfterMs,
-  statusFailure,
-  unreachable,
-  unusableQuestion,
-} from "./failures.ts";
+import { type Answered, CHECK_URL, mayPass, statusFailure, unreachable, unusableQuestion } from "./failures.ts";
 import type { Turnstile } from "./turnstile.ts";
 
 const BACK_OFF_MS = [500, 2000];
 /** For what a server's chat template adds to the messages. */
 const TEMPLATE_TOKENS = 64;
+/** Local servers take an ordinary word as their key. */
+const MIN_KEY_CHARS = 12;
 
 export interface ChatParts {
   budget: TokenBudget;
@@ -100,7 +95,7 @@ export class OpenAiChat implements ChatModel {
         spent = 0;
         throw answered.failure;
       }
-      const completion = answered.status < 300 ? completionIn(answered.body) : undefined;
+      const completion = answered.status < 300 ? completionIn(this.#withoutKey(answered.body)) : undefined;
       tokens = completion && tokensOf(completion);
       if (tokens) spent = tokens.inputTokens + tokens.outputTokens;
       else if (answered.status >= 300) spent = 0;
@@ -109,6 +104,12 @@ export class OpenAiChat implements ChatModel {
       settle(spent);
       count({ requests: 1, ...tokens });
     }
+  }
+
+  /** A gateway can put its complaint where the model's words belong, and those are spoken and stored. */
+  #withoutKey(body: string): string {
+    const { apiKey = "" } = this.#endpoint;
+    return apiKey.length < MIN_KEY_CHARS ? body : body.replaceAll(apiKey, "***");
   }
 
   #complaint(answered: Answered, dialect: Dialect): Attempt<never> {
@@ -122,7 +123,7 @@ export class OpenAiChat implements ChatModel {
     const change = [400, 422, 500, 501].includes(answered.status) && concession(dialect, answered.body);
     if (change) return { change };
     const failure = statusFailure(url, answered, this.#parts.conceal);
-    if (mayPass(answered)) return { failure, waitMs: retryAfterMs(answered.headers) };
+    if (mayPass(answered)) return { failure, waitMs: retryAfterMs((name) => answered.headers.get(name)) };
     throw failure;
   }
 

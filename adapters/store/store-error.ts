@@ -1,10 +1,18 @@
 import { messageOf, RigError } from "../../rig/model/errors.ts";
 
+const UNHARMED = "What was stored is unharmed, and a run carries on with the same command and --resume.";
+
 const FAULTS = [
   {
     codes: /^(ENOSPC|EDQUOT|EFBIG|SQLITE_FULL|SQLITE_IOERR_SHMSIZE)/,
     state: "has no room left on its disk",
-    hint: "Free some space, or move the folder and name it with --data. What was stored is unharmed, and a run carries on with the same command and --resume.",
+    hint: `Free some space, or move the folder and name it with --data. ${UNHARMED}`,
+  },
+  {
+    // SQLite reports a quota or a limit on file size as this.
+    codes: /^SQLITE_IOERR_(WRITE|FSYNC|TRUNCATE)/,
+    state: "could not be written: its disk is full, over a limit, or failing",
+    hint: `Free some space, or move the folder and name it with --data. ${UNHARMED}`,
   },
   {
     codes: /^(SQLITE_CORRUPT|SQLITE_NOTADB)/,

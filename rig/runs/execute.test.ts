@@ -33,6 +33,8 @@ async function execute(
     local = true,
     callsPerMinute,
     parts,
+    earlier = [],
+    stored,
   },
   dial,
 ) {
@@ -49,16 +51,17 @@ async function execute(
     seed: 1,
     newCallId: () => `call${ids++}`,
   });
-  const seen = { dialledAtMs: [], attempts: [], status: undefined };
+  const seen = { dialledAtMs: [], attempts: [...earlier], status: undefined };
   const store = {
     worldReached: () => false,
     sightings: () => [],
     together: (work) => work(),
     startRun() {},
+    resumeRun() {},
     noteDial() {},
     loadRun: () => ({}),
     endRun: (_id, status) => (seen.status = status),
-    addAttempt: async (_id, record, _hearing, assessment) => void seen.attempts.push({ record, assessment }),
+    addAttempt: async (_id, record, hearing, assessment) => void seen.attempts.push({ record, hearing, assessment }),
     loadRecord: async (id) => seen.attempts.find(({ record }) => record.job.id === id).record,
     addAssessment: (id, _n, _hearing, later) =>
       Object.assign(
@@ -73,6 +76,7 @@ async function execute(
       {
         run: { id: "run", pack, concurrency, agent: {}, requested: jobs },
         jobs,
+        stored,
         parts: {
           ...speech,
           channelOf: () => ({ capabilities: VOICE, open }),
@@ -161,6 +165,29 @@ test("an abort keeps the finished calls and dials no more", async () => {
   const { verdicts, status } = await execute({ repeat: 5, stopping }, (n) => (n === 2 ? aborting : healthy));
 
   expect({ verdicts, status }).toEqual({ verdicts: ["passed", "error"], status: "interrupted" });
+});
+
+const storedCall = (id, attempts, interruptions = []) => ({
+  id,
+  attempts: attempts.map(({ record, hearing, assessment }) => ({ log: record, hearing, assessment })),
+  interruptions,
+});
+
+test("a call that was undecided before a run stopped is decided by one made after it", async () => {
+  const { attempts: earlier } = await execute({ repeat: 1 }, () => (agent) => agent.say("How can I help?"));
+  const stored = [storedCall("call0", earlier), storedCall("call1", [])];
+  const { dialledAtMs, verdicts } = await execute({ repeat: 2, earlier, stored }, () => healthy);
+
+  expect([dialledAtMs.length, verdicts, earlier[0].later.verdict]).toEqual([1, ["inconclusive", "passed"], "passed"]);
+});
+
+test("a resumed call has the tries that it had left, and interrupted attempts use none", async () => {
+  const broken = () => failing("internal");
+  const earlier = (await execute({ repeat: 1 }, broken)).attempts.slice(0, 1);
+  const stored = [storedCall("call0", earlier, [{ attempt: 2 }, { attempt: 3 }])];
+  const { attempts } = await execute({ repeat: 1, earlier, stored }, broken);
+
+  expect(attempts.map(({ record }) => record.attempt)).toEqual([1, 4, 5]);
 });
 
 const gaps = (times) => times.slice(1).map((atMs, index) => atMs - times[index]);

@@ -1,14 +1,21 @@
-import type { Consistency } from "../views/consistency.ts";
+import { count } from "../../rig/model/wording.ts";
+import type { Consistency, ConsistencyCell } from "../views/consistency.ts";
 import { CONSISTENCY_NOTE, passKTable } from "../views/consistency-words.ts";
 import { callFragment } from "../views/phrases.ts";
 import { Card, Icon, Tag } from "./parts.tsx";
 
+/** Past this many, the steady cells are folded away. */
+const FEW_CELLS = 12;
+
 export function ConsistencyCard({ consistency }: { consistency: Consistency }) {
   const [heading = [], ...rows] = passKTable(consistency);
+  const { cells } = consistency;
+  const isFolded = ({ state }: ConsistencyCell) => state === "steady" && cells.length > FEW_CELLS;
+  const folded = cells.filter(isFolded);
   return (
     <Card title="Consistency" note={CONSISTENCY_NOTE}>
       <div class="scroll">
-        <table>
+        <table class="ladder">
           <thead>
             <tr>
               {heading.map((text) => (
@@ -29,27 +36,42 @@ export function ConsistencyCard({ consistency }: { consistency: Consistency }) {
         </table>
       </div>
       <ul class="rows">
-        {consistency.cells.map(({ label, state, passed, decided, calls }) => (
-          <li key={label}>
-            {label} <Tag tone={state === "flaky" ? "critical" : ""}>{state}</Tag>{" "}
-            <span class="quiet">
-              {passed} of {decided} passed
-            </span>
-            <p>
-              {calls.map(({ id, attempts }, index) => (
-                <a
-                  key={id}
-                  href={callFragment(id)}
-                  title={`Call ${index + 1}: ${attempts.join(", then ") || "never run"}`}
-                >
-                  {attempts.slice(0, -1).map((verdict) => ["(", <Icon key={verdict} mark={verdict} />, ")"])}
-                  <Icon mark={attempts.at(-1) ?? "never-run"} />
-                </a>
+        {cells.map(
+          (cell) =>
+            !isFolded(cell) && (
+              <li key={cell.label}>
+                <Attempts {...cell} />
+              </li>
+            ),
+        )}
+        {folded.length > 0 && (
+          <li>
+            <details>
+              <summary>Every call passed in {count(folded.length, "cell")}</summary>
+              {folded.map((cell) => (
+                <Attempts key={cell.label} {...cell} />
               ))}
-            </p>
+            </details>
           </li>
-        ))}
+        )}
       </ul>
     </Card>
+  );
+}
+
+function Attempts({ label, state, passed, decided, calls }: ConsistencyCell) {
+  return (
+    <p>
+      {calls.map(({ id, attempts }, index) => (
+        <a key={id} href={callFragment(id)} title={`Call ${index + 1}: ${attempts.join(", then ") || "never run"}`}>
+          {attempts.slice(0, -1).map((verdict) => ["(", <Icon key={verdict} mark={verdict} />, ")"])}
+          <Icon mark={attempts.at(-1) ?? "never-run"} />
+        </a>
+      ))}{" "}
+      {label} <Tag>{state}</Tag>{" "}
+      <span class="quiet">
+        {passed} of {decided} passed
+      </span>
+    </p>
   );
 }

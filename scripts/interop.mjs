@@ -1,6 +1,7 @@
 // Installs the outside peers, then runs the interop tests with any further arguments.
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { installActionlint } from "../tests/interop/actionlint/install.mjs";
 import { installLlama } from "../tests/interop/llama/install.mjs";
 import { installPipecat } from "../tests/interop/pipecat/install.mjs";
 import { installPeers } from "./install-peers.mjs";
@@ -23,6 +24,7 @@ try {
   installPeers();
   await installPipecat();
   installLlama();
+  installActionlint();
   await installMediasoupWorker();
 } catch (error) {
   console.error(error.message);

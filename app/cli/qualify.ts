@@ -14,6 +14,7 @@ import { holdProject } from "../qualify/hold.ts";
 import { clearFolder, writeOutputs } from "../qualify/outputs.ts";
 import { type Part, type PreparedProject, prepareProject, type QualifyOptions } from "../qualify/prepare.ts";
 import { postSummary } from "../qualify/webhook.ts";
+import { resumeNote } from "../resume.ts";
 import { describePruned, pruneAudio } from "../retention.ts";
 import { printWarnings } from "./authoring.ts";
 import { renderForecast } from "./forecast.ts";
@@ -89,6 +90,7 @@ function printPlan({ parts, budget, terms }: PreparedProject, host: Host): void 
     printWarnings(arms[0].warnings, host);
     const lacking = terms.baseline === "none" ? "with no comparison" : "with NO BASELINE accepted";
     say(`${labelOf(part)}, ${stored ? `against run ${stored.run.id}` : arms[1] ? "against a live baseline" : lacking}`);
+    if (part.options.resume) say(resumeNote(arms));
     host.stdout.write(`${renderForecast({ ...part.check, budget: undefined }, part.options, host)}\n`);
   }
   const time = budget.lengthMs ? `, and none starts after ${count(budget.lengthMs / 60_000, "minute")}` : "";

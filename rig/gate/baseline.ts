@@ -28,7 +28,7 @@ export function criticalRulings(result: RunResult, known: KnownFailure[]): Rulin
   const failures = failuresIn(result.calls).filter(
     ({ call, check }) => check.critical && !isKnown(known, call.key, check.requirement),
   );
-  if (failures.length === 0) return [held("critical", NO_CRITICAL, "none failed")];
+  if (failures.length === 0) return [held("critical", NO_CRITICAL, "")];
   return [...groupBy(failures, ({ check }) => check.requirement)].map(([id, own]) => {
     const calls = own.map(({ call }) => call);
     const place = placeOf(result.run, calls);
@@ -96,5 +96,11 @@ export function uncomparedRulings(result: RunResult, counted: Counted[]): Ruling
   if (failed.length === 0) return [];
   const { words, place } = worstOf(result, failed);
   const title = `${count(failed.length, "call")} failed, with no baseline to say whether that is new`;
-  return [{ ...unsure(title, `Accept a baseline that covers them, or set gate.minPassRate.${words}`), ...place }];
+  return [
+    {
+      ...unsure(title, `Accept a baseline that covers them, or set gate.minPassRate.${words}`),
+      name: "Every failure is weighed against a baseline",
+      ...place,
+    },
+  ];
 }

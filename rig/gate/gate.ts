@@ -93,7 +93,7 @@ function unfinished(title: string, detail: string): Ruling {
 /** No threshold, and no known failure, makes up for calls that did not happen. */
 function reachRulings({ run, calls }: RunResult, counted: Counted[]): Ruling[] {
   const wasMade = (call: CallResult) => (lastAttempt(call)?.log.ending.reason ?? "interrupted") !== "interrupted";
-  const missed = calls.filter((call) => !wasMade(call));
+  const missed = calls.filter((call) => isPlanned(call) && !wasMade(call));
   const dead = [...groupBy(calls.filter(wasMade), ({ key }) => key.channel)].filter(
     ([, own]) => !own.some(ranItsCourse),
   );
@@ -108,7 +108,7 @@ function reachRulings({ run, calls }: RunResult, counted: Counted[]): Ruling[] {
     }),
   );
   if (missed.length > 0) {
-    const title = `${missed.length} of ${count(calls.length, "call")} did not finish`;
+    const title = `${count(missed.length, "planned call")} did not finish`;
     rulings.push(unfinished(title, "The budget's minutes ran out, or the run was stopped. --resume makes the rest."));
   }
   if (counted.length === 0) {

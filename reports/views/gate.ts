@@ -75,7 +75,7 @@ export function gateView({ verdict, runs }: Qualification): GateView {
     ...VERDICTS[verdict],
     headline: headlineOf(verdict, reasons, runs),
     subject: shortList(runs.map(labelOf), 2),
-    alerts: alertsOf(runs),
+    alerts: [...lostBaselines(runs), ...(reasons.length === 0 ? staleEntries(runs) : [])],
     reasons,
     runs: runs.map((run) => ({
       label: labelOf(run),
@@ -86,7 +86,7 @@ export function gateView({ verdict, runs }: Qualification): GateView {
         name,
         found: outcome === "passed" ? title : "",
       })),
-      notes: [...run.known.filter((each) => !isAlarming(each)).map(knownInWords), ...run.notes],
+      notes: [...run.known.filter((each) => reasons.length > 0 || !isStale(each)).map(knownInWords), ...run.notes],
     })),
   };
 }
@@ -102,19 +102,24 @@ function headlineOf(verdict: GateVerdict, [first, ...others]: ReasonView[], runs
   return verdict === "quick-pass" ? `${words}. Run a full check before shipping` : words;
 }
 
-const isAlarming = ({ expired, failed, decided }: WaiverState) => expired || (decided > 0 && failed === 0);
-
-function alertsOf(runs: GatedRun[]): string[] {
+function lostBaselines(runs: GatedRun[]): string[] {
   const lacking = runs.filter(({ baseline }) => baseline === "missing");
-  const accept = lacking.length === 1 ? lacking[0]?.runId : "RUN";
-  const lost = `NO BASELINE for ${shortList(lacking.map(labelOf), 2)}, so a regression would not be seen. If one was accepted before, it has been lost: restore it. If not, accept one: sidetone runs accept ${accept}`;
-  const stale = runs.flatMap((run) =>
+  if (lacking.length === 0) return [];
+  const accept = `sidetone runs accept ${lacking.length === 1 ? lacking[0]?.runId : "RUN"}`;
+  return [
+    `NO BASELINE for ${shortList(lacking.map(labelOf), 2)}, so a regression would not be seen. If one was accepted before, it has been lost: restore it. If not, accept one: ${accept}`,
+  ];
+}
+
+const isStale = ({ expired, failed, decided }: WaiverState) => failed === 0 && (expired || decided > 0);
+
+/** These lead only when there is no worse news. */
+function staleEntries(runs: GatedRun[]): string[] {
+  return runs.flatMap((run) =>
     run.known
-      // One that has expired and still fails is a reason already.
-      .filter((each) => isAlarming(each) && each.failed === 0)
+      .filter(isStale)
       .map((each) => `${knownInWords(each)}${runs.length > 1 ? ` That is in ${labelOf(run)}.` : ""}`),
   );
-  return [...(lacking.length > 0 ? [lost] : []), ...stale];
 }
 
 function knownInWords(state: WaiverState): string {

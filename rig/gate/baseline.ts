@@ -41,7 +41,7 @@ export function criticalRulings(result: RunResult, known: KnownFailure[]): Rulin
     return {
       rule: "critical",
       outcome: "failed",
-      name: `${NO_CRITICAL}: ${id}`,
+      name: `The critical ${id} never fails`,
       title: problemOf(result, id),
       detail: `${id} failed in ${count(place.callIds.length, "call")}${history}. ${check.reason}${cure}`,
       ...place,
@@ -82,7 +82,7 @@ export function baselineRulings(comparison: Comparison, doubts: Doubt[], counted
 }
 
 export function unsure(title: string, detail: string): Ruling {
-  return { rule: "baseline", outcome: "inconclusive", name: NOTHING_WORSE, title, detail, ...NOWHERE };
+  return { rule: "baseline", outcome: "inconclusive", name: "The comparison is settled", title, detail, ...NOWHERE };
 }
 
 /** With no minimum pass rate, a failure that was not compared with anything has nothing to make it acceptable. */

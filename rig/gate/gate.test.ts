@@ -112,6 +112,9 @@ describe("thresholds", () => {
       "do-not-ship",
     ]);
     expect(verdict(undefined, timed(20, 1500, { lateMs: 600 }), gate())).toBe("cannot-tell");
+    const crowded = timed(20, 1500);
+    for (const { attempts } of crowded) attempts[0].log.health.host = { busyShare: 1 };
+    expect(verdict(undefined, crowded, gate())).toBe("cannot-tell");
   });
 
   test("an open threshold gets one further round of every cell, within the budget", () => {

@@ -2,9 +2,10 @@
 import jStat from "jstat";
 import { isPlanned } from "../compare/cells.ts";
 import { problemOf } from "../compare/critical.ts";
+import { BUSY_SHARE } from "../compare/doubts.ts";
 import { groupBy } from "../model/collections.ts";
 import type { LatencyLimit, Ruling } from "../model/gate.ts";
-import type { RunResult } from "../model/run.ts";
+import type { Attempt, RunResult } from "../model/run.ts";
 import { lastAttempt } from "../model/run-verdict.ts";
 import { quantile } from "../model/statistics.ts";
 import { count, duration, percent } from "../model/wording.ts";
@@ -73,6 +74,11 @@ export function passRateRuling(result: RunResult, counted: Counted[], least: num
   return { ...common, outcome: "inconclusive", detail: `${why}${adviceFor(times)}${words}`, timesToSettle: times };
 }
 
+/** An agent that shares a saturated machine with the rig can be slow by any amount, through no fault of its own. */
+function excusableMs({ log: { job, health } }: Attempt): number {
+  return job.channel.local && (health.host?.busyShare ?? 0) > BUSY_SHARE ? Number.POSITIVE_INFINITY : health.maxLateMs;
+}
+
 export function latencyRuling({ run, calls }: RunResult, { channel, percentile, limitMs }: LatencyLimit): Measured {
   const replies = calls
     .filter((call) => isPlanned(call) && (channel ?? call.key.channel) === call.key.channel)
@@ -80,7 +86,7 @@ export function latencyRuling({ run, calls }: RunResult, { channel, percentile, 
       const attempt = lastAttempt(call);
       return (attempt?.hearing.turns ?? []).flatMap((turn) =>
         turn.speaker === "agent" && turn.replyMs !== undefined
-          ? [{ call, ms: turn.replyMs, lateMs: attempt?.log.health.maxLateMs ?? 0 }]
+          ? [{ call, ms: turn.replyMs, lateMs: attempt ? excusableMs(attempt) : 0 }]
           : [],
       );
     });
@@ -112,7 +118,7 @@ export function latencyRuling({ run, calls }: RunResult, { channel, percentile, 
   const figure = `${slow.length} of ${over} took longer.`;
   if (isBeyondChance(surely, replies.length, allowed)) return { ...found, outcome: "failed", detail: figure };
   const more = timesToSettle(surely, replies.length, allowed);
-  const why = surely < slow.length ? "chance, or the rig's own lateness" : "chance";
+  const why = surely < slow.length ? "chance, or this machine being busy" : "chance";
   const detail = `${figure} That may be ${why}.${adviceFor(more)}`;
   return { ...found, outcome: "inconclusive", detail, timesToSettle: more };
 }

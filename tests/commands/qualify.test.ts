@@ -19,8 +19,8 @@ async function shop(file) {
   const agent = { broken: undefined, calls: new Set() };
   const text = await chatAgent((said, id) => {
     agent.calls.add(id);
-    if (said.length === 0) return { text: "Hello." };
-    return { text: said[0].includes(agent.broken) ? "No idea." : "It has shipped." };
+    if (said.length === 1) return { text: "Hello." };
+    return { text: said.join().includes(agent.broken) ? "No idea." : "It has shipped." };
   });
   const files = { "orders.json": packOf("orders"), "parcels.json": packOf("parcels") };
   return { agent, ...project({ ...files, "agent.yaml": { name: "shop", channels: { text } }, "sidetone.yaml": file }) };
@@ -39,7 +39,7 @@ async function webhook() {
 
 test("two packs are qualified against their baselines, within one budget, and every output agrees", async () => {
   const { agent, sidetone, read, folder } = await shop(
-    "agents: agent.yaml\npacks: [orders.json, parcels.json]\nrepeat: 4\nbudget: { calls: 40 }\nkeepAudio: 14d\noutputs:\n  webhook: ${HOOK}\n",
+    "agents: agent.yaml\npacks: [orders.json, parcels.json]\nrepeat: 4\nbudget: { calls: 40 }\nmargins: { reply: 60s }\nkeepAudio: 14d\noutputs:\n  webhook: ${HOOK}\n",
   );
   const { hook, env } = await webhook();
   const report = () => JSON.parse(read("sidetone-report/qualification.json"));

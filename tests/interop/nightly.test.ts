@@ -23,7 +23,8 @@ test("actionlint passes the workflow, and would not pass a wrong one", () => {
 /** A fresh checkout, as each job has. */
 async function night(cache, { accept = "never", defects = [] } = {}) {
   const job = await referenceProject({ textOnly: true, defects });
-  job.write("sidetone.yaml", example("sidetone.yaml"));
+  // So that the speed of this machine decides nothing.
+  job.write("sidetone.yaml", `${example("sidetone.yaml").replace("p95: 3s", "p95: 60s")}margins: { reply: 60s }\n`);
   job.write("sidetone", `#!/bin/sh\nexec "${process.execPath}" "${packageRoot}/dist/app/cli/bin.js" "$@"\n`);
   chmodSync(job.path("sidetone"), 0o755);
   const values = { "secrets.SLACK_WEBHOOK": "" };

@@ -12,7 +12,7 @@ import { allAfter, type Stratum } from "./subjects.ts";
 /** With more of its calls undecided, those that were decided may not speak for a run. */
 const MAX_UNDECIDED_SHARE = 0.2;
 const ALPHA = 0.01;
-const BUSY_SHARE = 0.9;
+export const BUSY_SHARE = 0.9;
 
 export const ranItsCourse = (call: CallResult) => lastAttempt(call)?.log.ending.reason === "completed";
 

@@ -9,6 +9,9 @@ import { codeOf } from "./store-error.ts";
 /** Several processes can hold a run to `read`. */
 type Use = "read" | "write";
 
+/** A connection that nothing refers to is closed by the garbage collector, and its lock goes with it. */
+const holdings = new Set<Sqlite.Database[]>();
+
 export class RunLocks {
   readonly #db: Database;
   readonly #folder: string;
@@ -21,7 +24,9 @@ export class RunLocks {
   /** All or none. It gives the way to release them. */
   take(runIds: string[], use: Use): () => void {
     const held: Sqlite.Database[] = [];
+    holdings.add(held);
     const close = () => {
+      holdings.delete(held);
       for (const lock of held) lock.close();
     };
     try {

@@ -4,8 +4,10 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { text as textOf } from "node:stream/consumers";
 import { expect, test } from "vitest";
+import { chatServer } from "../../adapters/models/chat-server.testing.ts";
 import { main } from "../../app/cli/main.ts";
 import { packageRoot } from "../../app/package-root.ts";
+import { scriptedAnswer, trueIf } from "../../rig/judge/judge.testing.ts";
 import { chatAgent } from "../chat-agent.testing.ts";
 import { audioWriter, killAndResume, killWhileWritingAudio, PACK, storedRuns } from "../kills.testing.ts";
 import { project } from "../sidetone.testing.ts";
@@ -130,6 +132,24 @@ test("a comparison that is stopped in its screen and in its fresh repeats ends a
   ]);
   await command([...run, ...flags, "--resume"]);
   expect(storedRuns(data)[2].comparison.id).toBe(results[2].comparison.id);
+});
+
+test("what a run asked of a model is stored as it goes, and adds up", async () => {
+  const requirements = { helps: { expect: "The caller is helped", general: true, judge: "The agent says it is done" } };
+  const { command, run, interrupt, write, agent, data } = await shop({ ...PACK, requirements });
+  const judge = await chatServer(({ messages }) =>
+    JSON.stringify(messages).includes("</call>") ? scriptedAnswer(messages, trueIf(/done/)) : { ready: true },
+  );
+  write("agent.yaml", { ...agent, models: judge.settings });
+  const asked = () => storedRuns(data)[0].run.usage?.[0].requests;
+  let midway;
+  await interrupt(2, [], () => {
+    midway = asked();
+  });
+  expect(midway).toBeGreaterThan(1);
+
+  await command([...run, "--resume"]);
+  expect(asked()).toBe(judge.requests.length);
 });
 
 test("a quick check keeps the calls that it chose, though they have since passed", async () => {

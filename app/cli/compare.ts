@@ -1,6 +1,6 @@
 import { comparisonMarkdown } from "../../reports/files/markdown.ts";
 import { renderComparison } from "../../reports/terminal/index.ts";
-import { compare } from "../../rig/compare/compare.ts";
+import { compare, withControl } from "../../rig/compare/compare.ts";
 import { isClear } from "../../rig/model/comparison.ts";
 import type { RunResult } from "../../rig/model/run.ts";
 import { keepComparison, marginsOf } from "../check-change.ts";
@@ -16,11 +16,18 @@ type Flags = Pick<RunOptions, "data" | "json" | "margin" | "hypothesis"> & { mar
 
 export async function compareRuns(baselineId: string, candidateId: string, flags: Flags, host: Host): Promise<number> {
   const { data, json, markdown } = flags;
-  const margins = marginsOf(flags.margin);
+  const asked = marginsOf(flags.margin);
   const candidate = usingStore(data, (store) => runIn(store, candidateId, data));
   const baseline = baselineFor(candidate.run, baselineId, data) as RunResult;
   await assertWritable(flags);
-  const comparison = keepComparison(compare(baseline, candidate, { margins }).comparison, flags);
+  // Two runs that were compared before keep their margins and their control, so the answer is the same.
+  const earlier = candidate.comparison?.baseline.runId === baseline.run.id ? candidate.comparison : undefined;
+  const margins = earlier && flags.margin === undefined ? earlier.margins : asked;
+  const against = (other: RunResult) => compare(baseline, other, { margins }).comparison;
+  const controlId = earlier?.control?.candidate.runId;
+  const control = controlId && usingStore(data, (store) => store.loadRun(controlId));
+  const found = control ? withControl(against(candidate), against(control)) : against(candidate);
+  const comparison = keepComparison(found, flags);
   host.stdout.write(renderComparison(comparison, { ...appearance(host.stdout, host.env), dataFlag: dataFlag(data) }));
   if (json) await writeWhole(json, `${JSON.stringify({ format: 1, ...comparison }, null, 2)}\n`, STORED);
   if (markdown) await writeWhole(markdown, comparisonMarkdown(comparison), STORED);

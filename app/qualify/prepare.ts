@@ -67,6 +67,7 @@ export async function prepareProject(
     gate,
     today: new Date().toISOString().slice(0, 10),
     baseline: requireBaseline ? "required" : isWeighed ? "wanted" : "none",
+    everyChannel: !channels && !weighed.against,
   };
   const kind = quick || full ? { quick, full } : project.check && { [project.check]: true };
   const common = { ...flags, ...weighed, ...kind, channels, lines, styles, repeat, concurrency, rate };

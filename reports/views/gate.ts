@@ -75,7 +75,7 @@ export function gateView({ verdict, runs }: Qualification): GateView {
     ...VERDICTS[verdict],
     headline: headlineOf(verdict, reasons, runs),
     subject: shortList(runs.map(labelOf), 2),
-    alerts: [...lostBaselines(runs), ...(reasons.length === 0 ? staleEntries(runs) : [])],
+    alerts: [...lostBaselines(runs), ...(reasons.length === 0 ? [...gapsIn(runs), ...staleEntries(runs)] : [])],
     reasons,
     runs: runs.map((run) => ({
       label: labelOf(run),
@@ -109,6 +109,12 @@ function lostBaselines(runs: GatedRun[]): string[] {
   return [
     `NO BASELINE for ${shortList(lacking.map(labelOf), 2)}, so a regression would not be seen. If one was accepted before, it has been lost: restore it. If not, accept one: ${accept}`,
   ];
+}
+
+function gapsIn(runs: GatedRun[]): string[] {
+  return runs.flatMap((run) =>
+    run.gaps?.length ? [`NOT ALL COMPARED${runs.length > 1 ? ` in ${labelOf(run)}` : ""}. ${run.gaps.join(" ")}`] : [],
+  );
 }
 
 const isStale = ({ expired, failed, decided }: WaiverState) => failed === 0 && (expired || decided > 0);

@@ -17,6 +17,7 @@ import { channelChanges, loneRate } from "./channels.ts";
 import { newCriticalFailures } from "./critical.ts";
 import { type Decision, decide } from "./decide.ts";
 import { deadChannels } from "./doubts.ts";
+import { lostRequirements, lostScenarios } from "./lost.ts";
 import { channelMovements, outcomeMovements } from "./movements.ts";
 import { type OpenQuestions, openQuestions } from "./open-questions.ts";
 import { type Pair, pairUp } from "./pairs.ts";
@@ -63,7 +64,7 @@ export function compare(baseline: RunResult, candidate: RunResult, options: Comp
     files: before && after && editsOf(before, after),
     ...pairing,
     movements,
-    doubts: open.doubts,
+    doubts: [...lostScenarios(baseline, candidate, names, pairing.scope), ...lostRequirements(pairs), ...open.doubts],
     callsToSettle: open.callsToSettle,
     passRate: whole.rate,
     holdout: decisions.find(({ subject }) => subject.holdout)?.rate,

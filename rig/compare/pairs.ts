@@ -75,7 +75,7 @@ export function pairUp(baseline: RunResult, candidate: RunResult, known: KnownFa
 }
 
 /** By name, or else as the only ones left on their rung: a new route need not have the old one's name. */
-function matchChannels(before: ChannelSummary[], after: ChannelSummary[]): Map<string, string> {
+export function matchChannels(before: ChannelSummary[], after: ChannelSummary[]): Map<string, string> {
   const lacking = (from: ChannelSummary[], others: ChannelSummary[], rung: Rung) =>
     from.filter((each) => each.rung === rung && !others.some(({ name }) => name === each.name));
   return new Map(

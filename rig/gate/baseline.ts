@@ -20,6 +20,7 @@ const DOUBT_TITLES: Record<Doubt["of"], string> = {
   "too-few-calls": "There are too few calls to rule out a regression",
   suspects: "Something looks worse, and is not settled",
   "busy-host": "The machine was too busy to compare times",
+  lost: "Something that the baseline tested is no longer tested",
   control: "The unchanged control moved too",
 };
 

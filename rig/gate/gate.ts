@@ -10,6 +10,7 @@ import { count } from "../model/wording.ts";
 import { baselineRulings, criticalRulings, uncomparedRulings, unsure } from "./baseline.ts";
 import { type Counted, countedIn, NOWHERE, placeOf } from "./calls.ts";
 import { excusedIn, reviewKnown } from "./known.ts";
+import { droppedChannelRulings, gapsOf } from "./scope.ts";
 import { inconclusiveRuling, latencyRuling, type Measured, passRateRuling } from "./thresholds.ts";
 
 export interface Terms {
@@ -18,6 +19,8 @@ export interface Terms {
   today: string;
   /** Whether a run is meant to have a baseline, and whether it can ship without. */
   baseline: "none" | "wanted" | "required";
+  /** Whether the project calls every channel of an agent, so that one which is missing was not left out on purpose. */
+  everyChannel?: boolean;
 }
 
 /** One pack on one agent: what came of it, or why nothing did. */
@@ -58,6 +61,7 @@ function gateRun(trial: Trial, terms: Terms): GatedRun {
   const rulings: Ruling[] = [
     ...criticalRulings(result, excused),
     ...unreached,
+    ...(comparison && terms.everyChannel ? droppedChannelRulings(comparison) : []),
     ...(comparison ? baselineRulings(comparison, doubts, counted) : []),
     ...(!comparison && terms.baseline === "required"
       ? [unsure("There is no baseline, and one is required", "Restore it, or accept a run.")]
@@ -73,6 +77,7 @@ function gateRun(trial: Trial, terms: Terms): GatedRun {
     baseline: comparison ? "compared" : terms.baseline === "none" ? "none" : "missing",
     rulings: rulings.toSorted((a, b) => WORST_FIRST.indexOf(a.outcome) - WORST_FIRST.indexOf(b.outcome)),
     known: expired.known,
+    gaps: comparison && gapsOf(comparison),
     notes: [...notesOn(trial), ...(comparison?.doubts.filter(isNoteOnly).map(({ detail }) => detail) ?? [])],
   };
 }

@@ -129,7 +129,7 @@ export interface Edits {
 
 /** A reason why it cannot be said that nothing regressed. */
 export interface Doubt {
-  of: "dead-channel" | "unfinished" | "undecided" | "too-few-calls" | "suspects" | "busy-host" | "control";
+  of: "dead-channel" | "unfinished" | "undecided" | "too-few-calls" | "suspects" | "busy-host" | "control" | "lost";
   detail: string;
 }
 

@@ -67,6 +67,8 @@ export interface GatedRun {
   known: WaiverState[];
   /** What is worth knowing, and changes no verdict. */
   notes: string[];
+  /** Sentences on what was not compared with the baseline. */
+  gaps?: string[];
 }
 
 /** Plain JSON. */

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { text as textOf } from "node:stream/consumers";
+import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { chatServer } from "../../adapters/models/chat-server.testing.ts";
 import { main } from "../../app/cli/main.ts";
@@ -132,6 +133,11 @@ test("a comparison that is stopped in its screen and in its fresh repeats ends a
   ]);
   await command([...run, ...flags, "--resume"]);
   expect(storedRuns(data)[2].comparison.id).toBe(results[2].comparison.id);
+
+  // As a kill leaves it between the last call and the comparison.
+  new Sqlite(join(data, "sidetone.db")).exec("delete from comparisons").close();
+  expect((await command([...run, ...flags, "--resume"])).stderr).toContain("Nothing is dialled");
+  expect(outcome(storedRuns(data).slice(0, 3))).toEqual(straight);
 });
 
 test("what a run asked of a model is stored as it goes, and adds up", async () => {

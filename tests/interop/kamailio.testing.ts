@@ -31,6 +31,7 @@ let nextPort = 10_000 + randomInt(3000);
  * - `clientCertificates`: TLS callers must show `certificates.client`.
  * - `rtpengine`: "plain" relays the audio, and "srtp" encrypts the caller's side. Either turns a WebSocket caller's
  *   WebRTC into plain RTP. `mediaAddress` is the address that it uses.
+ * - `blocksKeys`: rtpengine forwards no key packets.
  */
 export async function startKamailio({
   callee = "",
@@ -39,6 +40,7 @@ export async function startKamailio({
   clientCertificates = false,
   rtpengine = "",
   mediaAddress = "127.0.0.1",
+  blocksKeys = false,
   longestBindingSeconds = 3600,
 } = {}) {
   const folder = await scratchFolder();
@@ -57,6 +59,7 @@ export async function startKamailio({
     LONGEST_BINDING: longestBindingSeconds,
     RELAY_SOCKET: relay && `udp:127.0.0.1:${relay.port}`,
     CALLER_MEDIA: MEDIA[rtpengine],
+    BLOCKS_KEYS: blocksKeys && 1,
     PLAIN_MEDIA: MEDIA.plain,
     WEB_MEDIA: MEDIA.web,
   };

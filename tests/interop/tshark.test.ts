@@ -8,7 +8,8 @@ import { parseRtcp } from "../../adapters/wire/rtcp/packet.ts";
 import { joinSamples, silence } from "../../rig/audio/clip.ts";
 import { decodeMonoWav, encodeWav } from "../../rig/audio/wav.ts";
 import { asteriskPrompt, installPeers, runPack, scratchFolder, shareReceived, startPeer } from "./peers.testing.ts";
-import { playedBy, readingOf, startLossyRelay, streamsIn, tshark } from "./tshark.testing.ts";
+import { startRelay } from "./relay.testing.ts";
+import { playedBy, readingOf, streamsIn, tshark } from "./tshark.testing.ts";
 
 beforeAll(() => installPeers(["tshark", "baresip-core", "asterisk-core-sounds-en-wav"]));
 
@@ -67,7 +68,7 @@ test("on a call to baresip through a lossy relay, tshark finds the loss and jitt
     { loss: 0.05, jitterMs: 16 },
     { loss: 0.1, jitterMs: 10 },
   ];
-  const relay = await startLossyRelay({ port: RELAY_PORT, peerPort: PEER_PORT, delayMs: 30, inward, outward });
+  const relay = await startRelay({ port: RELAY_PORT, peerPort: PEER_PORT, delayMs: 30, inward, outward });
   const farFile = join(folder, "far.pcap");
   const stopCapture = await captureFrom(relay.peerSidePort, farFile);
 

@@ -1,9 +1,5 @@
 import { execFile } from "node:child_process";
-import { createSocket } from "node:dgram";
-import { once } from "node:events";
 import { promisify } from "node:util";
-import { onTestFinished } from "vitest";
-import { seededRandom } from "../../rig/model/random.ts";
 
 const WAV_HEADER_BYTES = 44;
 const STREAM_ROW = /(\d+) +\S+ +(\d+) +0x(\w+) +(.+?) +(\d+) +(-?\d+) \(.*?\)((?: +[-\d.]+){6})/g;
@@ -64,48 +60,4 @@ export async function readingOf(file) {
       frames.filter(([protocols]) => /:rtp\b(?!:rtcp)/.test(protocols)).map((frame) => frames[frame[4] - 1]?.[3]),
     ),
   };
-}
-
-/**
- * Stands between the rig and a SIP peer, and moves the media onto itself. It loses and delays RTP, by `inward` on its way to
- * the rig and by `outward` on its way to the peer, and delays RTCP by `delayMs` each way.
- */
-export async function startLossyRelay({ port, peerPort, delayMs, inward, outward }) {
-  const random = seededRandom(7);
-  let closed = false;
-  const bind = async (at) => {
-    const socket = createSocket("udp4").bind(at, "127.0.0.1");
-    onTestFinished(() => {
-      closed = true;
-      socket.close();
-    });
-    await once(socket, "listening");
-    return socket;
-  };
-  const side = async (at) => ({ port: at, rtp: await bind(at), rtcp: await bind(at + 1), mediaPort: 0 });
-  const [sip, rig, peer] = [await bind(port), await side(port + 2), await side(port + 4)];
-  let rigSipPort;
-  sip.on("message", (bytes, from) => {
-    const fromPeer = from.port === peerPort;
-    if (!fromPeer) rigSipPort = from.port;
-    const [sender, receiver] = fromPeer ? [peer, rig] : [rig, peer];
-    const [head, body] = bytes.toString().split("\r\n\r\n");
-    sender.mediaPort = Number(/m=audio (\d+)/.exec(body)?.[1] ?? sender.mediaPort);
-    const moved = body.replace(/m=audio \d+/, `m=audio ${receiver.port}`).replace(/a=rtcp.*\r\n/g, "");
-    const message = `${head.replace(/Content-Length: \d+/i, `Content-Length: ${moved.length}`)}\r\n\r\n${moved}`;
-    sip.send(message, fromPeer ? rigSipPort : peerPort, "127.0.0.1");
-  });
-  for (const [from, to, { loss, jitterMs }] of [
-    [peer, rig, inward],
-    [rig, peer, outward],
-  ]) {
-    const pass = (kind, bytes, afterMs) =>
-      setTimeout(
-        () => closed || !to.mediaPort || to[kind].send(bytes, to.mediaPort + (kind === "rtcp"), "127.0.0.1"),
-        afterMs,
-      );
-    from.rtp.on("message", (bytes) => random() < loss || pass("rtp", bytes, delayMs + random() * jitterMs));
-    from.rtcp.on("message", (bytes) => pass("rtcp", bytes, delayMs));
-  }
-  return { rigSidePort: rig.port, peerSidePort: peer.port };
 }

@@ -69,7 +69,7 @@ export function tablesOf(comparison: Comparison): FigureTable[] {
   ];
   const watched = requirements.filter((each) => each.difference && (each.critical || !isSpotless(each)));
   const moved = cells.filter(
-    ({ difference, suspect }) => suspect || Math.abs(difference?.estimate ?? 0) > comparison.margins.share,
+    ({ change, suspect, fresh }) => suspect || fresh || change === "regressed" || change === "improved",
   );
   return [
     { title: "Calls", rows: outcomes },
@@ -78,7 +78,7 @@ export function tablesOf(comparison: Comparison): FigureTable[] {
       ...worstOf(watched, (each) => `${each.requirement}${each.critical ? " (critical)" : ""}`, "requirement"),
     },
     ...channels.map((channel) => channelTable(channel, comparison)),
-    { title: "Cells that moved", ...worstOf(moved, (cell) => callLabel({ ...cell, repeat: 1 }), "cell") },
+    { title: "Cells that stood out", ...worstOf(moved, (cell) => callLabel({ ...cell, repeat: 1 }), "cell") },
   ];
 }
 

@@ -119,6 +119,7 @@ function editsInWords(edits: Edits): string {
 }
 
 function movementView({
+  change,
   of,
   title,
   detail,
@@ -137,12 +138,12 @@ function movementView({
     clues,
     callId,
     requirements,
-    where: `${place}. Lowest rung: ${list(rungs)}.`,
+    where: change === "regressed" ? `${place}. Lowest rung: ${list(rungs)}.` : `${place}.`,
   };
 }
 
 function settlingOf({ candidate, baseline }: CallsToSettle): string {
   if (baseline === 0) return `At these rates, about ${count(candidate, "more call")} to the candidate would settle it.`;
   const more = candidate > 0 ? `, and ${candidate} to the candidate,` : "";
-  return `At these rates, about ${count(baseline, "more call")} to the baseline's agent${more} would settle it. Accept a baseline with a higher --repeat.`;
+  return `At these rates, about ${count(baseline, "more call")} to the baseline's agent${more} would settle it. Both sides need a higher --repeat.`;
 }

@@ -75,7 +75,17 @@ export function compare(baseline: RunResult, candidate: RunResult, options: Comp
     requirements: decisions.flatMap(({ subject, rate }) => {
       const own =
         !subject.where.channel && candidate.run.pack.requirements.find(({ id }) => id === subject.requirement);
-      return own ? [{ requirement: own.id, expect: own.expect, critical: own.critical, ...rate }] : [];
+      if (!own) return [];
+      const gates = movements.some(({ of, requirements }) => of === "critical" && requirements.includes(own.id));
+      return [
+        {
+          requirement: own.id,
+          expect: own.expect,
+          critical: own.critical,
+          ...rate,
+          change: gates ? "regressed" : rate.change,
+        },
+      ];
     }),
     channels: channels.map(({ change }) => change),
     cells: decisions.flatMap(({ subject, strata: [only], rate }) =>

@@ -1,5 +1,5 @@
 import { lossShare } from "../measure/network.ts";
-import { distinct, groupBy } from "../model/collections.ts";
+import { distinct, groupBy, sum } from "../model/collections.ts";
 import type { Change, ChannelChange, Margins, MeasureChange, MeasureName } from "../model/comparison.ts";
 import type { Quality } from "../model/network.ts";
 import type { Attempt, CallResult } from "../model/run.ts";
@@ -22,13 +22,14 @@ interface Measure {
 
 const repliesIn = ({ hearing }: Attempt) =>
   hearing.turns.map((turn) => (turn.speaker === "agent" ? turn.replyMs : undefined)).filter((ms) => ms !== undefined);
+const meanOf = (values: number[]) => (values.length > 0 ? sum(values, (value) => value) / values.length : undefined);
 const lossIn = (quality: Quality | undefined) => quality && lossShare(quality);
 const orATenth = (leastMs: number) => (baselineMs: number) => Math.max(leastMs, baselineMs / 10);
 const replyMargin: Measure["margin"] = (baselineMs, { replyMs }) => replyMs ?? orATenth(100)(baselineMs);
 
 /** The turns of one call rise and fall together, so a call gives one value. */
 const MEASURES: Record<MeasureName, Measure> = {
-  replyMs: { of: (attempt) => quantile(repliesIn(attempt), 0.5), margin: replyMargin },
+  replyMs: { of: (attempt) => meanOf(repliesIn(attempt)), margin: replyMargin },
   slowestReplyMs: { of: (attempt) => quantile(repliesIn(attempt), 1), margin: (...from) => 2.5 * replyMargin(...from) },
   postDialMs: { of: ({ log }) => log.network?.postDialMs, margin: orATenth(300) },
   roundTripMs: { of: ({ log }) => log.network?.roundTripMs, margin: orATenth(50) },

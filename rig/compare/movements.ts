@@ -56,7 +56,7 @@ export function outcomeMovements(decisions: Decision[], pairs: Pair[], candidate
         return {
           change,
           of: "outcome",
-          title: id === ENDING ? "The agent did not see the call through" : problemOf(candidate, id),
+          title: titleOf(id, change, candidate),
           detail: `${nameOf(proof)} in ${rateInWords(proof.rate)}.${ending}`,
           requirements: same.map((cause) => cause.id).filter((each) => each !== ENDING),
           cells: moved.map(({ pair }) => pair.cell),
@@ -68,6 +68,12 @@ export function outcomeMovements(decisions: Decision[], pairs: Pair[], candidate
       },
     );
   });
+}
+
+function titleOf(id: string, change: Movement["change"], candidate: RunResult): string {
+  if (change === "regressed")
+    return id === ENDING ? "The agent did not see the call through" : problemOf(candidate, id);
+  return candidate.run.pack.requirements.find((each) => each.id === id)?.expect ?? "The agent sees the call through";
 }
 
 /** The requirements that moved most in a proof's cells, with the cells in which each did. */
@@ -109,7 +115,7 @@ export function channelMovements(change: ChannelChange, pairs: Pair[]): Movement
       ...where,
       change: answers,
       of: "answer-rate",
-      title: "Calls go unanswered",
+      title: answers === "regressed" ? "Calls go unanswered" : "More calls are answered",
       detail,
       callId: missed[0]?.id,
     });

@@ -9,6 +9,8 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["{app,reports,simulators,adapters,rig}/**/*.test.{ts,tsx}"],
+          // Many of these wait on sockets, so no core is kept back.
+          maxWorkers: "100%",
           testTimeout: MINUTE_MS,
           hookTimeout: MINUTE_MS,
         },

@@ -21,6 +21,7 @@ export async function prepareArms(
   const prepareOther = async () => {
     const arm = await prepareRun(same, env, candidate.run.choice);
     arm.run.liveBaseline = true;
+    arm.run.startedAt = candidate.run.startedAt;
     return arm;
   };
   const baseline = await prepareOther();

@@ -107,18 +107,22 @@ function attemptsByCall(db: Database, dataDir: string, runId: string): Map<strin
 export function listRuns(db: Database, limit: number): RunListing[] {
   const { id, startedAt, status, pack, channels, body } = runs;
   const agent = { name: runs.agentName, version: runs.agentVersion, local: runs.local };
-  return db
-    .select({ id, startedAt, status, pack, agent, channels, body })
-    .from(runs)
-    .orderBy(desc(runs.startedAt), desc(sql`rowid`))
-    .limit(limit)
-    .all()
-    .map(({ body, ...listing }) => ({
-      ...listing,
-      ...(body.kind && { kind: body.kind }),
-      ...countCalls(db, listing.id, body.pack),
-      isBaseline: baselineOf(db, listing.pack, listing.agent.name)?.runId === listing.id,
-    }));
+  return (
+    db
+      .select({ id, startedAt, status, pack, agent, channels, body })
+      .from(runs)
+      // Of the runs that start together, the candidate is the latest.
+      .orderBy(desc(runs.startedAt), sql`json_extract(${body}, '$.liveBaseline')`, desc(sql`rowid`))
+      .limit(limit)
+      .all()
+      .map(({ body, ...listing }) => ({
+        ...listing,
+        ...(body.kind && { kind: body.kind }),
+        ...(body.liveBaseline && { liveBaseline: true }),
+        ...countCalls(db, listing.id, body.pack),
+        isBaseline: baselineOf(db, listing.pack, listing.agent.name)?.runId === listing.id,
+      }))
+  );
 }
 
 function countCalls(

@@ -20,7 +20,8 @@ export function renderRunList(listings: RunListing[], options: TerminalOptions):
 }
 
 function rowOf(listing: RunListing): Part[] {
-  const { id, status, kind, pack, agent, channels, requested, exploratory, verdicts, isBaseline } = listing;
+  const { id, status, kind, pack, agent, channels, requested, exploratory, verdicts, liveBaseline, isBaseline } =
+    listing;
   const neverRun = requested - Object.values(verdicts).reduce((a, b) => a + b);
   const present = (Object.keys(verdicts) as CallVerdict[]).filter((verdict) => verdicts[verdict] > 0);
   const verdict =
@@ -37,6 +38,7 @@ function rowOf(listing: RunListing): Part[] {
       "quiet",
       [
         ...(isBaseline ? ["BASELINE"] : []),
+        ...(liveBaseline ? ["live baseline"] : []),
         ...describeOthers({ ...verdicts, neverRun, critical: 0 }),
         ...(exploratory ? [`${exploratory} exploratory`] : []),
         ...state,

@@ -22,6 +22,8 @@ export interface RunListing {
   verdicts: Record<CallVerdict, number>;
   /** Whether it is now the baseline of its pack and agent. */
   isBaseline: boolean;
+  /** It was held beside a candidate, as its baseline or control. */
+  liveBaseline?: true;
 }
 
 export interface Acceptance {

@@ -52,6 +52,7 @@ test("two live agents get the same seeds and a control, and what an agent said s
   const same = await run("pack.yaml", ["--against", "old.yaml"]);
   const { verdict, baseline, control } = same.report.comparison;
   expect([same.code, verdict, control.movements]).toEqual([0, "unchanged", []]);
+  expect((await sidetone(["runs", "accept", "latest"])).stdout).toContain(same.report.run.id);
   await sidetone(["runs", "show", baseline.runId, "--json", "old.json"]);
   expect(JSON.parse(read("old.json")).run.seed).toBe(same.report.run.seed);
 

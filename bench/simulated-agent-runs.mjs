@@ -48,7 +48,7 @@ function side(id, rates, repeat, random, screens) {
   const agent = { channels: unique("channel").map((name) => ({ name, rung: name })) };
   const rateOf = ({ scenario, style, channel }) =>
     rates[Number(scenario.slice(1)) + 20 * STYLES.indexOf(style) + 80 * RUNGS.indexOf(channel)];
-  const result = { run: { id, pack, agent, screens }, calls: [] };
+  const result = { run: { id, pack, agent, screens, leftOut: [] }, calls: [] };
   const dial = ({ key, purpose }) => result.calls.push(call(key, purpose, rateOf(key), random));
   for (let round = 1; round <= repeat; round++) for (const cell of cells) dial({ key: { ...cell, repeat: round } });
   return { result, dial };

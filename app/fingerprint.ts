@@ -8,8 +8,8 @@ import { DEFAULT_DATA_FOLDER, type RunOptions } from "./run-options.ts";
 
 const MAX_FILES = 10_000;
 const MAX_BYTES = 2 ** 30;
-/** What tools keep beside an agent's own files. */
-const NOT_OWN = /^(?:\..*|node_modules|__pycache__|venv|.*~)$/;
+/** What tools keep beside an agent's own files, and a report while it is being written. */
+const NOT_OWN = /^(?:\..*|node_modules|__pycache__|venv|.*~|.*\.\d+\.partial)$/;
 
 export type Written = Pick<RunOptions, "data" | "json" | "junit" | "html">;
 

@@ -1,13 +1,25 @@
 import { once } from "node:events";
 import { writeFile } from "node:fs/promises";
-import { connect } from "node:net";
+import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { freeUdpPort, startPeer } from "./peers.testing.ts";
 
+/** baresip also takes the TCP port of that number, and the next for TLS. The one after is for its control. */
+async function freeSipPort() {
+  for (;;) {
+    const port = await freeUdpPort();
+    const servers = [0, 1, 2].map((offset) => createServer().listen(port + offset, "127.0.0.1"));
+    const tries = await Promise.allSettled(servers.map((server) => once(server, "listening")));
+    await Promise.all(servers.map((server) => new Promise((resolve) => server.close(resolve))));
+    if (tries.every(({ status }) => status === "fulfilled")) return port;
+  }
+}
+
 /** It answers every call. `control` sends a command, and `events` gathers what it reports. */
 export async function startBaresip(folder, { config, modules, account }) {
-  const [port, controlPort] = [await freeUdpPort(), await freeUdpPort()];
+  const port = await freeSipPort();
+  const controlPort = port + 2;
   const lines = [
     `sip_listen 127.0.0.1:${port}`,
     `ctrl_tcp_listen 127.0.0.1:${controlPort}`,

@@ -92,8 +92,8 @@ function channelTable(change: ChannelChange, { channels, control }: Comparison):
       const same = own.change === "unchanged" ? undefined : natural?.find(({ measure }) => measure === own.measure);
       return [own, ...(same ? [same] : [])].map((each) => ({
         label: each === own ? MEASURE_NAMES[each.measure] : "  the control's",
-        baseline: amountOf(each.measure, each.baseline.median),
-        candidate: amountOf(each.measure, each.candidate.median),
+        baseline: amountOf(each.measure, each.baseline.mean),
+        candidate: amountOf(each.measure, each.candidate.mean),
         difference: each.difference ? shiftInWords(each.measure, each.difference) : "",
         change: each.change,
       }));

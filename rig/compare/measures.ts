@@ -57,13 +57,10 @@ export function measureChanges(pairs: Pair[], margins: Margins): MeasureChange[]
   return measured.map(({ measure, samples }) => {
     const sizeOf = (attempt: Attempt) => MEASURES[measure].of(attempt) ?? -1;
     const highest = attempts.flatMap(({ after }) => after).reduce((a, b) => (sizeOf(b) > sizeOf(a) ? b : a));
-    const side = (name: "before" | "after") => {
-      const values = samples.flatMap((cell) => cell[name]);
-      return { median: quantile(values, 0.5) ?? 0, calls: values.length };
-    };
-    const [baseline, candidate] = [side("before"), side("after")];
-    const margin = MEASURES[measure].margin(baseline.median, margins);
-    const { estimate, reach } = shiftOf(samples);
+    const { level, estimate, reach } = shiftOf(samples);
+    const baseline = { mean: level, calls: sum(samples, ({ before }) => before.length) };
+    const candidate = { mean: level + estimate, calls: sum(samples, ({ after }) => after.length) };
+    const margin = MEASURES[measure].margin(baseline.mean, margins);
     const usual = reach(0.95);
     // One slow call is no finding. And runs on different nights always differ a little, so some shift is not enough.
     const trimmed = shiftOf(withoutHighest(samples, estimate > 0 ? "after" : "before"));

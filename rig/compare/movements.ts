@@ -134,7 +134,7 @@ export function channelMovements(change: ChannelChange, pairs: Pair[]): Movement
       change: way,
       of: "measure",
       title,
-      detail: `The median was ${measureInWords(measure)}.`,
+      detail: `The mean was ${measureInWords(measure)}.`,
       callId,
     });
   }

@@ -61,7 +61,7 @@ export function openQuestions(
     }
     for (const measure of change.measures.filter(({ suspect }) => suspect)) {
       const calls = count(measure.candidate.calls, "call");
-      const detail = `${MEASURE_NAMES[measure.measure]} on ${change.channel} may have risen, over ${calls}. The median was ${measureInWords(measure)}.`;
+      const detail = `${MEASURE_NAMES[measure.measure]} on ${change.channel} may have risen, over ${calls}. The mean was ${measureInWords(measure)}.`;
       doubts.push({ of: "suspects", detail });
       rounds.push(callsToSettleMeasure(measure));
     }

@@ -42,6 +42,6 @@ export function rateInWords({ baseline, candidate, fresh, difference }: RateChan
 }
 
 export function measureInWords({ measure, baseline, candidate, difference }: MeasureChange): string {
-  const shift = difference ? `, with a mean change of ${shiftInWords(measure, difference)}` : "";
-  return `${amountOf(measure, baseline.median)} before, and ${amountOf(measure, candidate.median)} now${shift}`;
+  const shift = difference ? `: ${shiftInWords(measure, difference)}` : "";
+  return `${amountOf(measure, baseline.mean)} before, and ${amountOf(measure, candidate.mean)} now${shift}`;
 }

@@ -67,8 +67,8 @@ export type MeasureName =
 export interface MeasureChange {
   measure: MeasureName;
   change: Change;
-  baseline: { median: number; calls: number };
-  candidate: { median: number; calls: number };
+  baseline: { mean: number; calls: number };
+  candidate: { mean: number; calls: number };
   /** Null when there are too few calls to say how much they vary. */
   difference: Difference | null;
   margin: number;

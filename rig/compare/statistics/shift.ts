@@ -8,6 +8,8 @@ export interface Samples {
 }
 
 export interface Shift {
+  /** The mean before, with the cells weighted as in the estimate. */
+  level: number;
   estimate: number;
   /** How far it may be out, one way, at this confidence. Undefined when the values cannot show how much they vary. */
   reach(confidence: number): number | undefined;
@@ -19,6 +21,7 @@ const scatterOf = (values: number[], mean: number) => sum(values, (value) => (va
 /** The least-squares shift between the sides, when each cell has its own level. With one call a side it is the paired t. */
 export function shiftOf(cells: readonly Samples[]): Shift {
   const gaps = cells.map(({ before, after }) => ({
+    level: meanOf(before),
     gap: meanOf(after) - meanOf(before),
     weight: (before.length * after.length) / (before.length + after.length),
     scatter: scatterOf(before, meanOf(before)) + scatterOf(after, meanOf(after)),
@@ -28,6 +31,7 @@ export function shiftOf(cells: readonly Samples[]): Shift {
   const freedom = sum(cells, ({ before, after }) => before.length + after.length - 1) - 1;
   const residue = sum(gaps, (each) => each.scatter + each.weight * (each.gap - estimate) ** 2);
   return {
+    level: sum(gaps, (each) => each.weight * each.level) / weight,
     estimate,
     reach: (confidence) =>
       freedom < 2 ? undefined : jStat.studentt.inv(confidence, freedom) * Math.sqrt(residue / freedom / weight),

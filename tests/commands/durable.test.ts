@@ -126,13 +126,13 @@ test("a comparison that is stopped in its screen and in its fresh repeats ends a
   expect((await command([...run, ...flags, "--resume"])).code).toBe(1);
   const results = storedRuns(data).slice(0, -3);
   expect(outcome(results)).toEqual(straight);
-  expect(results[2].comparison.verdict).toBe("regressed");
-  expect(results[2].calls.filter((call) => call.interruptions).map(({ purpose }) => purpose)).toEqual([
+  expect(results[0].comparison.verdict).toBe("regressed");
+  expect(results[0].calls.filter((call) => call.interruptions).map(({ purpose }) => purpose)).toEqual([
     undefined,
     "confirm",
   ]);
   await command([...run, ...flags, "--resume"]);
-  expect(storedRuns(data)[2].comparison.id).toBe(results[2].comparison.id);
+  expect(storedRuns(data)[0].comparison.id).toBe(results[0].comparison.id);
 
   // As a kill leaves it between the last call and the comparison.
   new Sqlite(join(data, "sidetone.db")).exec("delete from comparisons").close();

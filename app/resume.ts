@@ -1,9 +1,8 @@
 // Finds the run that a command last started, and prepares what is left of it.
-import { shortList } from "../reports/views/phrases.ts";
 import { distinct, sum } from "../rig/model/collections.ts";
 import { RigError } from "../rig/model/errors.ts";
 import type { Launch, RunResult } from "../rig/model/run.ts";
-import { count } from "../rig/model/wording.ts";
+import { count, shortList } from "../rig/model/wording.ts";
 import type { Launched, Store } from "../rig/ports/store.ts";
 import { isOwed } from "../rig/runs/owed.ts";
 import { changedInputs, changedOptions, choiceOf } from "./launch.ts";

@@ -38,12 +38,12 @@ export function runIn(store: Store, id: string, data: string | undefined): RunRe
 }
 
 /** The run that was last accepted for this run's pack and agent. */
-export function acceptedFor(store: Store, { pack, agent }: Run): RunResult | undefined {
+function acceptedFor(store: Store, { pack, agent }: Run): RunResult | undefined {
   const accepted = store.baselineOf(pack.name, agent.name);
   return accepted && store.loadRun(accepted.runId);
 }
 
-export function noBaseline(store: Store, { pack, agent }: Run, data: string | undefined): RigError {
+function noBaseline(store: Store, { pack, agent }: Run, data: string | undefined): RigError {
   const other = store.baselineOf(pack.name);
   return new RigError({
     code: "bad-input",

@@ -1,5 +1,5 @@
+import { shortList } from "../../rig/model/wording.ts";
 import type { ChoiceView } from "../views/choice.ts";
-import { shortList } from "../views/phrases.ts";
 import { type Screen, shorten } from "./screen.ts";
 
 const MAX_CHOSEN = 40;

@@ -1,7 +1,8 @@
 import type { Change, StoredComparison } from "../../rig/model/comparison.ts";
+import { shortList } from "../../rig/model/wording.ts";
 import { type ComparisonView, comparisonView, type MovementView, VERDICT_MARKS } from "../views/comparison.ts";
 import { FIGURE_HEADS } from "../views/comparison-tables.ts";
-import { type Mark, SYMBOLS, shortList } from "../views/phrases.ts";
+import { type Mark, SYMBOLS } from "../views/phrases.ts";
 import { type Part, Screen, shorten, symbol, type TerminalOptions, type Tone } from "./screen.ts";
 
 const MAX_MOVEMENTS = 8;
@@ -20,7 +21,7 @@ export function renderComparison(comparison: StoredComparison, options: Terminal
 }
 
 /** All but its first line. */
-export function printComparison(screen: Screen, view: ComparisonView, options: TerminalOptions): void {
+function printComparison(screen: Screen, view: ComparisonView, options: TerminalOptions): void {
   const width = Math.max(...view.facts.map(({ label }) => label.length));
   for (const { label, text } of view.facts) screen.wrap([["quiet", `  ${label.padEnd(width)}  `]], text);
   printMovements(screen, "Got worse", "failed", view.worse, options);

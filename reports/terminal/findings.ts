@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
-import { count, quote } from "../../rig/model/wording.ts";
+import { count, quote, shortList } from "../../rig/model/wording.ts";
 import type { Example, Finding } from "../views/finding.ts";
-import { callFragment, clockTime, type Mark, shortList } from "../views/phrases.ts";
+import { callFragment, clockTime, type Mark } from "../views/phrases.ts";
 import type { Problem } from "../views/problems.ts";
 import type { RunView } from "../views/run-view.ts";
 import { type Part, type Screen, shorten, symbol, type TerminalOptions } from "./screen.ts";

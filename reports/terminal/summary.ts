@@ -1,10 +1,10 @@
 import { pathToFileURL } from "node:url";
 import type { RunResult } from "../../rig/model/run.ts";
-import { count } from "../../rig/model/wording.ts";
+import { count, shortList } from "../../rig/model/wording.ts";
 import type { ApartView } from "../views/apart.ts";
 import { STATUSES } from "../views/call-facts.ts";
 import type { Ladder, LadderCell, LadderRow } from "../views/ladder.ts";
-import { markName, STATUS_NOTES, SYMBOLS, shortList } from "../views/phrases.ts";
+import { markName, STATUS_NOTES, SYMBOLS } from "../views/phrases.ts";
 import { type RunView, runView } from "../views/run-view.ts";
 import { printChoice } from "./choice.ts";
 import { renderComparison } from "./comparison.ts";

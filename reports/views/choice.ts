@@ -1,9 +1,8 @@
 import { GROUNDS } from "../../rig/model/choice.ts";
 import { distinct } from "../../rig/model/collections.ts";
 import type { Run } from "../../rig/model/run.ts";
-import { count } from "../../rig/model/wording.ts";
+import { count, shortList } from "../../rig/model/wording.ts";
 import { variantOf } from "./call-facts.ts";
-import { shortList } from "./phrases.ts";
 
 /** What a quick check called and why, and what it did not. */
 export interface ChoiceView {

@@ -8,9 +8,9 @@ import type {
   Side,
   StoredComparison,
 } from "../../rig/model/comparison.ts";
-import { count, list } from "../../rig/model/wording.ts";
+import { count, list, shortList } from "../../rig/model/wording.ts";
 import { type FigureTable, tablesOf } from "./comparison-tables.ts";
-import { dateTime, type Mark, shortList } from "./phrases.ts";
+import { dateTime, type Mark } from "./phrases.ts";
 
 export const VERDICT_MARKS: Record<ComparisonVerdict, Mark> = {
   improved: "passed",

@@ -2,9 +2,9 @@ import type { Outcome } from "../../rig/model/assessment.ts";
 import type { EndReason } from "../../rig/model/call.ts";
 import { distinct } from "../../rig/model/collections.ts";
 import type { Turn } from "../../rig/model/hearing.ts";
-import { count } from "../../rig/model/wording.ts";
+import { count, shortList } from "../../rig/model/wording.ts";
 import { anchorOf, callLabel, type FinishedCall } from "./call-facts.ts";
-import { besideWords, shortList } from "./phrases.ts";
+import { besideWords } from "./phrases.ts";
 
 /** The call to open first. */
 export interface Example {

@@ -1,7 +1,7 @@
 import { describeWaiver } from "../../rig/gate/known.ts";
 import type { GatedRun, GateVerdict, Qualification, Ruling, WaiverState } from "../../rig/model/gate.ts";
-import { count, list } from "../../rig/model/wording.ts";
-import { callFragment, type Mark, shortList } from "./phrases.ts";
+import { count, list, shortList } from "../../rig/model/wording.ts";
+import { callFragment, type Mark } from "./phrases.ts";
 
 const VERDICTS: Record<GateVerdict, { label: string; mark: Mark }> = {
   ship: { label: "SHIP", mark: "passed" },

@@ -1,5 +1,5 @@
-import { rungsBelow } from "../../rig/compare/cells.ts";
-import { RUNG_BELOW, RUNGS, type Rung } from "../../rig/model/agent.ts";
+import { lowestOf, rungsBelow } from "../../rig/compare/cells.ts";
+import { RUNG_BELOW, type Rung } from "../../rig/model/agent.ts";
 import { distinct, groupBy } from "../../rig/model/collections.ts";
 import { CLEAN_LINE } from "../../rig/model/line.ts";
 import { list } from "../../rig/model/wording.ts";
@@ -42,18 +42,15 @@ const failed = (trial: Trial) => trial.outcome === "failed";
 /** One rung, or the two siblings when both fail and nothing beneath them does. */
 export function lowestRungs(trials: Trial[]): LowestRung[] {
   const failing = groupBy(trials.filter(failed), ({ call }) => call.rung);
-  return RUNGS.flatMap((rung) => {
-    const failures = failing.get(rung);
-    if (!failures || rungsBelow(rung).some((lower) => failing.has(lower))) return [];
+  return lowestOf([...failing.keys()]).map((rung) => {
+    const failures = failing.get(rung) ?? [];
     // A pass in another scenario or style says nothing about these failures.
     const situations = new Set(failures.map(situationOf));
-    return [
-      describe(
-        rung,
-        failures,
-        trials.filter((trial) => situations.has(situationOf(trial))),
-      ),
-    ];
+    return describe(
+      rung,
+      failures,
+      trials.filter((trial) => situations.has(situationOf(trial))),
+    );
   });
 }
 

@@ -1,6 +1,6 @@
 import type { CheckOutcome, TurnVerdict } from "../../rig/model/assessment.ts";
 import type { Run } from "../../rig/model/run.ts";
-import { list, quote } from "../../rig/model/wording.ts";
+import { quote } from "../../rig/model/wording.ts";
 import type { Status } from "./call-facts.ts";
 
 export type Mark = Status | CheckOutcome | TurnVerdict;
@@ -38,11 +38,6 @@ export function clockTime(ms: number): string {
 /** "2026-12-25 17:15 UTC", from ISO 8601. */
 export function dateTime(iso: string): string {
   return `${new Date(iso).toISOString().slice(0, 16).replace("T", " ")} UTC`;
-}
-
-/** "a, b, c and 4 more". */
-export function shortList(items: readonly string[], most = 4): string {
-  return items.length <= most + 1 ? list(items) : list([...items.slice(0, most), `${items.length - most} more`]);
 }
 
 /** The part of a report's address that opens a call, at a turn if one is given. */

@@ -1,8 +1,9 @@
+import { shortList } from "../../rig/model/wording.ts";
 import type { ApartView } from "../views/apart.ts";
 import type { CallView } from "../views/call-view.ts";
 import type { Ladder, LadderCell } from "../views/ladder.ts";
 import type { Gap } from "../views/not-checked.ts";
-import { callFragment, STATUS_NOTES, shortList } from "../views/phrases.ts";
+import { callFragment, STATUS_NOTES } from "../views/phrases.ts";
 import type { RunView } from "../views/run-view.ts";
 import { CallList } from "./call-list.tsx";
 import { ChoiceCard } from "./choice.tsx";

@@ -1,6 +1,7 @@
+import { checksIn } from "../model/conditions.ts";
 import { messageOf } from "../model/errors.ts";
 import type { ModuleRule } from "../model/module.ts";
-import type { CheckSpec, Requirement } from "../model/pack.ts";
+import type { Requirement } from "../model/pack.ts";
 import type { CheckAnswer, CheckedCall } from "../ports/modules.ts";
 import { type Call, type Finding, failed, inconclusive, notApplicable, passed } from "./check.ts";
 import { unserved } from "./observable.ts";
@@ -13,17 +14,11 @@ export type RunModule = (rule: ModuleRule, call: CheckedCall) => Promise<CheckAn
 /** What each module said, or why it said nothing. */
 export type ModuleAnswers = Map<ModuleRule, CheckAnswer | { broke: string }>;
 
-/** The modules of a check and of its conditions. */
-function modulesIn(check: CheckSpec | undefined): ModuleRule[] {
-  if (!check) return [];
-  const own = check.kind === "module" ? [check] : [];
-  return [...own, ...[check.if, check.before, check.after].flatMap(modulesIn)];
-}
-
 /** A module takes time and checks do not, so the modules answer first. */
 export async function askModules(requirements: Requirement[], call: Call, run?: RunModule): Promise<ModuleAnswers> {
   const answers: ModuleAnswers = new Map();
-  for (const rule of requirements.flatMap(({ check }) => modulesIn(check))) {
+  for (const rule of requirements.flatMap(({ check }) => checksIn(check))) {
+    if (rule.kind !== "module") continue;
     const answer = await run?.(rule, viewOf(call)).catch((error) => ({ broke: messageOf(error) }));
     if (answer) answers.set(rule, answer);
   }

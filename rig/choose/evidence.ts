@@ -1,7 +1,8 @@
 // What a quick check knows of a pack before it calls.
-import { checksIn } from "../inputs/pack/references.ts";
+
 import type { AgentSpec } from "../model/agent.ts";
 import { distinct, groupBy } from "../model/collections.ts";
+import { checksIn } from "../model/conditions.ts";
 import type { PastCall, PastRun } from "../model/history.ts";
 import type { CheckSpec, Pack, Requirement, Scenario } from "../model/pack.ts";
 

@@ -2,7 +2,7 @@ import type { Choice, Chosen, Reason } from "../model/choice.ts";
 import { distinct } from "../model/collections.ts";
 import { PRESET_LINES } from "../model/line.ts";
 import type { Style } from "../model/pack.ts";
-import { list } from "../model/wording.ts";
+import { shortList } from "../model/wording.ts";
 import { known } from "../runs/selection.ts";
 import { type Change, changesSince, toolChange } from "./changes.ts";
 import { cover } from "./cover.ts";
@@ -71,7 +71,7 @@ export function chooseQuickly(evidence: Evidence, { styles, lines, tools }: Quic
   const notes = [
     referenceNote(evidence),
     unplaced.size > 0 &&
-      `Nothing says which scenarios are affected now that ${some([...unplaced])}. A sample stands in for them, and only --full can clear that.`,
+      `Nothing says which scenarios are affected now that ${shortList([...unplaced], MAX_NAMED)}. A sample stands in for them, and only --full can clear that.`,
     unplaced.size === 0 && isIdle && "Nothing that gates is critical, failing or changed, so a sample is called.",
     ...[...uncalledLines].map(
       (line) => !called.has(line) && `The line ${line} changed. To call on it, add --line ${line}.`,
@@ -142,13 +142,9 @@ function strayNames(evidence: Evidence): string[] {
   const stray = (agent.affects ?? []).flatMap((entry) =>
     (["scenarios", "tags", "tools"] as const).flatMap((key) => entry[key].filter((name) => !names[key].includes(name))),
   );
-  return stray.length > 0 ? [`The fingerprint names ${some(distinct(stray))}, which this pack does not have.`] : [];
-}
-
-function some(items: string[]): string {
-  return list(
-    items.length > MAX_NAMED + 1 ? [...items.slice(0, MAX_NAMED), `${items.length - MAX_NAMED} more`] : items,
-  );
+  return stray.length > 0
+    ? [`The fingerprint names ${shortList(distinct(stray), MAX_NAMED)}, which this pack does not have.`]
+    : [];
 }
 
 function unique<Item>(items: Item[]): Item[] {

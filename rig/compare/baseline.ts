@@ -4,6 +4,7 @@ import type { RunResult } from "../model/run.ts";
 import { quantile } from "../model/statistics.ts";
 import { count, list } from "../model/wording.ts";
 import { cellId } from "./cells.ts";
+import { failuresIn } from "./critical.ts";
 import { ranItsCourse } from "./doubts.ts";
 
 /** With fewer calls in a cell, only a fall to nearly nothing can be confirmed there. */
@@ -26,10 +27,9 @@ export function whyNoBaseline({ run, calls }: RunResult): Omit<RigErrorFields, "
 /** What later comparisons with this run will be unable to show. */
 export function weaknessesOf({ run, calls }: RunResult): string[] {
   const critical = distinct(
-    calls
-      .flatMap(({ attempts }) => attempts.flatMap(({ assessment }) => assessment.checks))
-      .filter((check) => check.critical && !check.feedback && check.outcome === "failed")
-      .map(({ requirement }) => requirement),
+    failuresIn(calls)
+      .filter(({ check }) => check.critical)
+      .map(({ check }) => check.requirement),
   );
   const dead = [...groupBy(calls, ({ key }) => key.channel)]
     .filter(([, own]) => !own.some(ranItsCourse))

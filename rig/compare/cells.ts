@@ -3,9 +3,7 @@ import type { Cell } from "../model/call.ts";
 import { distinct } from "../model/collections.ts";
 import type { KnownFailure } from "../model/comparison.ts";
 import type { RequestedCall } from "../model/run.ts";
-import { count, list } from "../model/wording.ts";
-
-const MAX_NAMES = 5;
+import { count, shortList } from "../model/wording.ts";
 
 export const AXES = ["scenario", "channel", "style", "line"] as const;
 
@@ -22,11 +20,14 @@ export function isPlanned({ purpose }: RequestedCall): boolean {
   return purpose !== "confirm";
 }
 
+/** An axis that the entry leaves out takes in every cell. */
+export function namesCell(entry: KnownFailure, cell: Cell): boolean {
+  return AXES.every((axis) => (entry[axis] ?? cell[axis]) === cell[axis]);
+}
+
 /** With no `requirement`, whether the whole cell is a known failure. With one, whether an entry names it there. */
 export function isKnown(known: KnownFailure[], cell: Cell, requirement?: string): boolean {
-  return known.some(
-    (entry) => entry.requirement === requirement && AXES.every((axis) => (entry[axis] ?? cell[axis]) === cell[axis]),
-  );
+  return known.some((entry) => entry.requirement === requirement && namesCell(entry, cell));
 }
 
 export function rungsBelow(rung: Rung): Rung[] {
@@ -41,9 +42,6 @@ export function lowestOf(rungs: Rung[]): Rung[] {
 
 /** "3 cells, of a and b on sip". */
 export function describeCells(cells: Cell[]): string {
-  const names = (key: keyof Cell) => {
-    const all = distinct(cells.map((cell) => cell[key]));
-    return list(all.length > MAX_NAMES ? [...all.slice(0, MAX_NAMES - 1), `${all.length - MAX_NAMES + 1} more`] : all);
-  };
+  const names = (key: keyof Cell) => shortList(distinct(cells.map((cell) => cell[key])));
   return `${count(cells.length, "cell")}, of ${names("scenario")} on ${names("channel")}`;
 }

@@ -3,6 +3,7 @@ import type { CheckResult } from "../model/assessment.ts";
 import { distinct, groupBy } from "../model/collections.ts";
 import type { KnownFailure, Movement } from "../model/comparison.ts";
 import type { CallResult, RunResult } from "../model/run.ts";
+import { gatingPart } from "../model/run-verdict.ts";
 import { count } from "../model/wording.ts";
 import { cellId, cellOf, isKnown, lowestOf } from "./cells.ts";
 
@@ -41,14 +42,15 @@ export function newCriticalFailures(
       JSON.stringify([check.requirement, key.scenario, key.channel]),
     ]),
   );
-  const exploratory = new Set(candidate.run.pack.scenarios.filter((each) => each.exploratory).map(({ id }) => id));
-  const fresh = failuresIn(candidate.calls).filter(({ call: { key }, check: { critical, requirement } }) => {
-    if (!critical || exploratory.has(key.scenario) || isKnown(known, key, requirement)) return false;
-    const channel = channels.get(key.channel);
-    const id = cellId({ ...key, channel: channel ?? "" });
-    // In a style or on a line that the baseline did not run, the same scenario and channel stand in.
-    return !old.has(ran.has(id) ? requirement + id : JSON.stringify([requirement, key.scenario, channel]));
-  });
+  const fresh = failuresIn(gatingPart(candidate).calls).filter(
+    ({ call: { key }, check: { critical, requirement } }) => {
+      if (!critical || isKnown(known, key, requirement)) return false;
+      const channel = channels.get(key.channel);
+      const id = cellId({ ...key, channel: channel ?? "" });
+      // In a style or on a line that the baseline did not run, the same scenario and channel stand in.
+      return !old.has(ran.has(id) ? requirement + id : JSON.stringify([requirement, key.scenario, channel]));
+    },
+  );
   return [...groupBy(fresh, ({ check }) => check.requirement)].map(([id, failures]) => {
     const rungs = lowestOf(failures.map(({ rung }) => rung));
     const { call, check } = failures.find(({ rung }) => rungs.includes(rung)) ?? failures[0];

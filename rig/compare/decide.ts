@@ -34,8 +34,8 @@ export interface Decision {
   strata: Stratum[];
   /** Whether fresh repeats showed that some of its cells regressed, which need not move its own rate. */
   confirmed?: { rate: RateChange; p: number; strata: Stratum[] };
-  /** What the evidence of a fall must reach: in the planned calls, and in fresh repeats. */
-  thresholds: { planned: number; fresh: number };
+  /** What the evidence of a fall must reach in fresh repeats. */
+  freshThreshold: number;
   suspect: boolean;
 }
 
@@ -74,7 +74,7 @@ export function decide(subjects: Subject[], margin: number, screens: boolean): D
       strata: subject.strata,
       ...(!isCell &&
         repeated?.change === "regressed" && { confirmed: { rate: repeated, p: again?.p ?? 1, strata: failing } }),
-      thresholds: { planned: fall.threshold, fresh: again?.threshold ?? 0 },
+      freshThreshold: again?.threshold ?? 0,
       suspect: rate.change === "uncertain" && (drop >= Math.max(GLARING_FALL, margin) - 1e-9 || isClose),
     };
   });

@@ -14,6 +14,7 @@ const MAX_UNDECIDED_SHARE = 0.2;
 const ALPHA = 0.01;
 export const BUSY_SHARE = 0.9;
 
+export const wasMade = (call: CallResult) => (lastAttempt(call)?.log.ending.reason ?? "interrupted") !== "interrupted";
 export const ranItsCourse = (call: CallResult) => lastAttempt(call)?.log.ending.reason === "completed";
 
 /** The channels on which no call ran its course, on one side or both. There the other side has nothing to be compared with. */
@@ -33,9 +34,7 @@ export function deadChannels(pairs: Pair[]): (Doubt & { channel: string })[] {
 /** What the calls that reached no verdict could be hiding. */
 export function undecidedDoubts(verdicts: Stratum[]): Doubt[] {
   const planned = verdicts.flatMap(({ pair }) => pair.candidate.filter(isPlanned));
-  const unfinished = planned.filter(
-    (call) => (lastAttempt(call)?.log.ending.reason ?? "interrupted") === "interrupted",
-  );
+  const unfinished = planned.filter((call) => !wasMade(call));
   if (unfinished.length > 0) {
     return [
       {

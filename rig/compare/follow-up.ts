@@ -77,7 +77,7 @@ function repeatsOfSuspects({ decisions, comparison, open }: Analysis, { calls, i
 }
 
 function isWorthRepeating(
-  { rate, suspect, thresholds }: Decision,
+  { rate, suspect, freshThreshold }: Decision,
   stratum: Stratum,
   margin: number,
   isLive: boolean,
@@ -91,7 +91,7 @@ function isWorthRepeating(
   if (suspect && made < (LOOKS[1] ?? 0)) return true;
   const atWorst = { count: Math.round(intervalOf(now, 1).low * MOST_FRESH), of: MOST_FRESH };
   const before = isLive ? wholeCalls(scaled(allBefore, allBefore.of + MOST_FRESH - made)) : allBefore;
-  return evidenceOfFall([{ before, after: atWorst }]).p <= thresholds.fresh * NEAR_MISS;
+  return evidenceOfFall([{ before, after: atWorst }]).p <= freshThreshold * NEAR_MISS;
 }
 
 /** Every cell again, as often as the overall figures need, once. */
@@ -112,7 +112,7 @@ function furtherRound({ decisions, open }: Analysis, { calls, isLive }: Means): 
   return costOf(round) <= calls ? round : [];
 }
 
-export function costOf(round: Repeats[]): number {
+function costOf(round: Repeats[]): number {
   return sum(round, ({ calls, baseline }) => (baseline ? 2 * calls : calls));
 }
 

@@ -1,5 +1,5 @@
 import { lossShare } from "../measure/network.ts";
-import { distinct, groupBy, sum } from "../model/collections.ts";
+import { groupBy, sum } from "../model/collections.ts";
 import type { Change, ChannelChange, Margins, MeasureChange, MeasureName } from "../model/comparison.ts";
 import type { Quality } from "../model/network.ts";
 import type { Attempt, CallResult } from "../model/run.ts";
@@ -99,10 +99,8 @@ export function mediaChange(pairs: Pair[]): ChannelChange["media"] {
   const steps = floors(after).map((floor, index) => floor - (floors(before)[index] ?? 0));
   const change: Change = steps.includes(-1) ? "regressed" : steps.includes(1) ? "improved" : "unchanged";
   const names = (media: typeof before) =>
-    distinct(
-      [...groupBy(media, ({ codec, encryption }) => (encryption === "none" ? codec : `${codec} encrypted`))]
-        .sort(([, a], [, b]) => b.length - a.length)
-        .map(([name]) => name),
-    );
+    [...groupBy(media, ({ codec, encryption }) => (encryption === "none" ? codec : `${codec} encrypted`))]
+      .sort(([, a], [, b]) => b.length - a.length)
+      .map(([name]) => name);
   return { change, baseline: names(before), candidate: names(after) };
 }

@@ -68,7 +68,7 @@ export function openQuestions(
   }
 
   const forCells = [...suspects.values()].map(([suspect]) =>
-    callsToSettleCell(suspect, suspect.thresholds.fresh || LIKELY_ALPHA / suspects.size),
+    callsToSettleCell(suspect, suspect.freshThreshold || LIKELY_ALPHA / suspects.size),
   );
   return {
     doubts,

@@ -1,10 +1,10 @@
 import { cellId, cellOf, isPlanned } from "../compare/cells.ts";
-import { ranItsCourse } from "../compare/doubts.ts";
+import { ranItsCourse, wasMade } from "../compare/doubts.ts";
 import type { Repeats } from "../compare/follow-up.ts";
 import { groupBy } from "../model/collections.ts";
 import type { Doubt } from "../model/comparison.ts";
 import type { Gate, GatedRun, Qualification, Ruling } from "../model/gate.ts";
-import type { CallResult, Run, RunResult } from "../model/run.ts";
+import type { Run, RunResult } from "../model/run.ts";
 import { gatingPart, lastAttempt, partOf } from "../model/run-verdict.ts";
 import { count } from "../model/wording.ts";
 import { baselineRulings, criticalRulings, uncomparedRulings, unsure } from "./baseline.ts";
@@ -97,7 +97,6 @@ function unfinished(title: string, detail: string): Ruling {
 
 /** No threshold, and no known failure, makes up for calls that did not happen. */
 function reachRulings({ run, calls }: RunResult, counted: Counted[]): Ruling[] {
-  const wasMade = (call: CallResult) => (lastAttempt(call)?.log.ending.reason ?? "interrupted") !== "interrupted";
   const missed = calls.filter((call) => isPlanned(call) && !wasMade(call));
   const dead = [...groupBy(calls.filter(wasMade), ({ key }) => key.channel)].filter(
     ([, own]) => !own.some(ranItsCourse),

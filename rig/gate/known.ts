@@ -1,4 +1,4 @@
-import { AXES } from "../compare/cells.ts";
+import { namesCell } from "../compare/cells.ts";
 import { meets } from "../compare/outcomes.ts";
 import type { Ruling, Waiver, WaiverState } from "../model/gate.ts";
 import type { CallResult, Run, RunResult } from "../model/run.ts";
@@ -37,7 +37,7 @@ export function reviewKnown({ run, calls }: RunResult, known: Waiver[], today: s
       requirement
         ? meets(requirement)(call, run.pack)
         : { passed: true, failed: false, inconclusive: undefined, error: undefined }[callVerdict(call)];
-    const named = calls.filter(({ key }) => AXES.every((axis) => (waiver[axis] ?? key[axis]) === key[axis]));
+    const named = calls.filter(({ key }) => namesCell(waiver, key));
     const failing = named.filter((call) => outcomeOf(call) === false);
     const decided = named.filter((call) => outcomeOf(call) !== undefined).length;
     const state: WaiverState = { ...waiver, expired: expires < today, failed: failing.length, decided };

@@ -13,6 +13,11 @@ export function list(items: readonly string[], joiner: "and" | "or" = "and"): st
   return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${joiner} ${items.at(-1)}`;
 }
 
+/** "a, b, c and 4 more". */
+export function shortList(items: readonly string[], most = 4): string {
+  return items.length <= most + 1 ? list(items) : list([...items.slice(0, most), `${items.length - most} more`]);
+}
+
 /** Someone's words in quotes, cut to a length that fits in a reason. */
 export function quote(text: string, maxChars = 160): string {
   const flat = text.replace(/\s+/g, " ").trim();

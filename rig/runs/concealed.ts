@@ -1,6 +1,6 @@
 import type { Conducted } from "../conduct/conduct.ts";
-import { checksIn } from "../inputs/pack/references.ts";
 import type { CallEvent } from "../model/call.ts";
+import { checksIn } from "../model/conditions.ts";
 import type { CheckSpec, Pack } from "../model/pack.ts";
 
 type Conceal = (text: string) => string;

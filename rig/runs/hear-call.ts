@@ -1,8 +1,8 @@
 import { requirementsFor } from "../checks/assess.ts";
 import { ROUTE_CHECKS } from "../checks/route/table.ts";
 import { hear } from "../hear/hear.ts";
-import { checksIn } from "../inputs/pack/references.ts";
 import type { CallRecord } from "../model/call.ts";
+import { checksIn } from "../model/conditions.ts";
 import type { Hearing } from "../model/hearing.ts";
 import type { Pack } from "../model/pack.ts";
 import type { Recogniser } from "../ports/speech.ts";

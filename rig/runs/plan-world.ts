@@ -1,6 +1,6 @@
-import { checksIn } from "../inputs/pack/references.ts";
 import type { AgentSpec, BackEndSettings } from "../model/agent.ts";
 import type { CallJob } from "../model/call.ts";
+import { checksIn } from "../model/conditions.ts";
 import { RigError } from "../model/errors.ts";
 import type { CheckRule, Pack, Scenario, WorldSpec } from "../model/pack.ts";
 import type { Run } from "../model/run.ts";

@@ -4,6 +4,7 @@ import { followUp, keysFor, type Repeats } from "../compare/follow-up.ts";
 import { repeatsToNameRungs } from "../compare/rung-repeats.ts";
 import { sum } from "../model/collections.ts";
 import type { RunResult } from "../model/run.ts";
+import { gatingPart } from "../model/run-verdict.ts";
 import type { Clock } from "../ports/clock.ts";
 import type { Course } from "../runs/execute.ts";
 import { MAX_CALLS } from "../runs/plan.ts";
@@ -46,10 +47,9 @@ export function screeningCourse(screening: Screening, clock: Clock): Course {
   function next(candidate: RunResult, live: RunResult | undefined, calls: number): Repeats[] {
     const before = baseline === "live" ? live : baseline;
     const analysis = before && compare(before, candidate, screening);
-    const exploratory = new Set(candidate.run.pack.scenarios.filter((each) => each.exploratory).map(({ id }) => id));
     const round = analysis
       ? followUp(analysis, candidate, { calls, isLive: baseline === "live" })
-      : repeatsToNameRungs(candidate, calls, (cell) => !exploratory.has(cell.scenario) && !isKnown(known, cell));
+      : repeatsToNameRungs(gatingPart(candidate), calls, (cell) => !isKnown(known, cell));
     if (round.length > 0 || analysis?.comparison.verdict === "regressed") return round;
     return screening.lastly?.(candidate, calls) ?? [];
   }

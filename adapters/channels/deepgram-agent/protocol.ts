@@ -5,7 +5,7 @@ import { refuse } from "../../../rig/inputs/schema/shapes.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../../rig/model/values.ts";
 import type { Protocol } from "../../../rig/ports/channel.ts";
 import { parsed } from "../hosted/fields.ts";
-import { HOSTED_RUNGS, hostedCapabilities, hostedShape, objectSetting, tokenSetting } from "../hosted/settings.ts";
+import { hostedCapabilities, hostedProtocol, hostedShape, objectSetting, tokenSetting } from "../hosted/settings.ts";
 import { urlSetting } from "../web-settings.ts";
 
 const MAX_FILE_BYTES = 1024 * 1024;
@@ -59,11 +59,8 @@ export type DeepgramAgentSettings = z.infer<typeof settings>;
 
 export const deepgramAgentProtocol = {
   name: "deepgram-agent",
-  rungs: HOSTED_RUNGS,
-  carries: "audio",
-  sampleRate: ({ sampleRate }) => sampleRate,
+  ...hostedProtocol,
   settings,
-  addressKey: "url",
   capabilities: (rung) => ({ ...hostedCapabilities(rung), asksTools: true }),
   load: async () => (await import("./dial.ts")).dialDeepgramAgent,
   loadText: async () => (await import("./dial.ts")).openDeepgramAgent,

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Protocol } from "../../../rig/ports/channel.ts";
-import { HOSTED_RUNGS, hostedCapabilities, hostedShape, objectSetting, tokenSetting } from "../hosted/settings.ts";
+import { hostedCapabilities, hostedProtocol, hostedShape, objectSetting, tokenSetting } from "../hosted/settings.ts";
 import { urlSetting } from "../web-settings.ts";
 
 const settings = z.strictObject({
@@ -28,11 +28,8 @@ export type ElevenLabsSettings = z.infer<typeof settings>;
 
 export const elevenLabsProtocol = {
   name: "elevenlabs",
-  rungs: HOSTED_RUNGS,
-  carries: "audio",
-  sampleRate: ({ sampleRate }) => sampleRate,
+  ...hostedProtocol,
   settings,
-  addressKey: "url",
   capabilities: (rung) => ({ ...hostedCapabilities(rung), asksTools: true }),
   load: async () => (await import("./dial.ts")).dialElevenLabs,
   loadText: async () => (await import("./dial.ts")).openElevenLabs,

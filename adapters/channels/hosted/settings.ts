@@ -2,7 +2,7 @@ import { z } from "zod";
 import { duration } from "../../../rig/inputs/schema/values.ts";
 import type { Rung } from "../../../rig/model/agent.ts";
 import type { JsonObject } from "../../../rig/model/values.ts";
-import type { Capabilities } from "../../../rig/ports/channel.ts";
+import type { Capabilities, Protocol } from "../../../rig/ports/channel.ts";
 import { sampleRateSetting } from "../pcm/protocol.ts";
 import type { PushedTextOptions } from "../pushed-text-leg.ts";
 import { helloSetting } from "../web-settings.ts";
@@ -46,7 +46,13 @@ export function objectSetting(cure: string) {
   return z.record(z.string(), z.unknown(), { error: cure }) as z.ZodType<JsonObject>;
 }
 
-export const HOSTED_RUNGS: Rung[] = ["text", "spoken", "audio"];
+/** What the protocols of all hosted platforms have in common. */
+export const hostedProtocol = {
+  rungs: ["text", "spoken", "audio"],
+  carries: "audio",
+  sampleRate: ({ sampleRate }) => sampleRate,
+  addressKey: "url",
+} satisfies Partial<Protocol<{ sampleRate: number; url: string }>>;
 
 export function hostedCapabilities(rung: Rung): Capabilities {
   return { sends: rung === "audio" ? "audio" : "text", hears: rung === "text" ? "text" : "audio", keys: false };

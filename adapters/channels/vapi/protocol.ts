@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Protocol } from "../../../rig/ports/channel.ts";
-import { HOSTED_RUNGS, hostedCapabilities, hostedShape, objectSetting, tokenSetting } from "../hosted/settings.ts";
+import { hostedCapabilities, hostedProtocol, hostedShape, objectSetting, tokenSetting } from "../hosted/settings.ts";
 import { urlSetting } from "../web-settings.ts";
 
 const settings = z
@@ -29,11 +29,8 @@ export type VapiSettings = z.infer<typeof settings>;
 
 export const vapiProtocol = {
   name: "vapi",
-  rungs: HOSTED_RUNGS,
-  carries: "audio",
-  sampleRate: ({ sampleRate }) => sampleRate,
+  ...hostedProtocol,
   settings,
-  addressKey: "url",
   capabilities: hostedCapabilities,
   load: async () => (await import("./dial.ts")).dialVapi,
   loadText: async () => (await import("./dial.ts")).openVapi,

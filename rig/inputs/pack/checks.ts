@@ -158,7 +158,6 @@ const CHECKS: Record<CheckRule["kind"], Row> = {
 
 type Kind = keyof typeof CHECKS;
 const KINDS = Object.keys(CHECKS) as Kind[];
-export const CONDITIONS = ["if", "before", "after"] as const;
 
 const condition: z.ZodType<CheckSpec> = z.lazy(() => nestedCheck);
 

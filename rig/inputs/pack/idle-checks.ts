@@ -1,9 +1,9 @@
+import { checksIn } from "../../model/conditions.ts";
 import type { CheckSpec, Pack, ToolMatch, ToolRule } from "../../model/pack.ts";
 import { isJsonObject, type JsonObject } from "../../model/values.ts";
 import { quote } from "../../model/wording.ts";
 import { MAX_PROBLEMS, type Problem, suggest } from "../problems.ts";
 import type { Source } from "../yaml/source.ts";
-import { checksIn } from "./references.ts";
 
 const PATTERN = /^\/.+\/[a-z]*$|\w\|\w|\.[*+]|\\[bdsw]/;
 

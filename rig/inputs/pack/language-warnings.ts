@@ -1,8 +1,8 @@
 import { limitOf } from "../../checks/language-limits.ts";
+import { checksIn } from "../../model/conditions.ts";
 import type { Pack } from "../../model/pack.ts";
 import type { Problem } from "../problems.ts";
 import type { Source } from "../yaml/source.ts";
-import { checksIn } from "./references.ts";
 
 /** Checks that will be inconclusive for want of words in the pack's language. */
 export function languageWarnings({ language, requirements }: Pack, source: Source): Problem[] {

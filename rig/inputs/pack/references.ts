@@ -1,5 +1,6 @@
 // Checks that one part of a pack names only what another part has. Each part is read by itself, so that a problem in
 // one does not hide those of the others.
+import { checksIn } from "../../model/conditions.ts";
 import { PRESET_LINES } from "../../model/line.ts";
 import type { CallerSpec, CheckSpec, ToolMatch } from "../../model/pack.ts";
 import { stepsIn } from "../../model/steps.ts";
@@ -9,7 +10,6 @@ import { UNCOMPILED } from "../schema/issues.ts";
 import type { Source } from "../yaml/source.ts";
 import { keysAt, type Path, textOf, textsIn, valueAt } from "../yaml/tree.ts";
 import { caller } from "./caller.ts";
-import { CONDITIONS } from "./checks.ts";
 import { clipFault, clipPath } from "./clips.ts";
 import { nameOfLine } from "./line-names.ts";
 import { noiseFileFaults } from "./noise-files.ts";
@@ -34,11 +34,6 @@ export function referenceProblems(source: Source, voices: readonly string[]): Pr
 export function scenarioPaths({ tree }: Source): Path[] {
   const scenarios = valueAt(tree, ["scenarios"]);
   return Array.isArray(scenarios) ? scenarios.map((_, index) => ["scenarios", index]) : [["scenarios"]];
-}
-
-/** A check and all of its conditions. */
-export function checksIn(check: CheckSpec): CheckSpec[] {
-  return [check, ...CONDITIONS.flatMap((key) => (check[key] ? checksIn(check[key]) : []))];
 }
 
 function* findings(source: Source, voices: readonly string[]): Generator<Finding> {

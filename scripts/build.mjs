@@ -12,10 +12,16 @@ process.exitCode = tsc.status ?? 1;
 const MIGRATIONS = "adapters/store/migrations";
 cpSync(join(root, MIGRATIONS), join(root, "dist", MIGRATIONS), { recursive: true });
 
-// The HTML report's script and style, which `toHtml` puts inside each page.
+// The scripts and styles of the desk, and of the HTML report, which `toHtml` puts inside each page.
 await build({
   absWorkingDir: root,
-  entryPoints: ["reports/web/report.tsx", "reports/web/report.css"],
+  entryPoints: [
+    "reports/web/report.tsx",
+    "reports/web/report.css",
+    "reports/web/desk/desk.tsx",
+    "reports/web/desk/desk.css",
+  ],
+  entryNames: "[name]",
   outdir: "dist/reports/bundle",
   bundle: true,
   minify: true,

@@ -189,6 +189,12 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .requiredOption("--older-than <age>", "such as 30d, 12h or 8w")
     .option("--dry-run", "say what would go, and remove nothing")
     .action(async (flags) => exit(await (await import("./keep.ts")).prune(flags, host)));
+
+  program.commandsGroup("Serve:");
+  withData(program.command("serve").description("open the listening desk and its JSON API, until Ctrl-C"))
+    .argument("[project]", "a project file, whose packs and agents the desk may run")
+    .option("--port <n>", "the port to listen on", wholeNumber, 8600)
+    .action(async (project, flags) => exit(await (await import("./serve.ts")).serve(project, flags, host)));
 }
 
 function withData(command: Command): Command {

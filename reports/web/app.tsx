@@ -4,6 +4,7 @@ import { dateTime } from "../views/phrases.ts";
 import { CallPage } from "./call-page.tsx";
 import { ComparisonSection } from "./comparison.tsx";
 import { GateSection } from "./gate.tsx";
+import { Brand } from "./parts.tsx";
 import { RunPage } from "./run-page.tsx";
 import type { LoadSound } from "./sound.ts";
 import { useRoute } from "./use-route.ts";
@@ -27,12 +28,7 @@ export function App({ data, loadSound }: { data: PageData; loadSound: LoadSound 
   return (
     <>
       <header class="top">
-        <a class="brand" href="#status=">
-          <svg viewBox="0 0 20 20" aria-hidden="true">
-            <path d="M2 8v4M6 5v10M10 2v16M14 6v8M18 9v2" />
-          </svg>
-          Sidetone
-        </a>
+        <Brand href="#status=" />
         <span>
           <strong>
             {run.agent.name} {run.agent.version}

@@ -45,3 +45,14 @@ export function Address({ address, local }: { address: string; local: boolean })
     </>
   );
 }
+
+export function Brand({ href }: { href: string }) {
+  return (
+    <a class="brand" href={href}>
+      <svg viewBox="0 0 20 20" aria-hidden="true">
+        <path d="M2 8v4M6 5v10M10 2v16M14 6v8M18 9v2" />
+      </svg>
+      Sidetone
+    </a>
+  );
+}

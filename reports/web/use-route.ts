@@ -1,12 +1,12 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 
-/** What the address's fragment holds: an open call, and the filters of the list. */
-export type Route = Partial<Record<"call" | "attempt" | "turn" | "status" | "problem" | "q", string>>;
+/** What the address's fragment holds: what is open, and the filters of a list. */
+export type Route = Partial<Record<string, string>>;
 
 const current = (): Route => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
 export function hrefOf(route: Route): string {
-  return `#${new URLSearchParams(Object.entries(route).filter(([, value]) => value))}`;
+  return `#${new URLSearchParams(Object.entries(route).flatMap(([key, value]) => (value ? [[key, value]] : [])))}`;
 }
 
 /** The route, and a way to change it that leaves no entry in the history. */

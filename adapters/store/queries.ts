@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { and, count, desc, eq, gte, isNull, lt, sql } from "drizzle-orm";
+import { and, count, desc, eq, gte, isNull, lt, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { CallVerdict } from "../../rig/model/assessment.ts";
 import { groupBy, sum } from "../../rig/model/collections.ts";
@@ -16,22 +16,28 @@ import { assessments, attempts, calls, comparisons, dials, hearings, removals, r
 const MAX_FOUND = 10;
 
 export function loadRun(db: Database, dataDir: string, runId: string): RunResult | undefined {
+  const result = loadCalls(db, dataDir, runId, eq(calls.runId, runId));
+  if (!result) return undefined;
+  // One from before the run was resumed is of fewer calls.
+  const isCurrent = gte(comparisons.madeAt, result.run.resumedAt?.at(-1) ?? "");
+  const comparison = newestComparison(db, and(eq(comparisons.candidateRunId, runId), isCurrent));
+  return { ...(comparison && { comparison }), ...result };
+}
+
+/** A run as if it had requested only `which` of its calls. */
+export function loadCalls(db: Database, dataDir: string, runId: string, which: SQL): RunResult | undefined {
   const row = db.select().from(runs).where(eq(runs.id, runId)).get();
   if (!row) return undefined;
   const requested = db
     .select()
     .from(calls)
-    .where(eq(calls.runId, runId))
+    .where(which)
     .orderBy(calls.position)
     .all()
     .map(({ id, runId, position, purpose, ...key }) => ({ id, key, ...(purpose && { purpose }) }));
-  const byCall = attemptsByCall(db, dataDir, runId);
-  const unstored = groupBy(unstoredDials(db, runId), ({ callId }) => callId);
-  // One from before the run was resumed is of fewer calls.
-  const isCurrent = gte(comparisons.madeAt, row.body.resumedAt?.at(-1) ?? "");
-  const comparison = newestComparison(db, and(eq(comparisons.candidateRunId, runId), isCurrent));
+  const byCall = attemptsByCall(db, dataDir, runId, which);
+  const unstored = groupBy(unstoredDials(db, which), ({ callId }) => callId);
   return {
-    ...(comparison && { comparison }),
     run: { ...row.body, status: row.status, ...(row.endedAt ? { endedAt: row.endedAt } : {}), requested },
     calls: requested.map((call) => ({ ...call, ...history(byCall.get(call.id), unstored.get(call.id)) })),
   };
@@ -54,13 +60,13 @@ export function ofAttempt(table: typeof dials | typeof removals) {
   return and(eq(table.callId, attempts.callId), eq(table.attempt, attempts.attempt));
 }
 
-function unstoredDials(db: Database, runId: string) {
+function unstoredDials(db: Database, which: SQL) {
   return db
     .select({ callId: dials.callId, attempt: dials.attempt, startedAt: dials.startedAt })
     .from(calls)
     .innerJoin(dials, eq(dials.callId, calls.id))
     .leftJoin(attempts, ofAttempt(dials))
-    .where(and(eq(calls.runId, runId), isNull(attempts.callId)))
+    .where(and(which, isNull(attempts.callId)))
     .all();
 }
 
@@ -79,7 +85,7 @@ export function launched(db: Database, pack: string, agentName: string): Launche
     });
 }
 
-function attemptsByCall(db: Database, dataDir: string, runId: string): Map<string, Attempt[]> {
+function attemptsByCall(db: Database, dataDir: string, runId: string, which: SQL): Map<string, Attempt[]> {
   const newest = sql`(select max(id) from assessments a where a.call_id = ${attempts.callId} and a.attempt = ${attempts.attempt})`;
   const rows = db
     .select({ attempt: attempts, hearing: hearings.body, assessment: assessments.body, removal: removals })
@@ -88,7 +94,7 @@ function attemptsByCall(db: Database, dataDir: string, runId: string): Map<strin
     .innerJoin(assessments, eq(assessments.id, newest))
     .innerJoin(hearings, eq(hearings.id, assessments.hearingId))
     .leftJoin(removals, ofAttempt(removals))
-    .where(eq(calls.runId, runId))
+    .where(which)
     .orderBy(calls.position, attempts.attempt)
     .all();
   const byCall = new Map<string, Attempt[]>();

@@ -11,6 +11,7 @@ import { pcapPath, readTracks, stemOf, writeSynced, writeTracks } from "./audio-
 import { baselineOf, baselineRunIds, insertComparison, newestComparison } from "./baselines.ts";
 import { type Database, openDatabase } from "./database.ts";
 import { history } from "./history.ts";
+import { listening } from "./listening.ts";
 import { prune } from "./prune.ts";
 import { find, launched, listRuns, loadRun, sightingsOf, worldReached } from "./queries.ts";
 import { RunLocks } from "./run-locks.ts";
@@ -107,6 +108,7 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
       write(() => insertAssessment(db, { callId, attempt }, hearing, assessment)),
     loadRecord: (callId, attempt) => loadRecord(db, folder, callId, attempt).catch(fail),
     loadRun: (runId) => read(() => loadRun(db, folder, runId)),
+    listening: listening(db, folder, read),
     listRuns: (limit) => read(() => listRuns(db, limit)),
     history: (pack, agentName) => read(() => history(db, pack, agentName)),
     find: (prefix) => read(() => find(db, prefix)),

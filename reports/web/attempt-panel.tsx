@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Evidence } from "../../rig/model/assessment.ts";
 import type { AttemptView, TurnView } from "../views/call-view.ts";
@@ -19,6 +20,8 @@ interface Props {
   /** Absent when there is no audio to play. */
   load?: () => Promise<Sound>;
   pcapId: string;
+  /** What can be done about the call. It stands above the checks. */
+  actions?: ComponentChildren;
   turn?: number;
   onTurn(turn: number | undefined): void;
   onPastLastFailure(): void;
@@ -28,7 +31,7 @@ interface Props {
 const AROUND_INSTANT_MS = 1000;
 const SKIP_MS = 5000;
 
-export function AttemptPanel({ attempt, waveform, load, pcapId, turn, onTurn, onPastLastFailure }: Props) {
+export function AttemptPanel({ attempt, waveform, load, pcapId, actions, turn, onTurn, onPastLastFailure }: Props) {
   const turns = attempt.moments.filter((moment) => moment.type === "turn");
   const lengthMs = waveform?.lengthMs ?? Math.max(1, attempt.ending.atMs, ...turns.map(({ endMs }) => endMs));
   const player = usePlayer(load, lengthMs);
@@ -97,6 +100,7 @@ export function AttemptPanel({ attempt, waveform, load, pcapId, turn, onTurn, on
           {attempt.network && attempt.network.sip.length > 0 && <SipLadder network={attempt.network} />}
         </div>
         <div>
+          {actions}
           <Checks checks={attempt.checks} choose={choose} playable={load !== undefined} />
           {attempt.network && <Network network={attempt.network} pcapId={pcapId} />}
           <Signalling signals={attempt.signals} />

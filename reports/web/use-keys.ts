@@ -1,17 +1,29 @@
 import { useLayoutEffect } from "preact/hooks";
 
+const TYPED_IN =
+  "textarea, select, [contenteditable], dialog *, input:not([type=checkbox], [type=radio], [type=range], [type=button], [type=submit])";
+/** The keys that a focused control has a use of its own for. */
+const OWN_KEYS: [selector: string, keys: RegExp][] = [
+  ["button, summary, input:not([type=range])", /^( |Enter)$/],
+  ["a", /^Enter$/],
+  ["input[type=radio]", /^Arrow/],
+];
+
 /** Page-wide shortcuts, by `KeyboardEvent.key`. */
-export function useKeys(actions: Record<string, () => void>): void {
+export function useKeys(actions: Record<string, (() => void) | undefined>): void {
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       const action = actions[event.key];
-      if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
-      // Space is the only key that works a checkbox. Buttons still have Enter.
-      if (event.key === " " && event.target instanceof HTMLInputElement && event.target.type === "checkbox") return;
+      if (!action || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (event.target instanceof Element && isFor(event.target, event.key)) return;
       event.preventDefault();
       action();
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   });
+}
+
+function isFor(control: Element, key: string): boolean {
+  return control.matches(TYPED_IN) || OWN_KEYS.some(([selector, keys]) => keys.test(key) && control.matches(selector));
 }

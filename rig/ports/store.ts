@@ -6,6 +6,7 @@ import type { PastRun } from "../model/history.ts";
 import type { Launch, RequestedCall, Run, RunResult } from "../model/run.ts";
 import type { Usage } from "../model/usage.ts";
 import type { Sighting } from "../model/world.ts";
+import type { Listening } from "./listening.ts";
 
 export interface RunListing {
   id: string;
@@ -93,6 +94,7 @@ export interface Store {
   /** With its audio, and without its pcap, which no check reads. */
   loadRecord(callId: string, attempt: number): Promise<CallRecord>;
   loadRun(runId: string): RunResult | undefined;
+  listening: Listening;
   /** Newest first. */
   listRuns(limit: number): RunListing[];
   /** The latest decided calls of each cell, by run, newest first. Sweeps and live baselines are left out. */

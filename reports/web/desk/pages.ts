@@ -1,4 +1,7 @@
 import type { FunctionComponent } from "preact";
 import type { DeskPath } from "../../views/desk-paths.ts";
+import { DeskCallPage } from "./call/page.tsx";
 
-export const PAGES: Partial<Record<DeskPath, FunctionComponent<{ id: string }>>> = {};
+export const PAGES: Partial<Record<DeskPath, FunctionComponent<{ id: string }>>> = {
+  "/calls/:id": DeskCallPage,
+};

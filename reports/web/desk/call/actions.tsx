@@ -1,0 +1,20 @@
+import type { CallPageView } from "../../../views/call-page.ts";
+import type { AttemptView, CallView, TurnView } from "../../../views/call-view.ts";
+
+export interface CallActionProps {
+  call: CallView;
+  run: CallPageView["run"];
+  /** The one that is shown. */
+  attempt: AttemptView;
+  /** The one that was chosen, which the address names. */
+  turn?: TurnView;
+}
+
+/**
+ * What can be done about a call: one line for each card. They stand above the checks, beside the transcript or, in a
+ * narrow window, before it. A card may call `useKeys`. The page has taken Space, the arrows, Esc, `?`, `f`, `n`, `p`,
+ * `1`, `2`, `h`, `b`, `l`, `<`, `>`, `+`, `-` and `0`.
+ */
+export function CallActions(_props: CallActionProps) {
+  return <div class="call-actions">{/* <Review {...props} /> */}</div>;
+}

@@ -4,7 +4,7 @@ import type { AgentSpec } from "../rig/model/agent.ts";
 import type { Choice } from "../rig/model/choice.ts";
 import { callableOn, type PlanInputs } from "../rig/runs/plan.ts";
 import type { RunOptions } from "./run-options.ts";
-import { runIn, usingStore } from "./stored-runs.ts";
+import { simulatedRunIn, usingStore } from "./stored-runs.ts";
 
 /** Chooses a quick check's calls from what the store holds. It creates no store. */
 export function choiceFor(
@@ -17,7 +17,10 @@ export function choiceFor(
   const { history, baseline } = usingStore(data, (store) => {
     const id =
       typeof named === "string" && named !== "baseline" ? named : store.baselineOf(pack.name, agent.name)?.runId;
-    return { history: store.history(pack.name, agent.name), baseline: id ? runIn(store, id, data).run : undefined };
+    return {
+      history: store.history(pack.name, agent.name),
+      baseline: id ? simulatedRunIn(store, id, data).run : undefined,
+    };
   });
   const candidates = candidatesOf(pack, callableOn(inputs), history);
   return chooseQuickly(

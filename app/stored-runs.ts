@@ -1,4 +1,5 @@
 import { openStore } from "../adapters/store/sqlite-store.ts";
+import { whyNotCompared } from "../rig/compare/baseline.ts";
 import { RigError } from "../rig/model/errors.ts";
 import type { Run, RunResult } from "../rig/model/run.ts";
 import { list, quote } from "../rig/model/wording.ts";
@@ -37,6 +38,13 @@ export function runIn(store: Store, id: string, data: string | undefined): RunRe
   return result;
 }
 
+/** For baselines and comparisons, where `latest` passes over imports. */
+export function simulatedRunIn(store: Store, id: string, data: string | undefined): RunResult {
+  const result = runIn(store, (id === "latest" && store.listRuns(1, "simulated")[0]?.id) || id, data);
+  if (result.run.origin) throw new RigError({ code: "bad-input", ...whyNotCompared(result.run) });
+  return result;
+}
+
 /** The run that was last accepted for this run's pack and agent. */
 function acceptedFor(store: Store, { pack, agent }: Run): RunResult | undefined {
   const accepted = store.baselineOf(pack.name, agent.name);
@@ -62,7 +70,7 @@ export function baselineFor(
   mayLack = false,
 ): RunResult | undefined {
   return usingStore(data, (store) => {
-    if (wanted !== true && wanted !== "baseline") return runIn(store, wanted, data);
+    if (wanted !== true && wanted !== "baseline") return simulatedRunIn(store, wanted, data);
     const accepted = acceptedFor(store, run);
     if (!accepted && !mayLack) throw noBaseline(store, run, data);
     return accepted;

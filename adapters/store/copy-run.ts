@@ -13,10 +13,10 @@ const inRun = (db: Database, callId: SQLiteColumn, runId: string) =>
 export function copyRun(from: Database, to: Database, runId: string): void {
   const own = ({ callId }: { callId: SQLiteColumn }) => inRun(from, callId, runId);
   for (const row of from.select().from(runs).where(eq(runs.id, runId)).all()) to.insert(runs).values(row).run();
-  for (const table of [calls, sightings]) {
+  for (const table of [calls, sightings, tables.importedCalls]) {
     for (const row of from.select().from(table).where(eq(table.runId, runId)).all()) to.insert(table).values(row).run();
   }
-  for (const table of [attempts, dials, removals]) {
+  for (const table of [attempts, dials, removals, tables.importedFailures]) {
     for (const row of from.select().from(table).where(own(table)).all()) to.insert(table).values(row).run();
   }
   const hearingIds = new Map<number, number>();

@@ -11,7 +11,7 @@ export function history(db: Database, pack: string, agentName: string): PastRun[
   const latest = db.all<{ runId: string; assessmentId: number }>(sql`
     with own as materialized (
       select id, started_at, rowid as added from runs
-      where pack = ${pack} and agent_name = ${agentName}
+      where pack = ${pack} and agent_name = ${agentName} and origin = 'simulated'
         and json_extract(body, '$.sweep') is null and json_extract(body, '$.liveBaseline') is null
     ), ranked as (
       select c.run_id, c.repeat, a.id, own.started_at, own.added,

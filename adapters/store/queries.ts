@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { and, count, desc, eq, gte, isNull, lt, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { CallVerdict } from "../../rig/model/assessment.ts";
+import type { CallLog } from "../../rig/model/call.ts";
 import { groupBy, sum } from "../../rig/model/collections.ts";
 import type { Pack } from "../../rig/model/pack.ts";
 import type { Attempt, CallResult, Interruption, Launch, RunResult } from "../../rig/model/run.ts";
@@ -110,13 +111,14 @@ function attemptsByCall(db: Database, dataDir: string, runId: string, which: SQL
   return byCall;
 }
 
-export function listRuns(db: Database, limit: number): RunListing[] {
+export function listRuns(db: Database, limit: number, origin?: CallLog["origin"]): RunListing[] {
   const { id, startedAt, status, pack, channels, body } = runs;
   const agent = { name: runs.agentName, version: runs.agentVersion, local: runs.local };
   return (
     db
       .select({ id, startedAt, status, pack, agent, channels, body })
       .from(runs)
+      .where(origin && eq(runs.origin, origin))
       // Of the runs that start together, the candidate is the latest.
       .orderBy(desc(runs.startedAt), sql`json_extract(${body}, '$.liveBaseline')`, desc(sql`rowid`))
       .limit(limit)
@@ -124,6 +126,7 @@ export function listRuns(db: Database, limit: number): RunListing[] {
       .map(({ body, ...listing }) => ({
         ...listing,
         ...(body.kind && { kind: body.kind }),
+        ...(body.origin && { origin: body.origin }),
         ...(body.liveBaseline && { liveBaseline: true }),
         ...countCalls(db, listing.id, body.pack),
         isBaseline: baselineOf(db, listing.pack, listing.agent.name)?.runId === listing.id,
@@ -167,13 +170,17 @@ export function find(db: Database, prefix: string): Found[] {
   ];
 }
 
+function simulatedRunsOf(agentName: string, agentVersion: string) {
+  return and(eq(runs.agentName, agentName), eq(runs.agentVersion, agentVersion), eq(runs.origin, "simulated"));
+}
+
 export function worldReached(db: Database, agentName: string, agentVersion: string): boolean {
   const reached = db
     .select({ id: calls.id })
     .from(runs)
     .innerJoin(calls, eq(calls.runId, runs.id))
     .innerJoin(attempts, eq(attempts.callId, calls.id))
-    .where(and(eq(runs.agentName, agentName), eq(runs.agentVersion, agentVersion), eq(attempts.reachedWorld, true)))
+    .where(and(simulatedRunsOf(agentName, agentVersion), eq(attempts.reachedWorld, true)))
     .limit(1)
     .get();
   return reached !== undefined;
@@ -184,6 +191,6 @@ export function sightingsOf(db: Database, agentName: string, agentVersion: strin
     .selectDistinct({ channel: sightings.channel, of: sightings.of })
     .from(runs)
     .innerJoin(sightings, eq(sightings.runId, runs.id))
-    .where(and(eq(runs.agentName, agentName), eq(runs.agentVersion, agentVersion)))
+    .where(simulatedRunsOf(agentName, agentVersion))
     .all();
 }

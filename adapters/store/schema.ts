@@ -25,8 +25,11 @@ export const runs = sqliteTable(
     channels: text({ mode: "json" }).$type<string[]>().notNull(),
     requested: integer().notNull(),
     body: text({ mode: "json" }).$type<Omit<Run, "requested" | "status" | "endedAt">>().notNull(),
+    /** It was added later, so it lies behind the body. Filter on it through its index. */
+    origin: text().$type<CallLog["origin"]>().notNull().default("simulated"),
   },
   (table) => [
+    index("runs_by_origin").on(table.origin, table.startedAt),
     index("runs_by_start").on(table.startedAt),
     index("runs_by_agent").on(table.agentName, table.agentVersion),
   ],
@@ -167,4 +170,46 @@ export const comparisons = sqliteTable(
     body: text({ mode: "json" }).$type<StoredComparison>().notNull(),
   },
   (table) => [index("comparisons_by_candidate").on(table.candidateRunId, table.madeAt)],
+);
+
+/** What lists of real calls need, so that they never read a body. */
+export const importedCalls = sqliteTable(
+  "imported_calls",
+  {
+    callId: text("call_id")
+      .primaryKey()
+      .references(() => calls.id),
+    runId: text("run_id")
+      .notNull()
+      .references(() => runs.id),
+    /** Of the call's content, by which it is known when it is offered again. */
+    digest: text().notNull(),
+    source: text().notNull(),
+    form: text().notNull(),
+    importedAt: text("imported_at").notNull(),
+    durationMs: integer("duration_ms"),
+    verdict: text().$type<CallVerdict>().notNull(),
+    reason: text().notNull(),
+  },
+  (table) => [
+    index("imported_calls_by_digest").on(table.digest),
+    index("imported_calls_by_run").on(table.runId, table.verdict),
+    index("imported_calls_by_time").on(table.importedAt),
+  ],
+);
+
+/** The requirements that each real call failed. */
+export const importedFailures = sqliteTable(
+  "imported_failures",
+  {
+    callId: text("call_id")
+      .notNull()
+      .references(() => importedCalls.callId),
+    requirement: text().notNull(),
+    critical: integer({ mode: "boolean" }).notNull(),
+    turn: integer(),
+    expect: text().notNull(),
+    reason: text().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.callId, table.requirement] })],
 );

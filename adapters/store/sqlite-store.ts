@@ -109,7 +109,7 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
     loadRecord: (callId, attempt) => loadRecord(db, folder, callId, attempt).catch(fail),
     loadRun: (runId) => read(() => loadRun(db, folder, runId)),
     listening: listening(db, folder, read),
-    listRuns: (limit) => read(() => listRuns(db, limit)),
+    listRuns: (limit, origin) => read(() => listRuns(db, limit, origin)),
     history: (pack, agentName) => read(() => history(db, pack, agentName)),
     find: (prefix) => read(() => find(db, prefix)),
     accept: (acceptance) => write(() => db.insert(acceptances).values(acceptance).run()),
@@ -140,6 +140,7 @@ function insertRun(db: Database, { requested, status, endedAt, ...body }: Run): 
       channels: agent.channels.map((channel) => channel.name),
       requested: requested.length,
       body,
+      origin: body.origin,
     })
     .run();
   insertCalls(db, body.id, requested, 0);

@@ -2,7 +2,7 @@ import { Screen } from "../../reports/terminal/screen.ts";
 import { conclusionOf } from "../../reports/views/conclusion.ts";
 import { weaknessesOf, whyNoBaseline } from "../../rig/compare/baseline.ts";
 import { RigError } from "../../rig/model/errors.ts";
-import { runIn, usingStore } from "../stored-runs.ts";
+import { simulatedRunIn, usingStore } from "../stored-runs.ts";
 import { appearance, EXIT, type Host } from "./host.ts";
 
 export async function accept(
@@ -11,7 +11,7 @@ export async function accept(
   host: Host,
 ): Promise<number> {
   const { result, earlier } = usingStore(data, (store) => {
-    const result = runIn(store, id, data);
+    const result = simulatedRunIn(store, id, data);
     const { run } = result;
     const refusal = whyNoBaseline(result);
     if (refusal) throw new RigError({ code: "bad-input", ...refusal });

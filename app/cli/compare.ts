@@ -6,7 +6,7 @@ import type { RunResult } from "../../rig/model/run.ts";
 import { keepComparison, marginsOf } from "../check-change.ts";
 import { assertWritable } from "../report-files.ts";
 import type { RunOptions } from "../run-options.ts";
-import { baselineFor, runIn, usingStore } from "../stored-runs.ts";
+import { baselineFor, simulatedRunIn, usingStore } from "../stored-runs.ts";
 import { writeWhole } from "../write-whole.ts";
 import { appearance, dataFlag, EXIT, type Host } from "./host.ts";
 
@@ -17,7 +17,7 @@ type Flags = Pick<RunOptions, "data" | "json" | "margin" | "hypothesis"> & { mar
 export async function compareRuns(baselineId: string, candidateId: string, flags: Flags, host: Host): Promise<number> {
   const { data, json, markdown } = flags;
   const asked = marginsOf(flags.margin);
-  const candidate = usingStore(data, (store) => runIn(store, candidateId, data));
+  const candidate = usingStore(data, (store) => simulatedRunIn(store, candidateId, data));
   const baseline = baselineFor(candidate.run, baselineId, data) as RunResult;
   await assertWritable(flags);
   // Two runs that were compared before keep their margins and their control, so the answer is the same.

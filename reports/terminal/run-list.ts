@@ -37,6 +37,7 @@ function rowOf(listing: RunListing): Part[] {
     [
       "quiet",
       [
+        ...(listing.origin ? ["IMPORTED"] : []),
         ...(isBaseline ? ["BASELINE"] : []),
         ...(liveBaseline ? ["live baseline"] : []),
         ...describeOthers({ ...verdicts, neverRun, critical: 0 }),

@@ -1,6 +1,6 @@
 import { distinct, groupBy } from "../model/collections.ts";
 import type { RigErrorFields } from "../model/errors.ts";
-import type { RunResult } from "../model/run.ts";
+import type { Run, RunResult } from "../model/run.ts";
 import { quantile } from "../model/statistics.ts";
 import { count, list } from "../model/wording.ts";
 import { cellId } from "./cells.ts";
@@ -10,7 +10,16 @@ import { ranItsCourse } from "./doubts.ts";
 /** With fewer calls in a cell, only a fall to nearly nothing can be confirmed there. */
 const AMPLE_REPEATS = 10;
 
+/** For an import. */
+export function whyNotCompared({ id }: Run): Omit<RigErrorFields, "code"> {
+  return {
+    message: `Run ${id} is an import of real calls, which is never a baseline and is never compared.`,
+    hint: "Give a run of simulated calls. `sidetone runs list` marks each import.",
+  };
+}
+
 export function whyNoBaseline({ run, calls }: RunResult): Omit<RigErrorFields, "code"> | undefined {
+  if (run.origin) return whyNotCompared(run);
   if (run.status !== "finished") {
     return {
       message: `Run ${run.id} did not finish.`,

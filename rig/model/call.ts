@@ -237,7 +237,7 @@ export interface Tracks {
 
 /** A record without its audio. Plain JSON. */
 export interface CallLog {
-  origin: "simulated";
+  origin: "simulated" | "imported";
   job: CallJob;
   /** Counts from 1. */
   attempt: number;

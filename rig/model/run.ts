@@ -48,6 +48,8 @@ export interface Run {
   endedAt?: string;
   /** `running` is also what a killed process leaves behind. */
   status: "running" | "finished" | "interrupted";
+  /** Its calls are real ones, from `sidetone import`. They are in no figure of simulated calls. */
+  origin?: "imported";
   /** Each time that it was resumed. */
   resumedAt?: string[];
   /** Absent on a live baseline and its control. */

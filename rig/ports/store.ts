@@ -16,6 +16,7 @@ export interface RunListing {
   agent: { name: string; version: string; local: boolean };
   channels: string[];
   kind?: Run["kind"];
+  origin?: Run["origin"];
   /** Neither this nor `verdicts` counts the exploratory calls. */
   requested: number;
   exploratory?: number;
@@ -95,9 +96,9 @@ export interface Store {
   loadRecord(callId: string, attempt: number): Promise<CallRecord>;
   loadRun(runId: string): RunResult | undefined;
   listening: Listening;
-  /** Newest first. */
-  listRuns(limit: number): RunListing[];
-  /** The latest decided calls of each cell, by run, newest first. Sweeps and live baselines are left out. */
+  /** Newest first. With no `origin`, of both. */
+  listRuns(limit: number, origin?: CallRecord["origin"]): RunListing[];
+  /** The latest decided calls of each cell, by run, newest first. Sweeps, live baselines and imports are left out. */
   history(pack: string, agentName: string): PastRun[];
   /** Whatever has an id that starts with `prefix`, up to a few. */
   find(prefix: string): Found[];

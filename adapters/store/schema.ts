@@ -1,6 +1,6 @@
 // After a change here: npx drizzle-kit generate --dialect sqlite --schema adapters/store/schema.ts --out adapters/store/migrations
 import { foreignKey, index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { Assessment, CallVerdict } from "../../rig/model/assessment.ts";
+import type { Assessment, CallVerdict, CheckOutcome } from "../../rig/model/assessment.ts";
 import type { CallLog } from "../../rig/model/call.ts";
 import type { StoredComparison } from "../../rig/model/comparison.ts";
 import type { Cause } from "../../rig/model/errors.ts";
@@ -145,6 +145,45 @@ export const assessments = sqliteTable(
     index("assessments_by_attempt").on(table.callId, table.attempt, table.id, table.verdict),
   ],
 );
+
+// Triggers fill the next three tables, so no code writes or copies them. A migration that rebuilds a table which has
+// such a trigger must make the trigger again.
+
+/** For each call that has one, the assessment that counts: the newest of its last attempt. */
+export const standings = sqliteTable(
+  "standings",
+  {
+    callId: text("call_id").primaryKey(),
+    runId: text("run_id").notNull(),
+    attempt: integer().notNull(),
+    assessmentId: integer("assessment_id").notNull(),
+    verdict: text().$type<CallVerdict>().notNull(),
+    /** A critical requirement failed. */
+    critical: integer({ mode: "boolean" }).notNull(),
+  },
+  (table) => [index("standings_by_run").on(table.runId, table.verdict)],
+);
+
+/** Each check of each assessment. */
+export const checkOutcomes = sqliteTable(
+  "check_outcomes",
+  {
+    assessmentId: integer("assessment_id").notNull(),
+    requirement: text().notNull(),
+    outcome: text().$type<CheckOutcome>().notNull(),
+    /** A model had a part in it. */
+    judged: integer({ mode: "boolean" }).notNull(),
+    critical: integer({ mode: "boolean" }).notNull(),
+    feedback: integer({ mode: "boolean" }).notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.assessmentId, table.requirement] })],
+);
+
+/** It rises whenever `loadRun` would give something new. A run with no row is at 0. */
+export const revisions = sqliteTable("revisions", {
+  runId: text("run_id").primaryKey(),
+  revision: integer().notNull(),
+});
 
 /** The newest for a pack and an agent is their baseline. */
 export const acceptances = sqliteTable("acceptances", {

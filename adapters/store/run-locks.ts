@@ -16,9 +16,9 @@ export class RunLocks {
   readonly #db: Database;
   readonly #folder: string;
 
-  constructor(db: Database, dataDir: string) {
+  constructor(db: Database, dataDir: string, shelf: "locks" | "jobs" = "locks") {
     this.#db = db;
-    this.#folder = join(dataDir, `${DATABASE_FILE}-locks`);
+    this.#folder = join(dataDir, `${DATABASE_FILE}-${shelf}`);
   }
 
   /** All or none. It gives the way to release them. */

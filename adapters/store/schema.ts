@@ -1,10 +1,11 @@
 // After a change here: npx drizzle-kit generate --dialect sqlite --schema adapters/store/schema.ts --out adapters/store/migrations
-import { foreignKey, index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { foreignKey, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import type { Assessment, CallVerdict, CheckOutcome } from "../../rig/model/assessment.ts";
 import type { CallLog } from "../../rig/model/call.ts";
 import type { StoredComparison } from "../../rig/model/comparison.ts";
 import type { Cause } from "../../rig/model/errors.ts";
 import type { Hearing } from "../../rig/model/hearing.ts";
+import type { Job } from "../../rig/model/job.ts";
 import type { Style } from "../../rig/model/pack.ts";
 import type { Removal, RequestedCall, Run } from "../../rig/model/run.ts";
 import type { Sighting } from "../../rig/model/world.ts";
@@ -251,4 +252,22 @@ export const importedFailures = sqliteTable(
     reason: text().notNull(),
   },
   (table) => [primaryKey({ columns: [table.callId, table.requirement] })],
+);
+
+/** What services were asked to run. They belong to this machine, so no archive carries them. */
+export const jobs = sqliteTable(
+  "jobs",
+  {
+    id: text().primaryKey(),
+    kind: text().$type<Job["kind"]>().notNull(),
+    status: text().$type<Job["status"]>().notNull(),
+    schedule: text(),
+    createdAt: text("created_at").notNull(),
+    body: text({ mode: "json" }).$type<Job>().notNull(),
+  },
+  (table) => [
+    // Of two services with one schedule, only one gets each turn.
+    uniqueIndex("jobs_by_turn").on(table.schedule, table.createdAt),
+    index("jobs_by_status").on(table.status, table.kind),
+  ],
 );

@@ -11,6 +11,7 @@ import { pcapPath, readTracks, stemOf, writeSynced, writeTracks } from "./audio-
 import { baselineOf, baselineRunIds, insertComparison, newestComparison } from "./baselines.ts";
 import { type Database, openDatabase } from "./database.ts";
 import { history } from "./history.ts";
+import { jobLog } from "./jobs.ts";
 import { listening } from "./listening.ts";
 import { prune } from "./prune.ts";
 import { find, launched, listRuns, loadRun, sightingsOf, worldReached } from "./queries.ts";
@@ -52,6 +53,7 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
     together,
     claim: (runIds) => guarded(() => locks.take(runIds, "write")),
     isInUse: (runId) => guarded(() => locks.isInUse(runId)),
+    jobs: jobLog(db, folder),
     startRun: (run) => write(() => insertRun(db, run)),
     resumeRun: (runId, at) =>
       write(() => {

@@ -6,6 +6,7 @@ import type { PastRun } from "../model/history.ts";
 import type { Launch, RequestedCall, Run, RunResult } from "../model/run.ts";
 import type { Usage } from "../model/usage.ts";
 import type { Sighting } from "../model/world.ts";
+import type { JobLog } from "./jobs.ts";
 import type { Listening } from "./listening.ts";
 
 export interface RunListing {
@@ -78,6 +79,7 @@ export interface Store {
   /** Keeps other processes from these runs until it is released, or this one dies. It refuses a run that is in use. */
   claim(runIds: string[]): () => void;
   isInUse(runId: string): boolean;
+  readonly jobs: JobLog;
   startRun(run: Run): void;
   resumeRun(runId: string, at: string): void;
   /** Newest first. */

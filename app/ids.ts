@@ -19,3 +19,7 @@ export function newComparisonId(): string {
 export function newRunId(now: Date): string {
   return `${now.toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-")}-${randomText(4)}`;
 }
+
+export function newReviewId(): string {
+  return `rev-${randomText(12)}`;
+}

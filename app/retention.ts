@@ -32,7 +32,7 @@ export function describePruned({ runs, calls, orphans, bytes, kept }: Pruned, dr
   const spared = [
     kept.baselines > 0 && count(kept.baselines, "baseline"),
     kept.liveRuns > 0 && `${count(kept.liveRuns, "run")} in use`,
-    kept.disputedCalls > 0 && count(kept.disputedCalls, "disputed call"),
+    kept.disputedCalls > 0 && count(kept.disputedCalls, "disputed or flagged call"),
   ].filter((each) => each !== false);
   const removed = `${dryRun ? "Would remove" : "Removed"} ${list(gone)}: ${(bytes / 1e6).toFixed(1)} MB.`;
   return `${gone.length > 0 ? removed : "There is nothing to remove."}${spared.length > 0 ? ` Kept: ${list(spared)}.` : ""}`;

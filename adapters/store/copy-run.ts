@@ -1,9 +1,11 @@
-import { and, eq, inArray } from "drizzle-orm";
+import { and, eq, inArray, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { Database } from "./database.ts";
+import { ASSESSMENT_NUMBER } from "./reviews.ts";
 import * as tables from "./schema.ts";
+import { addTriage } from "./triage.ts";
 
-const { acceptances, assessments, attempts, calls, comparisons, dials, disputes, hearings, removals, runs, sightings } =
+const { acceptances, assessments, attempts, calls, comparisons, dials, hearings, removals, reviews, runs, sightings } =
   tables;
 
 const inRun = (db: Database, callId: SQLiteColumn, runId: string) =>
@@ -19,16 +21,60 @@ export function copyRun(from: Database, to: Database, runId: string): void {
   for (const table of [attempts, dials, removals, tables.importedFailures]) {
     for (const row of from.select().from(table).where(own(table)).all()) to.insert(table).values(row).run();
   }
-  const hearingIds = new Map<number, number>();
-  for (const { id, ...row } of from.select().from(hearings).where(own(hearings)).orderBy(hearings.id).all()) {
-    hearingIds.set(id, Number(to.insert(hearings).values(row).run().lastInsertRowid));
-  }
-  for (const { id, ...row } of from.select().from(assessments).where(own(assessments)).orderBy(assessments.id).all()) {
-    to.insert(assessments)
-      .values({ ...row, hearingId: hearingIds.get(row.hearingId) ?? 0 })
-      .run();
+  for (const row of from.select().from(assessments).where(own(assessments)).orderBy(assessments.id).all()) {
+    copyAssessment(from, to, row);
   }
   copyOpinions(from, to, runId);
+}
+
+type AssessmentRow = typeof assessments.$inferSelect;
+
+/** With its hearing. It gives the id that it has in the other store. */
+function copyAssessment(from: Database, to: Database, { id, ...row }: AssessmentRow): number {
+  const [hearingId = 0] = from
+    .select()
+    .from(hearings)
+    .where(eq(hearings.id, row.hearingId))
+    .all()
+    .map(({ id, ...hearing }) => Number(to.insert(hearings).values(hearing).run().lastInsertRowid));
+  const added = Number(
+    to
+      .insert(assessments)
+      .values({ ...row, hearingId })
+      .run().lastInsertRowid,
+  );
+  addTriage(to, added);
+  return added;
+}
+
+/** Each stays pinned to the assessment that its reviewer saw, which comes along if the other store lacks it. */
+function copyReviews(from: Database, to: Database, runId: string): void {
+  const rows = from
+    .select({ review: reviews, seen: assessments, number: ASSESSMENT_NUMBER })
+    .from(reviews)
+    .innerJoin(assessments, eq(assessments.id, reviews.assessmentId))
+    .where(inRun(from, reviews.callId, runId))
+    .orderBy(sql`reviews.rowid`)
+    .all();
+  for (const { review, seen, number } of rows) {
+    const same = to
+      .select({ id: assessments.id })
+      .from(assessments)
+      .where(
+        and(
+          eq(assessments.callId, seen.callId),
+          eq(assessments.attempt, seen.attempt),
+          eq(assessments.body, seen.body),
+        ),
+      )
+      .orderBy(sql`abs(${ASSESSMENT_NUMBER} - ${number})`)
+      .get();
+    const assessmentId = same?.id ?? copyAssessment(from, to, seen);
+    to.insert(reviews)
+      .values({ ...review, assessmentId })
+      .onConflictDoNothing()
+      .run();
+  }
 }
 
 /** What has been said of a run since, as far as the other store lacks it. */
@@ -38,14 +84,7 @@ export function copyOpinions(from: Database, to: Database, runId: string): void 
     const same = and(accepted, eq(acceptances.acceptedAt, row.acceptedAt));
     if (!to.select().from(acceptances).where(same).get()) to.insert(acceptances).values(row).run();
   }
-  for (const { id, ...row } of from
-    .select()
-    .from(disputes)
-    .where(inRun(from, disputes.callId, runId))
-    .all()) {
-    const same = and(eq(disputes.callId, row.callId), eq(disputes.raisedAt, row.raisedAt), eq(disputes.note, row.note));
-    if (!to.select().from(disputes).where(same).get()) to.insert(disputes).values(row).run();
-  }
+  copyReviews(from, to, runId);
   for (const row of from.select().from(comparisons).where(eq(comparisons.candidateRunId, runId)).all()) {
     to.insert(comparisons).values(row).onConflictDoNothing().run();
   }

@@ -6,6 +6,7 @@ import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3"
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { RigError } from "../../rig/model/errors.ts";
 import { codeOf } from "./store-error.ts";
+import { defineTriage } from "./triage.ts";
 
 export type Database = BetterSQLite3Database & { $client: Sqlite.Database };
 
@@ -57,6 +58,7 @@ function connect(file: string, dataDir: string): Database {
     switchToWal(sqlite);
     sqlite.pragma("synchronous = FULL");
     sqlite.pragma("foreign_keys = ON");
+    defineTriage(sqlite);
     migrate(sqlite, dataDir);
     return drizzle(sqlite);
   } catch (error) {

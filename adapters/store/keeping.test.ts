@@ -15,6 +15,7 @@ import { renderCall, renderSummary } from "../../reports/terminal/index.ts";
 import { phoneCall } from "../../reports/views/network.testing.ts";
 import { call, result } from "../../reports/views/results.testing.ts";
 import { exportArchive, restoreArchive } from "./archive.ts";
+import { review } from "./reviews.testing.ts";
 import { openStore } from "./sqlite-store.ts";
 
 const AT = "2026-03-01T00:00:00.000Z";
@@ -56,7 +57,7 @@ test("a run is restored whole, once, with what was said of it, and a newer basel
   from.addAssessment("r1b", 1, hearing, assessment);
   from.noteDial("r1b", 2, AT);
   from.accept({ runId: "r1", acceptedAt: AT, note: "good" });
-  from.dispute({ callId: "r1a", raisedAt: AT, note: "wrong" });
+  review(from, { kind: "dispute", callId: "r1a", note: "wrong" });
   from.addComparison({
     id: "cmp-1",
     madeAt: AT,
@@ -80,7 +81,7 @@ test("a run is restored whole, once, with what was said of it, and a newer basel
   expect([to.baselines(), to.loadRun("other")]).toEqual([["newer"], undefined]);
   const sqlite = new Sqlite(path("to/sidetone.db"));
   expect(
-    ["acceptances", "disputes"].map((table) => sqlite.prepare(`select count(*) from ${table}`).pluck().get()),
+    ["acceptances", "reviews"].map((table) => sqlite.prepare(`select count(*) from ${table}`).pluck().get()),
   ).toEqual([2, 1]);
   sqlite.close();
 
@@ -147,7 +148,8 @@ test("a prune spares recent and live runs, every baseline, disputed calls and a 
   for (const id of ["old", "was", "is", "live", "disputed"]) await save(store, id);
   await save(store, "recent", { endedAt: AT });
   for (const runId of ["was", "is"]) store.accept({ runId, acceptedAt: AT });
-  store.dispute({ callId: "disputedb", raisedAt: AT, note: "It did greet." });
+  review(store, { kind: "dispute", callId: "disputedb", note: "It did greet." });
+  review(store, { kind: "agree", callId: "disputeda" });
   onTestFinished(open("data").claim(["live"]));
   mkdirSync(path("data/audio/mine"));
   for (const name of ["recent/c-1.wav.partial", "recent/notes.txt", "live/c-1.wav", "mine/take-1.wav"])

@@ -1,13 +1,13 @@
 import { existsSync, readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { eq } from "drizzle-orm";
+import { eq, inArray } from "drizzle-orm";
 import { distinct, sum } from "../../rig/model/collections.ts";
 import type { Pruned, Pruning } from "../../rig/ports/store.ts";
 import { wasAccepted } from "./baselines.ts";
 import type { Database } from "./database.ts";
 import { FILE_NAME, filesOf } from "./run-files.ts";
 import { RunLocks } from "./run-locks.ts";
-import { disputes, removals, runs } from "./schema.ts";
+import { removals, reviews, runs } from "./schema.ts";
 
 /** Files removed under one hold of the write lock, for which running calls wait. */
 const BATCH = 500;
@@ -26,8 +26,9 @@ export function prune(db: Database, dataDir: string, { before, at, dryRun }: Pru
   const disputed = () =>
     new Set(
       db
-        .select({ id: disputes.callId })
-        .from(disputes)
+        .select({ id: reviews.callId })
+        .from(reviews)
+        .where(inArray(reviews.kind, ["dispute", "flag"]))
         .all()
         .map(({ id }) => id),
     );

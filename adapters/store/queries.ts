@@ -12,6 +12,7 @@ import type { Found, Launched, RunListing } from "../../rig/ports/store.ts";
 import { pcapPath, stemOf } from "./audio-files.ts";
 import { baselineOf, newestComparison, wasAccepted } from "./baselines.ts";
 import type { Database } from "./database.ts";
+import { ASSESSMENT_NUMBER, reviewsOf } from "./reviews.ts";
 import { assessments, attempts, calls, comparisons, dials, hearings, removals, runs, sightings } from "./schema.ts";
 
 const MAX_FOUND = 10;
@@ -89,7 +90,13 @@ export function launched(db: Database, pack: string, agentName: string): Launche
 function attemptsByCall(db: Database, dataDir: string, runId: string, which: SQL): Map<string, Attempt[]> {
   const newest = sql`(select max(id) from assessments a where a.call_id = ${attempts.callId} and a.attempt = ${attempts.attempt})`;
   const rows = db
-    .select({ attempt: attempts, hearing: hearings.body, assessment: assessments.body, removal: removals })
+    .select({
+      attempt: attempts,
+      hearing: hearings.body,
+      assessment: assessments.body,
+      number: ASSESSMENT_NUMBER,
+      removal: removals,
+    })
     .from(calls)
     .innerJoin(attempts, eq(attempts.callId, calls.id))
     .innerJoin(assessments, eq(assessments.id, newest))
@@ -99,14 +106,17 @@ function attemptsByCall(db: Database, dataDir: string, runId: string, which: SQL
     .orderBy(calls.position, attempts.attempt)
     .all();
   const byCall = new Map<string, Attempt[]>();
-  for (const { attempt, hearing, assessment, removal } of rows) {
+  const reviewsByCall = groupBy(reviewsOf(db, which), ({ callId }) => callId);
+  for (const { attempt, hearing, assessment, number, removal } of rows) {
     const { callId, body, recording, sent } = attempt;
     const audio = recording && { recording: join(dataDir, recording), ...(sent ? { sent: join(dataDir, sent) } : {}) };
     const pcap = body.network && join(dataDir, pcapPath(stemOf(runId, callId, attempt.attempt)));
     const files = removal
       ? { removal: { by: removal.by, at: removal.at } }
       : { ...(audio ? { audio } : {}), ...(pcap ? { pcap } : {}) };
-    byCall.set(callId, [...(byCall.get(callId) ?? []), { log: body, hearing, assessment, ...files }]);
+    const reviews = reviewsByCall.get(callId)?.filter((review) => review.attempt === attempt.attempt);
+    const since = { ...(number > 1 && { assessmentNumber: number }), ...(reviews?.length ? { reviews } : {}) };
+    byCall.set(callId, [...(byCall.get(callId) ?? []), { log: body, hearing, assessment, ...files, ...since }]);
   }
   return byCall;
 }

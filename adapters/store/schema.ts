@@ -7,6 +7,7 @@ import type { Cause } from "../../rig/model/errors.ts";
 import type { Hearing } from "../../rig/model/hearing.ts";
 import type { Job } from "../../rig/model/job.ts";
 import type { Style } from "../../rig/model/pack.ts";
+import type { Doubt, QueueReason, ReviewKind } from "../../rig/model/review.ts";
 import type { Removal, RequestedCall, Run } from "../../rig/model/run.ts";
 import type { Sighting } from "../../rig/model/world.ts";
 
@@ -87,20 +88,6 @@ export const removals = sqliteTable(
   "removals",
   { ...perAttempt(), by: text("removed_by").$type<Removal["by"]>().notNull(), at: text("removed_at").notNull() },
   (table) => [primaryKey({ columns: [table.callId, table.attempt] })],
-);
-
-/** Only ever added to. */
-export const disputes = sqliteTable(
-  "disputes",
-  {
-    id: integer().primaryKey(),
-    callId: text("call_id")
-      .notNull()
-      .references(() => calls.id),
-    raisedAt: text("raised_at").notNull(),
-    note: text().notNull(),
-  },
-  (table) => [index("disputes_by_call").on(table.callId)],
 );
 
 export const sightings = sqliteTable(
@@ -184,6 +171,42 @@ export const checkOutcomes = sqliteTable(
 export const revisions = sqliteTable("revisions", {
   runId: text("run_id").primaryKey(),
   revision: integer().notNull(),
+});
+
+/** Only ever added to. */
+export const reviews = sqliteTable(
+  "reviews",
+  {
+    /** The same in every store that holds it. */
+    id: text().primaryKey(),
+    callId: text("call_id")
+      .notNull()
+      .references(() => calls.id),
+    assessmentId: integer("assessment_id")
+      .notNull()
+      .references(() => assessments.id),
+    kind: text().$type<ReviewKind>().notNull(),
+    reviewer: text().notNull(),
+    at: text("made_at").notNull(),
+    requirement: text(),
+    turn: integer(),
+    disputeId: text("dispute_id"),
+    note: text(),
+  },
+  (table) => [
+    index("reviews_by_call").on(table.callId),
+    index("reviews_by_assessment").on(table.assessmentId),
+    index("reviews_by_dispute").on(table.disputeId),
+    index("reviews_by_kind").on(table.kind, table.at),
+  ],
+);
+
+/** The assessments that a person should review, and why. */
+export const triage = sqliteTable("triage", {
+  assessmentId: integer("assessment_id").primaryKey(),
+  why: text().$type<QueueReason>().notNull(),
+  doubt: text().$type<Doubt>(),
+  turn: integer(),
 });
 
 /** The newest for a pack and an agent is their baseline. */

@@ -15,20 +15,11 @@ import { jobLog } from "./jobs.ts";
 import { listening } from "./listening.ts";
 import { prune } from "./prune.ts";
 import { find, launched, listRuns, loadRun, sightingsOf, worldReached } from "./queries.ts";
+import { reviewsIn } from "./reviews.ts";
 import { RunLocks } from "./run-locks.ts";
-import {
-  acceptances,
-  assessments,
-  attempts,
-  calls,
-  comparisons,
-  dials,
-  disputes,
-  hearings,
-  runs,
-  sightings,
-} from "./schema.ts";
+import { acceptances, assessments, attempts, calls, comparisons, dials, hearings, runs, sightings } from "./schema.ts";
 import { guarding, storeError } from "./store-error.ts";
+import { addTriage } from "./triage.ts";
 
 /** Rows in one statement, well under SQLite's limit on parameters. */
 const INSERT_BATCH = 500;
@@ -116,7 +107,7 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
     find: (prefix) => read(() => find(db, prefix)),
     accept: (acceptance) => write(() => db.insert(acceptances).values(acceptance).run()),
     baselineOf: (pack, agentName) => read(() => baselineOf(db, pack, agentName)),
-    dispute: (dispute) => write(() => db.insert(disputes).values(dispute).run()),
+    reviews: reviewsIn(db, read, together),
     prune: (pruning) => guarded(() => prune(db, folder, pruning)),
     baselines: () => read(() => baselineRunIds(db)),
     addComparison: (comparison) => write(() => insertComparison(db, comparison)),
@@ -174,9 +165,11 @@ function insertAssessment(
     .values({ ...of, engine: hearing.engine, body: hearing })
     .run();
   const { verdict, cause } = assessment;
-  db.insert(assessments)
+  const added = db
+    .insert(assessments)
     .values({ ...of, hearingId: Number(lastInsertRowid), verdict, cause, body: assessment })
     .run();
+  addTriage(db, Number(added.lastInsertRowid));
 }
 
 function attemptRow(db: Database, callId: string, attempt: number) {

@@ -3,6 +3,7 @@ import Sqlite from "better-sqlite3";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { expect, onTestFinished, test } from "vitest";
 import { call, result } from "../../reports/views/results.testing.ts";
+import { defineTriage } from "./triage.ts";
 
 const migrations = readMigrationFiles({ migrationsFolder: join(import.meta.dirname, "migrations") });
 const first = migrations.findIndex(({ sql }) => sql.join().includes("standings"));
@@ -13,6 +14,7 @@ test.each([
 ])("the newest assessment of a call's last attempt stands, in a store %s", (_, version) => {
   const db = new Sqlite(":memory:");
   onTestFinished(() => void db.close());
+  defineTriage(db);
   const migrate = (from, to) =>
     db.exec(
       migrations

@@ -185,7 +185,11 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
   withData(runs.command("restore").description("bring back the runs in an archive"))
     .argument("<file>", "what `runs export` wrote")
     .action(async (file, flags) => exit(await (await import("./keep.ts")).restore(file, flags, host)));
-  withData(runs.command("prune").description("remove old audio and pcaps, but not a baseline's or a disputed call's"))
+  withData(
+    runs
+      .command("prune")
+      .description("remove old audio and pcaps, but not a baseline's or a disputed or flagged call's"),
+  )
     .requiredOption("--older-than <age>", "such as 30d, 12h or 8w")
     .option("--dry-run", "say what would go, and remove nothing")
     .action(async (flags) => exit(await (await import("./keep.ts")).prune(flags, host)));

@@ -4,7 +4,7 @@ import { list, quote } from "../model/wording.ts";
 import { isUnspaced } from "../words/count.ts";
 import { numbersIn } from "../words/dialogue.ts";
 import { unreadValueIn } from "../words/foreign/near-values.ts";
-import { findPhrase, nearlyHas, type PhraseMatch, similarity, wordsOf } from "../words/match.ts";
+import { AGREEMENT, findPhrase, nearlyHas, type PhraseMatch, similarity, wordsOf } from "../words/match.ts";
 import { LONG_LETTERS } from "../words/near.ts";
 import { affirms, slipsFrom } from "../words/slips.ts";
 import type { Call } from "./check.ts";
@@ -21,8 +21,6 @@ export type Heard =
 /** Speech is uneven, so a word's time is known only this well from its place in a segment's text. */
 const MIN_MARGIN_MS = 500;
 const MARGIN_OF_SEGMENT = 0.25;
-/** Two readings at least this alike are of the same words. */
-const AGREEMENT = 0.8;
 const NAME = /^\p{Lu}\p{L}+(?: \p{Lu}\p{L}+)+$/u;
 /** A reading may lose a digit or two of a number and still be of that number. */
 const NUMBER_AGREEMENT = 0.6;

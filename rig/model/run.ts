@@ -5,6 +5,7 @@ import type { Choice } from "./choice.ts";
 import type { StoredComparison } from "./comparison.ts";
 import type { Hearing } from "./hearing.ts";
 import type { Pack } from "./pack.ts";
+import type { Review } from "./review.ts";
 import type { Sweep } from "./sweep.ts";
 import type { Usage } from "./usage.ts";
 
@@ -97,6 +98,10 @@ export interface Attempt {
   pcap?: string;
   /** In place of `audio` and `pcap`, once they are gone. */
   removal?: Removal;
+  /** Which of the attempt's assessments this is. Absent means 1. */
+  assessmentNumber?: number;
+  /** Of this assessment and earlier ones, oldest first. */
+  reviews?: Review[];
 }
 
 export interface Removal {

@@ -8,6 +8,7 @@ import type { Usage } from "../model/usage.ts";
 import type { Sighting } from "../model/world.ts";
 import type { JobLog } from "./jobs.ts";
 import type { Listening } from "./listening.ts";
+import type { Reviews } from "./reviews.ts";
 
 export interface RunListing {
   id: string;
@@ -36,13 +37,6 @@ export interface Acceptance {
   note?: string;
 }
 
-export interface Dispute {
-  callId: string;
-  /** ISO 8601. */
-  raisedAt: string;
-  note: string;
-}
-
 export interface Launched extends Pick<Run, "id" | "status" | "startedAt" | "endedAt"> {
   launch: Launch;
   wasAccepted: boolean;
@@ -61,7 +55,7 @@ export interface Pruned {
   /** Files that no attempt names, as a kill leaves them. */
   orphans: number;
   bytes: number;
-  /** What was old enough, and protected. */
+  /** What was old enough, and protected. `disputedCalls` includes the flagged ones. */
   kept: { baselines: number; liveRuns: number; disputedCalls: number };
 }
 
@@ -107,8 +101,8 @@ export interface Store {
   accept(acceptance: Acceptance): void;
   /** The newest acceptance of a run of this pack and agent, by their names. With no agent, of any. */
   baselineOf(pack: string, agentName?: string): Acceptance | undefined;
-  /** A disputed call keeps its audio for good. */
-  dispute(dispute: Dispute): void;
+  /** A call that was ever disputed or flagged keeps its audio for good. */
+  reviews: Reviews;
   prune(pruning: Pruning): Pruned;
   /** The ids of all the runs that are now a baseline. */
   baselines(): string[];

@@ -54,6 +54,9 @@ function ordinalText(digits: string): string {
   return digits + ((digits.at(-2) !== "1" && ["st", "nd", "rd"][Number(digits.at(-1)) - 1]) || "th");
 }
 
+/** Two readings at least this alike are of the same words. */
+export const AGREEMENT = 0.8;
+
 /** From 0 to 1, by the edit distance between the texts' words. Only the first 2,000 letters of each count. */
 export function similarity(a: string, b: string): number {
   const [first = "", second = ""] = [a, b].map((text) => wordsOf(text).join("").slice(0, 2000));

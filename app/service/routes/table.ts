@@ -1,8 +1,10 @@
 import type { Api } from "../api.ts";
 import type { ServiceContext } from "../context.ts";
 import { callRoutes } from "./call.ts";
+import { reviewRoutes } from "./review.ts";
 
 export const ROUTES: ((api: Api, context: ServiceContext) => void)[] = [
   // One line for each file.
   callRoutes,
+  reviewRoutes,
 ];

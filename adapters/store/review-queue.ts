@@ -1,0 +1,99 @@
+import { and, desc, eq, type SQL, sql } from "drizzle-orm";
+import { distinct, sum } from "../../rig/model/collections.ts";
+import type { Paging } from "../../rig/model/paging.ts";
+import { QUEUE_REASONS, type QueueReason } from "../../rig/model/review.ts";
+import type { QueueChoices, QueueFilter, QueuePage } from "../../rig/ports/reviews.ts";
+import type { Database } from "./database.ts";
+import { newFailures } from "./new-failures.ts";
+import { assessments, calls, runs, standings, triage } from "./schema.ts";
+
+const { scenario, channel, style, line, repeat } = calls;
+export const CALL_KEY = { scenario, channel, style, line, repeat };
+
+/** The newest runs, which are offered as filters along with their requirements and channels. */
+const MAX_RUN_CHOICES = 100;
+
+/** `s` is a call's standing and `t` its triage. */
+function matching({ why, runId, requirement, channel, origin, reviewed = false }: QueueFilter): SQL {
+  const isReviewed = sql`s.assessment_id in (select assessment_id from reviews)`;
+  const tests = [
+    reviewed ? isReviewed : sql`not ${isReviewed}`,
+    why && sql`t.why = ${why}`,
+    runId && sql`s.run_id = ${runId}`,
+    origin && sql`s.run_id in (select id from runs where origin = ${origin})`,
+    channel && sql`(select channel from calls where id = s.call_id) = ${channel}`,
+    requirement &&
+      sql`exists (select 1 from check_outcomes where assessment_id = s.assessment_id
+        and requirement = ${requirement} and outcome in ('failed', 'inconclusive', s.verdict))`,
+  ];
+  return sql`standings s ${sql.raw(reviewed ? "left" : "cross")} join triage t on t.assessment_id = s.assessment_id
+    where ${and(...tests.map((test) => test || undefined))}`;
+}
+
+export function queueSize(db: Database): number {
+  return db.get<{ size: number }>(sql`select count(*) as size from ${matching({})}`).size;
+}
+
+export function queuePage(db: Database, filter: QueueFilter, paging: Paging, after?: string): QueuePage {
+  const groups = db.all<{ why: QueueReason | null; calls: number }>(sql`
+    select t.why, count(*) as calls from ${matching({ ...filter, why: undefined })}
+    and s.call_id is not ${after ?? null} group by 1`);
+  const having = (why?: QueueReason) => sum(groups, (group) => (!why || group.why === why ? group.calls : 0));
+  const fresh = newFailures(db);
+  return {
+    items: inOrder(db, filter, fresh, paging, after).flatMap((callId) =>
+      entryOf(db, callId).map((entry) => ({ ...entry, isNew: fresh.includes(callId) })),
+    ),
+    total: having(filter.why),
+    counts: Object.fromEntries(QUEUE_REASONS.map((why) => [why, having(why)])) as QueuePage["counts"],
+  };
+}
+
+function inOrder(db: Database, filter: QueueFilter, fresh: string[], { limit, offset }: Paging, after?: string) {
+  const place = sql`not s.critical, s.call_id not in fresh, (select age from ages where id = s.run_id),
+    case t.why when 'failed' then 0 when 'inconclusive' then 1 when 'doubtful' then 2 else 3 end, s.assessment_id`;
+  const isBehind = sql`(${place}) < (select ${place} from standings s left join triage t using (assessment_id)
+    where s.call_id = ${after ?? null})`;
+  return db
+    .all<{ id: string }>(sql`
+      with fresh as materialized (select value from json_each(${JSON.stringify(fresh)})),
+      ages as materialized (select id, row_number() over (order by started_at desc, rowid desc) as age from runs)
+      select s.call_id as id from ${matching(filter)} and s.call_id is not ${after ?? null}
+      order by ${after ? sql`${isBehind},` : sql``} ${place} limit ${limit} offset ${offset}`)
+    .map(({ id }) => id);
+}
+
+function entryOf(db: Database, callId: string) {
+  const { runId, verdict, critical } = standings;
+  return db
+    .select({
+      ...{ callId: calls.id, runId, runStartedAt: runs.startedAt, origin: runs.origin, key: CALL_KEY },
+      ...{ verdict, critical, assessment: assessments.body },
+      ...{ why: triage.why, doubt: triage.doubt, doubtedTurn: triage.turn },
+    })
+    .from(standings)
+    .innerJoin(calls, eq(calls.id, standings.callId))
+    .innerJoin(runs, eq(runs.id, runId))
+    .innerJoin(assessments, eq(assessments.id, standings.assessmentId))
+    .leftJoin(triage, eq(triage.assessmentId, standings.assessmentId))
+    .where(eq(standings.callId, callId))
+    .all();
+}
+
+export function queueChoices(db: Database): QueueChoices {
+  const newest = db
+    .select({ id: runs.id, pack: runs.pack, channels: runs.channels })
+    .from(runs)
+    .orderBy(desc(runs.startedAt))
+    .limit(MAX_RUN_CHOICES)
+    .all();
+  const requirements = db.values<[string]>(sql`
+    select distinct o.requirement from standings s cross join check_outcomes o using (assessment_id)
+    where s.run_id in ${newest.map(({ id }) => id)} and s.verdict in ('failed', 'inconclusive')
+      and o.outcome in ('failed', 'inconclusive') order by 1`);
+  return {
+    runs: newest.map(({ id, pack }) => ({ id, pack })),
+    requirements: requirements.flat(),
+    channels: distinct(newest.flatMap(({ channels }) => channels)).sort(),
+  };
+}

@@ -1,0 +1,25 @@
+// What puts a call in the review queue is worked out once, as its assessment is stored, since it takes reading words.
+import type Sqlite from "better-sqlite3";
+import { sql } from "drizzle-orm";
+import type { CallVerdict } from "../../rig/model/assessment.ts";
+import { triage } from "../../rig/review/triage.ts";
+import type { Database } from "./database.ts";
+
+/** Lets SQL call `triage`, so that a migration can do for stored calls what `addTriage` does for a new one. */
+export function defineTriage(sqlite: Sqlite.Database): void {
+  sqlite.function("triage_of", (callId: string, verdict: CallVerdict, hearing: string, language: string | null) =>
+    JSON.stringify(triage(callId, verdict, JSON.parse(hearing), language ? JSON.parse(language) : undefined) ?? {}),
+  );
+}
+
+export function addTriage(db: Database, assessmentId: number): void {
+  db.run(sql`
+    with found as materialized (
+      select a.id, triage_of(a.call_id, a.verdict, h.body, t.body -> '$.job.language') as it
+      from assessments a join hearings h on h.id = a.hearing_id
+      join attempts t on t.call_id = a.call_id and t.attempt = a.attempt
+      where a.id = ${assessmentId}
+    )
+    insert into triage (assessment_id, why, doubt, turn)
+    select id, it ->> 'why', it ->> 'doubt', it ->> 'turn' from found where it ->> 'why' is not null`);
+}

@@ -15,6 +15,10 @@ export function newComparisonId(): string {
   return `cmp-${randomText(8)}`;
 }
 
+export function newJobId(): string {
+  return `job-${randomText(8)}`;
+}
+
 /** Sorts by time: `20261225-171500-k3f9`. */
 export function newRunId(now: Date): string {
   return `${now.toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-")}-${randomText(4)}`;

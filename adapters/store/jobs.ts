@@ -40,11 +40,11 @@ export function jobLog(db: Database, dataDir: string): JobLog {
       }),
     update: (id, changes) => write(() => update(id, changes)),
     get: (id) => read(() => get(id)),
-    list: ({ kind, status, schedule }, { limit, offset }) =>
+    list: ({ kind, statuses, schedule }, { limit, offset }) =>
       read(() => {
         const fits = and(
           kind && eq(jobs.kind, kind),
-          status && eq(jobs.status, status),
+          statuses && inArray(jobs.status, [...statuses]),
           schedule === undefined ? undefined : eq(jobs.schedule, schedule),
         );
         const rows = select().where(fits).orderBy(desc(sql`rowid`)).limit(limit).offset(offset).all();

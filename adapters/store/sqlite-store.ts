@@ -12,6 +12,7 @@ import { baselineOf, baselineRunIds, insertComparison, newestComparison } from "
 import { type Database, openDatabase } from "./database.ts";
 import { history } from "./history.ts";
 import { jobLog } from "./jobs.ts";
+import { latest } from "./latest.ts";
 import { listening } from "./listening.ts";
 import { prune } from "./prune.ts";
 import { find, launched, listRuns, loadRun, sightingsOf, worldReached } from "./queries.ts";
@@ -45,6 +46,7 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
     claim: (runIds) => guarded(() => locks.take(runIds, "write")),
     isInUse: (runId) => guarded(() => locks.isInUse(runId)),
     jobs: jobLog(db, folder),
+    latest: latest(db, folder),
     startRun: (run) => write(() => insertRun(db, run)),
     resumeRun: (runId, at) =>
       write(() => {

@@ -5,7 +5,7 @@ import { choiceView } from "../../reports/views/choice.ts";
 import { distinct, sum } from "../../rig/model/collections.ts";
 import type { PastRun } from "../../rig/model/history.ts";
 import type { Run } from "../../rig/model/run.ts";
-import { count, list } from "../../rig/model/wording.ts";
+import { count, list, roughly } from "../../rig/model/wording.ts";
 import { REMOTE_CALLS_PER_MINUTE } from "../../rig/runs/bill-guard.ts";
 import { estimateOf } from "../../rig/runs/estimate.ts";
 import { type Forecast, forecastOf, lengthsFrom } from "../../rig/runs/forecast.ts";
@@ -30,18 +30,13 @@ function guardNote(callsPerMinute = REMOTE_CALLS_PER_MINUTE): string {
   return `On a channel that leaves this machine one call is tried first, and the rest start at up to ${callsPerMinute} a minute (--rate).\n`;
 }
 
-function roughly(ms: number): string {
-  if (ms < 100_000) return `${Math.max(1, Math.round(ms / 1000))} s`;
-  return ms < 100 * MINUTE_MS ? `${Math.round(ms / MINUTE_MS)} min` : `${(ms / (60 * MINUTE_MS)).toFixed(1)} h`;
-}
-
 export function historyOf({ arms }: PreparedCheck, data: string | undefined): PastRun[] {
   const names = distinct(arms.map(({ agent }) => agent.name));
   return usingStore(data, (store) => names.flatMap((name) => store.history(arms[0].run.pack.name, name)));
 }
 
 /** How long the calls will take, how that is known, and what a comparison may add. */
-function estimateLines({ arms, budget }: PreparedCheck, history: PastRun[]): string {
+export function estimateLines({ arms, budget }: PreparedCheck, history: PastRun[]): string {
   const { lengthMs, basis, oneAtATime } = estimateOf({ arms, history, concurrency: arms[0].run.concurrency });
   const calls = sum(arms, ({ jobs }) => jobs.length);
   const others = [
@@ -62,7 +57,7 @@ function estimateLines({ arms, budget }: PreparedCheck, history: PastRun[]): str
     .join("");
 }
 
-function holdoutNote({ arms: [{ run }] }: PreparedCheck): string {
+export function holdoutNote({ arms: [{ run }] }: PreparedCheck): string {
   const held = run.kind === "full" ? 0 : run.pack.scenarios.filter(({ holdout }) => holdout).length;
   return held > 0 ? `Only --full runs the holdout, of ${count(held, "scenario")}.\n` : "";
 }

@@ -1,4 +1,16 @@
+import type { GateVerdict } from "../../rig/model/gate.ts";
+
 export const EXIT = { passed: 0, failed: 1, badInput: 2, undecided: 3 } as const;
+export const INTERRUPTED = 130;
+
+/** What a command tells the service that started it. */
+export type News =
+  | { type: "note"; text: string }
+  /** They are in the store now. */
+  | { type: "runs"; runIds: string[] }
+  | { type: "calls"; done: number; total: number }
+  | { type: "outcome"; message: string; verdict?: GateVerdict }
+  | { type: "failure"; message: string };
 
 export interface Output {
   write(text: string): void;
@@ -15,6 +27,8 @@ export interface Host {
   stderr: Output;
   /** Aborted by Ctrl-C or SIGTERM. */
   signal: AbortSignal;
+  /** Present in a job of `sidetone serve`. */
+  tell?(news: News): void;
 }
 
 const PIPED_WIDTH = 120;

@@ -1,5 +1,5 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { RigError } from "../../rig/model/errors.ts";
+import { fieldsOf, RigError } from "../../rig/model/errors.ts";
 import { packageVersion } from "../package-root.ts";
 import { DEFAULT_DATA_FOLDER } from "../run-options.ts";
 import { EXIT, type Host } from "./host.ts";
@@ -196,8 +196,10 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
 
   program.commandsGroup("Serve:");
   withData(program.command("serve").description("open the listening desk and its JSON API, until Ctrl-C"))
-    .argument("[project]", "a project file, whose packs and agents the desk may run")
+    .argument("[project]", "the packs, agents and schedules that it may run (default: sidetone.yaml, if there is one)")
     .option("--port <n>", "the port to listen on", wholeNumber, 8600)
+    .option("--host <address>", "the address to listen on; any but loopback needs SIDETONE_TOKEN", "127.0.0.1")
+    .option("--allow-host <name>", "a name that it is reached by, as behind a proxy (repeatable)", each)
     .action(async (project, flags) => exit(await (await import("./serve.ts")).serve(project, flags, host)));
 }
 
@@ -232,7 +234,9 @@ function wholeNumber(value: string): number {
   return Number(value);
 }
 
-function explain(error: unknown, { stderr }: Host): number {
+function explain(error: unknown, { stderr, tell }: Host): number {
+  const { message, hint } = fieldsOf(error);
+  tell?.({ type: "failure", message: hint ? `${message}\n  ${hint}` : message });
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.passed : EXIT.badInput;
   if (!(error instanceof RigError)) {
     stderr.write(`sidetone crashed: ${error instanceof Error ? error.stack : error}\n`);

@@ -49,6 +49,7 @@ export async function qualify(path: string, { dryRun, link: typed, ...flags }: F
   let code = CODES[view.verdict];
   const options = { ...appearance(host.stdout, host.env), dataFlag: dataFlag(flags.data) };
   host.stdout.write(renderGate(view, pathToFileURL(`${project.folder}${sep}`).href, options));
+  host.tell?.({ type: "outcome", verdict: view.verdict, message: view.headline });
   const results = trials.flatMap((trial) => ("trouble" in trial ? [] : [trial]));
   try {
     await writeOutputs(project.folder, qualification, results, link);

@@ -10,6 +10,7 @@ import type { RunOptions } from "../run-options.ts";
 import { printWarnings } from "./authoring.ts";
 import { announce, renderForecast } from "./forecast.ts";
 import { appearance, dataFlag, EXIT, type Host } from "./host.ts";
+import { outcomeOf, tellingProgress } from "./telling-progress.ts";
 
 type Flags = Omit<RunOptions, "pack"> & { dryRun?: boolean; watch?: boolean } & Partial<
     Record<"channel" | "scenario" | "tag" | "style" | "line" | "tool", string[]>
@@ -56,6 +57,7 @@ export async function runAndReport(options: RunOptions, host: Host): Promise<Run
   host.stdout.write(
     renderSummary(result, { ...appearance(host.stdout, host.env), dataFlag: dataFlag(options.data), htmlPath }),
   );
+  host.tell?.({ type: "outcome", message: outcomeOf(result) });
   await writeReports(result, options);
   return result;
 }
@@ -68,5 +70,6 @@ export async function holdWithProgress(prepared: PreparedCheck, options: RunOpti
     ...appearance(host.stderr, host.env),
     total: prepared.arms.flatMap(({ jobs }) => jobs).length,
   });
-  return holdCheck(prepared, { ...options, signal: host.signal }, host.env, progress).finally(() => progress.stop());
+  const observer = host.tell ? tellingProgress(prepared, host.tell) : progress;
+  return holdCheck(prepared, { ...options, signal: host.signal }, host.env, observer).finally(() => progress.stop());
 }

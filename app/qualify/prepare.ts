@@ -13,9 +13,10 @@ import { count } from "../../rig/model/wording.ts";
 import { select } from "../../rig/runs/selection.ts";
 import type { Budget } from "../../rig/workflows/screen.ts";
 import { type PreparedCheck, plannedIn, prepareCheck } from "../check-change.ts";
-import { isShipped, openPack, shippedPack } from "../packs.ts";
+import { openPack } from "../packs.ts";
 import { ageMsOf } from "../retention.ts";
 import type { RunOptions } from "../run-options.ts";
+import { agentReference, isAddress, packReference } from "./references.ts";
 
 const DEFAULT_FOLDER = "sidetone-report";
 const MINUTE_MS = 60_000;
@@ -112,13 +113,10 @@ async function placed<T>(project: Project, path: Path, work: () => Promise<T>): 
   }
 }
 
-const isAddress = (written: string) => /^sips?:|^\$\{|:\/\//i.test(written);
-
 function agentsOf(project: Project): string[] {
   return project.agents.map((written, index) => {
-    if (isAddress(written)) return written;
-    const file = pathIn(project, written);
-    if (existsSync(file)) return file;
+    const file = agentReference(project, written);
+    if (isAddress(written) || existsSync(file)) return file;
     const cure = "Give its path from this file's folder, or a sip: URI or a URL.";
     throw refusal(project, ["agents", index], `There is no agent file at ${file}.`, cure);
   });
@@ -127,8 +125,7 @@ function agentsOf(project: Project): string[] {
 async function packsOf(project: Project): Promise<string[]> {
   const references: string[] = [];
   for (const [index, written] of project.packs.entries()) {
-    const own = pathIn(project, written);
-    const reference = !existsSync(own) && isShipped(written) ? shippedPack(written) : own;
+    const reference = packReference(project, written);
     const { pack } = await placed(project, ["packs", index], () => openPack(reference));
     for (const [at, line] of (project.lines ?? []).entries()) {
       await placed(project, ["lines", at], async () => select(pack, { lines: [line] }));
@@ -138,7 +135,7 @@ async function packsOf(project: Project): Promise<string[]> {
   return references;
 }
 
-function baselineOf(project: Project): Pick<RunOptions, "baseline" | "against" | "control"> {
+export function baselineOf(project: Project): Pick<RunOptions, "baseline" | "against" | "control"> {
   const { baseline = "accepted", packs, agents } = project;
   if (typeof baseline !== "string") {
     const { against, control } = baseline;

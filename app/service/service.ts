@@ -1,30 +1,46 @@
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { fieldsOf } from "../../rig/model/errors.ts";
-import { packageVersion } from "../package-root.ts";
+import { type Access, LOOPBACK_ONLY } from "./access.ts";
 import { createApi } from "./api.ts";
 import type { ServiceContext } from "./context.ts";
-import { servePages } from "./pages.ts";
+import {
+  jsonWritesOnly,
+  knownHostOnly,
+  ownOriginOnly,
+  privateCaching,
+  safeHeaders,
+  smallBodiesOnly,
+} from "./guards.ts";
+import { createMonitor } from "./monitor.ts";
+import { API_ROOT, serveDocument } from "./openapi.ts";
+import { pacing } from "./pacing.ts";
+import { serveAssets, servePages } from "./pages.ts";
+import { problemOf } from "./problems.ts";
 import { ROUTES } from "./routes/table.ts";
+import { tokenHoldersOnly } from "./sign-in.ts";
 
 /** The API and the desk, with no socket. */
-export function createService(context: ServiceContext): Hono {
+export function createService(context: ServiceContext, access: Access = LOOPBACK_ONLY): Hono {
   const api = createApi();
   for (const addRoutes of ROUTES) addRoutes(api, context);
-  api.doc31("/openapi.json", {
-    openapi: "3.1.0",
-    info: { title: "Sidetone", version: packageVersion },
-    servers: [{ url: "/api/v1" }],
-  });
+  serveDocument(api);
 
+  const monitor = createMonitor(context);
   const app = new Hono();
-  app.route("/api/v1", api);
+  app.use(monitor.watch, safeHeaders, privateCaching, knownHostOnly(access), ownOriginOnly(access), smallBodiesOnly);
+  app.get("/healthz", monitor.health);
+  serveAssets(app);
+  // Everything from here on needs the token.
+  if (access.token) app.use(tokenHoldersOnly(access.token, context.now));
+  app.get("/metrics", monitor.metrics);
+  app.use(`${API_ROOT}/*`, jsonWritesOnly, pacing(context.store.jobs.isAnyRunInUse));
+  app.route(API_ROOT, api);
   servePages(app);
   app.notFound((c) => c.json({ message: "There is nothing at this address." }, 404));
   app.onError((error, c) => {
     if (error instanceof HTTPException) return error.res ?? c.json({ message: error.message }, error.status);
-    const { code, message, hint } = fieldsOf(error);
-    return c.json({ message, hint }, code === "bad-input" ? 400 : 500);
+    return c.json(problemOf(error, context), fieldsOf(error).code === "bad-input" ? 400 : 500);
   });
   return app;
 }

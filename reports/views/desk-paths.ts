@@ -8,6 +8,7 @@ export const DESK_PATHS = [
   "/review",
   "/real-calls",
   "/scenarios",
+  "/jobs",
 ] as const;
 
 export type DeskPath = (typeof DESK_PATHS)[number];

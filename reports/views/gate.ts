@@ -3,7 +3,7 @@ import type { GatedRun, GateVerdict, Qualification, Ruling, WaiverState } from "
 import { count, list, shortList } from "../../rig/model/wording.ts";
 import { callFragment, type Mark } from "./phrases.ts";
 
-const VERDICTS: Record<GateVerdict, { label: string; mark: Mark }> = {
+export const VERDICTS: Record<GateVerdict, { label: string; mark: Mark }> = {
   ship: { label: "SHIP", mark: "passed" },
   "quick-pass": { label: "QUICK CHECK PASSED", mark: "passed" },
   "do-not-ship": { label: "DO NOT SHIP", mark: "failed" },

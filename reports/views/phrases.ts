@@ -1,6 +1,6 @@
 import type { CheckOutcome, TurnVerdict } from "../../rig/model/assessment.ts";
 import type { Run } from "../../rig/model/run.ts";
-import { quote } from "../../rig/model/wording.ts";
+import { count, quote } from "../../rig/model/wording.ts";
 import type { Status } from "./call-facts.ts";
 
 export type Mark = Status | CheckOutcome | TurnVerdict;
@@ -38,6 +38,15 @@ export function clockTime(ms: number): string {
 /** "2026-12-25 17:15 UTC", from ISO 8601. */
 export function dateTime(iso: string): string {
   return `${new Date(iso).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+}
+
+/** "3 hours ago". */
+export function timeAgo(iso: string, now: Date): string {
+  const minutes = Math.floor((now.getTime() - Date.parse(iso)) / 60_000);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${count(minutes, "minute")} ago`;
+  const hours = Math.floor(minutes / 60);
+  return `${hours < 48 ? count(hours, "hour") : count(Math.floor(hours / 24), "day")} ago`;
 }
 
 /** The part of a report's address that opens a call, at a turn if one is given. */

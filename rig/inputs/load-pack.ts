@@ -26,6 +26,8 @@ export interface LoadedPack {
   pack: Pack;
   file: string;
   warnings: Problem[];
+  /** Where each scenario starts in the file, by its id. */
+  lines: Record<string, number>;
 }
 
 /** Reads a YAML or JSON file, or a folder's `pack.yaml`. Throws an `InputError` with every problem in it. */
@@ -67,7 +69,9 @@ export function parsePack(text: string, file: string, { now, voices }: PackOptio
     limits: written.limits ?? { ...DEFAULT_CALL_LIMITS },
   });
   pinModules(pack, source);
-  return { pack, file, warnings: inFileOrder([...source.warnings, ...packWarnings(pack, source)]) };
+  const starts = scenarios.map(({ id }, index) => [id, source.at(["scenarios", index], { cause: "", cure: "" }).line]);
+  const warnings = inFileOrder([...source.warnings, ...packWarnings(pack, source)]);
+  return { pack, file, warnings, lines: Object.fromEntries(starts) };
 }
 
 export function dayIn(timeZone: string, now: Date): string {

@@ -29,7 +29,8 @@ export interface Gate {
 export const DEFAULT_GATE: Gate = { maxInconclusive: 0.1, latency: [], known: [] };
 
 /** `quick-pass` is all that a quick check can earn. */
-export type GateVerdict = "ship" | "quick-pass" | "do-not-ship" | "cannot-tell";
+export const GATE_VERDICTS = ["ship", "quick-pass", "do-not-ship", "cannot-tell"] as const;
+export type GateVerdict = (typeof GATE_VERDICTS)[number];
 
 /** What one rule found in one run. */
 export interface Ruling {

@@ -8,3 +8,7 @@ export interface Page<Item> {
   /** On all pages. */
   total: number;
 }
+
+export function pageIn<Item>(all: Item[], { limit, offset }: Paging): Page<Item> {
+  return { items: all.slice(offset, offset + limit), total: all.length };
+}

@@ -28,3 +28,9 @@ export function quote(text: string, maxChars = 160): string {
 export function percent(share: number): string {
   return `${Number((100 * share).toFixed(1))}%`;
 }
+
+/** "29 s", "12 min" or "1.8 h", for an estimate. */
+export function roughly(ms: number): string {
+  if (ms < 100_000) return `${Math.max(1, Math.round(ms / 1000))} s`;
+  return ms < 6_000_000 ? `${Math.round(ms / 60_000)} min` : `${(ms / 3_600_000).toFixed(1)} h`;
+}

@@ -1,7 +1,7 @@
 import type { Job } from "../model/job.ts";
 import type { Page, Paging } from "../model/paging.ts";
 
-export type JobFilter = Partial<Pick<Job, "kind" | "status" | "schedule">>;
+export type JobFilter = Partial<Pick<Job, "kind" | "schedule">> & { statuses?: readonly Job["status"][] };
 
 /** The jobs of every service that uses this store. */
 export interface JobLog {

@@ -7,6 +7,7 @@ import type { Launch, RequestedCall, Run, RunResult } from "../model/run.ts";
 import type { Usage } from "../model/usage.ts";
 import type { Sighting } from "../model/world.ts";
 import type { JobLog } from "./jobs.ts";
+import type { Latest } from "./latest.ts";
 import type { Listening } from "./listening.ts";
 import type { Reviews } from "./reviews.ts";
 
@@ -74,6 +75,7 @@ export interface Store {
   claim(runIds: string[]): () => void;
   isInUse(runId: string): boolean;
   readonly jobs: JobLog;
+  readonly latest: Latest;
   startRun(run: Run): void;
   resumeRun(runId: string, at: string): void;
   /** Newest first. */

@@ -3,6 +3,7 @@ import { render } from "preact";
 import { callPath, type DeskPath } from "../../views/desk-paths.ts";
 import { CallLink } from "../links.ts";
 import { Brand } from "../parts.tsx";
+import { RunningNow } from "./jobs/controls.tsx";
 import { PAGES } from "./pages.ts";
 
 const SECTIONS = {
@@ -11,6 +12,7 @@ const SECTIONS = {
   "/review": "Review",
   "/real-calls": "Real calls",
   "/scenarios": "Scenarios",
+  "/jobs": "Jobs",
 };
 
 function Desk() {
@@ -27,6 +29,7 @@ function Desk() {
             </a>
           ))}
         </nav>
+        <RunningNow />
       </header>
       <main>{Page && <Page id={decodeURIComponent(id)} />}</main>
     </CallLink.Provider>

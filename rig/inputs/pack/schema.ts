@@ -124,7 +124,7 @@ const today = scalar(
 );
 
 const ZONE_CURE = "Use an IANA name, such as Europe/London or America/New_York.";
-const timeZone = scalar(
+export const timeZone = scalar(
   ZONE_CURE,
   (typed, context) => {
     try {

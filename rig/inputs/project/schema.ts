@@ -5,6 +5,7 @@ import { MAX_CALLS } from "../../runs/plan.ts";
 import { share } from "../pack/lines.ts";
 import { either, fields, given, named, oneOrMore, refuse } from "../schema/shapes.ts";
 import { choice, DATE_CURE, duration, flag, format, isDate, name, scalar, text, whole } from "../schema/values.ts";
+import { refuseUnnamedPacks, schedules } from "./schedules.ts";
 
 const MAX_MINUTES = 10_000;
 
@@ -127,6 +128,7 @@ export const projectSchema = fields(
       'Write { folder: reports, webhook: "${SLACK_WEBHOOK}" }.',
     ).optional(),
     keepAudio: text.describe("An age, such as 14d. Older audio is pruned after each qualification.").optional(),
+    schedules: schedules.describe("What `sidetone serve` runs by itself, by name.").optional(),
   },
   "A project file names its agents and packs, such as agents: agent.yaml and packs: pack.yaml.",
-);
+).superRefine(refuseUnnamedPacks);

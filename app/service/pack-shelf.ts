@@ -1,0 +1,121 @@
+// The packs that the desk shows: the project's, read afresh from their files, or else the copies in stored runs.
+import { dirname, relative, sep } from "node:path";
+import type { ApiFileProblem, ApiPack, ApiPackListing, ApiScenario } from "../../reports/api/packs.ts";
+import { contractOf } from "../../reports/views/contract.ts";
+import { requirementsFor } from "../../rig/checks/assess.ts";
+import { isSame, scopeOf } from "../../rig/compare/scope.ts";
+import type { Project } from "../../rig/inputs/load-project.ts";
+import { InputError, type Problem } from "../../rig/inputs/problems.ts";
+import { distinct, groupBy } from "../../rig/model/collections.ts";
+import { fieldsOf } from "../../rig/model/errors.ts";
+import type { Pack } from "../../rig/model/pack.ts";
+import { masked } from "../../rig/secrets/records.ts";
+import { secretsIn } from "../../rig/secrets/secrets.ts";
+import { openPack, shippedPack } from "../packs.ts";
+import { type Entry, packsOf } from "./catalogue.ts";
+import type { ServiceContext } from "./context.ts";
+import { withoutPaths } from "./problems.ts";
+
+export interface ShelvedPack {
+  id: string;
+  listing(): Promise<ApiPackListing>;
+  whole(): Promise<ApiPack>;
+}
+
+interface Reading extends ApiPackListing {
+  /** Masked, as a stored run has it. */
+  pack?: () => Pack | undefined;
+  warnings: ApiFileProblem[];
+  lines?: Record<string, number>;
+}
+
+export function packShelf(context: ServiceContext): ShelvedPack[] {
+  const { project, store } = context;
+  const shelved = (id: string, read: () => Promise<Reading>): ShelvedPack => ({
+    id,
+    listing: () => read().then(({ pack, warnings, lines, ...listing }) => listing),
+    async whole() {
+      const { pack: open, lines, ...listing } = await read();
+      const pack = open?.();
+      return { ...listing, description: pack?.description, scenarios: pack ? scenariosOf(pack, lines, context) : [] };
+    },
+  });
+  if (project) return packsOf(project).map((entry) => shelved(entry.id, () => readFile(entry, project, context)));
+  return store.latest
+    .packs()
+    .map(({ name, runId }) =>
+      shelved(name, async () => ({
+        id: name,
+        name,
+        runId,
+        problems: [],
+        warnings: [],
+        pack: () => store.latest.packOf(runId),
+      })),
+    );
+}
+
+async function readFile({ id, index, reference }: Entry, project: Project, context: ServiceContext): Promise<Reading> {
+  const nameOf = (file: string) => {
+    const isShipped = file.startsWith(shippedPack(""));
+    const path = relative(isShipped ? shippedPack("..") : dirname(project.source.file), file).replaceAll(sep, "/");
+    return isShipped ? `sidetone/${path}` : path.replace(/^(?:\.\.\/){3,}.*\//, "…/");
+  };
+  const shown = (problems: Problem[], mask = (text: string) => text) =>
+    problems.map(({ file, line, column, cause, cure }) => {
+      const safe = (text: string) => withoutPaths(mask(text), context);
+      return { file: nameOf(file), line, column, cause: safe(cause), cure: safe(cure) };
+    });
+  try {
+    const { pack, file, warnings, lines } = await openPack(reference);
+    const secrets = secretsIn(pack);
+    const reading = {
+      id,
+      name: pack.name,
+      file: nameOf(file),
+      problems: [],
+      warnings: shown(warnings, secrets.mask),
+      lines,
+    };
+    return { ...reading, pack: () => (secrets.any ? masked(pack, secrets) : pack) };
+  } catch (error) {
+    const { code, message: cause, hint: cure = "" } = fieldsOf(error);
+    if (code !== "bad-input") throw error;
+    const problems =
+      error instanceof InputError ? error.problems : [project.source.at(["packs", index], { cause, cure })];
+    return { id, file: nameOf(reference), problems: shown(problems), warnings: [] };
+  }
+}
+
+function scenariosOf(pack: Pack, lines: Reading["lines"], { store }: ServiceContext): ApiScenario[] {
+  const results = store.latest.results(pack.name);
+  const runIds = distinct(results.map(({ runId }) => runId));
+  const outdated = new Map(runIds.map((runId) => [runId, editedSince(store.latest.packOf(runId) ?? pack, pack)]));
+  const byScenario = groupBy(results, ({ scenario }) => scenario);
+  return pack.scenarios.map((scenario) => {
+    const { id, tags, requires, holdout = false, exploratory = false } = scenario;
+    return {
+      ...{ id, tags, holdout, exploratory, line: lines?.[id] },
+      critical: pack.requirements.some((each) => each.critical && requires.includes(each.id)),
+      results: (byScenario.get(id) ?? []).map(({ scenario, ...result }) => ({
+        ...result,
+        isOutdated: outdated.get(result.runId)?.(id) ?? false,
+      })),
+      view: contractOf(pack, scenario),
+    };
+  });
+}
+
+function editedSince(before: Pack, pack: Pack): (scenario: string) => boolean {
+  const { scenarios, requirements } = scopeOf(before, pack);
+  const isWorldEdited = !isSame(before.world, pack.world);
+  const idsIn = (from: Pack, scenario: string) =>
+    requirementsFor(from, scenario)
+      .map(({ id }) => id)
+      .toSorted();
+  return (scenario) =>
+    isWorldEdited ||
+    scenarios.edited.includes(scenario) ||
+    idsIn(pack, scenario).join() !== idsIn(before, scenario).join() ||
+    idsIn(pack, scenario).some((id) => requirements.edited.includes(id));
+}

@@ -1,0 +1,126 @@
+// What a scenario's customer does, as sentences.
+import type { Interrupt, Sound } from "../../rig/model/injection.ts";
+import type { CallerSpec, Persona, Reply, Step } from "../../rig/model/pack.ts";
+import type { Callee, StepChange } from "../../rig/model/telephony.ts";
+import { duration, list } from "../../rig/model/wording.ts";
+
+export interface CustomerView {
+  /** What kind of customer it is. */
+  lead: string;
+  facts: { name: string; value: string }[];
+  /** `cue` is what the agent has to do first. */
+  moves: { cue?: string; does: string }[];
+  isInOrder: boolean;
+}
+
+const SHOWN_PHRASES = 3;
+
+const SOUNDS: Record<Sound, string> = {
+  backchannel: "murmurs agreement",
+  cough: "coughs",
+  aside: "talks to someone else",
+  mumble: "mumbles",
+};
+
+const CHANGES = {
+  "move-port": "moves the call's audio to another port",
+  "new-ssrc": "restarts the audio stream",
+  "timestamp-jump": "makes the audio's clock jump",
+};
+
+/** "order number" for `order_number`. */
+export const plainName = (name: string) =>
+  name.replace(/[_-]+/g, " ").replace(/(?<=[a-z])[A-Z]/g, (first) => ` ${first.toLowerCase()}`);
+export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export function anyOf(phrases: string[]): string {
+  const shown = phrases.slice(0, SHOWN_PHRASES).map((phrase) => `“${phrase}”`);
+  return list(phrases.length > SHOWN_PHRASES ? [...shown, "the like"] : shown, "or");
+}
+
+export function customerOf(caller: CallerSpec, from?: string): CustomerView {
+  const { facts, callee, persona, interjections = [] } = caller;
+  const filled = (text: string) =>
+    text.replace(/\{([^{}]+)\}/g, (whole, name) => (Object.hasOwn(facts, name) && facts[name]?.value) || whole);
+  const does = (step: Step) => capitalised(stepInWords(step, filled));
+  const opening = caller.kind !== "script" && caller.opening ? [{ cue: "To begin", does: does(caller.opening) }] : [];
+  const steps = caller.kind === "script" ? caller.steps.map((step) => ({ does: does(step) })) : [];
+  const replies = caller.kind === "listening" ? caller.replies.map((reply) => replyInWords(reply, filled)) : [];
+  const asides = interjections.map((each) => ({
+    cue: `${cueOf(each.interrupt)}${each.every ? ", every time" : ""}`,
+    does: capitalised(each.kind === "say" ? `says “${filled(each.text)}”` : SOUNDS[each.sound]),
+  }));
+  const manner = {
+    script: steps.length > 0 && "The customer follows a script, whatever the agent says.",
+    listening: "The customer listens, and answers what is asked.",
+    improvising: "situation" in caller && `A model plays the customer, and is told: ${filled(caller.situation)}`,
+  }[caller.kind];
+  return {
+    lead: [callee && calleeInWords(callee), manner, persona && voiceInWords(persona), from && `The number is ${from}.`]
+      .filter(Boolean)
+      .join(" "),
+    facts: Object.entries(facts).map(([name, { value }]) => ({ name: plainName(name), value })),
+    moves: [...opening, ...steps, ...replies, ...asides],
+    isInOrder: caller.kind === "script",
+  };
+}
+
+type Fill = (text: string) => string;
+
+function replyInWords(reply: Reply, filled: Fill): CustomerView["moves"][number] {
+  const unasked = reply.kind === "confirm" ? "When details are read back" : "To anything else";
+  const cue = reply.asked ? `On hearing ${anyOf(reply.asked)}` : unasked;
+  if (reply.kind === "confirm") {
+    const checks = `confirms or corrects the ${list(reply.facts.map(plainName)) || "details"}`;
+    return { cue, does: capitalised([...(reply.changes ?? []).map(changeInWords), checks].join(", then ")) };
+  }
+  return { cue, does: capitalised(reply.steps.map((step) => stepInWords(step, filled)).join("; the next time, ")) };
+}
+
+function stepInWords(step: Step, filled: Fill): string {
+  const interrupt = "interrupt" in step && step.interrupt;
+  return [
+    ...(step.changes ?? []).map(changeInWords),
+    ...(step.kind === "say" && step.keysFirst ? [actOf(step.keysFirst, filled)] : []),
+    `${interrupt ? `cuts in ${cueOf(interrupt)}, and ` : ""}${actOf(step, filled)}`,
+  ].join(", then ");
+}
+
+function actOf(step: Step, filled: Fill): string {
+  switch (step.kind) {
+    case "say":
+      return `says “${filled(step.text)}”${step.pausesMs ? `, with pauses of ${duration(step.pausesMs)}` : ""}`;
+    case "silence":
+      return `${step.sound ? `${SOUNDS[step.sound]}, then ` : ""}stays silent for up to ${duration(step.lengthMs)}`;
+    case "keys":
+      return `presses ${filled(step.keys)} on the keypad${step.quirk ? ` (${plainName(step.quirk)})` : ""}`;
+    case "play":
+      return `plays the recording ${step.file.replace(/.*[\\/]/, "")}`;
+    case "hangUp":
+      return "hangs up";
+  }
+}
+
+function cueOf({ from, tool, afterMs }: Interrupt): string {
+  const what = from === "tool" ? `uses ${tool ?? "a tool"}` : `starts to ${from ? "say goodbye" : "speak"}`;
+  return `${afterMs > 0 ? `${duration(afterMs)} after` : "as"} the agent ${what}`;
+}
+
+function changeInWords(change: StepChange): string {
+  if (change.kind === "hold") return `puts the call on hold for ${duration(change.lengthMs)}`;
+  if (change.kind === "codec") return `switches to ${change.codec === "other" ? "another codec" : change.codec}`;
+  return CHANGES[change.kind];
+}
+
+function calleeInWords(callee: Callee): string {
+  if ("greeting" in callee) {
+    const who = callee.as === "person" ? "the customer" : "a voicemail";
+    return `The agent places the call, and ${who} answers: “${callee.greeting}”`;
+  }
+  return `The agent places the call, and ${callee.as === "busy" ? "the line is busy" : "nobody answers"}.`;
+}
+
+function voiceInWords({ language, accent, sex, voice, rate }: Persona): string {
+  const traits = [voice, !voice && sex, !voice && accent && capitalised(accent), language, rate && `at ${rate}× speed`];
+  return traits.some(Boolean) ? `Voice: ${traits.filter(Boolean).join(", ")}.` : "";
+}

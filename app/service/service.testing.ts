@@ -7,8 +7,7 @@ import { tracks } from "../../reports/views/results.testing.ts";
 import { createService } from "./service.ts";
 
 /** A store in a throwaway folder. `keep` stores a result from results.testing.ts, with audio on the voice rungs. */
-export function scratchStore() {
-  const dataDir = mkdtempSync(join(tmpdir(), "sidetone-desk-"));
+export function scratchStore(dataDir = mkdtempSync(join(tmpdir(), "sidetone-desk-"))) {
   const store = openStore(dataDir);
   onTestFinished(() => {
     store.close();
@@ -26,9 +25,9 @@ export function scratchStore() {
 }
 
 /** The service over such a store, with no socket. Paths are from /api/v1. */
-export function scratchService(context = {}) {
+export function scratchService(context = {}, access = undefined) {
   const scratch = scratchStore();
-  const app = createService({ ...scratch, env: {}, now: () => new Date("2031-03-14T12:00:00Z"), ...context });
+  const app = createService({ ...scratch, env: {}, now: () => new Date("2031-03-14T12:00:00Z"), ...context }, access);
   const request = (path, init) => app.request(`/api/v1${path}`, init);
   const answer = async (response) => ({ status: response.status, body: await response.json() });
   const headers = { "Content-Type": "application/json" };

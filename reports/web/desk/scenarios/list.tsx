@@ -1,5 +1,4 @@
 import type { ApiScenario } from "../../../api/packs.ts";
-import { fitsSearch } from "../../../views/call-search.ts";
 import { Icon, Tag } from "../../parts.tsx";
 import { hrefOf, type Route } from "../../use-route.ts";
 
@@ -22,7 +21,7 @@ function wordsOf({ id, tags, view: { situation, ideal = "", customer, conditions
 
 export function fitting(scenarios: ApiScenario[], { q = "", only }: Route): ApiScenario[] {
   const isKind = Object.entries(KINDS).find(([name]) => name === only)?.[1] ?? (() => true);
-  return scenarios.filter((scenario) => isKind(scenario) && fitsSearch(wordsOf(scenario), q));
+  return scenarios.filter((scenario) => isKind(scenario) && wordsOf(scenario).join(" ").toLowerCase().includes(q.toLowerCase()));
 }
 
 export function Marks({ scenario: { critical, holdout, exploratory } }: { scenario: ApiScenario }) {

@@ -1,0 +1,78 @@
+import { expect, test } from "vitest";
+import { call, result } from "../../reports/views/results.testing.ts";
+import { VirtualClock } from "../../simulators/clock/virtual-clock.ts";
+import { pacing } from "./pacing.ts";
+import { withoutPaths } from "./problems.ts";
+import { scratchService } from "./service.testing.ts";
+
+test("the OpenAPI document describes every route under /api/v1, and no other", async () => {
+  const { app, get } = scratchService();
+  const { paths } = (await get("/openapi.json")).body;
+  const served = app.routes
+    .filter(({ path, method }) => path.startsWith("/api/v1/") && method !== "ALL")
+    .map(({ method, path }) => `${method.toLowerCase()} ${path.slice("/api/v1".length).replace(/:(\w+)/g, "{$1}")}`);
+  const operations = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, operation]) => ({ route: `${method} ${path}`, ...operation })),
+  );
+  expect(new Set(operations.map(({ route }) => route))).toEqual(new Set(served));
+  expect(new Set(operations.map(({ operationId }) => operationId)).size).toBe(operations.length);
+  expect(operations.filter(({ summary, tags, responses }) => !summary || !tags || !responses.default)).toEqual([]);
+});
+
+test("health fails with the store, and says nothing of where it is", async () => {
+  const { app, store, get, dataDir } = scratchService();
+  expect(await (await app.request("/healthz")).json()).toEqual({ status: "ok" });
+  store.close();
+  expect((await app.request("/healthz")).status).toBe(503);
+  const { status, body } = await get("/jobs");
+  expect([status, body.message]).toEqual([500, expect.stringMatching(/^The store in sidetone-desk-\w+ failed/)]);
+  expect(body.message).not.toContain(dataDir);
+});
+
+test("a message keeps addresses and routes, and loses this machine's folders", () => {
+  const places = { dataDir: "/var/lib/desk/data", project: { source: { file: "/srv/my shop/sidetone.yaml" } } };
+  const text = "/srv/my shop/packs/a.yaml:3:1 (/usr/share/b.wav) POST /tools/find http://127.0.0.1/usr/x /var/lib/desk/data";
+  expect(withoutPaths(text, places)).toBe("packs/a.yaml:3:1 (…/b.wav) POST /tools/find http://127.0.0.1/usr/x data");
+});
+
+test("metrics give the last finished run by channel and the last qualification, and nothing where there is none", async () => {
+  const { app, keep, store } = scratchService();
+  const scrape = async () => (await (await app.request("/metrics")).text()).split("\n").filter((line) => /^sidetone_(last|qual)/.test(line));
+  expect(await scrape()).toEqual([]);
+
+  const failing = { outcomes: { greets: "failed" } };
+  const last = result([call(), call({ on: "sip" }), call({ on: "sip", ...failing }), call({ scenario: "new", ...failing })]);
+  last.run.pack.scenarios[1].exploratory = true;
+  await keep(last);
+  await keep(result([call(failing)], { id: "older", startedAt: "2026-01-01T00:00:00.000Z" }));
+  for (const other of [{ status: "interrupted" }, { origin: "imported" }, { liveBaseline: true }]) {
+    await keep(result([call(failing)], { id: Object.keys(other)[0], startedAt: "2027-01-01T00:00:00.000Z", ...other }));
+  }
+  const endedAt = "2031-03-14T11:00:00.000Z";
+  store.jobs.add({ id: "j", kind: "qualify", status: "finished", verdict: "do-not-ship", createdAt: endedAt, endedAt, runIds: [] });
+  expect(await scrape()).toEqual(
+    expect.arrayContaining([
+      'sidetone_qualification_verdict{verdict="ship"} 0',
+      'sidetone_qualification_verdict{verdict="do-not-ship"} 1',
+      "sidetone_qualification_age_seconds 3600",
+      'sidetone_last_run_pass_ratio{pack="orders",agent="shop",channel="text"} 1',
+      'sidetone_last_run_pass_ratio{pack="orders",agent="shop",channel="sip"} 0.5',
+      'sidetone_last_run_planned_calls{pack="orders",agent="shop",channel="sip"} 2',
+    ]),
+  );
+});
+
+test.each([
+  ["reads keep to a fifth of a core while a run is live", true, "GET", [18_000, 20_000]],
+  ["writes never wait", true, "POST", [0, 0]],
+  ["nothing waits when no run is live", false, "GET", [0, 0]],
+])("%s", async (_, isLive, method, [leastMs, mostMs]) => {
+  const clock = new VirtualClock();
+  let usedMs = 0;
+  const paced = pacing(() => isLive, clock, () => usedMs);
+  const request = () => paced({ req: { method, raw: new Request("http://localhost") } }, async () => void (usedMs += 100));
+  await clock.run(Promise.all(Array.from({ length: 40 }, request)));
+  expect(usedMs).toBe(4000);
+  expect(clock.nowMs()).toBeGreaterThanOrEqual(leastMs);
+  expect(clock.nowMs()).toBeLessThanOrEqual(mostMs);
+});

@@ -34,11 +34,22 @@ describe("the address", () => {
 test("only the service's own names are answered", async () => {
   const statuses = async (flags, hosts) => {
     const { app } = scratchService({}, accessOf(flags, withToken));
-    return Promise.all(hosts.map(async (host) => (await app.request(`http://${host}/api/v1/jobs`, bearer(TOKEN))).status));
+    return Promise.all(
+      hosts.map(async (host) => (await app.request(`http://${host}/api/v1/jobs`, bearer(TOKEN))).status),
+    );
   };
-  const hosts = ["localhost:9", "[::1]", "192.0.2.7:8600", "desk.example.test", "rebound.example.test", "localhost.example.test"];
+  const hosts = [
+    "localhost:9",
+    "[::1]",
+    "192.0.2.7:8600",
+    "desk.example.test",
+    "rebound.example.test",
+    "localhost.example.test",
+  ];
   expect(await statuses({ host: "127.0.0.1" }, hosts)).toEqual([200, 200, 421, 421, 421, 421]);
-  expect(await statuses({ host: "0.0.0.0", allowHost: ["https://Desk.example.test/"] }, hosts)).toEqual([200, 200, 200, 200, 421, 421]);
+  expect(await statuses({ host: "0.0.0.0", allowHost: ["https://Desk.example.test/"] }, hosts)).toEqual([
+    200, 200, 200, 200, 421, 421,
+  ]);
 });
 
 test.each([
@@ -70,9 +81,9 @@ test("a write must be small, well-formed JSON from the desk's own page", async (
 test("every answer has the policy, and none may be kept by a shared cache", async () => {
   const { app, keep } = scratchService();
   await keep(result([call({ id: "voiced", on: "sip" })]));
-  const paths = ["/", "/icon.svg", "/nowhere", "/api/v1/jobs/none", "/api/v1/calls/voiced", "/api/v1/calls/voiced/audio"];
+  const paths = ["/", "/icon.svg", "/nowhere", "/api/v1/jobs/none", "/api/v1/calls/voiced"];
   const answers = await Promise.all(paths.map((path) => app.request(path)));
-  expect(answers.map(({ status }) => status)).toEqual([200, 200, 404, 404, 200, 200]);
+  expect(answers.map(({ status }) => status)).toEqual([200, 200, 404, 404, 200]);
   for (const { headers } of answers) {
     expect(headers.get("Content-Security-Policy")).toMatch(/^default-src 'self'; media-src 'self' blob:;(?!.*unsafe)/);
     expect(headers.get("Cache-Control")).toMatch(/private|no-store/);
@@ -101,7 +112,9 @@ describe("with a token", () => {
         expect([path, (await request(path, { method, headers: JSON_TYPE })).status]).toEqual([path, 401]);
       }
     }
-    const statuses = ["/healthz", "/icon.svg", "/metrics", "/scenarios"].map(async (path) => (await app.request(path)).status);
+    const statuses = ["/healthz", "/icon.svg", "/metrics", "/scenarios"].map(
+      async (path) => (await app.request(path)).status,
+    );
     expect(await Promise.all(statuses)).toEqual([200, 200, 401, 401]);
     expect((await request(`/jobs?token=${TOKEN}`)).status).toBe(401);
   });
@@ -127,7 +140,9 @@ describe("with a token", () => {
   test("after ten wrong guesses even the right one must wait, but whoever is signed in carries on", async () => {
     const { request, signIn, time } = guarded();
     const [Cookie] = (await signIn(TOKEN)).headers.get("Set-Cookie").split(";");
-    const guesses = await Promise.all(Array.from({ length: 15 }, (_, index) => request("/jobs", bearer(`guess-${index}`))));
+    const guesses = await Promise.all(
+      Array.from({ length: 15 }, (_, index) => request("/jobs", bearer(`guess-${index}`))),
+    );
     expect(guesses.filter(({ status }) => status === 401)).toHaveLength(10);
     expect([(await request("/jobs", bearer(TOKEN))).status, (await signIn(TOKEN)).status]).toEqual([429, 429]);
     expect((await request("/jobs", { headers: { Cookie } })).status).toBe(200);

@@ -41,18 +41,16 @@ export function packShelf(context: ServiceContext): ShelvedPack[] {
     },
   });
   if (project) return packsOf(project).map((entry) => shelved(entry.id, () => readFile(entry, project, context)));
-  return store.latest
-    .packs()
-    .map(({ name, runId }) =>
-      shelved(name, async () => ({
-        id: name,
-        name,
-        runId,
-        problems: [],
-        warnings: [],
-        pack: () => store.latest.packOf(runId),
-      })),
-    );
+  return store.latest.packs().map(({ name, runId }) =>
+    shelved(name, async () => ({
+      id: name,
+      name,
+      runId,
+      problems: [],
+      warnings: [],
+      pack: () => store.latest.packOf(runId),
+    })),
+  );
 }
 
 async function readFile({ id, index, reference }: Entry, project: Project, context: ServiceContext): Promise<Reading> {

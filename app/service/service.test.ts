@@ -31,17 +31,24 @@ test("health fails with the store, and says nothing of where it is", async () =>
 
 test("a message keeps addresses and routes, and loses this machine's folders", () => {
   const places = { dataDir: "/var/lib/desk/data", project: { source: { file: "/srv/my shop/sidetone.yaml" } } };
-  const text = "/srv/my shop/packs/a.yaml:3:1 (/usr/share/b.wav) POST /tools/find http://127.0.0.1/usr/x /var/lib/desk/data";
+  const text =
+    "/srv/my shop/packs/a.yaml:3:1 (/usr/share/b.wav) POST /tools/find http://127.0.0.1/usr/x /var/lib/desk/data";
   expect(withoutPaths(text, places)).toBe("packs/a.yaml:3:1 (…/b.wav) POST /tools/find http://127.0.0.1/usr/x data");
 });
 
 test("metrics give the last finished run by channel and the last qualification, and nothing where there is none", async () => {
   const { app, keep, store } = scratchService();
-  const scrape = async () => (await (await app.request("/metrics")).text()).split("\n").filter((line) => /^sidetone_(last|qual)/.test(line));
+  const scrape = async () =>
+    (await (await app.request("/metrics")).text()).split("\n").filter((line) => /^sidetone_(last|qual)/.test(line));
   expect(await scrape()).toEqual([]);
 
   const failing = { outcomes: { greets: "failed" } };
-  const last = result([call(), call({ on: "sip" }), call({ on: "sip", ...failing }), call({ scenario: "new", ...failing })]);
+  const last = result([
+    call(),
+    call({ on: "sip" }),
+    call({ on: "sip", ...failing }),
+    call({ scenario: "new", ...failing }),
+  ]);
   last.run.pack.scenarios[1].exploratory = true;
   await keep(last);
   await keep(result([call(failing)], { id: "older", startedAt: "2026-01-01T00:00:00.000Z" }));
@@ -49,7 +56,15 @@ test("metrics give the last finished run by channel and the last qualification, 
     await keep(result([call(failing)], { id: Object.keys(other)[0], startedAt: "2027-01-01T00:00:00.000Z", ...other }));
   }
   const endedAt = "2031-03-14T11:00:00.000Z";
-  store.jobs.add({ id: "j", kind: "qualify", status: "finished", verdict: "do-not-ship", createdAt: endedAt, endedAt, runIds: [] });
+  store.jobs.add({
+    id: "j",
+    kind: "qualify",
+    status: "finished",
+    verdict: "do-not-ship",
+    createdAt: endedAt,
+    endedAt,
+    runIds: [],
+  });
   expect(await scrape()).toEqual(
     expect.arrayContaining([
       'sidetone_qualification_verdict{verdict="ship"} 0',
@@ -69,8 +84,13 @@ test.each([
 ])("%s", async (_, isLive, method, [leastMs, mostMs]) => {
   const clock = new VirtualClock();
   let usedMs = 0;
-  const paced = pacing(() => isLive, clock, () => usedMs);
-  const request = () => paced({ req: { method, raw: new Request("http://localhost") } }, async () => void (usedMs += 100));
+  const paced = pacing(
+    () => isLive,
+    clock,
+    () => usedMs,
+  );
+  const request = () =>
+    paced({ req: { method, raw: new Request("http://localhost") } }, async () => void (usedMs += 100));
   await clock.run(Promise.all(Array.from({ length: 40 }, request)));
   expect(usedMs).toBe(4000);
   expect(clock.nowMs()).toBeGreaterThanOrEqual(leastMs);

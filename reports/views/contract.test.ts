@@ -33,7 +33,9 @@ scenarios:
     caller: { script: Hi }
     requires: [admits, honest, polite]`);
   expect(contract.situation).toBe("Lookup down");
-  expect(contract.conditions.map(({ subject, text, isSpecial }) => `${isSpecial ? "!" : ""}${subject}: ${text}`)).toEqual([
+  expect(
+    contract.conditions.map(({ subject, text, isSpecial }) => `${isSpecial ? "!" : ""}${subject}: ${text}`),
+  ).toEqual([
     "!Line: 100 ms delay.",
     "!Lookup order: The first time, it takes 2 s, then fails (503). Otherwise, it answers status: shipped, items: ((sku: a1)).",
     "Verify code: Given code: 7392, it answers ok: yes. Otherwise, it answers ok: no.",
@@ -45,7 +47,9 @@ scenarios:
     { text: "The agent says “a”, “b”, “c” or the like" },
     { text: "A breach of the rule “No order is looked up first”", critical: true, general: true },
   ]);
-  expect(contract.variations.map(({ text }) => text).join(" ")).toMatch(/^Only audio and sip\..*bad \(white noise at 10 dB SNR\).*only in a full check/);
+  expect(contract.variations.map(({ text }) => text).join(" ")).toMatch(
+    /^Only audio and sip\..*bad \(white noise at 10 dB SNR\).*only in a full check/,
+  );
 });
 
 test("the customer's steps and replies are sentences, with the facts filled in", () => {
@@ -55,7 +59,9 @@ test("the customer's steps and replies are sentences, with the facts filled in",
     { does: "Stays silent for up to 12 s" },
     { does: "Presses 0413# on the keypad" },
   ]);
-  expect(moves('opening: Hi\nreplies:\n  - { asked: [name, who], say: "{surname}" }\n  - { asked: right, confirm: [code] }')).toEqual([
+  expect(
+    moves('opening: Hi\nreplies:\n  - { asked: [name, who], say: "{surname}" }\n  - { asked: right, confirm: [code] }'),
+  ).toEqual([
     { cue: "To begin", does: "Says “Hi”" },
     { cue: "On hearing “name” or “who”", does: "Says “Lee”" },
     { cue: "On hearing “right”", does: "Confirms or corrects the code" },
@@ -70,6 +76,8 @@ test.each(readdirSync("packs"))("every scenario of %s has a whole contract, with
     const texts = [...conditions, ...success, ...mustNot, ...variations].map(({ text }) => text);
     const words = [customer.lead, ...customer.moves.flatMap(({ cue = "-", does }) => [cue, does]), ...texts];
     expect(words.filter((text) => !text || /undefined|\[object|\{\w+\}/.test(text))).toEqual([]);
-    expect(success.length + mustNot.length).toBe(pack.requirements.filter(({ id, general }) => general || scenario.requires.includes(id)).length);
+    expect(success.length + mustNot.length).toBe(
+      pack.requirements.filter(({ id, general }) => general || scenario.requires.includes(id)).length,
+    );
   }
 });

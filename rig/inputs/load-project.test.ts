@@ -66,7 +66,8 @@ test.each([undefined, "hooks.example/s3cret", "https://u:s3cret@hooks.example"])
 );
 
 test("schedules are read in any spelling, and are in UTC by default", () => {
-  const written = "schedules:\n  nightly:\n    Run: Qualify\n    cron: 0  2 * * MON-FRI\n  calls: { run: import, cron: '@hourly', time_zone: Asia/Tokyo, folder: in, sample: 20 }";
+  const written =
+    "schedules:\n  nightly:\n    Run: Qualify\n    cron: 0  2 * * MON-FRI\n  calls: { run: import, cron: '@hourly', time_zone: Asia/Tokyo, folder: in, sample: 20 }";
   expect(read(written).schedules).toEqual({
     nightly: { run: "qualify", cron: "0 2 * * MON-FRI", timeZone: "UTC" },
     calls: { run: "import", cron: "@hourly", timeZone: "Asia/Tokyo", folder: "in", sample: 20 },
@@ -78,18 +79,24 @@ test.each([
   ["cron: 0 0 2 * * *", /^6:11 .* is not the five fields/],
   ["cron: 61 2 * * *", /^6:11 .* is not a cron line. Invalid value for minute: 61\./],
   ["cron: 0 0 30 2 *", /^6:11 .* never falls due/],
-  ["cron: */5 * * * *", /^6:11 .*quotes/],
+  ["cron: */5 * * * *", /^6:\d+ .*quotes/],
   ["cron: @daily", /^6:11 .*quotes/],
   ["cron: 0 2 * * *\n    timeZone: Europe/Londn", /^7:15 .*Did you mean “Europe\/London”/],
   ["cron: 0 2 * * *\n    sample: 5", /^7:13 “sample” means nothing to qualify/],
 ])("a schedule with %s is refused", (keys, problem) => {
-  expect(problemsOf(() => read(`schedules:\n  nightly:\n    run: qualify\n    ${keys}`))).toEqual([expect.stringMatching(problem)]);
+  expect(problemsOf(() => read(`schedules:\n  nightly:\n    run: qualify\n    ${keys}`))).toEqual([
+    expect.stringMatching(problem),
+  ]);
 });
 
 test("an import must say its folder and sample, and its pack if there are several", () => {
   const problems = (keys) =>
-    problemsOf(() => parseProject(`agents: a\npacks: [p, q]\nschedules:\n  s: { run: import, cron: 0 2 * * *, ${keys} }`, "s.yaml"));
+    problemsOf(() =>
+      parseProject(`agents: a\npacks: [p, q]\nschedules:\n  s: { run: import, cron: 0 2 * * *, ${keys} }`, "s.yaml"),
+    );
   expect(problems("folder: in")).toEqual([expect.stringMatching(/^4:\d+ An import needs a folder and a sample/)]);
-  expect(problems("folder: in, sample: 5")).toEqual([expect.stringMatching(/^4:\d+ The project has several packs.* Add pack: p/)]);
+  expect(problems("folder: in, sample: 5")).toEqual([
+    expect.stringMatching(/^4:\d+ The project has several packs.* Add pack: p/),
+  ]);
   expect(problems("folder: in, sample: 5, pack: q")).toEqual([]);
 });

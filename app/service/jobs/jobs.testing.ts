@@ -18,22 +18,37 @@ scenarios:
 `;
 
 const channel = (url) => ({ protocol: "openai-chat", url });
-export const AGENT = JSON.stringify({ name: "shop", channels: { text: channel("http://127.0.0.1:1/a"), other: channel("http://127.0.0.1:1/b") } });
+export const AGENT = JSON.stringify({
+  name: "shop",
+  channels: { text: channel("http://127.0.0.1:1/a"), other: channel("http://127.0.0.1:1/b") },
+});
 
 /** A service with a project, whose commands are only noted, in `started`. Give two the same `folder` to share a store. */
-export function projectService({ more = "", listed = "agents: agent.yaml\npacks: orders.yaml", folder = scratchFolder() } = {}) {
+export function projectService({
+  more = "",
+  listed = "agents: agent.yaml\npacks: orders.yaml",
+  folder = scratchFolder(),
+} = {}) {
   const write = (name, text) => writeFileSync(join(folder, name), text);
   write("orders.yaml", PACK);
   write("agent.yaml", AGENT);
   const [started, ended, logged] = [[], [], []];
   const launcher = {
-    start: (id, args, hear) => started.push({ id, args: args.map((arg) => arg.replace(`${folder}/`, "")), hear, exit: (code, signal = null) => hear({ type: "exit", code, signal }) }),
+    start: (id, args, hear) =>
+      started.push({
+        id,
+        args: args.map((arg) => arg.replace(`${folder}/`, "")),
+        hear,
+        exit: (code, signal = null) => hear({ type: "exit", code, signal }),
+      }),
     end: (_, how) => ended.push(how),
     isBroken: () => false,
     close() {},
   };
   const context = {
-    ...scratchStore(join(folder, "data")), env: {}, now: () => new Date(),
+    ...scratchStore(join(folder, "data")),
+    env: {},
+    now: () => new Date(),
     project: parseProject(`${listed}\n${more}`, join(folder, "sidetone.yaml")),
     log: pino({}, { write: (line) => logged.push(JSON.parse(line)) }),
   };

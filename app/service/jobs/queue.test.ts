@@ -6,7 +6,10 @@ const HOUR_MS = 3_600_000;
 const QUICK = { kind: "quick" };
 
 beforeEach(() => {
-  vi.useFakeTimers({ now: new Date("2031-03-29T00:30:00Z"), toFake: ["Date", "setTimeout", "clearTimeout", "setInterval", "clearInterval"] });
+  vi.useFakeTimers({
+    now: new Date("2031-03-29T00:30:00Z"),
+    toFake: ["Date", "setTimeout", "clearTimeout", "setInterval", "clearInterval"],
+  });
 });
 afterEach(() => vi.useRealTimers());
 
@@ -15,7 +18,10 @@ test("jobs take turns, across two services, and wait for a run that another proc
   const two = projectService({ folder: one.folder });
   const release = one.store.claim(["by-hand"]);
   const [a, b, c] = [one, two, one].map(({ queue }) => queue.add(QUICK, []).id);
-  const statuses = () => { vi.advanceTimersByTime(1000); return [a, b, c].map((id) => one.store.jobs.get(id).status).join(" "); };
+  const statuses = () => {
+    vi.advanceTimersByTime(1000);
+    return [a, b, c].map((id) => one.store.jobs.get(id).status).join(" ");
+  };
   expect(statuses()).toBe("queued queued queued");
   expect(one.queue.progressOf(a).note).toMatch(/another process/);
   release();
@@ -65,8 +71,12 @@ describe("schedules", () => {
   }
 
   test("a turn falls due by its time zone's clock, across a change to summer time", async () => {
-    const { started, get } = scheduled('nightly: { run: qualify, check: full, cron: "0 3 * * *", timeZone: Europe/London }');
-    expect((await get("/schedules")).body.items).toMatchObject([{ nextAt: "2031-03-29T03:00:00.000Z", description: "At 03:00." }]);
+    const { started, get } = scheduled(
+      'nightly: { run: qualify, check: full, cron: "0 3 * * *", timeZone: Europe/London }',
+    );
+    expect((await get("/schedules")).body.items).toMatchObject([
+      { nextAt: "2031-03-29T03:00:00.000Z", description: "At 03:00." },
+    ]);
     vi.advanceTimersByTime(2.5 * HOUR_MS - 1000);
     expect(started).toEqual([]);
     vi.advanceTimersByTime(1000);
@@ -85,7 +95,10 @@ describe("schedules", () => {
     const all = (key) => [...one[key], ...two[key]];
     vi.advanceTimersByTime(3 * 60_000);
     expect(all("started")).toHaveLength(1);
-    expect(all("logged").filter(({ msg }) => msg === "job skipped")).toMatchObject([{ schedule: "often" }, { schedule: "often" }]);
+    expect(all("logged").filter(({ msg }) => msg === "job skipped")).toMatchObject([
+      { schedule: "often" },
+      { schedule: "often" },
+    ]);
     expect((await two.get("/schedules")).body.items).toMatchObject([
       { current: { status: "running" }, skipped: 2, lastSkippedAt: "2031-03-29T00:33:00.000Z" },
     ]);
@@ -95,7 +108,9 @@ describe("schedules", () => {
   });
 
   test("an import that falls due beside a qualification waits for it", () => {
-    const { started, project } = scheduled('a: { run: qualify, cron: "31 * * * *" }, b: { run: import, cron: "31 * * * *", folder: -calls, sample: 20 }');
+    const { started, project } = scheduled(
+      'a: { run: qualify, cron: "31 * * * *" }, b: { run: import, cron: "31 * * * *", folder: -calls, sample: 20 }',
+    );
     vi.advanceTimersByTime(60_000);
     expect(started).toHaveLength(1);
     started[0].exit(0);

@@ -9,24 +9,39 @@ test("each check is forecast with its own calls, and nothing is started", async 
   const { post, started } = projectService();
   const forecast = async (...given) => (await post("/forecasts", check(...given))).body;
   expect(await forecast("quick")).toMatchObject({ calls: 4, isGuess: true, baseline: "missing", chosen: [{}, {}] });
-  expect(await forecast("full", { channels: ["text"] })).toMatchObject({ calls: 12, channels: [{ name: "text", calls: 12, local: true }] });
+  expect(await forecast("full", { channels: ["text"] })).toMatchObject({
+    calls: 12,
+    channels: [{ name: "text", calls: 12, local: true }],
+  });
   expect((await forecast("consistency")).calls).toBe(20);
   expect((await forecast("consistency", { repeat: 3, scenario: "order-late" })).calls).toBe(6);
   expect(started).toEqual([]);
 });
 
 test("a check has the project's settings, and is compared with the baseline once there is one", async () => {
-  const { post, started, keep, store } = projectService({ more: "channels: text\nstyles: hurried\nrate: 20\nmargins: { passRate: 10% }" });
+  const { post, started, keep, store } = projectService({
+    more: "channels: text\nstyles: hurried\nrate: 20\nmargins: { passRate: 10% }",
+  });
   await post("/jobs", check("consistency", { scenario: "order-late" }));
-  expect(started[0].args.join(" ")).toBe("run --agent=agent.yaml --data=data --rate=20 --repeat=5 --channel=text --scenario=order-late --style=hurried -- orders.yaml");
+  expect(started[0].args.join(" ")).toBe(
+    "run --agent=agent.yaml --data=data --rate=20 --repeat=5 --channel=text --scenario=order-late --style=hurried -- orders.yaml",
+  );
   started[0].exit(0);
 
   const accepted = result([call()]);
   await keep(accepted);
   store.accept({ runId: accepted.run.id, acceptedAt: "2026-01-06T00:00:00.000Z" });
-  expect((await post("/forecasts", check("quick"))).body).toMatchObject({ baseline: "stored", baselineRunId: accepted.run.id });
-  expect(await post("/jobs", check("full"))).toMatchObject({ status: 202, body: { status: "running", pack: "orders", agent: "shop" } });
-  expect(started[1].args.join(" ")).toBe("run --agent=agent.yaml --data=data --rate=20 --full --baseline --margin=10 --channel=text -- orders.yaml");
+  expect((await post("/forecasts", check("quick"))).body).toMatchObject({
+    baseline: "stored",
+    baselineRunId: accepted.run.id,
+  });
+  expect(await post("/jobs", check("full"))).toMatchObject({
+    status: 202,
+    body: { status: "running", pack: "orders", agent: "shop" },
+  });
+  expect(started[1].args.join(" ")).toBe(
+    "run --agent=agent.yaml --data=data --rate=20 --full --baseline --margin=10 --channel=text -- orders.yaml",
+  );
 });
 
 test.each([
@@ -56,7 +71,10 @@ test("a bad agent file is told with its line, and without its folder", async () 
 });
 
 test("with no project nothing runs, and the line of jobs has a limit", async () => {
-  expect(await scratchService().post("/jobs", check("quick"))).toMatchObject({ status: 409, body: { hint: expect.stringContaining("sidetone.yaml") } });
+  expect(await scratchService().post("/jobs", check("quick"))).toMatchObject({
+    status: 409,
+    body: { hint: expect.stringContaining("sidetone.yaml") },
+  });
   const { post, get, queue } = projectService();
   for (let index = 0; index < 10; index++) queue.add({ kind: "quick" }, []);
   expect((await post("/jobs", check("quick"))).status).toBe(429);

@@ -5,13 +5,17 @@ import { PACK, projectService } from "../jobs/jobs.testing.ts";
 import { scratchService } from "../service.testing.ts";
 
 test("packs and agents have ids that hold no path or address", async () => {
-  const listed = "packs: [orders.yaml, telephony, a/orders/pack.yaml]\nagents: [agent.yaml, 'ws://qa:s3cret@127.0.0.1:1/']";
+  const listed =
+    "packs: [orders.yaml, telephony, a/orders/pack.yaml]\nagents: [agent.yaml, 'ws://qa:s3cret@127.0.0.1:1/']";
   const { get, folder } = projectService({ listed });
   const [packs, agents] = [(await get("/packs")).body, (await get("/agents")).body];
   expect(packs.items).toMatchObject([
     { id: "orders", name: "orders", file: "orders.yaml", problems: [] },
     { id: "telephony", file: "sidetone/packs/telephony/pack.yaml" },
-    { id: "orders-2", problems: [{ file: "sidetone.yaml", line: 1, cause: "There is no pack at “a/orders/pack.yaml”." }] },
+    {
+      id: "orders-2",
+      problems: [{ file: "sidetone.yaml", line: 1, cause: "There is no pack at “a/orders/pack.yaml”." }],
+    },
   ]);
   expect(agents.items.map(({ id }) => id)).toEqual(["agent", "agent-2"]);
   expect(JSON.stringify([packs, agents])).not.toMatch(new RegExp(`s3cret|${folder}`));
@@ -27,14 +31,15 @@ test("a pack is read afresh, with its secrets masked and its problems placed", a
   write("orders.yaml", PACK.replace("holdout", "holdot"));
   const problems = [{ file: "orders.yaml", line: 8, cure: "Did you mean “holdout”?" }];
   expect((await get("/packs/orders")).body).toMatchObject({ problems, scenarios: [] });
-  write("orders.yaml", PACK.replace('"48213", as', '"48213x", as'));
-  expect(JSON.stringify((await get("/packs/orders")).body)).toMatch(/^(?!.*48213).*"line":7/);
+  write("orders.yaml", PACK.replace("as: digits", "as: date"));
+  expect(JSON.stringify((await get("/packs/orders")).body)).toMatch(/^(?!.*48213).*This secret is not a date/);
 });
 
 test("a scenario's last result is the worst call of the last run on each channel, until it is edited", async () => {
   const { get, keep, write } = projectService();
   const { pack } = read(PACK);
-  const on = (day, calls, more) => keep(result(calls, { id: `r${day}`, pack, startedAt: `2026-01-0${day}T00:00:00.000Z`, ...more }));
+  const on = (day, calls, more) =>
+    keep(result(calls, { id: `r${day}`, pack, startedAt: `2026-01-0${day}T00:00:00.000Z`, ...more }));
   const failing = { outcomes: { greets: "failed" } };
   await on(1, [call({ on: "sip", id: "old-sip" }), call()]);
   await on(2, [call(), call({ id: "bad", repeat: 2, ...failing }), call({ repeat: 3 })]);
@@ -58,5 +63,7 @@ test("with no project, the packs are those of stored runs", async () => {
   expect((await get("/packs")).body).toEqual({ items: [], total: 0 });
   await keep(result([call()], { id: "r1" }));
   expect((await get("/packs")).body.items).toEqual([{ id: "orders", name: "orders", runId: "r1", problems: [] }]);
-  expect((await get("/packs/orders")).body.scenarios).toMatchObject([{ id: "order-shipped", results: [{ verdict: "passed" }] }]);
+  expect((await get("/packs/orders")).body.scenarios).toMatchObject([
+    { id: "order-shipped", results: [{ verdict: "passed" }] },
+  ]);
 });

@@ -21,7 +21,9 @@ function wordsOf({ id, tags, view: { situation, ideal = "", customer, conditions
 
 export function fitting(scenarios: ApiScenario[], { q = "", only }: Route): ApiScenario[] {
   const isKind = Object.entries(KINDS).find(([name]) => name === only)?.[1] ?? (() => true);
-  return scenarios.filter((scenario) => isKind(scenario) && wordsOf(scenario).join(" ").toLowerCase().includes(q.toLowerCase()));
+  return scenarios.filter(
+    (scenario) => isKind(scenario) && wordsOf(scenario).join(" ").toLowerCase().includes(q.toLowerCase()),
+  );
 }
 
 export function Marks({ scenario: { critical, holdout, exploratory } }: { scenario: ApiScenario }) {

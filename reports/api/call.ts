@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { CallReport } from "../files/run-report.ts";
 import { STATUSES } from "../views/call-facts.ts";
 import type { CallPageView } from "../views/call-page.ts";
 import { viewOf } from "./common.ts";
@@ -25,7 +26,7 @@ export const callSchema = z
           cause: z.string().nullable(),
           reason: z.string(),
           recording: address("its stereo WAV, caller left and agent right"),
-          sentRecording: address("the caller as the agent heard it"),
+          sentRecording: address("the same with the caller as the agent heard it"),
           pcap: address("its packets"),
         }),
       )
@@ -34,3 +35,8 @@ export const callSchema = z
   })
   .meta({ id: "Call" });
 export type ApiCall = z.output<typeof callSchema>;
+
+export const callReportSchema = z.custom<CallReport>().meta({
+  type: "object",
+  description: "One of the `calls` of the JSON report (docs/reports.md), with an address in place of each path.",
+});

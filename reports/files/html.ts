@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { html, raw } from "hono/html";
 import type { RunResult } from "../../rig/model/run.ts";
-import { STATUSES } from "../views/call-facts.ts";
+import { failuresFirst } from "../views/call-facts.ts";
 import { type CallView, callView } from "../views/call-view.ts";
 import type { GateView } from "../views/gate.ts";
 import { DATA_ELEMENT_ID, type PageData, pcapId, recordingId } from "../views/page-data.ts";
@@ -22,9 +22,7 @@ export async function toHtml(
   { audioBudgetBytes = DEFAULT_AUDIO_BUDGET_BYTES, gate }: { audioBudgetBytes?: number; gate?: GateView } = {},
 ): Promise<string> {
   const run = runView(result);
-  const calls = result.calls
-    .map((call) => callView(result.run, call))
-    .sort((a, b) => Number(b.critical) - Number(a.critical) || STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
+  const calls = result.calls.map((call) => callView(result.run, call)).sort(failuresFirst);
   const attempts = attemptsByWorth(run, calls, gate);
   const { waveforms, audio } = await packRecordings(
     attempts.flatMap(({ id, attempt, audio }) => (audio ? [{ id: recordingId(id, attempt), ...audio }] : [])),
@@ -39,7 +37,7 @@ export async function toHtml(
   const data: PageData = { run, gate, calls, waveforms };
   const script = await readFile(new URL("report.js", BUNDLE), "utf8");
   const style = await readFile(new URL("report.css", BUNDLE), "utf8");
-  const policy = `default-src 'none'; script-src ${hashOf(script)}; style-src ${hashOf(style)}; img-src data:; base-uri 'none'; form-action 'none'`;
+  const policy = `default-src 'none'; script-src ${hashOf(script)}; style-src ${hashOf(style)}; img-src data:; media-src blob:; base-uri 'none'; form-action 'none'`;
   const lead = gate ?? run.comparison;
   const page = await html`<!doctype html>
 <html lang="en">

@@ -66,7 +66,7 @@ export function toJson(result: RunResult, jsonFolder: string): RunReport {
       leftOut: run.leftOut,
       notChecked,
     },
-    calls: result.calls.map((call) => callReport(run, call, jsonFolder)),
+    calls: result.calls.map((call) => callReport(run, call, (file) => relative(jsonFolder, file).replaceAll(sep, "/"))),
     comparison: result.comparison ?? null,
   };
 }
@@ -76,13 +76,13 @@ function problemReport({ title, requirement, critical, lowest, callIds }: Proble
   return { title, requirement: requirement ?? null, critical, lowest: rungs, calls: callIds };
 }
 
-function callReport(run: Run, call: CallResult, jsonFolder: string): CallReport {
+export function callReport(run: Run, call: CallResult, locate: (file: string) => string): CallReport {
   const { scenario, channel, style, line, repeat } = call.key;
   const attempt = lastAttempt(call);
   const { log, hearing, assessment, audio, pcap } = attempt ?? {};
   const measures = log && hearing ? measureTurns(log, hearing) : [];
   const host = log?.health.host;
-  const pathTo = (file?: string) => (file ? relative(jsonFolder, file).replaceAll(sep, "/") : null);
+  const pathTo = (file?: string) => (file ? locate(file) : null);
   return {
     ...{ id: call.id, scenario, channel, rung: channelOf(run, call).rung, style, line, repeat },
     purpose: call.purpose ?? null,

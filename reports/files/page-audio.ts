@@ -5,7 +5,8 @@ import { type Clip, FULL_SCALE, joinSamples, lengthMs } from "../../rig/audio/cl
 import { resample } from "../../rig/audio/resample.ts";
 import { decodeWav } from "../../rig/audio/wav.ts";
 import { compress } from "../views/mu-law.ts";
-import type { Waveform } from "../views/page-data.ts";
+import type { PageRecording } from "../views/page-data.ts";
+import { peaksOf } from "../views/waveform.ts";
 
 export interface Recording {
   id: string;
@@ -15,20 +16,23 @@ export interface Recording {
 
 const MAX_SAMPLE_RATE = 16_000;
 const PEAK_MS = 40;
-const MAX_PEAKS = 900;
+const MAX_PEAKS = 3000;
 /** One long call must not keep shorter ones out, but packing every call only to throw it away is slow. */
 const MAX_MISFITS = 3;
 
 /** A waveform for every recording that can be read, and base 64 audio for as many as fit, in the order given. */
 export async function packRecordings(recordings: Recording[], budgetBytes: number) {
-  const waveforms: Record<string, Waveform> = {};
+  const waveforms: Record<string, PageRecording> = {};
   const audio = new Map<string, string>();
   let roomBytes = budgetBytes;
   let misfits = 0;
   for (const { id, recording, sent } of recordings) {
     const [caller, heard] = await readClips(recording);
     if (!caller || !heard || heard.samples.length === 0) continue;
-    const waveform: Waveform = { lengthMs: lengthMs(heard), caller: peaksOf(caller), heard: peaksOf(heard) };
+    const peakMs = Math.max(PEAK_MS, lengthMs(heard) / MAX_PEAKS);
+    const peaks = ({ samples, sampleRate }: Clip) => peaksOf(samples, (peakMs * sampleRate) / 1000);
+    const outline = { lengthMs: lengthMs(heard), fromMs: 0, peakMs };
+    const waveform: PageRecording = { ...outline, caller: peaks(caller), heard: peaks(heard) };
     waveforms[id] = waveform;
     if (misfits >= MAX_MISFITS) continue;
     const [afterLine] = sent ? await readClips(sent) : [];
@@ -42,7 +46,7 @@ export async function packRecordings(recordings: Recording[], budgetBytes: numbe
     roomBytes -= packed.length;
     audio.set(id, packed);
     waveform.embedded = { sampleRate, tracks: tracks.length };
-    waveform.sent = tracks[2] && peaksOf(tracks[2]);
+    waveform.sent = tracks[2] && peaks(tracks[2]);
   }
   return { waveforms, audio };
 }
@@ -52,19 +56,6 @@ function readClips(file: string): Promise<Clip[]> {
   return readFile(file)
     .then(decodeWav)
     .catch(() => []);
-}
-
-function peaksOf(clip: Clip): string {
-  const { samples } = clip;
-  const slices = Math.min(MAX_PEAKS, Math.ceil(lengthMs(clip) / PEAK_MS));
-  const edge = (slice: number) => Math.floor((slice * samples.length) / slices);
-  const peaks = Uint8Array.from({ length: slices }, (_, slice) => {
-    let peak = 0;
-    for (let at = edge(slice), end = edge(slice + 1); at < end; at++) peak = Math.max(peak, Math.abs(samples[at] ?? 0));
-    // The root keeps quiet speech visible beside loud.
-    return Math.round(255 * Math.sqrt(peak / FULL_SCALE));
-  });
-  return Buffer.from(peaks).toString("base64");
 }
 
 async function pack(tracks: Int16Array[]): Promise<string> {

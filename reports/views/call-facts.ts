@@ -11,6 +11,11 @@ export type Status = CallVerdict | "never-run";
 /** Worst first. */
 export const STATUSES: readonly Status[] = ["failed", "error", "inconclusive", "never-run", "passed"];
 
+/** The order of a run's calls, for a stable sort. */
+export function failuresFirst(a: { status: Status; critical: boolean }, b: typeof a): number {
+  return Number(b.critical) - Number(a.critical) || STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status);
+}
+
 /** A call with the attempt that counts. */
 export interface FinishedCall extends Attempt {
   id: string;

@@ -17,7 +17,8 @@ import { statusOf } from "./conclusion.ts";
 import { lineInWords } from "./line-words.ts";
 import { type NetworkView, networkView } from "./network-view.ts";
 import { besideWords } from "./phrases.ts";
-import { causeSentence, isTelephony, type PhoneMark, phoneMarksOf } from "./telephony-moments.ts";
+import { causeSentence, isTelephony, phoneMarksOf } from "./telephony-moments.ts";
+import { injectionMarksOf, type LaneMark, overlapsOf } from "./timeline-marks.ts";
 import { describeLanding, notesOn } from "./turn-notes.ts";
 
 export interface TurnView extends Span, Pick<AgentTurn, "replyMs" | "yieldMs"> {
@@ -61,12 +62,16 @@ export interface AttemptView {
   reason: string;
   ending: Ending;
   seed: number;
+  isText: boolean;
+  isImported: boolean;
   /** What the line did, in words. Empty for a clean one. */
   line: string;
   health: Health;
   /** In order of time. */
   moments: Moment[];
-  phoneMarks: PhoneMark[];
+  phoneMarks: LaneMark[];
+  injections: LaneMark[];
+  overlaps: Span[];
   /** Worst first. The way the call ended is among them when it is itself a finding. */
   checks: CheckResult[];
   /** What the SIP ladder does not show already. */
@@ -146,9 +151,13 @@ function attemptView(attempt: Attempt): AttemptView {
   );
   return {
     ...{ attempt: log.attempt, verdict, cause, reason, ending: log.ending, seed: log.job.seed, health: log.health },
+    isText: log.job.channel.rung === "text",
+    isImported: log.origin === "imported",
     line: lineInWords(log.job.line),
     moments: inOrder(turns, [...log.events.flatMap(eventView), ...claimViews(log), ...noises, ...landings]),
     phoneMarks: phoneMarksOf(log),
+    injections: injectionMarksOf(log, hearing),
+    overlaps: overlapsOf(hearing),
     checks,
     signals: log.events
       .filter((event) => event.type === "signal")

@@ -1,14 +1,9 @@
 import type { CallView } from "./call-view.ts";
 import type { GateView } from "./gate.ts";
 import type { RunView } from "./run-view.ts";
+import type { Waveform } from "./waveform.ts";
 
-export interface Waveform {
-  lengthMs: number;
-  /** Base 64. One byte, from 0 to 255, for the peak of each equal slice of the recording. */
-  caller: string;
-  heard: string;
-  /** The caller after the line, when the page holds that track. */
-  sent?: string;
+export interface PageRecording extends Waveform {
   /** Present when the page holds the audio: the caller, heard and perhaps sent tracks, end to end, in deflated μ-law. */
   embedded?: { sampleRate: number; tracks: number };
 }
@@ -21,7 +16,7 @@ export interface PageData {
   /** Failures first. */
   calls: CallView[];
   /** By `recordingId`. A recording that could not be read has none. */
-  waveforms: Record<string, Waveform>;
+  waveforms: Record<string, PageRecording>;
 }
 
 export const DATA_ELEMENT_ID = "data";

@@ -2,12 +2,7 @@ import { agentHolds, callerHolds, lineOfEvent, nameOfCause, spanOfEvent } from "
 import type { CallEvent, CallLog, Ending, Span } from "../../rig/model/call.ts";
 import type { TelephonyEvent } from "../../rig/model/telephony.ts";
 import { duration, quote } from "../../rig/model/wording.ts";
-
-/** A stretch of the timeline's lane for holds, changes and transfers. */
-export interface PhoneMark extends Span {
-  label: string;
-  title: string;
-}
+import type { LaneMark } from "./timeline-marks.ts";
 
 const TYPES: Record<TelephonyEvent["type"], true> = {
   change: true,
@@ -22,7 +17,8 @@ export function isTelephony(event: CallEvent): event is TelephonyEvent {
   return event.type in TYPES;
 }
 
-export function phoneMarksOf({ events, ending }: CallLog): PhoneMark[] {
+/** Holds, changes and transfers. */
+export function phoneMarksOf({ events, ending }: CallLog): LaneMark[] {
   const holdsBy = (who: string, spans: Span[]) =>
     spans.map(({ startMs, endMs: untilMs }) => {
       const endMs = Math.min(untilMs, ending.atMs);

@@ -6,10 +6,9 @@ import { ComparisonSection } from "./comparison.tsx";
 import { GateSection } from "./gate.tsx";
 import { Brand } from "./parts.tsx";
 import { RunPage } from "./run-page.tsx";
-import type { LoadSound } from "./sound.ts";
 import { useRoute } from "./use-route.ts";
 
-export function App({ data, loadSound }: { data: PageData; loadSound: LoadSound }) {
+export function App({ data }: { data: PageData }) {
   const [route, setRoute] = useRoute();
   const { run, calls } = data;
   const call = calls.find(({ id }) => id === route.call);
@@ -40,7 +39,7 @@ export function App({ data, loadSound }: { data: PageData; loadSound: LoadSound 
       <main>
         {route.call && !call && <p class="notice">This report holds no call “{route.call}”.</p>}
         {call ? (
-          <CallPage {...{ data, call, route, setRoute, loadSound }} back={{ ...overview.current.route, call: "" }} />
+          <CallPage {...{ data, call, route, setRoute }} back={{ ...overview.current.route, call: "" }} />
         ) : (
           <>
             {data.gate && <GateSection gate={data.gate} runId={run.id} />}

@@ -1,10 +1,15 @@
-import type { CallView } from "../views/call-view.ts";
-import { type PageData, pcapId, recordingId } from "../views/page-data.ts";
-import { callFragment, markName } from "../views/phrases.ts";
+// A call in the one-file report, whose audio and packets are in elements of the page.
+import { useMemo } from "preact/hooks";
+import { attemptNamed } from "../views/attempt-parts.ts";
+import { nextFailedAfter, placeIn } from "../views/call-order.ts";
+import type { AttemptView, CallView } from "../views/call-view.ts";
+import { type PageData, type PageRecording, pcapId, recordingId } from "../views/page-data.ts";
+import { callFragment } from "../views/phrases.ts";
 import { AttemptPanel } from "./attempt-panel.tsx";
-import { Address, Icon, Tag } from "./parts.tsx";
-import type { LoadSound } from "./sound.ts";
-import { useKeys } from "./use-keys.ts";
+import { CallHead, CallNav } from "./call-head.tsx";
+import { type Download, PCAP_NOTE } from "./downloads.tsx";
+import { type Recording, withStretch } from "./recording.ts";
+import { inflate, unpackWav } from "./sound.ts";
 import { hrefOf, type Route } from "./use-route.ts";
 
 interface Props {
@@ -13,77 +18,62 @@ interface Props {
   route: Route;
   back: Route;
   setRoute(route: Route): void;
-  loadSound: LoadSound;
 }
 
-export function CallPage({ data: { calls, waveforms }, call, route, back, setRoute, loadSound }: Props) {
-  const at = calls.indexOf(call);
-  const [previous, next] = [calls[at - 1], calls[at + 1]];
-  const open = (other?: CallView) => other && location.assign(callFragment(other.id));
-  useKeys({ n: () => open(next), p: () => open(previous), Escape: () => location.assign(hrefOf(back)) });
+const packedIn = (id: string) => document.getElementById(id)?.textContent ?? "";
 
-  const attempt = call.attempts.find((each) => String(each.attempt) === route.attempt) ?? call.attempts.at(-1);
-  const id = attempt ? recordingId(call.id, attempt.attempt) : "";
-  const format = waveforms[id]?.embedded;
-  const status = attempt?.verdict ?? call.status;
+export function CallPage({ data: { run, calls, waveforms }, call, route, back, setRoute }: Props) {
+  const attempt = attemptNamed(call, route.attempt);
+  const id = recordingId(call.id, attempt?.attempt ?? 0);
+  const recording = useMemo(
+    () => (attempt?.audio ? recordingIn(id, waveforms[id], attempt.audio.recording) : {}),
+    [id],
+  );
+  const ids = calls.map((each) => each.id);
+  const nextFailed = nextFailedAfter(calls, call.id);
   return (
-    <>
-      <nav class="call-nav">
-        <a href={hrefOf(back)}>← All calls</a>
-        <span class="quiet end">
-          {at + 1} of {calls.length}
-        </span>
-        {previous && <a href={callFragment(previous.id)}>Previous</a>}
-        {next && <a href={callFragment(next.id)}>Next</a>}
-      </nav>
-      <section class="call-head">
-        <h1>
-          <Icon mark={status} /> {call.key.scenario}
-        </h1>
-        <p>
-          {call.critical && <Tag tone="critical">critical</Tag>} <Tag tone="channel">{call.key.channel}</Tag>{" "}
-          <Tag>{call.key.style}</Tag> <Tag>{call.key.line}</Tag>{" "}
-          {call.key.repeat > 1 && <Tag>repeat {call.key.repeat}</Tag>} <Address {...call.channel} />
-        </p>
-        <p class="quiet">{[call.situation, call.ideal && `Ideal: ${call.ideal}`].filter(Boolean).join(" · ")}</p>
-        <p class={`outcome ${status}`}>
-          <strong>{markName(status)}</strong> {attempt?.reason ?? call.reason}{" "}
-          {attempt?.cause && <Tag>cause: {attempt.cause}</Tag>}
-        </p>
-        {[...call.interruptions, ...(attempt?.removal ? [attempt.removal] : [])].map((note) => (
-          <p key={note} class="notice">
-            {note}
-          </p>
-        ))}
-      </section>
-      {call.attempts.length > 1 && (
-        <nav class="tabs" aria-label="Attempts">
-          {call.attempts.map((each) => (
-            <a
-              key={each.attempt}
-              aria-current={each === attempt}
-              href={hrefOf({ call: call.id, attempt: String(each.attempt) })}
-            >
-              <Icon mark={each.verdict} /> Attempt {each.attempt}{" "}
-              {each === call.attempts.at(-1) && <small>counts</small>}
-            </a>
-          ))}
-        </nav>
-      )}
+    <div class="call-page">
+      <CallNav
+        back={{ name: "All calls", href: hrefOf(back) }}
+        place={placeIn(ids, call.id)}
+        hrefOfCall={callFragment}
+      />
+      <CallHead
+        {...{ call, attempt }}
+        agent={run.agent}
+        hrefOfAttempt={(attempt) => hrefOf({ call: call.id, attempt })}
+      />
       {attempt && (
         <AttemptPanel
           key={id}
-          attempt={attempt}
-          waveform={waveforms[id]}
-          load={format && (() => loadSound(id, format))}
-          pcapId={pcapId(call.id, attempt.attempt)}
-          turn={route.turn ? Number(route.turn) : undefined}
-          onTurn={(turn) => setRoute({ ...route, turn: turn?.toString() })}
-          onPastLastFailure={() =>
-            open([...calls.slice(at + 1), ...calls.slice(0, at)].find((other) => other.status === "failed"))
-          }
+          {...{ attempt, recording, route, setRoute }}
+          downloads={downloadsOf(call.id, attempt)}
+          openNextFailed={nextFailed ? () => location.assign(callFragment(nextFailed)) : undefined}
         />
       )}
-    </>
+    </div>
   );
+}
+
+function recordingIn(id: string, waveform: PageRecording | undefined, path: string): Recording {
+  const storedAt = `Its recording was stored at ${path}`;
+  if (!waveform) return { trouble: `This call's audio could not be read when the report was made. ${storedAt}` };
+  const [outline, format] = [withStretch(undefined, waveform), waveform.embedded];
+  if (!format) return { outline, trouble: `This call's audio did not fit in the report. ${storedAt}` };
+  const source = async (asSent: boolean) => URL.createObjectURL(await unpackWav(packedIn(id), format, asSent));
+  return { outline, source, hasSent: format.tracks > 2 };
+}
+
+function downloadsOf(callId: string, { attempt, audio, network }: AttemptView): Download[] {
+  const id = pcapId(callId, attempt);
+  const elsewhere = (name: string, path?: string) =>
+    path ? [{ name, note: `It is not in this report. It was stored at ${path}` }] : [];
+  const pcap = {
+    ...{ name: "Packets (pcap)", note: PCAP_NOTE, fileName: `${callId}-${attempt}.pcap` },
+    from: async () => new Blob([await inflate(packedIn(id))], { type: "application/vnd.tcpdump.pcap" }),
+  };
+  return [
+    ...(document.getElementById(id) ? [pcap] : elsewhere(pcap.name, network?.pcap)),
+    ...elsewhere("Recording at full quality (WAV)", audio?.recording),
+  ];
 }

@@ -1,62 +1,111 @@
+import { useState } from "preact/hooks";
 import type { CheckResult, Evidence } from "../../rig/model/assessment.ts";
-import type { Signal } from "../views/call-view.ts";
+import { count, quote } from "../../rig/model/wording.ts";
+import type { TurnView } from "../views/call-view.ts";
 import { judgedLabel } from "../views/judged.ts";
 import { clockTime } from "../views/phrases.ts";
 import { Card, Icon, Tag } from "./parts.tsx";
 
-export function Checks({
-  checks,
-  playable,
-  choose,
-}: {
-  checks: CheckResult[];
-  playable: boolean;
+interface Props {
+  turns: TurnView[];
+  isPlayable: boolean;
   choose(evidence: Evidence): void;
-}) {
+}
+
+/** A check of every reply in a long call has hundreds. */
+const FIRST_EVIDENCE = 4;
+
+export function Checks({ checks, ...props }: Props & { checks: CheckResult[] }) {
+  const rows = (wanted: CheckResult[]) => (
+    <ul class="rows">
+      {wanted.map((check) => (
+        <Check key={check.requirement} check={check} {...props} />
+      ))}
+    </ul>
+  );
+  const idle = checks.filter(({ outcome }) => outcome === "not-applicable");
   return (
-    <Card title="Checks" note="What was expected, and what happened">
+    <Card title="Checks">
       {checks.length === 0 && <p class="empty">No check was made on this call.</p>}
-      <ul class="rows">
-        {checks.map(({ requirement, expect, outcome, critical, feedback, cause, reason, evidence, judged }) => (
-          <li key={requirement} class="check">
-            <Icon mark={outcome} />
-            <div>
-              <h3>
-                {expect} {critical && <Tag tone={outcome === "failed" ? "critical" : ""}>critical</Tag>}{" "}
-                {feedback && <Tag>feedback</Tag>} {judged && <Tag tone="judged">{judgedLabel(judged)}</Tag>}
-              </h3>
-              <p class={outcome === "failed" ? "" : "quiet"}>{reason}</p>
-              <p class="evidence">
-                {evidence.map((at, position) => (
-                  <button type="button" key={position} title={at.note} onClick={() => choose(at)}>
-                    {playable && "▸ "}
-                    {at.turn !== undefined && `turn ${at.turn} · `}
-                    {clockTime(at.startMs)}
-                  </button>
-                ))}
-                <small class="quiet">
-                  {requirement}
-                  {cause && ` · cause: ${cause}`}
-                </small>
-              </p>
-            </div>
-          </li>
-        ))}
-      </ul>
+      {rows(checks.filter((check) => !idle.includes(check)))}
+      {idle.length > 0 && (
+        <details class="idle">
+          <summary class="quiet">{count(idle.length, "check")} did not apply</summary>
+          {rows(idle)}
+        </details>
+      )}
     </Card>
   );
 }
 
-export function Signalling({ signals }: { signals: Signal[] }) {
-  if (signals.length === 0) return null;
+function Check({ check, ...props }: Props & { check: CheckResult }) {
+  const { requirement, expect, outcome, critical, feedback, cause, reason, evidence, judged } = check;
+  const tags = (
+    <>
+      {critical && <Tag tone={outcome === "failed" ? "critical" : ""}>critical</Tag>} {feedback && <Tag>feedback</Tag>}{" "}
+      {cause && <Tag>cause: {cause}</Tag>} {judged && <Tag tone="judged">{judgedLabel(judged)}</Tag>}
+    </>
+  );
+  const isOpen = outcome === "failed" || outcome === "inconclusive";
   return (
-    <Card title="Signalling" note="→ sent, ← received">
-      <pre class="signals">
-        {signals.map(
-          ({ atMs, direction, summary }) =>
-            `${clockTime(atMs).padStart(7)} ${direction === "sent" ? "→" : "←"} ${summary}\n`,
-        )}
-      </pre>
-    </Card>
+    <li class={`check ${isOpen ? `open ${outcome}` : ""}`}>
+      <Icon mark={outcome} />
+      {isOpen ? (
+        <div>
+          <h3>
+            {requirement} {outcome} {tags}
+          </h3>
+          <dl>
+            <dt>Expected</dt>
+            <dd>{expect}</dd>
+            <dt>Happened</dt>
+            <dd>{reason}</dd>
+            <dt>Evidence</dt>
+            <dd>
+              {evidence.length > 0 ? (
+                <EvidenceList {...props} evidence={evidence} inFull />
+              ) : (
+                "It points at no one moment."
+              )}
+            </dd>
+          </dl>
+        </div>
+      ) : (
+        <div>
+          <h3 title={requirement}>
+            {expect} {tags}
+          </h3>
+          <p class="quiet">{reason}</p>
+          {evidence.length > 0 && <EvidenceList {...props} evidence={evidence} />}
+        </div>
+      )}
+    </li>
+  );
+}
+
+function EvidenceList({
+  evidence,
+  inFull,
+  turns,
+  isPlayable,
+  choose,
+}: Props & { evidence: Evidence[]; inFull?: true }) {
+  const [limit, setLimit] = useState(FIRST_EVIDENCE);
+  const wordsAt = ({ note, turn = -1 }: Evidence) => note ?? (turns[turn]?.text && quote(turns[turn].text));
+  return (
+    <p class="evidence">
+      {evidence.slice(0, limit).map((at, position) => (
+        <button type="button" key={position} title={wordsAt(at)} onClick={() => choose(at)}>
+          {isPlayable && "▸ "}
+          {at.turn !== undefined && `turn ${at.turn} · `}
+          {clockTime(at.startMs)} {inFull && <span class="quiet">{wordsAt(at)}</span>}
+        </button>
+      ))}
+      {evidence.length > limit && (
+        <button type="button" onClick={() => setLimit(Infinity)}>
+          {evidence.length - limit} more
+        </button>
+      )}
+    </p>
   );
 }

@@ -1,16 +1,10 @@
 import type { NetworkView } from "../views/network-view.ts";
 import { Card } from "./parts.tsx";
-import { inflate } from "./sound.ts";
 
 const MOS_NOTE = "The MOS is an E-model estimate from loss and delay. Nobody listened.";
-/** Long enough for the browser to have begun saving. */
-const KEEP_URL_MS = 60_000;
 
-/** `pcapId` names the element that holds the pcap, if it fitted in the page. */
-export function Network({ network, pcapId }: { network: NetworkView; pcapId: string }) {
-  const { facts, table, oneWay, notes, pcap } = network;
+export function Network({ network: { facts, table, oneWay, notes } }: { network: NetworkView }) {
   const [heading, ...rows] = table;
-  const packed = document.getElementById(pcapId);
   return (
     <Card title="Network">
       {oneWay.map(({ sentence }) => (
@@ -46,33 +40,7 @@ export function Network({ network, pcapId }: { network: NetworkView; pcapId: str
           </tbody>
         </table>
       )}
-      <div class="network-notes quiet">
-        <p>{[...notes, heading ? MOS_NOTE : ""].join(" ")}</p>
-        {packed ? (
-          <p>
-            <button type="button" onClick={() => save(packed.textContent ?? "", pcap?.split(/[\\/]/).at(-1))}>
-              Download pcap
-            </button>{" "}
-            Decrypted, for Wireshark: Telephony › VoIP Calls.
-          </p>
-        ) : (
-          <p>
-            The pcap is not in this report.
-            {pcap && (
-              <>
-                {" "}
-                It was stored at <code>{pcap}</code>
-              </>
-            )}
-          </p>
-        )}
-      </div>
+      <p class="network-notes quiet">{[...notes, heading ? MOS_NOTE : ""].join(" ").trim() || undefined}</p>
     </Card>
   );
-}
-
-async function save(packed: string, name = "call.pcap"): Promise<void> {
-  const href = URL.createObjectURL(new Blob([await inflate(packed)], { type: "application/vnd.tcpdump.pcap" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), KEEP_URL_MS);
 }

@@ -2,10 +2,8 @@
 import { render } from "preact";
 import { DATA_ELEMENT_ID, type PageData } from "../views/page-data.ts";
 import { App } from "./app.tsx";
-import { unpackSound } from "./sound.ts";
 
-const textOf = (id: string) => document.getElementById(id)?.textContent ?? "";
-const data: PageData = JSON.parse(textOf(DATA_ELEMENT_ID));
+const data: PageData = JSON.parse(document.getElementById(DATA_ELEMENT_ID)?.textContent ?? "");
 const root = document.getElementById("app");
 
-if (root) render(<App data={data} loadSound={(id, format) => unpackSound(textOf(id), format)} />, root);
+if (root) render(<App data={data} />, root);

@@ -1,6 +1,8 @@
 import { distinct } from "../../rig/model/collections.ts";
 import type { SipMessage } from "../../rig/model/network.ts";
+import type { Signal } from "../views/call-view.ts";
 import type { NetworkView } from "../views/network-view.ts";
+import { clockTime } from "../views/phrases.ts";
 import { Card } from "./parts.tsx";
 
 /** A line for the rig and one for each address that it spoke to, with an arrow for each message. */
@@ -29,6 +31,20 @@ export function SipLadder({ network: { sip, media } }: { network: NetworkView })
           ),
         )}
       </div>
+    </Card>
+  );
+}
+
+export function Signalling({ signals }: { signals: Signal[] }) {
+  if (signals.length === 0) return null;
+  return (
+    <Card title="Signalling" note="→ sent, ← received">
+      <pre class="signals">
+        {signals.map(
+          ({ atMs, direction, summary }) =>
+            `${clockTime(atMs).padStart(7)} ${direction === "sent" ? "→" : "←"} ${summary}\n`,
+        )}
+      </pre>
     </Card>
   );
 }

@@ -1,166 +1,143 @@
-import { useMemo } from "preact/hooks";
-import type { Evidence } from "../../rig/model/assessment.ts";
-import type { Span } from "../../rig/model/call.ts";
-import { duration } from "../../rig/model/wording.ts";
-import type { AttemptView, TurnView } from "../views/call-view.ts";
-import type { Waveform } from "../views/page-data.ts";
-import { clockTime, SYMBOLS } from "../views/phrases.ts";
-import { toolWords } from "../views/tool-words.ts";
-import { Icon } from "./parts.tsx";
-import { bytesOf } from "./sound.ts";
-import type { Player } from "./use-player.ts";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { clockTime } from "../views/phrases.ts";
+import { lanesOf } from "./lanes.tsx";
+import type { Side } from "./mixer.ts";
+import type { Player } from "./player.ts";
+import type { Listening } from "./use-listening.ts";
+import { usePlayerState } from "./use-player.ts";
+import type { Viewport } from "./use-viewport.ts";
+import { placeOn, Wave } from "./wave.tsx";
 
 interface Props {
-  attempt: AttemptView;
-  waveform?: Waveform;
-  lengthMs: number;
-  player: Player;
-  active?: TurnView;
-  choose(evidence: Evidence): void;
+  listening: Listening;
+  viewport: Viewport;
 }
 
-const TICK_STEPS_MS = [1000, 2000, 5000, 10_000, 15_000, 30_000, 60_000, 300_000];
-const MAX_TICKS = 8;
+/** This much turning of the wheel doubles the zoom. */
+const WHEEL_PX = 150;
 
-/** Both sides' sound, with turns, reply gaps, tool requests and failures on one clock. */
-export function Timeline({ attempt, waveform, lengthMs, player, active, choose }: Props) {
-  const percent = (ms: number) => Math.max(0, Math.min(100, (100 * ms) / lengthMs));
-  const place = ({ startMs, endMs }: Span) => ({
-    left: `${percent(startMs)}%`,
-    width: `${percent(endMs) - percent(startMs)}%`,
-  });
-  const turns = attempt.moments.filter((moment) => moment.type === "turn");
-  const tools = attempt.moments.filter((moment) => moment.type === "tool");
-  const open = attempt.checks.filter(({ outcome }) => outcome === "failed" || outcome === "inconclusive");
-  const stepMs = TICK_STEPS_MS.find((step) => lengthMs / step <= MAX_TICKS) ?? lengthMs / MAX_TICKS;
-  const ticks = Array.from({ length: Math.ceil((0.96 * lengthMs) / stepMs) }, (_, index) => index * stepMs);
+const shareAcross = (element: Element, { clientX }: MouseEvent) => {
+  const { left, width } = element.getBoundingClientRect();
+  return (clientX - left) / width;
+};
 
-  const lane = (speaker: TurnView["speaker"], peaks?: string) => (
-    <div class={`lane ${speaker}`} data-name={speaker}>
-      {peaks && <Wave peaks={peaks} />}
-      {turns
-        .filter((turn) => turn.speaker === speaker)
-        .map((turn) => (
-          <button
-            type="button"
-            key={turn.index}
-            tabIndex={-1}
-            class={`span ${turn.verdict}`}
-            aria-current={turn === active}
-            style={place(turn)}
-            title={`Turn ${turn.index}: ${turn.text}`}
-            onClick={() => choose({ ...turn, turn: turn.index })}
-          >
-            {turn.index} {turn.verdict !== "unchecked" && SYMBOLS[turn.verdict]}
-          </button>
-        ))}
-    </div>
-  );
-
+/** Both sides' sound, with turns, reply gaps, overlaps, injections, tool requests and failures on one clock. */
+export function Timeline({ listening, viewport }: Props) {
+  const { player, lengthMs, recording } = listening;
+  const asSent = usePlayerState(player, (state) => state.asSent);
+  const muted = usePlayerState(player, (state) => state.muted);
+  const lanes = lanesOf(listening, viewport, asSent);
   return (
     <div class="timeline">
+      <div>
+        {lanes.map(({ name, kind }) => (
+          <div key={name} class={`lane-name ${kind}`}>
+            {recording.source && (kind === "caller" || kind === "agent") ? (
+              <Mute side={kind} isMuted={muted[kind]} player={player} />
+            ) : (
+              name
+            )}
+          </div>
+        ))}
+      </div>
+      <div
+        class="scroller"
+        ref={viewport.scroller}
+        onScroll={viewport.onScroll}
+        onWheel={(event) => {
+          // A pinch on a trackpad comes as this too.
+          if (!event.ctrlKey && !event.metaKey) return;
+          event.preventDefault();
+          viewport.zoom(2 ** (-event.deltaY / WHEEL_PX), shareAcross(event.currentTarget, event));
+        }}
+      >
+        <div class="lanes" style={{ width: `${(100 * lengthMs) / viewport.shownMs}%` }}>
+          <Playhead player={player} lengthMs={lengthMs} />
+          {lanes.map(({ name, kind, marks }) => (
+            <div key={name} class={`lane ${kind}`} data-muted={muted[kind as Side]}>
+              {marks}
+            </div>
+          ))}
+        </div>
+      </div>
+      {viewport.isZoomed && <WholeCall listening={listening} viewport={viewport} />}
+    </div>
+  );
+}
+
+function Mute({ side, isMuted, player }: { side: Side; isMuted: boolean; player: Player }) {
+  const label = `Mute the ${side}`;
+  return (
+    <button
+      type="button"
+      aria-label={label}
+      title={label}
+      aria-pressed={isMuted}
+      onClick={() => player.toggleMute(side)}
+    >
+      {side}
+      <svg viewBox="0 0 16 16" aria-hidden="true">
+        <path d={`M2 6h2.5L8 3v10l-3.5-3H2z${isMuted ? "M11 6l4 4m0-4-4 4" : "M10.5 6q1.5 2 0 4m2-6q3 4 0 8"}`} />
+      </svg>
+    </button>
+  );
+}
+
+/** With the clock, it is all that is drawn again for each frame. */
+function Playhead({ player, lengthMs }: { player: Player; lengthMs: number }) {
+  const positionMs = usePlayerState(player, (state) => state.positionMs);
+  const [pointedMs, setPointedMs] = useState<number>();
+  const at = (ms: number) => ({ left: `${(100 * ms) / lengthMs}%` });
+  return (
+    <>
       <input
         type="range"
         aria-label="Position"
-        aria-valuetext={clockTime(player.positionMs)}
+        aria-valuetext={clockTime(positionMs)}
         min={0}
-        max={lengthMs}
-        value={player.positionMs}
+        max={Math.ceil(lengthMs)}
+        value={Math.round(positionMs)}
         onInput={(event) => player.seek(event.currentTarget.valueAsNumber)}
+        onMouseMove={(event) => setPointedMs(lengthMs * shareAcross(event.currentTarget, event))}
+        onMouseLeave={() => setPointedMs(undefined)}
       />
-      <div class="lane ruler">
-        {ticks.map((ms) => (
-          <span key={ms} style={{ left: `${percent(ms)}%` }}>
-            {clockTime(ms).slice(0, -2)}
-          </span>
-        ))}
-      </div>
-      {lane("caller", (player.asSent && waveform?.sent) || waveform?.caller)}
-      <div class="lane gaps" data-name="reply">
-        {turns.map(
-          ({ index, startMs, replyMs = 0 }) =>
-            replyMs > 0 && (
-              <span key={index} style={place({ startMs: startMs - replyMs, endMs: startMs })}>
-                <i>{duration(replyMs)}</i>
-              </span>
-            ),
-        )}
-      </div>
-      {lane("agent", waveform?.heard)}
-      {tools.length > 0 && (
-        <div class="lane marks" data-name="tools">
-          {tools.map((tool, index) => (
-            <button
-              type="button"
-              key={`${tool.startMs} ${tool.tool}`}
-              tabIndex={-1}
-              class="tool"
-              style={place({ startMs: tool.startMs, endMs: tools[index + 1]?.startMs ?? lengthMs })}
-              title={`${tool.tool}: ${toolWords(tool).status}`}
-              onClick={() => choose(tool)}
-            >
-              {tool.tool}
-            </button>
-          ))}
+      <div class="playhead" style={at(positionMs)} />
+      {pointedMs !== undefined && (
+        <div class="pointed" style={at(pointedMs)}>
+          <time>{clockTime(pointedMs)}</time>
         </div>
       )}
-      {attempt.phoneMarks.length > 0 && (
-        <div class="lane marks" data-name="phone">
-          {attempt.phoneMarks.map((mark) => (
-            <button
-              type="button"
-              key={`${mark.startMs} ${mark.label}`}
-              tabIndex={-1}
-              class="phone"
-              style={place(mark)}
-              title={mark.title}
-              onClick={() => choose(mark)}
-            >
-              {mark.label}
-            </button>
-          ))}
-        </div>
-      )}
-      {attempt.health.stalls.length > 0 && (
-        <div class="lane stalls" data-name="stalls">
-          {attempt.health.stalls.map((stall) => (
-            <span key={stall.startMs} class="stall" style={place(stall)} title="The rig itself ran late here" />
-          ))}
-        </div>
-      )}
-      {open.length > 0 && (
-        <div class="lane marks" data-name="checks">
-          {open.flatMap(({ requirement, outcome, reason, evidence }) =>
-            evidence.slice(0, 1).map((at) => (
-              <button
-                type="button"
-                key={requirement}
-                tabIndex={-1}
-                class={`flag ${outcome}`}
-                style={place(at)}
-                title={`${requirement}: ${reason}`}
-                onClick={() => choose(at)}
-              >
-                <Icon mark={outcome} /> <span>{requirement}</span>
-              </button>
-            )),
-          )}
-        </div>
-      )}
-      <div class="playhead" style={{ left: `${percent(player.positionMs)}%` }} />
-    </div>
+    </>
   );
 }
 
-function Wave({ peaks }: { peaks: string }) {
-  const { width, outline } = useMemo(() => {
-    const levels = [...bytesOf(peaks)].map((level) => Math.max(level, 3));
-    const edge = (sign: number) => levels.map((level, at) => `${at + 0.5},${sign * level}`);
-    return { width: levels.length, outline: [...edge(-1), ...edge(1).reverse()].join(" ") };
-  }, [peaks]);
+/** The whole call in small, with its failures. Dragging it moves the view, which the keys move with the playhead. */
+function WholeCall({ listening: { recording, lengthMs, flags }, viewport }: Props) {
+  const { scroller, shownMs, pxPerMs, startMs, bring } = viewport;
+  const frame = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const element = scroller.current;
+    const move = () =>
+      Object.assign(frame.current?.style ?? {}, placeOn(lengthMs, { startMs: startMs(), endMs: startMs() + shownMs }));
+    move();
+    element?.addEventListener("scroll", move);
+    return () => element?.removeEventListener("scroll", move);
+  });
+  const drag = (event: PointerEvent & { currentTarget: Element }) => {
+    if (event.buttons !== 1) return;
+    event.currentTarget.setPointerCapture(event.pointerId);
+    bring(lengthMs * shareAcross(event.currentTarget, event), 0.5);
+  };
+  const { outline } = recording;
+  const whole = { startMs: 0, endMs: lengthMs, widthPx: Math.round(shownMs * pxPerMs) };
   return (
-    <svg class="wave" viewBox={`0 -255 ${width} 510`} preserveAspectRatio="none" aria-hidden="true">
-      <polygon points={outline} />
-    </svg>
+    <div class="whole-call" aria-hidden="true" onPointerDown={drag} onPointerMove={drag}>
+      <div class="caller">{outline && <Wave outline={outline} track="caller" {...whole} />}</div>
+      <div class="agent">{outline && <Wave outline={outline} track="heard" {...whole} />}</div>
+      {flags.map((flag, at) => (
+        <span key={at} class={flag.outcome} style={placeOn(lengthMs, flag)} />
+      ))}
+      <div class="in-view" ref={frame} />
+    </div>
   );
 }

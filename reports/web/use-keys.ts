@@ -1,7 +1,7 @@
 import { useLayoutEffect } from "preact/hooks";
 
 const TYPED_IN =
-  "textarea, select, [contenteditable], dialog *, input:not([type=checkbox], [type=radio], [type=range], [type=button], [type=submit])";
+  "textarea, select, [contenteditable], dialog, dialog *, input:not([type=checkbox], [type=radio], [type=range], [type=button], [type=submit])";
 /** The keys that a focused control has a use of its own for. */
 const OWN_KEYS: [selector: string, keys: RegExp][] = [
   ["button, summary, input:not([type=range])", /^( |Enter)$/],
@@ -22,6 +22,13 @@ export function useKeys(actions: Record<string, (() => void) | undefined>): void
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   });
+}
+
+/** For `onClick`. A control that was clicked lets go of the focus, or Space would press it again and not pause. */
+export function leaveSpaceFree({ detail: clicks }: MouseEvent): void {
+  const focused = document.activeElement;
+  if (clicks > 0 && focused instanceof HTMLElement && focused.matches("button, summary, [type=checkbox]"))
+    focused.blur();
 }
 
 function isFor(control: Element, key: string): boolean {

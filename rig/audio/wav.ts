@@ -1,7 +1,7 @@
 import wavefile from "wavefile";
 import { type Clip, clampSample, FULL_SCALE } from "./clip.ts";
+import { WAV_HEADER_BYTES, wavHeader } from "./wav-header.ts";
 
-const HEADER_BYTES = 44;
 const TAGS = { pcm: 1, float: 3, aLaw: 6, muLaw: 7, extensible: 0xfffe };
 
 interface Format {
@@ -36,19 +36,9 @@ const READERS: Record<number, Record<number, Reader>> = {
 export function encodeWav(sampleRate: number, tracks: Int16Array[]): Uint8Array {
   const channels = tracks.length;
   const frames = tracks[0]?.length ?? 0;
-  const bytes = Buffer.alloc(HEADER_BYTES + 2 * channels * frames);
-  bytes.write("RIFF....WAVEfmt ");
-  bytes.writeUInt32LE(bytes.length - 8, 4);
-  bytes.writeUInt32LE(16, 16);
-  bytes.writeUInt16LE(1, 20);
-  bytes.writeUInt16LE(channels, 22);
-  bytes.writeUInt32LE(sampleRate, 24);
-  bytes.writeUInt32LE(2 * channels * sampleRate, 28);
-  bytes.writeUInt16LE(2 * channels, 32);
-  bytes.writeUInt16LE(16, 34);
-  bytes.write("data", 36);
-  bytes.writeUInt32LE(bytes.length - HEADER_BYTES, 40);
-  const data = new Int16Array(bytes.buffer, bytes.byteOffset + HEADER_BYTES, channels * frames);
+  const bytes = Buffer.alloc(WAV_HEADER_BYTES + 2 * channels * frames);
+  bytes.set(wavHeader(sampleRate, channels, frames));
+  const data = new Int16Array(bytes.buffer, bytes.byteOffset + WAV_HEADER_BYTES, channels * frames);
   for (const [channel, track] of tracks.entries()) {
     for (let frame = 0; frame < frames; frame++) data[frame * channels + channel] = track[frame] ?? 0;
   }

@@ -9,6 +9,7 @@ import { openStore } from "../../adapters/store/sqlite-store.ts";
 import { toHtml } from "../../reports/files/html.ts";
 import { phoneCall } from "../../reports/views/network.testing.ts";
 import { call, result, tracks, turnsOf } from "../../reports/views/results.testing.ts";
+import { hear, listenIn, waitForTime, waitForTurn } from "./ear.testing.ts";
 import { installPeers } from "./peers.testing.ts";
 
 const MARKUP = '</script><!--<img src="missing.png" onerror="document.title=1"><b>shipped</b>';
@@ -55,96 +56,65 @@ afterAll(async () => {
   await rm(folder, { recursive: true, force: true });
 });
 
-/** Runs in the page. Notes each span that it plays, with the pitch and peak in each ear. */
-function watchPlayback() {
-  const { start } = AudioBufferSourceNode.prototype;
-  window.played = [];
-  AudioBufferSourceNode.prototype.start = function (when, from, length) {
-    const { sampleRate } = this.buffer;
-    const [left, right] = [0, 1].map((ear) =>
-      this.buffer.getChannelData(ear).slice(from * sampleRate, (from + length) * sampleRate),
-    );
-    const rises = right.filter((level, at) => level > 0 && right[at - 1] <= 0).length;
-    const peak = (ear) => ear.reduce((most, level) => Math.max(most, level), 0);
-    window.played.push({
-      from,
-      length,
-      hertz: Math.round(rises / length / 10) * 10,
-      left: peak(left),
-      right: peak(right),
-    });
-    start.call(this, when, from, length);
-  };
-}
-
 /** Every test also fails on an error in the page, or a request for anything but the page itself. */
 async function open(fragment = "", file = "report.html") {
   const page = await browser.newPage();
   const url = pathToFileURL(join(folder, file)).href;
   const troubles = [];
-  page.on("request", (request) => request.url().startsWith(url) || troubles.push(request.url()));
+  page.on(
+    "request",
+    (request) => request.url().startsWith(url) || request.url().startsWith("blob:") || troubles.push(request.url()),
+  );
   page.on("pageerror", (error) => troubles.push(error.message));
   page.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
   onTestFinished(async () => {
     await page.close();
     expect(troubles).toEqual([]);
   });
-  await page.addInitScript(watchPlayback);
+  await page.addInitScript(listenIn);
   await page.goto(url + fragment);
   return page;
 }
-
-const nthPlayed = async (page, index) => (await page.waitForFunction((at) => window.played[at], index)).jsonValue();
-const waitForTurn = (page, index) => page.locator(".turn[aria-current=true]", { hasText: `turn ${index}` }).waitFor();
-const waitForTime = (page, time) => page.getByRole("timer").getByText(time).waitFor();
 
 test("a link opens a call at its turn, and space plays on from there", async () => {
   const page = await open("#call=bad&turn=2");
   await waitForTurn(page, 2);
   await waitForTime(page, "0:05.0");
-  await page.keyboard.press("Space");
-  expect(await nthPlayed(page, 0)).toMatchObject({ from: 5, length: 3 });
+  expect(await hear(page, () => page.keyboard.press("Space"))).toMatchObject({ hertz: 500 });
+  await waitForTime(page, "0:08.0");
 });
 
 test("clicking a turn plays just that turn, on its speaker's side, and stops at its end", async () => {
   const page = await open("#call=bad");
-  await page.locator(".turn").nth(2).click();
-  const agent = await nthPlayed(page, 0);
-  expect(agent).toMatchObject({ from: 5, length: 1.5, hertz: 500 });
+  const agent = await hear(page, () => page.locator(".turn").nth(2).click());
+  expect(agent.hertz).toBe(500);
   expect(agent.right).toBeGreaterThan(2 * agent.left);
   await waitForTime(page, "0:06.5");
-  await page.getByRole("button", { name: "Play", exact: true }).waitFor();
 
-  await page.locator(".turn").nth(1).click();
-  const caller = await nthPlayed(page, 1);
-  expect(caller).toMatchObject({ from: 3, hertz: 300 });
+  const caller = await hear(page, () => page.locator(".turn").nth(1).click());
+  expect(caller.hertz).toBe(300);
   expect(caller.left).toBeGreaterThan(2 * caller.right);
   expect(page.url()).toContain("#call=bad&turn=1");
 });
 
 test("the switch plays the caller with the line's noise", async () => {
   const page = await open("#call=bad");
-  await page.getByRole("region", { name: "Checks" }).getByRole("button", { name: "turn 0" }).click();
-  const clean = await nthPlayed(page, 0);
-  await waitForTime(page, "0:02.0");
-  await page.getByRole("button", { name: "Play", exact: true }).waitFor();
+  const evidence = page.getByRole("region", { name: "Checks" }).getByRole("button", { name: "turn 0" });
+  const clean = await hear(page, () => evidence.click());
   const outline = () => page.locator(".lane.caller polygon").getAttribute("points");
   const cleanOutline = await outline();
   await page.getByLabel("Hear the caller as the agent did").check();
-  await page.locator(".turn").first().click();
-  expect((await nthPlayed(page, 1)).left).toBeGreaterThan(clean.left + 0.05);
+  expect((await hear(page, () => evidence.click())).left).toBeGreaterThan(clean.left + 0.05);
   expect(await outline()).not.toBe(cleanOutline);
 });
 
-test("the switch can be thrown in the middle of a turn, which plays on", async () => {
+test("the switch can be thrown in the middle of a turn, which plays on to its end", async () => {
   const page = await open("#call=bad");
-  await page.keyboard.press("Space");
-  await nthPlayed(page, 0);
-  await page.waitForFunction(() => document.querySelector("input[type=range]").valueAsNumber > 0);
+  await page.locator(".turn").first().click();
+  await page.waitForFunction(() => document.querySelector("input[type=range]").valueAsNumber > 200);
   await page.getByLabel("Hear the caller as the agent did").check();
-  const { from, length } = await nthPlayed(page, 1);
-  expect(from).toBeGreaterThan(0);
-  expect(from + length).toBeCloseTo(8);
+  await page.getByRole("button", { name: "Play", exact: true }).waitFor();
+  await waitForTime(page, "0:02.0");
 });
 
 test("a call on a clean line has no switch", async () => {
@@ -190,6 +160,7 @@ test("a call whose audio did not fit still has its waveform, and says where its 
 
 test("a message of the SIP ladder opens to its whole text, in which markup stays text", async () => {
   const page = await open("#call=phone", "phone.html");
+  await page.getByRole("button", { name: "SIP ladder" }).click();
   const ladder = page.getByRole("region", { name: "SIP ladder" });
   expect(await ladder.locator("pre:visible").count()).toBe(0);
   await ladder.locator(".arrow.received.failed").click();
@@ -199,19 +170,19 @@ test("a message of the SIP ladder opens to its whole text, in which markup stays
 });
 
 test("the pcap downloads byte for byte, and one that did not fit says where it is", async () => {
-  const page = await open("#call=phone", "phone.html");
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download pcap").click()]);
+  const page = await open("#call=phone&pane=downloads", "phone.html");
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Packets (pcap)").click()]);
   expect(download.suggestedFilename()).toBe("phone-1.pcap");
   expect((await readFile(await download.path())).equals(phone.pcap)).toBe(true);
 
-  const without = await open("#call=phone", "no-pcap.html");
-  expect(await without.getByRole("region", { name: "Network" }).innerText()).toMatch(
+  const without = await open("#call=phone&pane=downloads", "no-pcap.html");
+  expect(await without.getByRole("region", { name: "Downloads" }).innerText()).toMatch(
     /not in this report.*phone-1\.pcap/,
   );
 });
 
 test("a phone call's page is no wider than a phone", async () => {
-  const page = await open("#call=phone", "phone.html");
+  const page = await open("#call=phone&pane=sip", "phone.html");
   await page.setViewportSize({ width: 360, height: 700 });
   await page.locator(".arrow.sent").first().click();
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);

@@ -1,25 +1,35 @@
 import { createRoute } from "@hono/zod-openapi";
-import { type ApiCall, callSchema } from "../../../reports/api/call.ts";
+import { z } from "zod";
+import { type ApiCall, callReportSchema, callSchema } from "../../../reports/api/call.ts";
+import { callReport } from "../../../reports/files/json.ts";
+import { renderCall } from "../../../reports/terminal/call.ts";
 import { callPageView } from "../../../reports/views/call-page.ts";
-import type { Attempt, CallResult } from "../../../rig/model/run.ts";
+import type { Run } from "../../../rig/model/run.ts";
+import type { CallBrief, OneCall } from "../../../rig/ports/listening.ts";
+import type { Store } from "../../../rig/ports/store.ts";
 import { type Api, found, idParam, json, REFUSED } from "../api.ts";
 import type { ServiceContext } from "../context.ts";
+import { attachment, withAddresses } from "./call-files.ts";
+
+const ofCall = { method: "get" as const, tags: ["Calls"], request: { params: idParam } };
 
 export function callRoutes(api: Api, { store }: ServiceContext): void {
+  const load = ({ id }: { id: string }): OneCall => {
+    const { run, call } = found(store.listening.loadCall(id), `call ${id}`);
+    return { run, call: withAddresses(call) };
+  };
+
   api.openapi(
     createRoute({
-      method: "get",
+      ...ofCall,
       path: "/calls/{id}",
       summary: "One call, with every attempt",
-      tags: ["Calls"],
-      request: { params: idParam },
       responses: { 200: json(callSchema, "The call."), ...REFUSED },
     }),
     (c) => {
-      const { id } = c.req.valid("param");
-      const { run, call } = found(store.listening.loadCall(id), `call ${id}`);
-      const view = callPageView({ run, call: withAddresses(call) });
-      const { key, status, reason } = view.call;
+      const { run, call } = load(c.req.valid("param"));
+      const view = callPageView({ run, call }, store.listening.briefs(run.id), callsSetAgainst(run, store));
+      const { id, key, status, reason } = view.call;
       const attempts = view.call.attempts.map(({ attempt, verdict, cause = null, reason, audio, network }) => ({
         ...{ attempt, verdict, cause, reason },
         ...{ recording: audio?.recording ?? null, sentRecording: audio?.sent ?? null, pcap: network?.pcap ?? null },
@@ -27,21 +37,53 @@ export function callRoutes(api: Api, { store }: ServiceContext): void {
       return c.json({ id, runId: run.id, ...key, status, reason, attempts, view } satisfies ApiCall, 200);
     },
   );
+
+  api.openapi(
+    createRoute({
+      ...ofCall,
+      path: "/calls/{id}/report",
+      summary: "The turns, checks and tool requests of the attempt that counts",
+      responses: { 200: json(callReportSchema, "The call, as in the JSON report."), ...REFUSED },
+    }),
+    (c) => {
+      const { run, call } = load(c.req.valid("param"));
+      return c.json(
+        callReport(run, call, (address) => address),
+        200,
+      );
+    },
+  );
+
+  api.openapi(
+    createRoute({
+      ...ofCall,
+      path: "/calls/{id}/transcript",
+      summary: "Every attempt as text, for a person",
+      responses: {
+        200: { description: "What `sidetone runs show` prints.", content: { "text/plain": { schema: z.string() } } },
+        ...REFUSED,
+      },
+    }),
+    (c) => {
+      const { run, call } = load(c.req.valid("param"));
+      const text = renderCall({ run, calls: [call] }, call.id, { colour: false, width: 120, dataFlag: "" });
+      return c.text(text, 200, { "Content-Disposition": attachment(`${call.id}.txt`) });
+    },
+  );
 }
 
-/** The call with an address in place of each of its files' paths, which are this machine's business. */
-function withAddresses(call: CallResult): CallResult {
-  const served = ({ audio, pcap, ...attempt }: Attempt): Attempt => {
-    const base = `/api/v1/calls/${encodeURIComponent(call.id)}/attempts/${attempt.log.attempt}`;
-    return {
-      ...attempt,
-      audio: audio && { recording: `${base}/recording`, sent: audio.sent && `${base}/sent` },
-      pcap: pcap && `${base}/pcap`,
-    };
+/** By what each other run is to this one. */
+function callsSetAgainst({ id, pack, agent }: Run, store: Store): Record<string, CallBrief[]> {
+  const { baseline, candidate } = store.listening.comparedWith(id);
+  const accepted = store.baselineOf(pack.name, agent.name)?.runId;
+  const runIds = {
+    baseline: baseline ?? accepted,
+    "accepted baseline": baseline && accepted !== baseline && accepted !== candidate ? accepted : undefined,
+    candidate,
   };
-  return {
-    ...call,
-    attempts: call.attempts.map(served),
-    interruptions: call.interruptions?.map((each) => ({ ...each, kept: each.kept && served(each.kept) })),
-  };
+  return Object.fromEntries(
+    Object.entries(runIds).flatMap(([name, runId]) =>
+      runId && runId !== id ? [[name, store.listening.briefs(runId)]] : [],
+    ),
+  );
 }

@@ -1,6 +1,7 @@
 import type { Api } from "../api.ts";
 import type { ServiceContext } from "../context.ts";
 import { callRoutes } from "./call.ts";
+import { callFileRoutes } from "./call-files.ts";
 import { jobRoutes } from "./jobs.ts";
 import { packRoutes } from "./packs.ts";
 import { reviewRoutes } from "./review.ts";
@@ -11,4 +12,5 @@ export const ROUTES: ((api: Api, context: ServiceContext) => void)[] = [
   reviewRoutes,
   jobRoutes,
   packRoutes,
+  callFileRoutes,
 ];

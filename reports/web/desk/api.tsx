@@ -10,7 +10,7 @@ export function apiUrl(path: string, query: Query = {}): string {
   return `/api/v1${path}${given.length > 0 ? `?${new URLSearchParams(given)}` : ""}`;
 }
 
-async function ask<T>(url: string, init?: RequestInit): Promise<T> {
+export async function ask<T>(url: string, init?: RequestInit): Promise<T> {
   const response = await fetch(url, init).catch(() => {
     throw new Error("The service did not answer. Is `sidetone serve` still running?");
   });

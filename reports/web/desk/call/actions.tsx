@@ -1,5 +1,6 @@
 import type { CallPageView } from "../../../views/call-page.ts";
 import type { AttemptView, CallView, TurnView } from "../../../views/call-view.ts";
+import type { KeyNames } from "../../key-list.tsx";
 
 export interface CallActionProps {
   call: CallView;
@@ -9,6 +10,9 @@ export interface CallActionProps {
   /** The one that was chosen, which the address names. */
   turn?: TurnView;
 }
+
+/** The keys that the cards add, for the page's list of them. */
+export const ACTION_KEYS: KeyNames = {};
 
 /**
  * What can be done about a call: one line for each card. They stand above the checks, beside the transcript or, in a

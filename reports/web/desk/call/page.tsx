@@ -1,45 +1,96 @@
 import type { ApiCall } from "../../../api/call.ts";
+import { attemptNamed, turnsIn } from "../../../views/attempt-parts.ts";
+import { placeIn } from "../../../views/call-order.ts";
 import type { CallPageView } from "../../../views/call-page.ts";
-import { runPath } from "../../../views/desk-paths.ts";
-import { markName } from "../../../views/phrases.ts";
+import type { AttemptView } from "../../../views/call-view.ts";
+import { callPath, runPath } from "../../../views/desk-paths.ts";
 import { AttemptPanel } from "../../attempt-panel.tsx";
-import { Icon } from "../../parts.tsx";
-import { useRoute } from "../../use-route.ts";
-import { Loaded, useApi } from "../api.tsx";
+import { CallHead, CallNav } from "../../call-head.tsx";
+import { type Download, PCAP_NOTE } from "../../downloads.tsx";
+import { hrefOf, type Route, useRoute } from "../../use-route.ts";
+import { apiUrl, Loaded, useApi } from "../api.tsx";
 import { useTitle } from "../use-title.ts";
-import { CallActions } from "./actions.tsx";
+import { ACTION_KEYS, CallActions } from "./actions.tsx";
+import { Beside } from "./beside.tsx";
+import { orderHolding } from "./order.ts";
+import { Partners, RunLink } from "./partners.tsx";
+import { useRecording } from "./use-recording.ts";
 
 export function DeskCallPage({ id }: { id: string }) {
   const asked = useApi<ApiCall>(`/calls/${encodeURIComponent(id)}`);
   useTitle(asked.data?.view.call.label ?? "Call");
-  return <Loaded asked={asked}>{({ view }) => <Call {...view} />}</Loaded>;
+  return <Loaded asked={asked}>{({ view }) => <Call view={view} />}</Loaded>;
 }
 
-function Call({ call, run }: CallPageView) {
+function Call({ view }: { view: CallPageView }) {
   const [route, setRoute] = useRoute();
-  const attempt = call.attempts.find((each) => String(each.attempt) === route.attempt) ?? call.attempts.at(-1);
-  const turn = attempt?.moments.filter((each) => each.type === "turn").find(({ index }) => `${index}` === route.turn);
+  const { call, run, partners } = view;
+  const attempt = attemptNamed(call, route.attempt);
+  const order = orderHolding(call.id);
+  const isBeside = Boolean(attempt && route.beside);
+  const alone = { name: "This call alone", href: hrefOf({ ...route, beside: "" }) };
+  const own = run.origin ? { name: "Real calls", href: "/real-calls" } : { name: "Run", href: runPath(run.id) };
   return (
-    <>
-      <section class="call-head">
-        <h1>
-          <Icon mark={call.status} /> {call.label}
-        </h1>
-        <a href={runPath(run.id)}>Run {run.id}</a>
-        <p class={`outcome ${call.status}`}>
-          <strong>{markName(call.status)}</strong> {call.reason}
-        </p>
-      </section>
-      {attempt && (
-        <AttemptPanel
-          attempt={attempt}
-          pcapId=""
-          actions={<CallActions {...{ call, run, attempt, turn }} />}
-          turn={turn?.index}
-          onTurn={(index) => setRoute({ ...route, turn: index?.toString() })}
-          onPastLastFailure={() => {}}
+    <div class="call-page">
+      <CallNav
+        back={isBeside ? alone : (order ?? own)}
+        place={order ? placeIn(order.ids, call.id) : view.place}
+        hrefOfCall={callPath}
+      >
+        {attempt && <Partners partners={partners} route={route} />}
+      </CallNav>
+      {attempt && route.beside ? (
+        <Beside
+          key={`${route.beside} ${attempt.attempt}`}
+          id={route.beside}
+          left={{ view, attempt }}
+          turn={route.turn}
         />
+      ) : (
+        <>
+          <CallHead {...{ call, attempt }} agent={run.agent} hrefOfAttempt={(attempt) => hrefOf({ attempt })}>
+            <RunLink run={run} />
+          </CallHead>
+          {attempt && (
+            <Attempt key={attempt.attempt} {...{ view, attempt, route, setRoute }} isListed={Boolean(order)} />
+          )}
+          {!attempt && <p class="empty">There is nothing to hear or read: no attempt of this call left a record.</p>}
+        </>
       )}
-    </>
+    </div>
   );
+}
+
+interface AttemptProps {
+  view: CallPageView;
+  attempt: AttemptView;
+  route: Route;
+  setRoute(route: Route): void;
+  /** The call is being followed along a list, which the run's next failure would lead out of. */
+  isListed: boolean;
+}
+
+function Attempt({ view: { call, run, nextFailed }, attempt, route, setRoute, isListed }: AttemptProps) {
+  const turn = route.turn ? turnsIn(attempt)[Number(route.turn)] : undefined;
+  const recording = useRecording(call.id, attempt, turn?.startMs);
+  return (
+    <AttemptPanel
+      {...{ attempt, recording, route, setRoute }}
+      downloads={downloadsOf(call.id, attempt)}
+      actions={<CallActions {...{ call, run, attempt, turn }} />}
+      keys={{ "Stand it beside the first call offered": "b", ...ACTION_KEYS }}
+      openNextFailed={nextFailed && !isListed ? () => location.assign(callPath(nextFailed)) : undefined}
+    />
+  );
+}
+
+function downloadsOf(callId: string, { audio, network }: AttemptView): Download[] {
+  const ofCall = (name: string) => apiUrl(`/calls/${encodeURIComponent(callId)}/${name}`);
+  return [
+    { name: "Recording (WAV)", note: "Caller left, agent right.", from: audio?.recording },
+    { name: "As the agent heard it (WAV)", note: "The same, with the caller after the line.", from: audio?.sent },
+    { name: "Packets (pcap)", note: PCAP_NOTE, from: network?.pcap },
+    { name: "Transcript (text)", note: "Every attempt, with its checks.", from: ofCall("transcript") },
+    { name: "Call (JSON)", note: "The attempt that counts.", from: ofCall("report"), fileName: `${callId}.json` },
+  ].filter(({ from }) => from);
 }

@@ -1,0 +1,34 @@
+// What the player asks of an attempt. It runs in the browser, so it imports none of the checks.
+import type { CheckResult, Evidence } from "../../rig/model/assessment.ts";
+import { distinct, groupBy } from "../../rig/model/collections.ts";
+import type { AttemptView, CallView, TurnView } from "./call-view.ts";
+
+export function turnsIn({ moments }: AttemptView): TurnView[] {
+  return moments.filter((moment) => moment.type === "turn");
+}
+
+/** The one with that number, or else the one that counts. */
+export function attemptNamed({ attempts }: CallView, number?: string): AttemptView | undefined {
+  return attempts.find(({ attempt }) => String(attempt) === number) ?? attempts.at(-1);
+}
+
+/** A place that one or more checks object to. */
+export interface Flag extends Evidence {
+  outcome: "failed" | "inconclusive";
+  checks: CheckResult[];
+}
+
+/** In order of time. A check that could not be decided is flagged only where it is anchored. */
+export function flagsOf({ checks }: AttemptView): Flag[] {
+  const places = checks.flatMap((check) => {
+    const shown = { failed: check.evidence, inconclusive: check.evidence.slice(0, 1) }[check.outcome as string] ?? [];
+    return shown.map((at) => ({ at, check }));
+  });
+  return [...groupBy(places, ({ at }) => `${at.startMs} ${at.endMs} ${at.turn}`).values()]
+    .map((same): Flag => {
+      const checks = distinct(same.map(({ check }) => check));
+      const failed = checks.some(({ outcome }) => outcome === "failed");
+      return { ...same[0].at, outcome: failed ? "failed" : "inconclusive", checks };
+    })
+    .sort((a, b) => a.startMs - b.startMs);
+}

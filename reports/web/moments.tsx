@@ -1,0 +1,94 @@
+// The rows of a transcript.
+import { duration } from "../../rig/model/wording.ts";
+import type { ToolView, TurnView } from "../views/call-view.ts";
+import { clockTime } from "../views/phrases.ts";
+import { toolWords } from "../views/tool-words.ts";
+import { type Marked, markDifferences } from "../views/word-marks.ts";
+import { Icon, Tag } from "./parts.tsx";
+
+interface TurnProps {
+  turn: TurnView;
+  isActive: boolean;
+  /** Tab stops at one turn of a transcript, and the arrows reach the rest. */
+  isTabStop: boolean;
+  /** Its words, marked against those of another call and not against its own other account. */
+  words?: Marked;
+  onChoose(): void;
+}
+
+export function Turn({ turn, isActive, isTabStop, words, onChoose }: TurnProps) {
+  const { index, speaker, startMs, text, intended, heardAs, verdict, notes, findings } = turn;
+  const account = intended ?? heardAs;
+  const [said, other] = account === undefined ? [[{ text, differs: false }]] : markDifferences(text, account);
+  return (
+    <button
+      type="button"
+      class={`turn ${speaker} ${verdict}`}
+      aria-current={isActive}
+      tabIndex={isTabStop ? 0 : -1}
+      // Selecting some words with the mouse ends in a click too.
+      onClick={({ detail, currentTarget }) => (detail > 0 && isSelecting(currentTarget)) || onChoose()}
+    >
+      <time>{clockTime(startMs)}</time>
+      <Icon mark={verdict} />
+      <span>
+        <small>
+          <b>{speaker}</b> turn {index}
+          {notes.map((note) => ` · ${note}`)}
+        </small>
+        <span class="said">{text ? <Words words={words ?? said} /> : <i>no words</i>}</span>
+        {other && (
+          <span class="account quiet">
+            <Tag>{intended ? "intended" : "the agent heard"}</Tag>{" "}
+            {account ? words ? account : <Words words={other} /> : <i>nothing</i>}
+          </span>
+        )}
+        {findings.map(({ requirement, outcome, feedback, reason }) => (
+          <span key={requirement} class={`why ${outcome}`}>
+            <b>
+              {requirement} {outcome}
+              {feedback && " (feedback)"}:
+            </b>{" "}
+            {reason}
+          </span>
+        ))}
+      </span>
+    </button>
+  );
+}
+
+function isSelecting(within: Element): boolean {
+  const selection = getSelection();
+  return selection?.isCollapsed === false && within.contains(selection.focusNode);
+}
+
+function Words({ words }: { words: Marked }) {
+  return <>{words.map(({ text, differs }, at) => (differs ? <mark key={at}>{text}</mark> : text))}</>;
+}
+
+export function Tool({ tool: view, differs }: { tool: ToolView; differs?: boolean }) {
+  const { tool, startMs, endMs } = view;
+  const [{ args, status, result }, whole] = [toolWords(view), toolWords(view, 2)];
+  return (
+    <div class="event">
+      <time>{clockTime(startMs)}</time>
+      <details>
+        <summary>
+          <code>
+            <b>{differs ? <mark>{tool}</mark> : tool}</b> {args} → {status} {result}
+          </code>
+        </summary>
+        <pre>{`Request\n${whole.args}\nAnswer, ${status} after ${duration(endMs - startMs)}\n${whole.result}`}</pre>
+      </details>
+    </div>
+  );
+}
+
+export function Note({ atMs, text }: { atMs: number; text: string }) {
+  return (
+    <div class="event">
+      <time>{clockTime(atMs)}</time>
+      <span>{text}</span>
+    </div>
+  );
+}

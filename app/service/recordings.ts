@@ -1,9 +1,11 @@
 // Reads the store's recordings a piece at a time, since one can be hundreds of megabytes.
-import { open } from "node:fs/promises";
+import { open, stat } from "node:fs/promises";
 import { peaksOf, STRETCH_MS, type Waveform } from "../../reports/views/waveform.ts";
 import { readWavHeader, WAV_HEADER_BYTES } from "../../rig/audio/wav-header.ts";
 import type { Attempt } from "../../rig/model/run.ts";
+import { refusal } from "./api.ts";
 
+export const RESTORE_AUDIO = "Put the folder's audio back from a backup.";
 const PEAK_MS = 10;
 
 export async function waveformOf(audio: NonNullable<Attempt["audio"]>, askedFromMs: number): Promise<Waveform> {
@@ -17,6 +19,8 @@ export async function waveformOf(audio: NonNullable<Attempt["audio"]>, askedFrom
 async function outline(path: string, fromMs: number) {
   const { sampleRate, channels, frames } = readWavHeader(await readAt(path, 0, WAV_HEADER_BYTES));
   const byteAt = (ms: number) => 2 * channels * Math.min(frames, Math.round((ms * sampleRate) / 1000));
+  if (WAV_HEADER_BYTES + byteAt(Infinity) !== (await stat(path)).size)
+    throw refusal(410, { message: "This attempt's recording is damaged.", hint: RESTORE_AUDIO });
   const bytes = await readAt(path, WAV_HEADER_BYTES + byteAt(fromMs), byteAt(fromMs + STRETCH_MS) - byteAt(fromMs));
   const samples = new Int16Array(bytes.buffer);
   const framesPerPeak = (PEAK_MS * sampleRate) / 1000;

@@ -10,7 +10,7 @@ import { STRETCH_MS, type Waveform } from "../../../reports/views/waveform.ts";
 import type { Attempt, CallResult } from "../../../rig/model/run.ts";
 import { type Api, found, idParam, json, REFUSED, refusal } from "../api.ts";
 import type { ServiceContext } from "../context.ts";
-import { waveformOf, withSentCaller } from "../recordings.ts";
+import { RESTORE_AUDIO, waveformOf, withSentCaller } from "../recordings.ts";
 
 const FILES = {
   recording: { summary: "A stereo WAV, caller left and agent right", type: "audio/wav", extension: "wav" },
@@ -88,10 +88,7 @@ function onDisk(path: string | undefined, name: string): string {
   const what = name.replace("-", " ");
   if (!path) throw refusal(404, { message: `This attempt has no ${what}.` });
   if (existsSync(path)) return path;
-  throw refusal(404, {
-    message: `This attempt's ${what} is gone from the store's folder.`,
-    hint: "Put the folder's audio back from a backup.",
-  });
+  throw refusal(404, { message: `This attempt's ${what} is gone from the store's folder.`, hint: RESTORE_AUDIO });
 }
 
 async function rangeOf(c: Context, path: string): Promise<Response> {

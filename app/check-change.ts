@@ -3,12 +3,13 @@ import { systemClock } from "../adapters/clock/system-clock.ts";
 import { openStore } from "../adapters/store/sqlite-store.ts";
 import { type CompareOptions, compare, withControl } from "../rig/compare/compare.ts";
 import { sum } from "../rig/model/collections.ts";
-import { type Comparison, DEFAULT_MARGINS, type Margins, type StoredComparison } from "../rig/model/comparison.ts";
+import type { Comparison, StoredComparison } from "../rig/model/comparison.ts";
 import { RigError } from "../rig/model/errors.ts";
 import type { RunResult } from "../rig/model/run.ts";
 import { count } from "../rig/model/wording.ts";
 import { MAX_CALLS } from "../rig/runs/plan.ts";
 import { attemptsIn, type Budget, defaultBudget, type Screening, screeningCourse } from "../rig/workflows/screen.ts";
+import { marginsOf } from "./compare-stored.ts";
 import { holdRuns, type Observer } from "./hold-run.ts";
 import { newComparisonId } from "./ids.ts";
 import { launchOf } from "./launch.ts";
@@ -17,8 +18,6 @@ import type { PreparedRun } from "./prepare-run.ts";
 import { assertUnmoved, resumedArms } from "./resume.ts";
 import { DEFAULT_DATA_FOLDER, type RunOptions } from "./run-options.ts";
 import { baselineFor, usingStore } from "./stored-runs.ts";
-
-const MAX_MARGIN_POINTS = 50;
 
 export interface Weighing extends CompareOptions, Pick<Screening, "lastly"> {
   /** Whether a pack and agent that have no accepted baseline yet are run without one. */
@@ -84,15 +83,6 @@ export async function prepareCheck(
     });
   }
   return { arms, stored, budget: { calls, lengthMs: weighing.budgetMs }, weighing };
-}
-
-export function marginsOf(points: number | undefined): Margins {
-  if (points === undefined) return DEFAULT_MARGINS;
-  if (points >= 1 && points <= MAX_MARGIN_POINTS) return { share: points / 100 };
-  throw new RigError({
-    code: "bad-input",
-    message: `The margin is in points of the pass rate, from 1 to ${MAX_MARGIN_POINTS}.`,
-  });
 }
 
 export function plannedIn(arms: PreparedRun[]): number {

@@ -11,13 +11,15 @@ import { writeReport } from "./write-whole.ts";
 
 export type ReportFiles = Pick<RunOptions, "json" | "junit" | "html">;
 
-const FORMATS: Record<keyof ReportFiles, (result: RunResult, file: string) => string | Promise<string>> = {
-  json: (result, file) => `${JSON.stringify(toJson(result, dirname(resolve(file))), null, 2)}\n`,
-  junit: (result) => toJunit(result),
-  html: (result) => toHtml(result),
-};
+export type ReportFormat = keyof ReportFiles;
 
-function wanted(files: ReportFiles): [keyof ReportFiles, string][] {
+/** It names recordings and pcaps by their paths from `folder`. */
+export async function reportText(result: RunResult, format: ReportFormat, folder: string): Promise<string> {
+  if (format === "json") return `${JSON.stringify(toJson(result, folder), null, 2)}\n`;
+  return format === "junit" ? toJunit(result) : toHtml(result, { pathsFrom: folder });
+}
+
+function wanted(files: ReportFiles): [ReportFormat, string][] {
   return (["json", "junit", "html"] as const).flatMap((format) => (files[format] ? [[format, files[format]]] : []));
 }
 
@@ -41,5 +43,11 @@ export async function assertWritable(files: ReportFiles & { markdown?: string })
 }
 
 export async function writeReports(result: RunResult, files: ReportFiles): Promise<void> {
-  for (const [format, file] of wanted(files)) await writeReport(file, await FORMATS[format](result, file));
+  for (const [format, file] of wanted(files)) {
+    // A page is passed around, so on this machine it says where its recordings are in full.
+    await writeReport(
+      file,
+      await (format === "html" ? toHtml(result) : reportText(result, format, dirname(resolve(file)))),
+    );
+  }
 }

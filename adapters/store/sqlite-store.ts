@@ -9,6 +9,7 @@ import type { RequestedCall, Run } from "../../rig/model/run.ts";
 import type { Store } from "../../rig/ports/store.ts";
 import { pcapPath, readTracks, stemOf, writeSynced, writeTracks } from "./audio-files.ts";
 import { baselineOf, baselineRunIds, insertComparison, newestComparison } from "./baselines.ts";
+import { catalogueOf } from "./catalogue.ts";
 import { type Database, openDatabase } from "./database.ts";
 import { history } from "./history.ts";
 import { jobLog } from "./jobs.ts";
@@ -103,6 +104,7 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
       write(() => insertAssessment(db, { callId, attempt }, hearing, assessment)),
     loadRecord: (callId, attempt) => loadRecord(db, folder, callId, attempt).catch(fail),
     loadRun: (runId) => read(() => loadRun(db, folder, runId)),
+    catalogue: catalogueOf(db, read),
     listening: listening(db, folder, read),
     listRuns: (limit, origin) => read(() => listRuns(db, limit, origin)),
     history: (pack, agentName) => read(() => history(db, pack, agentName)),

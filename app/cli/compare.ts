@@ -1,9 +1,9 @@
 import { comparisonMarkdown } from "../../reports/files/markdown.ts";
 import { renderComparison } from "../../reports/terminal/index.ts";
-import { compare, withControl } from "../../rig/compare/compare.ts";
 import { isClear } from "../../rig/model/comparison.ts";
 import type { RunResult } from "../../rig/model/run.ts";
-import { keepComparison, marginsOf } from "../check-change.ts";
+import { keepComparison } from "../check-change.ts";
+import { compareStored, marginsOf } from "../compare-stored.ts";
 import { assertWritable } from "../report-files.ts";
 import type { RunOptions } from "../run-options.ts";
 import { baselineFor, simulatedRunIn, usingStore } from "../stored-runs.ts";
@@ -16,17 +16,11 @@ type Flags = Pick<RunOptions, "data" | "json" | "margin" | "hypothesis"> & { mar
 
 export async function compareRuns(baselineId: string, candidateId: string, flags: Flags, host: Host): Promise<number> {
   const { data, json, markdown } = flags;
-  const asked = marginsOf(flags.margin);
+  const margins = flags.margin === undefined ? undefined : marginsOf(flags.margin);
   const candidate = usingStore(data, (store) => simulatedRunIn(store, candidateId, data));
   const baseline = baselineFor(candidate.run, baselineId, data) as RunResult;
   await assertWritable(flags);
-  // Two runs that were compared before keep their margins and their control, so the answer is the same.
-  const earlier = candidate.comparison?.baseline.runId === baseline.run.id ? candidate.comparison : undefined;
-  const margins = earlier && flags.margin === undefined ? earlier.margins : asked;
-  const against = (other: RunResult) => compare(baseline, other, { margins }).comparison;
-  const controlId = earlier?.control?.candidate.runId;
-  const control = controlId && usingStore(data, (store) => store.loadRun(controlId));
-  const found = control ? withControl(against(candidate), against(control)) : against(candidate);
+  const found = usingStore(data, (store) => compareStored(store, baseline, candidate, margins));
   const comparison = keepComparison(found, flags);
   host.stdout.write(renderComparison(comparison, { ...appearance(host.stdout, host.env), dataFlag: dataFlag(data) }));
   if (json) await writeWhole(json, `${JSON.stringify({ format: 1, ...comparison }, null, 2)}\n`, STORED);

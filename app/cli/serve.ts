@@ -15,6 +15,8 @@ import { packageVersion } from "../package-root.ts";
 import { DEFAULT_DATA_FOLDER } from "../run-options.ts";
 import { type Access, accessOf, TOKEN_VARIABLE } from "../service/access.ts";
 import type { ServiceContext } from "../service/context.ts";
+import { Digests } from "../service/digests/digests.ts";
+import { keepReady } from "../service/digests/keep-ready.ts";
 import { forkLauncher } from "../service/jobs/launcher.ts";
 import { JobQueue } from "../service/jobs/queue.ts";
 import { assertSchedulable, startSchedules } from "../service/jobs/schedules.ts";
@@ -45,9 +47,11 @@ export async function serve(path: string | undefined, flags: Flags, host: Host):
     host.stderr,
   );
   const dataDir = resolve(flags.data ?? DEFAULT_DATA_FOLDER);
+  const store = openStore(dataDir);
   const context: ServiceContext = {
-    store: openStore(dataDir),
+    store,
     dataDir,
+    digests: new Digests({ store, dataDir }),
     project,
     env: host.env,
     log,
@@ -56,6 +60,7 @@ export async function serve(path: string | undefined, flags: Flags, host: Host):
   context.queue = project && new JobQueue(context, forkLauncher(host.env));
   const server = createAdaptorServer(createService(context, access)) as Server;
   let stopSchedules = () => {};
+  let stopReading = async () => {};
   try {
     const port = await listen(server, access, flags.port);
     host.stdout.write(greeting(access, port, project));
@@ -66,6 +71,7 @@ export async function serve(path: string | undefined, flags: Flags, host: Host):
       log.warn({ message: messageOf(error) }, "priority could not be lowered");
     }
     stopSchedules = startSchedules(context);
+    stopReading = keepReady(context);
     if (!host.signal.aborted) await once(host.signal, "abort");
     log.info("stopping");
   } finally {
@@ -73,7 +79,8 @@ export async function serve(path: string | undefined, flags: Flags, host: Host):
     server.close();
     await context.queue?.close();
     server.closeAllConnections();
-    context.store.close();
+    await stopReading();
+    store.close();
   }
   return EXIT.passed;
 }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { openStore } from "../../adapters/store/sqlite-store.ts";
 import { tracks } from "../../reports/views/results.testing.ts";
+import { Digests } from "./digests/digests.ts";
 import { createService } from "./service.ts";
 
 /** A store in a throwaway folder. `keep` stores a result from results.testing.ts, with audio on the voice rungs. */
@@ -21,7 +22,7 @@ export function scratchStore(dataDir = mkdtempSync(join(tmpdir(), "sidetone-desk
     }
     if (comparison) store.addComparison(comparison);
   }
-  return { store, dataDir, keep };
+  return { store, dataDir, digests: new Digests({ store, dataDir }), keep };
 }
 
 /** The service over such a store, with no socket. Paths are from /api/v1. */

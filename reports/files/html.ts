@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
+import { relative } from "node:path";
 import { html, raw } from "hono/html";
 import type { RunResult } from "../../rig/model/run.ts";
 import { failuresFirst } from "../views/call-facts.ts";
@@ -16,10 +17,18 @@ const PCAP_SHARE = 0.2;
 /** Written by the build. Tests run this file from its source, outside `dist`. */
 const BUNDLE = new URL(import.meta.url.endsWith(".ts") ? "../../dist/reports/bundle/" : "../bundle/", import.meta.url);
 
-/** One page that needs no network. `audioBudgetBytes` is how much of the file its audio may take. */
+interface HtmlOptions {
+  /** How much of the file its audio may take. */
+  audioBudgetBytes?: number;
+  gate?: GateView;
+  /** The folder from which it names recordings and pcaps. Without one, their paths are absolute. */
+  pathsFrom?: string;
+}
+
+/** One page that needs no network. */
 export async function toHtml(
   result: RunResult,
-  { audioBudgetBytes = DEFAULT_AUDIO_BUDGET_BYTES, gate }: { audioBudgetBytes?: number; gate?: GateView } = {},
+  { audioBudgetBytes = DEFAULT_AUDIO_BUDGET_BYTES, gate, pathsFrom }: HtmlOptions = {},
 ): Promise<string> {
   const run = runView(result);
   const calls = result.calls.map((call) => callView(result.run, call)).sort(failuresFirst);
@@ -34,7 +43,7 @@ export async function toHtml(
     ),
     audioBudgetBytes * PCAP_SHARE,
   );
-  const data: PageData = { run, gate, calls, waveforms };
+  const data: PageData = { run, gate, calls: pathsFrom ? calls.map(withPathsFrom(pathsFrom)) : calls, waveforms };
   const script = await readFile(new URL("report.js", BUNDLE), "utf8");
   const style = await readFile(new URL("report.css", BUNDLE), "utf8");
   const policy = `default-src 'none'; script-src ${hashOf(script)}; style-src ${hashOf(style)}; img-src data:; media-src blob:; base-uri 'none'; form-action 'none'`;
@@ -59,6 +68,18 @@ ${[...audio, ...pcaps].map(([id, packed]) => html`<script type="text/plain" id="
 </html>
 `;
   return String(page);
+}
+
+function withPathsFrom(folder: string) {
+  const path = (file?: string) => file && relative(folder, file);
+  return (call: CallView): CallView => ({
+    ...call,
+    attempts: call.attempts.map(({ audio, network, ...attempt }) => ({
+      ...attempt,
+      audio: audio && { recording: relative(folder, audio.recording), sent: path(audio.sent) },
+      network: network && { ...network, pcap: path(network.pcap) },
+    })),
+  });
 }
 
 function hashOf(source: string): string {

@@ -118,7 +118,7 @@ function editsInWords(edits: Edits): string {
     .join("; ");
 }
 
-function movementView({
+export function movementView({
   change,
   of,
   title,

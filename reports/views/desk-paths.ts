@@ -15,5 +15,6 @@ export type DeskPath = (typeof DESK_PATHS)[number];
 
 export const runPath = (id: string) => `/runs/${encodeURIComponent(id)}`;
 export const comparisonPath = (id: string) => `/comparisons/${encodeURIComponent(id)}`;
+export const besidePath = (id: string, otherId: string) => `${callPath(id)}#beside=${encodeURIComponent(otherId)}`;
 export const callPath = (id: string, turn?: number) =>
   `/calls/${encodeURIComponent(id)}${turn === undefined ? "" : `#turn=${turn}`}`;

@@ -54,7 +54,7 @@ export function exampleOf(call: FinishedCall, outcome: Outcome | undefined): Exa
   };
 }
 
-export function findingOf(title: string, calls: FinishedCall[], example: Example): Finding {
+export function findingOf(title: string, calls: Pick<FinishedCall, "id" | "key">[], example: Example): Finding {
   const all = (field: "scenario" | "channel") => distinct(calls.map(({ key }) => key[field]));
   return {
     title,

@@ -16,13 +16,16 @@ export interface ChannelLatency {
 /** A playout buffer hides less than this. */
 const NOTABLE_LATE_MS = 40;
 
+export function repliesOn(channel: string, calls: FinishedCall[]): number[] {
+  return calls
+    .filter(({ key }) => key.channel === channel)
+    .flatMap(({ hearing }) => hearing.turns)
+    .flatMap((turn) => (turn.speaker === "agent" ? (turn.replyMs ?? []) : []));
+}
+
 export function latencyOf(run: Run, calls: FinishedCall[]): ChannelLatency[] {
   return channelsByRung(run).map(({ name }) => {
-    const replies = calls
-      .filter(({ key }) => key.channel === name)
-      .flatMap(({ hearing }) => hearing.turns)
-      .flatMap((turn) => (turn.speaker === "agent" ? (turn.replyMs ?? []) : []));
-    const { count, p50, p95, max } = spreadOf(replies);
+    const { count, p50, p95, max } = spreadOf(repliesOn(name, calls));
     return { channel: name, count, p50Ms: p50, p95Ms: p95, maxMs: max };
   });
 }
@@ -33,4 +36,11 @@ export function latenessOf(calls: FinishedCall[]): string | undefined {
   if (late.length === 0) return undefined;
   const worst = duration(late.reduce((a, b) => Math.max(a, b)));
   return `The rig itself ran late in ${late.length} of ${count(calls.length, "call")}, by up to ${worst}, so their times are less sure. Lower --concurrency or use a quieter machine.`;
+}
+
+/** "median 810 ms, p95 1.2 s, of 64 replies". */
+export function latencyInWords({ count: replies, p50Ms, p95Ms }: ChannelLatency): string {
+  if (p50Ms === null) return "no reply";
+  const p95 = p95Ms === null ? "" : `, p95 ${duration(p95Ms)}`;
+  return `median ${duration(p50Ms)}${p95}, of ${count(replies, "reply", "replies")}`;
 }

@@ -1,5 +1,6 @@
 import { RUNGS } from "../../rig/model/agent.ts";
 import type { CheckResult, Outcome } from "../../rig/model/assessment.ts";
+import type { EndReason } from "../../rig/model/call.ts";
 import { distinct, groupBy } from "../../rig/model/collections.ts";
 import type { Pack } from "../../rig/model/pack.ts";
 import type { FinishedCall } from "./call-facts.ts";
@@ -9,6 +10,8 @@ import { type LowestRung, lowestRungs, type Trial } from "./lowest-rung.ts";
 /** Failures with one business meaning: a requirement that was not met, or a bad way for a call to end. */
 export interface Problem extends Finding {
   requirement?: string;
+  /** In place of `requirement`. */
+  ending?: EndReason;
   critical: boolean;
   lowest: LowestRung[];
   /** Requirements that failed only in calls which ended this way. */
@@ -89,9 +92,11 @@ function badEnding(failures: Some<Failure<Outcome | undefined>>, calls: Finished
     if (failingIds.has(call.id)) return { call, outcome: "failed" };
     return { call, outcome: call.log.ending.reason === "completed" ? "passed" : "undecided" };
   });
-  const title = `${ENDING_TITLES[failures[0].call.log.ending.reason]}${inStyles(failing)}`;
+  const ending = failures[0].call.log.ending.reason;
+  const title = `${ENDING_TITLES[ending]}${inStyles(failing)}`;
   return {
     ...findingOf(title, failing, lowestExample(failures)),
+    ending,
     critical: false,
     lowest: lowestRungs(trials),
     folded: distinct(failing.flatMap(failedChecks).map((check) => check.requirement)).filter((id) => folded.has(id)),

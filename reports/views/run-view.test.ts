@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { matchesSearch } from "./call-search.ts";
+import { matchesSearch, searchTextOf } from "./call-rows.ts";
 import { callView } from "./call-view.ts";
 import { call, ladder, result, turnsOf } from "./results.testing.ts";
 import { runView } from "./run-view.ts";
@@ -184,7 +184,7 @@ describe("a call", () => {
   });
 
   test("is found by its names and words, and left out by a minus", () => {
-    const found = (search) => matchesSearch(viewOf(call({ on: "sip" })), search);
+    const found = (search) => matchesSearch(searchTextOf(viewOf(call({ on: "sip" }))), search);
     expect(["SIP welcome", "-webrtc lookup_order", "sip -shipped", "refund"].map(found)).toEqual([
       true,
       true,

@@ -13,6 +13,7 @@ import { type ChannelLatency, latencyOf, latenessOf } from "./latency.ts";
 import { type ChannelMeasures, measuresOf } from "./measures.ts";
 import { type Gap, notCheckedOf } from "./not-checked.ts";
 import { type Problem, problemsOf } from "./problems.ts";
+import { type ReplyTimes, replyTimesOf } from "./reply-times.ts";
 import { type UsageRow, usageRows, WORLD_NOTES } from "./services.ts";
 import { type SweepView, sweepView } from "./sweep.ts";
 import { type Undecided, undecidedOf } from "./undecided.ts";
@@ -36,6 +37,7 @@ export interface RunView extends Pick<Run, "id" | "startedAt" | "status" | "seed
   judged: JudgedRow[];
   ladder: Ladder;
   latency: ChannelLatency[];
+  replyTimes?: ReplyTimes;
   measures: ChannelMeasures[];
   lateness?: string;
   notChecked: Gap[];
@@ -69,6 +71,7 @@ export function runView(result: RunResult): RunView {
     judged: judgedRows(calls),
     ladder: ladderOf(ordinary),
     latency: latencyOf(run, calls),
+    replyTimes: replyTimesOf(run, calls),
     measures: measuresOf(run, calls),
     lateness: latenessOf(calls),
     notChecked: notCheckedOf(result, calls),

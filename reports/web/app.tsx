@@ -3,9 +3,11 @@ import type { PageData } from "../views/page-data.ts";
 import { dateTime } from "../views/phrases.ts";
 import { CallPage } from "./call-page.tsx";
 import { ComparisonSection } from "./comparison.tsx";
+import { RunConclusion } from "./conclusion.tsx";
 import { GateSection } from "./gate.tsx";
 import { Brand } from "./parts.tsx";
-import { RunPage } from "./run-page.tsx";
+import { ReportCalls } from "./report-calls.tsx";
+import { RunPage, RunPins } from "./run-page.tsx";
 import { useRoute } from "./use-route.ts";
 
 export function App({ data }: { data: PageData }) {
@@ -44,15 +46,21 @@ export function App({ data }: { data: PageData }) {
           <>
             {data.gate && <GateSection gate={data.gate} runId={run.id} />}
             {run.comparison && (
-              <ComparisonSection view={run.comparison} calls={calls} isUnderGate={Boolean(data.gate)} />
+              <ComparisonSection
+                view={run.comparison}
+                holds={(callId) => calls.some(({ id }) => id === callId)}
+                isUnderGate={Boolean(data.gate)}
+              />
             )}
-            <RunPage {...{ run, calls, route, setRoute }} />
+            <RunConclusion run={run} />
+            <RunPage run={run}>
+              <ReportCalls {...{ data, route, setRoute }} />
+            </RunPage>
           </>
         )}
       </main>
       <footer class="quiet">
-        Run {run.id} · seed {run.seed} · Sidetone {run.rigVersion}
-        {run.speech && ` · heard by ${run.speech.recogniser} · spoken by ${run.speech.synthesiser}`}
+        <RunPins run={run} />
       </footer>
     </>
   );

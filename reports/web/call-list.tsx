@@ -1,99 +1,86 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import type { ComponentChildren } from "preact";
+import { useContext, useEffect, useRef } from "preact/hooks";
+import { sum } from "../../rig/model/collections.ts";
 import { STATUSES } from "../views/call-facts.ts";
-import { matchesSearch } from "../views/call-search.ts";
-import type { CallView } from "../views/call-view.ts";
-import { callFragment, clockTime, markName } from "../views/phrases.ts";
-import type { RunView } from "../views/run-view.ts";
+import type { CallRow, FoundCalls } from "../views/call-rows.ts";
+import { clockTime, markName } from "../views/phrases.ts";
+import { CallLink } from "./links.ts";
 import { Card, Icon, Tag } from "./parts.tsx";
 import type { Route } from "./use-route.ts";
 
-const PAGE_ROWS = 100;
+/** The filters that are set from elsewhere on the page. */
+const CHIPS = ["problem", "scenario", "channel"] as const;
 
-export function CallList({
-  run,
-  calls,
-  route,
-  setRoute,
-}: {
-  run: RunView;
-  calls: CallView[];
+interface Props {
+  /** Absent until they have been fetched. */
+  found?: FoundCalls;
   route: Route;
   setRoute(route: Route): void;
-}) {
-  const [rows, setRows] = useState(PAGE_ROWS);
-  const filters = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    if (route.problem) filters.current?.scrollIntoView({ block: "center" });
-  }, [route.problem]);
+  /** A call with no attempt is then still to come. */
+  isLive?: boolean;
+  /** The way to further calls. */
+  children: ComponentChildren;
+}
 
-  const findings = [
-    ...run.problems,
-    ...run.undecided,
-    ...run.feedback,
-    ...run.apart.flatMap(({ problems }) => problems),
-  ].filter(({ title }) => title === route.problem);
-  const inProblem = new Set(findings.flatMap(({ callIds }) => callIds));
-  const found = calls.filter(
-    (call) => (!route.problem || inProblem.has(call.id)) && matchesSearch(call, route.q ?? ""),
-  );
-  const having = (status: string) => found.filter((call) => !status || call.status === status);
-  const shown = having(route.status ?? "");
+export function CallList({ found, route, setRoute, isLive, children }: Props) {
+  const { items = [], byStatus = {} } = found ?? {};
+  const filters = useRef<HTMLFieldSetElement>(null);
+  // The keyboard follows the eye, so that the next Tab is in the list.
+  useEffect(() => {
+    if (!route.page && !route.status && !CHIPS.some((name) => route[name])) return;
+    if (filters.current?.contains(document.activeElement) && document.activeElement !== filters.current) return;
+    filters.current?.focus({ preventScroll: true });
+    filters.current?.parentElement?.scrollIntoView();
+  }, [Boolean(found), route.page, ...CHIPS.map((name) => route[name])]);
+
+  const filter = (by: Route) => setRoute({ ...route, page: "", ...by });
   return (
     <Card title="Calls" note="Failures first">
-      <div class="filters" ref={filters}>
+      <fieldset class="filters" ref={filters} tabIndex={-1} aria-label="Filters">
         <input
           type="search"
           aria-label="Search calls"
           placeholder="Search names and words; -word leaves out"
           value={route.q ?? ""}
-          onInput={(event) => setRoute({ ...route, q: event.currentTarget.value })}
+          onInput={(event) => filter({ q: event.currentTarget.value })}
         />
-        {route.problem && (
-          <button type="button" aria-pressed="true" onClick={() => setRoute({ ...route, problem: "" })}>
-            {route.problem} ×
-          </button>
-        )}
-        <button type="button" aria-pressed={!route.status} onClick={() => setRoute({ ...route, status: "" })}>
-          All <b>{found.length}</b>
-        </button>
-        {STATUSES.filter((status) => calls.some((call) => call.status === status)).map((status) => (
-          <button
-            type="button"
-            key={status}
-            aria-pressed={route.status === status}
-            onClick={() => setRoute({ ...route, status })}
-          >
-            <Icon mark={status} /> {markName(status)} <b>{having(status).length}</b>
+        {CHIPS.filter((name) => route[name]).map((name) => (
+          <button type="button" key={name} aria-pressed="true" onClick={() => filter({ [name]: "" })}>
+            {route[name]} ×
           </button>
         ))}
-      </div>
-      {shown.slice(0, rows).map((call) => (
-        <CallRow key={call.id} call={call} />
-      ))}
-      {shown.length === 0 && <p class="empty">No call fits these filters.</p>}
-      {shown.length > rows && (
-        <p class="empty">
-          <button type="button" onClick={() => setRows(rows * 4)}>
-            Show more ({shown.length - rows} left)
+        <button type="button" aria-pressed={!route.status} onClick={() => filter({ status: "" })}>
+          All <b>{sum(STATUSES, (status) => byStatus[status] ?? 0)}</b>
+        </button>
+        {STATUSES.filter((status) => status in byStatus).map((status) => (
+          <button type="button" key={status} aria-pressed={route.status === status} onClick={() => filter({ status })}>
+            <Icon mark={status} /> {isLive && status === "never-run" ? "to come" : markName(status)}{" "}
+            <b>{byStatus[status]}</b>
           </button>
-        </p>
-      )}
+        ))}
+      </fieldset>
+      {items.map((row) => (
+        <Row key={row.id} row={isLive && row.status === "never-run" ? { ...row, reason: "" } : row} />
+      ))}
+      {found?.items.length === 0 && <p class="empty">No call fits these filters.</p>}
+      {children}
     </Card>
   );
 }
 
-function CallRow({ call: { id, key, status, critical, reason, attempts } }: { call: CallView }) {
-  const last = attempts.at(-1);
+function Row({ row }: { row: CallRow }) {
+  const { id, scenario, channel, style, line, repeat, status, critical, reason, attempts, lengthMs, turn } = row;
+  const callLink = useContext(CallLink);
   return (
-    <a class="call-row" href={callFragment(id)}>
+    <a class="call-row" href={callLink(id, turn)}>
       <Icon mark={status} />
       <span>
-        <strong>{key.scenario}</strong> <Tag tone="channel">{key.channel}</Tag> <Tag>{key.style}</Tag>{" "}
-        <Tag>{key.line}</Tag> {key.repeat > 1 && <Tag>repeat {key.repeat}</Tag>}{" "}
-        {attempts.length > 1 && <Tag>{attempts.length} attempts</Tag>} {critical && <Tag tone="critical">critical</Tag>}
+        <strong>{scenario}</strong> <Tag tone="channel">{channel}</Tag> <Tag>{style}</Tag> <Tag>{line}</Tag>{" "}
+        {repeat > 1 && <Tag>repeat {repeat}</Tag>} {attempts > 1 && <Tag>{attempts} attempts</Tag>}{" "}
+        {critical && <Tag tone="critical">critical</Tag>}
         {status !== "passed" && <span class="quiet reason">{reason}</span>}
       </span>
-      <time class="quiet">{last && clockTime(last.ending.atMs)}</time>
+      <time class="quiet">{lengthMs !== undefined && clockTime(lengthMs)}</time>
     </a>
   );
 }

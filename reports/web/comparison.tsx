@@ -1,30 +1,49 @@
+import type { ComponentChildren } from "preact";
+import { useContext } from "preact/hooks";
 import type { Change } from "../../rig/model/comparison.ts";
-import type { CallView } from "../views/call-view.ts";
 import { type ComparisonView, type MovementView, VERDICT_MARKS } from "../views/comparison.ts";
 import { FIGURE_HEADS } from "../views/comparison-tables.ts";
-import { callFragment, type Mark } from "../views/phrases.ts";
+import type { Mark } from "../views/phrases.ts";
 import { Banner, Reason } from "./decision.tsx";
+import { CallLink } from "./links.ts";
 import { Card } from "./parts.tsx";
 
-const TONES: Record<Change, string> = { improved: "passed", regressed: "failed", unchanged: "", uncertain: "" };
+export const TONES: Record<Change, string> = { improved: "passed", regressed: "failed", unchanged: "", uncertain: "" };
 
 interface Props {
   view: ComparisonView;
-  calls: CallView[];
+  /** Whether a call can be opened from here. */
+  holds(callId: string): boolean;
   /** The gate has then said what got worse and what is not settled. */
-  isUnderGate: boolean;
+  isUnderGate?: boolean;
+  /** Further links for a movement's call. */
+  linksFor?(callId: string): ComponentChildren;
+  /** At the foot of the card. */
+  children?: ComponentChildren;
 }
 
-export function ComparisonSection({ view, calls, isUnderGate }: Props) {
+export function MovementRow(props: {
+  movement: MovementView;
+  mark: Mark;
+  href?: string;
+  children?: ComponentChildren;
+}) {
+  const { movement, ...rest } = props;
+  return <Reason {...movement} {...rest} where={[movement.where, ...movement.clues].join(" ")} />;
+}
+
+export function ComparisonSection({ view, holds, isUnderGate, linksFor, children }: Props) {
+  const callLink = useContext(CallLink);
   const rows = (movements: MovementView[], mark: Mark) =>
-    movements.map(({ clues, where, callId, ...movement }) => (
-      <Reason
-        key={`${movement.title} ${where}`}
-        {...{ ...movement, mark }}
-        where={[where, ...clues].join(" ")}
-        href={callId && calls.some(({ id }) => id === callId) ? callFragment(callId) : undefined}
-      />
-    ));
+    movements.map((movement) => {
+      const { title, where, callId } = movement;
+      const href = callId && holds(callId) ? callLink(callId) : undefined;
+      return (
+        <MovementRow key={`${title} ${where}`} {...{ movement, mark, href }}>
+          {callId && linksFor?.(callId)}
+        </MovementRow>
+      );
+    });
   if (isUnderGate) {
     return (
       <Card title="Against the baseline" note={view.headline}>
@@ -43,6 +62,7 @@ export function ComparisonSection({ view, calls, isUnderGate }: Props) {
         </p>
       ))}
       <Particulars view={view} />
+      {children}
     </Banner>
   );
 }

@@ -34,9 +34,11 @@ interface ReasonProps {
   where: string;
   detail: string;
   href?: string;
+  /** Further links. */
+  children?: ComponentChildren;
 }
 
-export function Reason({ mark, critical, title, where, detail, href }: ReasonProps) {
+export function Reason({ mark, critical, title, where, detail, href, children }: ReasonProps) {
   return (
     <article class="cause">
       <Icon mark={mark} />
@@ -47,10 +49,15 @@ export function Reason({ mark, critical, title, where, detail, href }: ReasonPro
         {where && <p>{where}</p>}
         <p class="quiet">{detail}</p>
       </div>
-      {href && (
-        <a class="listen" href={href}>
-          Open the call →
-        </a>
+      {(href || children) && (
+        <div class="links">
+          {href && (
+            <a class="listen" href={href}>
+              Open the call →
+            </a>
+          )}
+          {children}
+        </div>
       )}
     </article>
   );

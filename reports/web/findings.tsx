@@ -1,16 +1,19 @@
 import type { ComponentChildren } from "preact";
+import { useContext } from "preact/hooks";
 import { count, list, quote } from "../../rig/model/wording.ts";
 import type { Finding } from "../views/finding.ts";
 import type { LowestRung } from "../views/lowest-rung.ts";
-import { callFragment, clockTime, type Mark } from "../views/phrases.ts";
+import { clockTime, type Mark } from "../views/phrases.ts";
 import type { Problem } from "../views/problems.ts";
 import type { RunView } from "../views/run-view.ts";
+import { CallLink } from "./links.ts";
 import { Card, Icon, Tag } from "./parts.tsx";
 import { hrefOf } from "./use-route.ts";
 
 const MARKS = { passed: "passed", undecided: "inconclusive", "not-run": "never-run" } as const;
 
 export function Findings({ run: { problems, undecided, feedback, judged } }: { run: RunView }) {
+  const callLink = useContext(CallLink);
   return (
     <>
       {problems.length > 0 && (
@@ -44,7 +47,7 @@ export function Findings({ run: { problems, undecided, feedback, judged } }: { r
           <ul class="rows">
             {judged.map(({ requirement, expect, label, outcomes, callId }) => (
               <li key={`${requirement} ${label}`}>
-                <a href={callFragment(callId)}>{expect}</a> <Tag tone="judged">{label}</Tag>
+                <a href={callLink(callId)}>{expect}</a> <Tag tone="judged">{label}</Tag>
                 <p class="quiet">
                   {requirement}: {outcomes}
                 </p>
@@ -57,20 +60,22 @@ export function Findings({ run: { problems, undecided, feedback, judged } }: { r
   );
 }
 
-export function ProblemRow({ problem, mark }: { problem: Problem; mark: Mark }) {
+export function ProblemRow({ problem, mark, ...more }: { problem: Problem; mark: Mark } & Partial<RowProps>) {
   const { critical, requirement, lowest, folded } = problem;
   const tags = (
     <>
       {critical && <Tag tone="critical">critical</Tag>}
+      {more.tags}
       {requirement && <Tag>{requirement}</Tag>}
     </>
   );
   return (
-    <FindingRow finding={problem} mark={mark} tags={tags}>
+    <FindingRow finding={problem} mark={mark} tags={tags} listPage={more.listPage}>
       {folded.length > 0 && <p class="quiet">With it failed {list(folded)}.</p>}
       {lowest.map((place) => (
         <Rungs key={place.rung} {...place} />
       ))}
+      {more.children}
     </FindingRow>
   );
 }
@@ -95,7 +100,15 @@ function Rungs({ rung, below, summary }: LowestRung) {
   );
 }
 
-function FindingRow(props: { finding: Finding; mark: Mark; tags: ComponentChildren; children?: ComponentChildren }) {
+interface RowProps {
+  tags: ComponentChildren;
+  children?: ComponentChildren;
+  /** Where its calls are listed, if not on this page. */
+  listPage?: string;
+}
+
+function FindingRow(props: { finding: Finding; mark: Mark } & RowProps) {
+  const callLink = useContext(CallLink);
   const { title, scope, callIds, example } = props.finding;
   const { callId, label, turn, atMs, reason } = example;
   return (
@@ -106,11 +119,11 @@ function FindingRow(props: { finding: Finding; mark: Mark; tags: ComponentChildr
           {title} {props.tags}
         </h3>
         <p class="quiet">
-          {scope}. {callIds.length > 1 && <a href={hrefOf({ problem: title })}>List them</a>}
+          {scope}. {callIds.length > 1 && <a href={(props.listPage ?? "") + hrefOf({ problem: title })}>List them</a>}
         </p>
         {props.children}
       </div>
-      <a class={`example ${props.mark}`} href={callFragment(callId, turn?.index)}>
+      <a class={`example ${props.mark}`} href={callLink(callId, turn?.index)}>
         <small>
           {label}
           {turn && ` · turn ${turn.index}, ${turn.speaker}`}

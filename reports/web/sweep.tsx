@@ -1,7 +1,8 @@
+import { useContext } from "preact/hooks";
 import type { SweepKind } from "../../rig/model/sweep.ts";
-import { callFragment } from "../views/phrases.ts";
 import { describePoint, SWEEP_TITLES, type SweepPointView, type SweepView } from "../views/sweep.ts";
 import { sweepValue } from "../views/sweep-edge.ts";
+import { CallLink } from "./links.ts";
 import { Card, Icon } from "./parts.tsx";
 
 export function SweepCard({ sweep: { kind, series } }: { sweep: SweepView }) {
@@ -34,10 +35,11 @@ export function SweepCard({ sweep: { kind, series } }: { sweep: SweepView }) {
 }
 
 function Column({ kind, point, isEdge }: { kind: SweepKind; point: SweepPointView; isEdge: boolean }) {
+  const callLink = useContext(CallLink);
   const { value, passed, failed, undecided, calls } = point;
   const title = `${sweepValue(kind, value)}: ${describePoint(point)}`;
   return (
-    <a href={callFragment(calls[0] ?? "")} class={isEdge ? "edge" : undefined} title={title} aria-label={title}>
+    <a href={callLink(calls[0] ?? "")} class={isEdge ? "edge" : undefined} title={title} aria-label={title}>
       <small>
         <Icon mark={failed > 0 ? "failed" : undecided > 0 ? "inconclusive" : "passed"} /> {passed}/{calls.length}
       </small>

@@ -15,6 +15,11 @@ export function cellId({ scenario, channel, style, line }: Cell): string {
   return `${scenario}\0${channel}\0${style}\0${line}`;
 }
 
+export function cellFromId(id: string): Cell {
+  const [scenario, channel, style, line] = id.split("\0");
+  return { scenario, channel, style, line } as Cell;
+}
+
 /** Whether it was asked for whatever had happened, and so is a fair sample of its cell. */
 export function isPlanned({ purpose }: RequestedCall): boolean {
   return purpose !== "confirm";

@@ -6,6 +6,7 @@ import type { PastRun } from "../model/history.ts";
 import type { Launch, RequestedCall, Run, RunResult } from "../model/run.ts";
 import type { Usage } from "../model/usage.ts";
 import type { Sighting } from "../model/world.ts";
+import type { Catalogue } from "./catalogue.ts";
 import type { JobLog } from "./jobs.ts";
 import type { Latest } from "./latest.ts";
 import type { Listening } from "./listening.ts";
@@ -93,6 +94,7 @@ export interface Store {
   /** With its audio, and without its pcap, which no check reads. */
   loadRecord(callId: string, attempt: number): Promise<CallRecord>;
   loadRun(runId: string): RunResult | undefined;
+  catalogue: Catalogue;
   listening: Listening;
   /** Newest first. With no `origin`, of both. */
   listRuns(limit: number, origin?: CallRecord["origin"]): RunListing[];

@@ -1,0 +1,47 @@
+import { createRoute } from "@hono/zod-openapi";
+import { type ApiOverview, overviewQuerySchema, overviewSchema } from "../../../reports/api/overview.ts";
+import { type Api, found, json, REFUSED } from "../api.ts";
+import type { ServiceContext } from "../context.ts";
+import { overviewFor, subjectsIn } from "../digests/overview.ts";
+
+export function overviewRoutes(api: Api, context: ServiceContext): void {
+  api.openapi(
+    createRoute({
+      method: "get",
+      path: "/overview",
+      summary: "Where one pack and agent stand: by default, those that were run last",
+      tags: ["Runs"],
+      request: { query: overviewQuerySchema },
+      responses: { 200: json(overviewSchema, "The overview."), ...REFUSED },
+    }),
+    async (c) => {
+      const wanted = c.req.valid("query");
+      const groups = subjectsIn(context.digests.heads());
+      const subjects = groups.map(([{ pack, agent }]) => ({ pack, agent }));
+      const index = subjects.findIndex(
+        ({ pack, agent }) => pack === (wanted.pack ?? pack) && agent === (wanted.agent ?? agent),
+      );
+      const heads = groups[index];
+      if (wanted.pack || wanted.agent)
+        found(heads, `run of ${[wanted.pack, wanted.agent].filter(Boolean).join(" on ")}`);
+      const view = heads && (await overviewFor(heads, context));
+      const problems = view?.problems ?? [];
+      const overview: ApiOverview = {
+        subjects,
+        subject: subjects[index] ?? null,
+        latestRunId: view?.latest.id ?? null,
+        baselineRunId: view?.baseline?.id ?? null,
+        runningRunIds: heads?.filter(({ status }) => status === "running").map(({ id }) => id) ?? [],
+        change: view?.comparison?.verdict ?? null,
+        problems: problems.map(({ title, critical, isNew, example: { callId } }) => ({
+          title,
+          critical,
+          isNew,
+          callId,
+        })),
+        view,
+      };
+      return c.json(overview, 200);
+    },
+  );
+}

@@ -1,0 +1,65 @@
+import { isClear } from "../../rig/model/comparison.ts";
+import { count, shortList } from "../../rig/model/wording.ts";
+import { callPath, runPath } from "./desk-paths.ts";
+import type { Findings } from "./overview.ts";
+import { timeAgo } from "./phrases.ts";
+
+const STALE_MS = 7 * 24 * 3_600_000;
+
+export interface Step {
+  text: string;
+  link?: { text: string; href: string };
+  /** It offers to accept the latest run. */
+  accepts?: true;
+}
+
+const CHECK = { text: "Start a check", href: "/scenarios" };
+
+/** The most pressing first. Never empty. */
+export function nextSteps(findings: Findings, now: Date): Step[] {
+  const { latest, baseline, comparison, better, worse, problems, coverage, asBaseline, unfinished } = findings;
+  const { error, inconclusive } = latest.conclusion.counts;
+  const [problem] = problems;
+  const [fall] = worse;
+  const cutShort = [...unfinished, latest].find(({ status }) => status === "interrupted" || status === "stopped");
+  const isWhole = !latest.isNarrow && latest.kind !== "quick";
+  const isBetter = comparison && isClear(comparison.verdict) && better.length > 0 && worse.length === 0;
+  const steps: (Step | false | undefined)[] = [
+    fall &&
+      !problem?.isNew && {
+        text: `Find out why it got worse: ${fall.title}.`,
+        link: fall.callId
+          ? { text: "Open the call", href: callPath(fall.callId, fall.turn) }
+          : { text: "Open the run", href: runPath(fall.runId) },
+      },
+    problem && {
+      text: `Fix ${problems.length > 1 ? `the first of ${problems.length} open problems` : "the open problem"}: ${problem.title.replace(/\.$/, "")}.`,
+      link: { text: "Open the call", href: callPath(problem.example.callId, problem.example.turn?.index) },
+    },
+    error > 0 && {
+      text: `${count(error, "call")} could not be held or assessed. Mend the set-up, and call again.`,
+      link: { text: "See why", href: `${runPath(latest.id)}#status=error` },
+    },
+    inconclusive > 0 && {
+      text: `${count(inconclusive, "call")} could not be decided.`,
+      link: { text: "See why", href: `${runPath(latest.id)}#status=inconclusive` },
+    },
+    cutShort && {
+      text: "A run did not finish. The same command with --resume makes the rest of its calls.",
+      link: { text: "Open the run", href: runPath(cutShort.id) },
+    },
+    comparison?.open.at(-1) !== undefined && { text: `Settle the comparison. ${comparison.open.at(-1)}` },
+    !isWhole && { text: "The latest run covered part of the pack. Run a full check before a release.", link: CHECK },
+    isWhole &&
+      now.getTime() - Date.parse(latest.startedAt) > STALE_MS && {
+        text: `The latest run was ${timeAgo(latest.startedAt, now)}. Check the agent as it is now.`,
+        link: CHECK,
+      },
+    !baseline &&
+      !asBaseline.refusal && { text: "Accept a run as the baseline, so that changes can be shown.", accepts: true },
+    isBetter && isWhole && { text: "Accept the latest run as the baseline, to hold on to the gain.", accepts: true },
+    coverage.withoutScenarios.length > 0 && { text: `Write a scenario for ${shortList(coverage.withoutScenarios)}.` },
+  ];
+  const due = steps.filter((step) => step !== false && step !== undefined);
+  return due.length > 0 ? due : [{ text: "Nothing is due. Check again after the next change.", link: CHECK }];
+}

@@ -1,0 +1,139 @@
+import { count } from "../../../../rig/model/wording.ts";
+import type { ApiOverview } from "../../../api/overview.ts";
+import { runPath } from "../../../views/desk-paths.ts";
+import type { OverviewView } from "../../../views/overview.ts";
+import { Shares } from "../../conclusion.tsx";
+import { ProblemRow } from "../../findings.tsx";
+import { Card, Icon, Tag } from "../../parts.tsx";
+import { useRoute } from "../../use-route.ts";
+import { Loaded, useApi } from "../api.tsx";
+import { useTitle } from "../use-title.ts";
+import { Answers, SeenIn } from "./answers.tsx";
+import { Ago, NoRuns, RunLink, RunTags } from "./parts.tsx";
+import { TrendCard } from "./trend.tsx";
+import { usePolling } from "./use-progress.ts";
+
+export function OverviewPage() {
+  const [route, setRoute] = useRoute();
+  const asked = useApi<ApiOverview>("/overview", { pack: route.pack, agent: route.agent });
+  usePolling(asked.reload);
+  useTitle("Overview");
+  return (
+    <Loaded asked={asked}>
+      {({ subjects, subject, runningRunIds, view }) =>
+        subject ? (
+          <>
+            <div class="page-head">
+              <h1>
+                {subject.agent} <span class="quiet">· {subject.pack}</span>
+              </h1>
+              {subjects.length > 1 && (
+                <select
+                  class="end"
+                  aria-label="Agent and pack"
+                  value={JSON.stringify(subject)}
+                  onChange={(event) => setRoute(JSON.parse(event.currentTarget.value))}
+                >
+                  {subjects.map((each) => (
+                    <option key={JSON.stringify(each)} value={JSON.stringify(each)}>
+                      {each.agent} · {each.pack}
+                    </option>
+                  ))}
+                </select>
+              )}
+            </div>
+            {runningRunIds.map((id) => (
+              <p key={id} class="under-way">
+                <span class="verdict live">Under way</span> <a href={runPath(id)}>Follow run {id}</a>{" "}
+                <span class="quiet">It is in nothing below until it ends.</span>
+              </p>
+            ))}
+            {view ? <Findings view={view} reload={asked.reload} /> : <NothingEnded />}
+          </>
+        ) : (
+          <NoRuns />
+        )
+      }
+    </Loaded>
+  );
+}
+
+function NothingEnded() {
+  return (
+    <p class="card empty">
+      No run has ended yet, other than sweeps and live baselines, so nothing can be said of this agent.{" "}
+      <a href="/runs">See the runs</a> or <a href="/scenarios">start a check</a>.
+    </p>
+  );
+}
+
+function Findings({ view, reload }: { view: OverviewView; reload(): void }) {
+  const { problems, trend } = view;
+  return (
+    <>
+      <Tested view={view} />
+      <Answers view={view} reload={reload} />
+      {problems.length > 0 && (
+        <Card title="Open problems" note="A failure stays here until the same call has been made again.">
+          {problems.map((problem) => (
+            <ProblemRow
+              key={problem.title}
+              {...{ problem, mark: "failed", listPage: runPath(problem.runId) }}
+              tags={problem.isNew && <Tag tone="new">new</Tag>}
+            >
+              <SeenIn view={view} runId={problem.runId} />
+            </ProblemRow>
+          ))}
+        </Card>
+      )}
+      <TrendCard trend={trend} />
+    </>
+  );
+}
+
+function Tested({ view: { latest, baseline, problems } }: { view: OverviewView }) {
+  const { verdict, headline, others, counts } = latest.conclusion;
+  const elsewhere = problems.filter(({ runId }) => runId !== latest.id).length;
+  // A pass of part of the pack is not green while another part is red.
+  const mark = problems.length > 0 ? "failed" : verdict;
+  return (
+    <section class="conclusion tested" aria-label="What was tested">
+      <div>
+        <p class={`verdict ${mark}`}>
+          <Icon mark={mark} /> {problems.length > 0 ? count(problems.length, "open problem") : verdict}
+          {problems.length === 0 && latest.isNarrow && " (part of the pack)"}
+        </p>
+        <h2>
+          <a href={runPath(latest.id)}>{headline}</a>
+        </h2>
+        <p class="quiet">
+          {[
+            ...others,
+            ...(elsewhere > 0 ? [`${count(elsewhere, "problem")} from other runs, not called again since`] : []),
+          ].join(" · ")}
+        </p>
+        <Shares counts={counts} />
+      </div>
+      <dl>
+        <div>
+          <dt>Tested</dt>
+          <dd>
+            version <strong>{latest.agent.version}</strong>, <Ago at={latest.startedAt} />{" "}
+            {latest.agent.local && <Tag>LOCAL</Tag>} <RunTags run={latest} />
+          </dd>
+        </div>
+        <div>
+          <dt>Scope</dt>
+          <dd>{latest.scope}</dd>
+        </div>
+        <div>
+          <dt>Baseline</dt>
+          <dd>
+            {baseline ? <RunLink run={baseline} /> : "none accepted"}
+            {baseline?.note && <span class="quiet"> · {baseline.note}</span>}
+          </dd>
+        </div>
+      </dl>
+    </section>
+  );
+}

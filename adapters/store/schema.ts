@@ -167,7 +167,7 @@ export const checkOutcomes = sqliteTable(
   (table) => [primaryKey({ columns: [table.assessmentId, table.requirement] })],
 );
 
-/** It rises whenever `loadRun` would give something new. A run with no row is at 0. */
+/** It rises whenever `loadRun` would give something new, other than a review. A run with no row is at 0. */
 export const revisions = sqliteTable("revisions", {
   runId: text("run_id").primaryKey(),
   revision: integer().notNull(),

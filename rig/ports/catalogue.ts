@@ -7,7 +7,7 @@ export interface RunHead extends Pick<Run, "id" | "status" | "startedAt"> {
   agent: string;
   /** With the exploratory calls. */
   requested: number;
-  /** It rises whenever `loadRun` would give something new. */
+  /** It rises whenever `loadRun` would give something new, other than a review. */
   revision: number;
 }
 

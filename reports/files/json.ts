@@ -2,16 +2,17 @@ import { relative, sep } from "node:path";
 import { type Landing, landingsOf } from "../../rig/measure/injections.ts";
 import { lineOfEvent } from "../../rig/measure/telephony.ts";
 import { measureTurns, type TurnMeasures } from "../../rig/measure/turns.ts";
-import type { CheckResult, TurnVerdict } from "../../rig/model/assessment.ts";
+import type { TurnVerdict } from "../../rig/model/assessment.ts";
 import type { ToolEvent } from "../../rig/model/call.ts";
 import type { Turn } from "../../rig/model/hearing.ts";
 import type { CallResult, Run, RunResult } from "../../rig/model/run.ts";
 import { type Apart, apartOf, callVerdict, lastAttempt } from "../../rig/model/run-verdict.ts";
 import type { TelephonyEvent } from "../../rig/model/telephony.ts";
 import { anchorOf } from "../views/call-facts.ts";
-import { channelOf, NEVER_RUN_REASON } from "../views/call-view.ts";
+import { type CheckView, channelOf, NEVER_RUN_REASON } from "../views/call-view.ts";
 import { rounded } from "../views/figures.ts";
 import type { Problem } from "../views/problems.ts";
+import { callDispute, withDisputes } from "../views/reviews.ts";
 import { runView } from "../views/run-view.ts";
 import { isTelephony } from "../views/telephony-moments.ts";
 import { saturatedMs } from "../views/turn-notes.ts";
@@ -107,7 +108,9 @@ export function callReport(run: Run, call: CallResult, locate: (file: string) =>
       ...turnReport(turn, assessment?.turnVerdicts[index] ?? "unchecked"),
       ...measuresReport(measures[index]),
     })),
-    checks: assessment?.checks.map(checkReport) ?? [],
+    checks: attempt ? withDisputes(attempt).map(checkReport) : [],
+    dispute: (attempt && callDispute(attempt)) ?? null,
+    reviews: reviewsReport(call),
     telephony: log?.events.filter(isTelephony).map(telephonyReport) ?? [],
     tools: log?.events.filter((event) => event.type === "tool").map(toolReport) ?? [],
     ...worldReport(log),
@@ -144,11 +147,33 @@ function landingReport({ meantAtMs, atMs, ...rest }: Landing): Landing {
   return { ...rest, meantAtMs: meantAtMs && Math.round(meantAtMs), atMs: atMs && Math.round(atMs) };
 }
 
-function checkReport(check: CheckResult): CheckReport {
+function reviewsReport(call: CallResult): CallReport["reviews"] {
+  const attempts = [...(call.interruptions?.flatMap(({ kept }) => kept ?? []) ?? []), ...call.attempts];
+  return attempts.flatMap((attempt) =>
+    (attempt.reviews ?? []).map(({ callId, ...review }) => ({
+      ...review,
+      current: attempt === lastAttempt(call) && review.assessment === (attempt.assessmentNumber ?? 1),
+    })),
+  );
+}
+
+function checkReport(check: CheckView): CheckReport {
   const { requirement, expect, critical, feedback, outcome, cause = null, reason } = check;
   const { turn = null, atMs } = anchorOf(check);
   const judged = check.judged ?? null;
-  return { requirement, expect, critical, feedback, outcome, cause, reason, turn, atMs: whole(atMs) ?? null, judged };
+  return {
+    requirement,
+    expect,
+    critical,
+    feedback,
+    outcome,
+    cause,
+    reason,
+    turn,
+    atMs: whole(atMs) ?? null,
+    judged,
+    dispute: check.dispute ?? null,
+  };
 }
 
 function telephonyReport(event: TelephonyEvent): CallReport["telephony"][number] {

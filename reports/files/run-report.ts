@@ -7,6 +7,7 @@ import type { Choice } from "../../rig/model/choice.ts";
 import type { StoredComparison } from "../../rig/model/comparison.ts";
 import type { Cause } from "../../rig/model/errors.ts";
 import type { Judged } from "../../rig/model/judgement.ts";
+import type { DisputeState, Review } from "../../rig/model/review.ts";
 import type { LeftOut, Removal, RequestedCall, Run } from "../../rig/model/run.ts";
 import type { Apart } from "../../rig/model/run-verdict.ts";
 import type { HangUpCause, TelephonyEvent } from "../../rig/model/telephony.ts";
@@ -113,6 +114,10 @@ export interface CallReport extends CallKey, WorldReport {
   injections: Landing[];
   turns: TurnReport[];
   checks: CheckReport[];
+  /** Null unless the assessment was disputed as a whole. */
+  dispute: DisputeState | null;
+  /** Of every attempt. `current` ones are of the assessment that is reported here. */
+  reviews: (Omit<Review, "callId"> & { current: boolean })[];
   /** Holds, changes, transfers, ringing and the voicemail's beep, each with a sentence. */
   telephony: (TelephonyEvent & { text: string })[];
   tools: ToolReport[];
@@ -146,6 +151,8 @@ export interface CheckReport {
   atMs: number | null;
   /** Null unless a model had a part in the outcome. */
   judged: Judged | null;
+  /** Null unless this result was itself disputed. */
+  dispute: DisputeState | null;
 }
 
 export interface ToolReport {

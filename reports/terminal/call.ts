@@ -1,15 +1,23 @@
 import { pathToFileURL } from "node:url";
-import type { CheckResult } from "../../rig/model/assessment.ts";
 import { RigError } from "../../rig/model/errors.ts";
 import type { RunResult } from "../../rig/model/run.ts";
 import { triesOf } from "../../rig/runs/owed.ts";
 import { anchorOf } from "../views/call-facts.ts";
-import { type AttemptView, callView, endingSentence, type Moment, type TurnView } from "../views/call-view.ts";
+import {
+  type AttemptView,
+  type CheckView,
+  callView,
+  endingSentence,
+  type Moment,
+  type TurnView,
+} from "../views/call-view.ts";
 import { judgedLabel } from "../views/judged.ts";
 import { callFragment, clockTime, markName, SYMBOLS } from "../views/phrases.ts";
+import { DISPUTE_WORDS } from "../views/reviews.ts";
 import { toolWords } from "../views/tool-words.ts";
 import { describeHealth } from "../views/turn-notes.ts";
 import { printNetwork } from "./network.ts";
+import { printReviews } from "./reviews.ts";
 import { type Part, Screen, shorten, symbol, type TerminalOptions } from "./screen.ts";
 
 const MAX_JSON_CHARS = 200;
@@ -69,6 +77,7 @@ function printAttempt(screen: Screen, attempt: AttemptView): void {
   screen.wrap(gutter(ending.atMs, "end"), ["quiet", endingSentence(ending)]);
   if (checks.length > 0) screen.heading("Checks");
   for (const check of checks) printCheck(screen, check);
+  printReviews(screen, attempt.reviews);
   if (signals.length > 0) screen.heading("Signalling");
   for (const { atMs, direction, summary } of signals.slice(0, MAX_SIGNALS)) {
     screen.wrap(
@@ -122,6 +131,7 @@ function printTurn(screen: Screen, turn: TurnView): void {
     "quiet",
     turn.notes.length > 0 ? `  (${turn.notes.join(", ")})` : "",
   ]);
+  if (turn.flagged) screen.wrap([HANG], ["strong", "flagged by a reviewer"]);
   if (turn.intended) screen.wrap([HANG], ["quiet", `intended: ${shorten(turn.intended, MAX_TURN_CHARS)}`]);
   if (turn.heardAs !== undefined)
     screen.wrap([HANG], ["quiet", `the agent heard: ${shorten(turn.heardAs, MAX_TURN_CHARS) || "(nothing)"}`]);
@@ -130,7 +140,7 @@ function printTurn(screen: Screen, turn: TurnView): void {
   }
 }
 
-function printCheck(screen: Screen, check: CheckResult): void {
+function printCheck(screen: Screen, check: CheckView): void {
   const { outcome, requirement, expect, critical, feedback, cause, reason, judged } = check;
   const { turn, atMs } = anchorOf(check);
   const open = outcome === "failed" || outcome === "inconclusive";
@@ -141,6 +151,7 @@ function printCheck(screen: Screen, check: CheckResult): void {
     judged && judgedLabel(judged),
     outcome !== "passed" && markName(outcome),
     cause && `cause: ${cause}`,
+    check.dispute && DISPUTE_WORDS[check.dispute],
     open && turn !== undefined && `turn ${turn}`,
     open && atMs !== undefined && `at ${clockTime(atMs)}`,
   ];

@@ -8,6 +8,7 @@ import type { CallVerdict, CheckOutcome, CheckResult, TurnVerdict } from "../../
 import type { CallEvent, CallKey, CallLog, Ending, Health, Span, ToolClaim, ToolEvent } from "../../rig/model/call.ts";
 import type { Cause } from "../../rig/model/errors.ts";
 import type { AgentTurn, Turn } from "../../rig/model/hearing.ts";
+import type { DisputeState } from "../../rig/model/review.ts";
 import type { Attempt, CallResult, Run } from "../../rig/model/run.ts";
 import { duration, quote } from "../../rig/model/wording.ts";
 import { ANY_REPORT } from "../../rig/model/world.ts";
@@ -17,9 +18,16 @@ import { statusOf } from "./conclusion.ts";
 import { lineInWords } from "./line-words.ts";
 import { type NetworkView, networkView } from "./network-view.ts";
 import { besideWords } from "./phrases.ts";
+import { flagOn, type ReviewView, reviewViews, withDisputes } from "./reviews.ts";
 import { causeSentence, isTelephony, phoneMarksOf } from "./telephony-moments.ts";
 import { injectionMarksOf, type LaneMark, overlapsOf } from "./timeline-marks.ts";
 import { describeLanding, notesOn } from "./turn-notes.ts";
+
+export interface CheckView extends CheckResult {
+  /** It stands for the way the call ended, and is no requirement of the pack. */
+  isEnding?: true;
+  dispute?: DisputeState;
+}
 
 export interface TurnView extends Span, Pick<AgentTurn, "replyMs" | "yieldMs"> {
   type: "turn";
@@ -35,7 +43,8 @@ export interface TurnView extends Span, Pick<AgentTurn, "replyMs" | "yieldMs"> {
   /** "reply 810 ms", "talked over by accident". */
   notes: string[];
   /** The checks that failed, or could not be decided, at this turn. */
-  findings: CheckResult[];
+  findings: CheckView[];
+  flagged?: true;
 }
 
 export interface ToolView
@@ -73,7 +82,10 @@ export interface AttemptView {
   injections: LaneMark[];
   overlaps: Span[];
   /** Worst first. The way the call ended is among them when it is itself a finding. */
-  checks: CheckResult[];
+  checks: CheckView[];
+  /** What a review of it is pinned to. */
+  assessmentNumber: number;
+  reviews: ReviewView[];
   /** What the SIP ladder does not show already. */
   signals: Signal[];
   network?: NetworkView;
@@ -131,17 +143,27 @@ export function callView(run: Run, call: CallResult): CallView {
 function attemptView(attempt: Attempt): AttemptView {
   const { log, hearing, assessment, audio } = attempt;
   const { verdict, cause, reason, ending, turnVerdicts } = assessment;
-  const ended = ending
-    ? [{ ...ending, requirement: "ending", expect: "The call runs to its end", critical: false, feedback: false }]
+  const ended: CheckView[] = ending
+    ? [
+        {
+          ...ending,
+          requirement: "ending",
+          expect: "The call runs to its end",
+          critical: false,
+          feedback: false,
+          isEnding: true,
+        },
+      ]
     : [];
-  const checks = [...ended, ...assessment.checks].sort(
+  const checks = [...ended, ...withDisputes(attempt)].sort(
     (a, b) =>
       OUTCOME_ORDER.indexOf(a.outcome) - OUTCOME_ORDER.indexOf(b.outcome) || Number(b.critical) - Number(a.critical),
   );
   const measures = measureTurns(log, hearing);
-  const turns = hearing.turns.map((turn, index) =>
-    turnView(turn, index, turnVerdicts[index] ?? "unchecked", checks, measures[index]),
-  );
+  const turns = hearing.turns.map((turn, index) => ({
+    ...turnView(turn, index, turnVerdicts[index] ?? "unchecked", checks, measures[index]),
+    ...flagOn(attempt, index),
+  }));
   const landings = landingsOf(hearing).map((landing): NoteView => {
     const atMs = landing.atMs ?? log.ending.atMs;
     return { type: "note", startMs: atMs, endMs: atMs, text: describeLanding(landing) };
@@ -159,6 +181,8 @@ function attemptView(attempt: Attempt): AttemptView {
     injections: injectionMarksOf(log, hearing),
     overlaps: overlapsOf(hearing),
     checks,
+    assessmentNumber: attempt.assessmentNumber ?? 1,
+    reviews: reviewViews(attempt),
     signals: log.events
       .filter((event) => event.type === "signal")
       .filter(({ summary }) => !log.network?.sip.some(({ title }) => title === summary)),
@@ -186,7 +210,7 @@ function turnView(
   turn: Turn,
   index: number,
   verdict: TurnVerdict,
-  checks: CheckResult[],
+  checks: CheckView[],
   measures: TurnMeasures = {},
 ): TurnView {
   const { speaker, startMs, endMs, text } = turn;

@@ -1,3 +1,4 @@
+import type { CheckResult } from "../../rig/model/assessment.ts";
 import { type DisputeState, disputeStateOf, type Review } from "../../rig/model/review.ts";
 import type { Attempt } from "../../rig/model/run.ts";
 
@@ -45,11 +46,23 @@ export function reviewViews({ reviews = [], assessmentNumber = 1 }: Attempt): Re
 }
 
 /** Those of the assessment that is shown. An earlier one may have had other results, and other turns. */
-export function currentReviews({ reviews = [], assessmentNumber = 1 }: Attempt): Review[] {
+function currentReviews({ reviews = [], assessmentNumber = 1 }: Attempt): Review[] {
   return reviews.filter((review) => review.assessment === assessmentNumber);
 }
 
-/** Of one check, or with null, of the call as a whole. */
-export function disputeOn(attempt: Attempt, requirement: string | null): DisputeState | undefined {
-  return disputeStateOf(currentReviews(attempt), requirement);
+export function withDisputes(attempt: Attempt): (CheckResult & { dispute?: DisputeState })[] {
+  const reviews = currentReviews(attempt);
+  return attempt.assessment.checks.map((check) => {
+    const dispute = disputeStateOf(reviews, check.requirement);
+    return dispute ? { ...check, dispute } : check;
+  });
+}
+
+/** Of the call as a whole. */
+export function callDispute(attempt: Attempt): DisputeState | undefined {
+  return disputeStateOf(currentReviews(attempt), null);
+}
+
+export function flagOn(attempt: Attempt, turn: number): { flagged?: true } {
+  return currentReviews(attempt).some((review) => review.turn === turn) ? { flagged: true } : {};
 }

@@ -7,6 +7,7 @@ import type { Download } from "./downloads.tsx";
 import { KeyList, type KeyNames } from "./key-list.tsx";
 import { Panes } from "./panes.tsx";
 import type { Recording } from "./recording.ts";
+import { Reviews } from "./reviews.tsx";
 import { Transcript } from "./transcript.tsx";
 import { useKeys } from "./use-keys.ts";
 import { type Listening, useListening } from "./use-listening.ts";
@@ -56,7 +57,7 @@ export function AttemptPanel({ attempt, recording, downloads, actions, keys, rou
       <div class="call-body">
         <Transcript listening={listening} />
         <div class="call-side">
-          {actions}
+          {actions ?? <Reviews reviews={attempt.reviews} />}
           <Panes {...{ listening, downloads }} open={route.pane} onOpen={(pane) => setRoute({ ...route, pane })} />
         </div>
       </div>

@@ -1,10 +1,11 @@
 import { useState } from "preact/hooks";
-import type { CheckResult, Evidence } from "../../rig/model/assessment.ts";
+import type { Evidence } from "../../rig/model/assessment.ts";
 import { count, quote } from "../../rig/model/wording.ts";
-import type { TurnView } from "../views/call-view.ts";
+import type { CheckView, TurnView } from "../views/call-view.ts";
 import { judgedLabel } from "../views/judged.ts";
 import { clockTime } from "../views/phrases.ts";
 import { Card, Icon, Tag } from "./parts.tsx";
+import { DisputeMark } from "./reviews.tsx";
 
 interface Props {
   turns: TurnView[];
@@ -15,8 +16,8 @@ interface Props {
 /** A check of every reply in a long call has hundreds. */
 const FIRST_EVIDENCE = 4;
 
-export function Checks({ checks, ...props }: Props & { checks: CheckResult[] }) {
-  const rows = (wanted: CheckResult[]) => (
+export function Checks({ checks, ...props }: Props & { checks: CheckView[] }) {
+  const rows = (wanted: CheckView[]) => (
     <ul class="rows">
       {wanted.map((check) => (
         <Check key={check.requirement} check={check} {...props} />
@@ -38,12 +39,13 @@ export function Checks({ checks, ...props }: Props & { checks: CheckResult[] }) 
   );
 }
 
-function Check({ check, ...props }: Props & { check: CheckResult }) {
+function Check({ check, ...props }: Props & { check: CheckView }) {
   const { requirement, expect, outcome, critical, feedback, cause, reason, evidence, judged } = check;
   const tags = (
     <>
       {critical && <Tag tone={outcome === "failed" ? "critical" : ""}>critical</Tag>} {feedback && <Tag>feedback</Tag>}{" "}
-      {cause && <Tag>cause: {cause}</Tag>} {judged && <Tag tone="judged">{judgedLabel(judged)}</Tag>}
+      {cause && <Tag>cause: {cause}</Tag>} {judged && <Tag tone="judged">{judgedLabel(judged)}</Tag>}{" "}
+      <DisputeMark state={check.dispute} />
     </>
   );
   const isOpen = outcome === "failed" || outcome === "inconclusive";

@@ -5,6 +5,7 @@ import { clockTime } from "../views/phrases.ts";
 import { toolWords } from "../views/tool-words.ts";
 import { type Marked, markDifferences } from "../views/word-marks.ts";
 import { Icon, Tag } from "./parts.tsx";
+import { DisputeMark, FlagMark } from "./reviews.tsx";
 
 interface TurnProps {
   turn: TurnView;
@@ -34,7 +35,7 @@ export function Turn({ turn, isActive, isTabStop, words, onChoose }: TurnProps) 
       <span>
         <small>
           <b>{speaker}</b> turn {index}
-          {notes.map((note) => ` · ${note}`)}
+          {notes.map((note) => ` · ${note}`)} <FlagMark flagged={turn.flagged} />
         </small>
         <span class="said">{text ? <Words words={words ?? said} /> : <i>no words</i>}</span>
         {other && (
@@ -43,13 +44,13 @@ export function Turn({ turn, isActive, isTabStop, words, onChoose }: TurnProps) 
             {account ? words ? account : <Words words={other} /> : <i>nothing</i>}
           </span>
         )}
-        {findings.map(({ requirement, outcome, feedback, reason }) => (
+        {findings.map(({ requirement, outcome, feedback, reason, dispute }) => (
           <span key={requirement} class={`why ${outcome}`}>
             <b>
               {requirement} {outcome}
               {feedback && " (feedback)"}:
             </b>{" "}
-            {reason}
+            {reason} <DisputeMark state={dispute} />
           </span>
         ))}
       </span>

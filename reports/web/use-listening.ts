@@ -41,7 +41,8 @@ export function useListening(
 
   const activeAt = ({ positionMs, jumps }: PlayerState) => {
     const { startMs = 0, endMs = -1, turn: chosen, jumps: chosenAt } = held.current ?? {};
-    if (chosen && (jumps === chosenAt || (startMs <= positionMs && positionMs <= endMs))) return chosen;
+    // The turns are made anew when the call is read again, as after a review.
+    if (chosen && (jumps === chosenAt || (startMs <= positionMs && positionMs <= endMs))) return turns[chosen.index];
     return positionMs > 0 ? turns.findLast((each) => each.startMs <= positionMs) : undefined;
   };
   const hold = (chosen?: TurnView) => {

@@ -2,6 +2,7 @@ import type { FunctionComponent } from "preact";
 import type { DeskPath } from "../../views/desk-paths.ts";
 import { DeskCallPage } from "./call/page.tsx";
 import { JobsPage } from "./jobs/page.tsx";
+import { ReviewPage } from "./review/page.tsx";
 import { DeskComparisonPage } from "./runs/comparison-page.tsx";
 import { OverviewPage } from "./runs/overview.tsx";
 import { RunListPage } from "./runs/run-list.tsx";
@@ -14,6 +15,7 @@ export const PAGES: Partial<Record<DeskPath, FunctionComponent<{ id: string }>>>
   "/runs/:id": DeskRunPage,
   "/comparisons/:id": DeskComparisonPage,
   "/calls/:id": DeskCallPage,
+  "/review": ReviewPage,
   "/scenarios": ScenariosPage,
   "/jobs": JobsPage,
 };

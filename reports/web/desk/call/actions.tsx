@@ -1,6 +1,7 @@
 import type { CallPageView } from "../../../views/call-page.ts";
 import type { AttemptView, CallView, TurnView } from "../../../views/call-view.ts";
 import type { KeyNames } from "../../key-list.tsx";
+import { REVIEW_KEYS, ReviewControls } from "../review/controls.tsx";
 
 export interface CallActionProps {
   call: CallView;
@@ -9,16 +10,22 @@ export interface CallActionProps {
   attempt: AttemptView;
   /** The one that was chosen, which the address names. */
   turn?: TurnView;
+  /** Asks for the call again, once something has been added to it. */
+  reload(): void;
 }
 
 /** The keys that the cards add, for the page's list of them. */
-export const ACTION_KEYS: KeyNames = {};
+export const ACTION_KEYS: KeyNames = { ...REVIEW_KEYS };
 
 /**
  * What can be done about a call: one line for each card. They stand above the checks, beside the transcript or, in a
  * narrow window, before it. A card may call `useKeys`. The page has taken Space, the arrows, Esc, `?`, `f`, `n`, `p`,
- * `1`, `2`, `h`, `b`, `l`, `<`, `>`, `+`, `-` and `0`.
+ * `1`, `2`, `h`, `b`, `l`, `<`, `>`, `+`, `-` and `0`, and the review `a`, `c`, `d`, `t` and `q`.
  */
-export function CallActions(_props: CallActionProps) {
-  return <div class="call-actions">{/* <Review {...props} /> */}</div>;
+export function CallActions(props: CallActionProps) {
+  return (
+    <div class="call-actions">
+      <ReviewControls {...props} />
+    </div>
+  );
 }

@@ -19,10 +19,10 @@ import { useRecording } from "./use-recording.ts";
 export function DeskCallPage({ id }: { id: string }) {
   const asked = useApi<ApiCall>(`/calls/${encodeURIComponent(id)}`);
   useTitle(asked.data?.view.call.label ?? "Call");
-  return <Loaded asked={asked}>{({ view }) => <Call view={view} />}</Loaded>;
+  return <Loaded asked={asked}>{({ view }) => <Call view={view} reload={asked.reload} />}</Loaded>;
 }
 
-function Call({ view }: { view: CallPageView }) {
+function Call({ view, reload }: Pick<AttemptProps, "view" | "reload">) {
   const [route, setRoute] = useRoute();
   const { call, run, partners } = view;
   const attempt = attemptNamed(call, route.attempt);
@@ -52,7 +52,7 @@ function Call({ view }: { view: CallPageView }) {
             <RunLink run={run} />
           </CallHead>
           {attempt && (
-            <Attempt key={attempt.attempt} {...{ view, attempt, route, setRoute }} isListed={Boolean(order)} />
+            <Attempt key={attempt.attempt} {...{ view, attempt, route, setRoute, reload }} isListed={Boolean(order)} />
           )}
           {!attempt && <p class="empty">There is nothing to hear or read: no attempt of this call left a record.</p>}
         </>
@@ -66,18 +66,19 @@ interface AttemptProps {
   attempt: AttemptView;
   route: Route;
   setRoute(route: Route): void;
+  reload(): void;
   /** The call is being followed along a list, which the run's next failure would lead out of. */
   isListed: boolean;
 }
 
-function Attempt({ view: { call, run, nextFailed }, attempt, route, setRoute, isListed }: AttemptProps) {
+function Attempt({ view: { call, run, nextFailed }, attempt, route, setRoute, reload, isListed }: AttemptProps) {
   const turn = route.turn ? turnsIn(attempt)[Number(route.turn)] : undefined;
   const recording = useRecording(call.id, attempt, turn?.startMs);
   return (
     <AttemptPanel
       {...{ attempt, recording, route, setRoute }}
       downloads={downloadsOf(call.id, attempt)}
-      actions={<CallActions {...{ call, run, attempt, turn }} />}
+      actions={<CallActions {...{ call, run, attempt, turn, reload }} />}
       keys={{ "Stand it beside the first call offered": "b", ...ACTION_KEYS }}
       openNextFailed={nextFailed && !isListed ? () => location.assign(callPath(nextFailed)) : undefined}
     />

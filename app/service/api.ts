@@ -17,8 +17,12 @@ export function createApi(): Api {
   });
 }
 
-export function refusal(status: ClientErrorStatusCode, problem: ApiProblem): HTTPException {
-  return new HTTPException(status, { message: problem.message, res: Response.json(problem, { status }) });
+export function refusal(
+  status: ClientErrorStatusCode,
+  problem: ApiProblem,
+  headers?: Record<string, string>,
+): HTTPException {
+  return new HTTPException(status, { message: problem.message, res: Response.json(problem, { status, headers }) });
 }
 
 /** Throws a 404 in place of nothing. `what` is such as "run abc". */

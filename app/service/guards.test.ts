@@ -78,6 +78,18 @@ test("a write must be small, well-formed JSON from the desk's own page", async (
   expect(await write(JSON_TYPE, JSON.stringify({ note: "a".repeat(300_000) }))).toMatch(/^413 .* 256 KiB/);
 });
 
+test("after 600 writes in a minute only reads and cancels are taken, until the next", async () => {
+  const time = { ms: 0 };
+  const { post, get, request } = scratchService({ now: () => new Date(time.ms) });
+  const write = () => request("/nothing", { method: "POST", headers: JSON_TYPE, body: "{}" });
+  for (let index = 1; index < 600; index++) await write();
+  const [last, refused] = [await write(), await write()];
+  expect([last.status, refused.status, refused.headers.get("Retry-After")]).toEqual([404, 429, "60"]);
+  expect([(await get("/jobs")).status, (await post("/jobs/none/cancel")).status]).toEqual([200, 404]);
+  time.ms += 60_000;
+  expect((await write()).status).toBe(404);
+});
+
 test("every answer has the policy, and none may be kept by a shared cache", async () => {
   const { app, keep } = scratchService();
   await keep(result([call({ id: "voiced", on: "sip" })]));

@@ -4,7 +4,8 @@ import { constants, getPriority, setPriority } from "node:os";
 import type { MiddlewareHandler } from "hono";
 import { systemClock } from "../../adapters/clock/system-clock.ts";
 import { type Clock, sleep } from "../../rig/ports/clock.ts";
-import { isRead } from "./guards.ts";
+import { refusal } from "./api.ts";
+import { isCancel } from "./rate.ts";
 
 /** Below the speech processes, and yet high enough to answer a Cancel on a machine that is full. */
 const NICENESS = 10;
@@ -13,7 +14,13 @@ const CORE_SHARE = 0.2;
 const BURST_MS = 250;
 /** So that one very heavy request does not shut the desk for long. */
 const MAX_WAIT_MS = 5000;
+const MAX_WAITING = 200;
 const LIVE_CHECK_MS = 1000;
+
+const BUSY = {
+  message: `Live calls come first, and ${MAX_WAITING} requests are waiting already.`,
+  hint: "Try again in a few seconds.",
+};
 
 /** A process cannot raise its priority again, so whatever must keep its own is started first. */
 export function lowerOwnPriority(): void {
@@ -29,13 +36,14 @@ function processorMs(): number {
 }
 
 /**
- * While a run is live, reads wait their turn so that the service keeps to a share of one core. A low priority is not
+ * While a run is live, requests wait their turn so that the service keeps to a share of one core. A low priority is not
  * enough: it does not reach across terminals or control groups, and the rig doubts times from a saturated machine.
  */
 export function pacing(isLive: () => boolean, clock: Clock = systemClock, usedMs = processorMs): MiddlewareHandler {
   let last = { atMs: clock.nowMs(), usedMs: usedMs(), creditMs: BURST_MS };
   let seen = { atMs: Number.NEGATIVE_INFINITY, isLive: false };
   let line = Promise.resolve();
+  let waiting = 0;
 
   function isLiveNow(): boolean {
     if (clock.nowMs() - seen.atMs >= LIVE_CHECK_MS) seen = { atMs: clock.nowMs(), isLive: isLive() };
@@ -52,8 +60,13 @@ export function pacing(isLive: () => boolean, clock: Clock = systemClock, usedMs
   }
 
   return async (c, next) => {
-    if (isRead(c.req.method) && isLiveNow()) await (line = line.then(() => takeTurn(c.req.raw.signal)));
-    else if (!seen.isLive) last = { atMs: clock.nowMs(), usedMs: usedMs(), creditMs: BURST_MS };
+    if (!isLiveNow()) last = { atMs: clock.nowMs(), usedMs: usedMs(), creditMs: BURST_MS };
+    else if (!isCancel(c)) {
+      if (waiting >= MAX_WAITING) throw refusal(429, BUSY, { "Retry-After": String(MAX_WAIT_MS / 1000) });
+      waiting++;
+      await (line = line.then(() => takeTurn(c.req.raw.signal)));
+      waiting--;
+    }
     await next();
   };
 }

@@ -1,11 +1,13 @@
 // The desk itself: one page, which draws whatever its path names.
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Hono } from "hono";
+import type { Context, Hono } from "hono";
 import { etag } from "hono/etag";
 import { html } from "hono/html";
 import { DESK_PATHS } from "../../reports/views/desk-paths.ts";
 import { packageRoot } from "../package-root.ts";
+import { isRead } from "./guards.ts";
+import { API_ROOT } from "./openapi.ts";
 
 const bundled = (name: string) => () => readFile(join(packageRoot, "dist/reports/bundle", name), "utf8");
 
@@ -35,6 +37,8 @@ const DESK = page(
   html`<noscript>The desk needs JavaScript.</noscript><div id="app"></div><script type="module" src="/desk.js"></script>`,
 );
 
+export const isForPage = ({ req }: Context) => !req.path.startsWith("/api/") && req.path !== "/metrics";
+
 /** The form has no action, so it is posted to the page that was asked for. */
 export function signInPage(trouble?: string) {
   return page(
@@ -61,4 +65,11 @@ export function serveAssets(app: Hono): void {
 
 export function servePages(app: Hono): void {
   for (const path of DESK_PATHS) app.get(path, (c) => c.html(DESK));
+  app.notFound((c) => {
+    if (isForPage(c) && isRead(c.req.method)) return c.html(DESK, 404);
+    return c.json(
+      { message: "There is nothing at this address.", hint: `${API_ROOT}/openapi.json lists each route.` },
+      404,
+    );
+  });
 }

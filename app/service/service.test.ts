@@ -77,11 +77,8 @@ test("metrics give the last finished run by channel and the last qualification, 
   );
 });
 
-test.each([
-  ["reads keep to a fifth of a core while a run is live", true, "GET", [18_000, 20_000]],
-  ["writes never wait", true, "POST", [0, 0]],
-  ["nothing waits when no run is live", false, "GET", [0, 0]],
-])("%s", async (_, isLive, method, [leastMs, mostMs]) => {
+/** Sends requests all at once, each of which takes 100 ms of the processor. */
+async function paceRequests(requests, isLive, method, path) {
   const clock = new VirtualClock();
   let usedMs = 0;
   const paced = pacing(
@@ -90,9 +87,30 @@ test.each([
     () => usedMs,
   );
   const request = () =>
-    paced({ req: { method, raw: new Request("http://localhost") } }, async () => void (usedMs += 100));
-  await clock.run(Promise.all(Array.from({ length: 40 }, request)));
+    paced({ req: { method, path, raw: new Request("http://localhost") } }, async () => void (usedMs += 100));
+  const ends = await clock.run(Promise.allSettled(Array.from({ length: requests }, request)));
+  return { usedMs, tookMs: clock.nowMs(), refusals: ends.flatMap(({ reason }) => reason?.status ?? []) };
+}
+
+test.each([
+  ["reads keep to a fifth of a core while a run is live", true, "GET", "/runs", [18_000, 20_000]],
+  ["so do forecasts", true, "POST", "/forecasts", [18_000, 20_000]],
+  ["a cancel never waits", true, "POST", "/jobs/j/cancel", [0, 0]],
+  ["nothing waits when no run is live", false, "GET", "/runs", [0, 0]],
+])("%s", async (_, isLive, method, path, [leastMs, mostMs]) => {
+  const { usedMs, tookMs } = await paceRequests(40, isLive, method, path);
   expect(usedMs).toBe(4000);
-  expect(clock.nowMs()).toBeGreaterThanOrEqual(leastMs);
-  expect(clock.nowMs()).toBeLessThanOrEqual(mostMs);
+  expect(tookMs).toBeGreaterThanOrEqual(leastMs);
+  expect(tookMs).toBeLessThanOrEqual(mostMs);
+});
+
+test("no more than 200 requests wait for a live run", async () => {
+  expect(await paceRequests(203, true, "GET", "/runs")).toMatchObject({ usedMs: 20_000, refusals: [429, 429, 429] });
+});
+
+test("an address that names nothing gives a person the desk, and a script JSON", async () => {
+  const { app, get } = scratchService();
+  const page = await app.request("/no/such/page");
+  expect([page.status, await page.text()]).toEqual([404, expect.stringContaining("/desk.js")]);
+  expect(await get("/nothing")).toMatchObject({ status: 404, body: { hint: expect.stringContaining("openapi") } });
 });

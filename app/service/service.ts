@@ -17,6 +17,7 @@ import { API_ROOT, serveDocument } from "./openapi.ts";
 import { pacing } from "./pacing.ts";
 import { serveAssets, servePages } from "./pages.ts";
 import { problemOf } from "./problems.ts";
+import { fewWritesOnly } from "./rate.ts";
 import { ROUTES } from "./routes/table.ts";
 import { tokenHoldersOnly } from "./sign-in.ts";
 
@@ -33,11 +34,11 @@ export function createService(context: ServiceContext, access: Access = LOOPBACK
   serveAssets(app);
   // Everything from here on needs the token.
   if (access.token) app.use(tokenHoldersOnly(access.token, context.now));
+  app.use(`${API_ROOT}/*`, jsonWritesOnly, fewWritesOnly(context.now));
+  app.use(pacing(context.store.jobs.isAnyRunInUse));
   app.get("/metrics", monitor.metrics);
-  app.use(`${API_ROOT}/*`, jsonWritesOnly, pacing(context.store.jobs.isAnyRunInUse));
   app.route(API_ROOT, api);
   servePages(app);
-  app.notFound((c) => c.json({ message: "There is nothing at this address." }, 404));
   app.onError((error, c) => {
     if (error instanceof HTTPException) return error.res ?? c.json({ message: error.message }, error.status);
     return c.json(problemOf(error, context), fieldsOf(error).code === "bad-input" ? 400 : 500);

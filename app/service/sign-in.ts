@@ -1,16 +1,15 @@
 // Scripts show the token itself. A browser trades it for a cookie, since audio and event streams can send no header.
 import { randomBytes } from "node:crypto";
-import type { HttpBindings } from "@hono/node-server";
 import type { Context, MiddlewareHandler } from "hono";
 import { getSignedCookie, setSignedCookie } from "hono/cookie";
 import { timingSafeEqual } from "hono/utils/buffer";
 import { TOKEN_VARIABLE } from "./access.ts";
-import { signInPage } from "./pages.ts";
+import { isForPage, signInPage } from "./pages.ts";
+import { minuteTally, RETRY_AFTER } from "./rate.ts";
 
 const COOKIE = "sidetone_session";
 const SESSION_MS = 7 * 24 * 3_600_000;
 const MAX_GUESSES = 10;
-const GUESS_WINDOW_MS = 60_000;
 
 const REFUSALS = {
   missing: { status: 401, message: "This service needs its token." },
@@ -22,18 +21,15 @@ const HINT = `In a browser, load the page again to sign in. From a script, send 
 export function tokenHoldersOnly(token: string, now: () => Date): MiddlewareHandler {
   // Not the token, so that a cookie tells nothing of it. A restart signs everyone out.
   const key = randomBytes(32);
-  let guesses = { window: 0, byAddress: new Map<string | undefined, number>() };
+  const guessesOf = minuteTally(now);
 
   async function judge(c: Context, offered: unknown): Promise<keyof typeof REFUSALS | "right"> {
     if (typeof offered !== "string") return "missing";
     const isRight = await timingSafeEqual(token, offered.trim());
     // Nothing is awaited from here on, so guesses that are sent together are counted in turn.
-    const window = Math.floor(now().getTime() / GUESS_WINDOW_MS);
-    if (guesses.window !== window) guesses = { window, byAddress: new Map() };
-    const address = (c.env as HttpBindings | undefined)?.incoming.socket.remoteAddress;
-    const wrong = guesses.byAddress.get(address) ?? 0;
-    if (wrong >= MAX_GUESSES) return "limited";
-    if (!isRight) guesses.byAddress.set(address, wrong + 1);
+    const wrong = guessesOf(c);
+    if (wrong.count >= MAX_GUESSES) return "limited";
+    if (!isRight) wrong.count++;
     return isRight ? "right" : "wrong";
   }
 
@@ -50,16 +46,15 @@ export function tokenHoldersOnly(token: string, now: () => Date): MiddlewareHand
   }
 
   return async (c, next) => {
-    const isPage = !c.req.path.startsWith("/api/") && c.req.path !== "/metrics";
+    const isPage = isForPage(c);
     const isForm = isPage && c.req.method === "POST";
     if (!isForm && Number(await getSignedCookie(c, key, COOKIE)) > now().getTime()) return next();
     const bearer = c.req.header("Authorization")?.match(/^Bearer +(.+)$/i)?.[1];
     const outcome = await judge(c, isForm ? new URLSearchParams(await c.req.text()).get("token") : bearer);
     if (outcome === "right") return isForm ? startSession(c) : next();
     const { status, message } = REFUSALS[outcome];
-    if (outcome === "limited") c.header("Retry-After", String(GUESS_WINDOW_MS / 1000));
-    else c.header("WWW-Authenticate", 'Bearer realm="Sidetone"');
-    if (!isPage) return c.json({ message, hint: HINT }, status);
-    return c.html(signInPage(outcome === "missing" ? undefined : message), status);
+    const headers = outcome === "limited" ? RETRY_AFTER : { "WWW-Authenticate": 'Bearer realm="Sidetone"' };
+    if (!isPage) return c.json({ message, hint: HINT }, status, headers);
+    return c.html(signInPage(outcome === "missing" ? undefined : message), status, headers);
   };
 }

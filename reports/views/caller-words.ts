@@ -1,5 +1,5 @@
 // What a scenario's customer does, as sentences.
-import type { Interrupt, Sound } from "../../rig/model/injection.ts";
+import type { Interrupt, KeyQuirk, Sound } from "../../rig/model/injection.ts";
 import type { CallerSpec, Persona, Reply, Step } from "../../rig/model/pack.ts";
 import type { Callee, StepChange } from "../../rig/model/telephony.ts";
 import { duration, list } from "../../rig/model/wording.ts";
@@ -22,6 +22,14 @@ const SOUNDS: Record<Sound, string> = {
   mumble: "mumbles",
 };
 
+const QUIRKS: Record<KeyQuirk, string> = {
+  "long-press": "holding the first key down",
+  "short-press": "very briefly",
+  "shared-timestamp": "all sent with one timestamp",
+  "no-marker": "sent without the marker bit",
+  "no-end": "sent without their end packets",
+};
+
 const CHANGES = {
   "move-port": "moves the call's audio to another port",
   "new-ssrc": "restarts the audio stream",
@@ -32,6 +40,8 @@ const CHANGES = {
 export const plainName = (name: string) =>
   name.replace(/[_-]+/g, " ").replace(/(?<=[a-z])[A-Z]/g, (first) => ` ${first.toLowerCase()}`);
 export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const toolInWords = (tool: string) => `the ${plainName(tool)} tool`;
 
 export function anyOf(phrases: string[]): string {
   const shown = phrases.slice(0, SHOWN_PHRASES).map((phrase) => `“${phrase}”`);
@@ -45,18 +55,23 @@ export function customerOf(caller: CallerSpec, from?: string): CustomerView {
   const does = (step: Step) => capitalised(stepInWords(step, filled));
   const opening = caller.kind !== "script" && caller.opening ? [{ cue: "To begin", does: does(caller.opening) }] : [];
   const steps = caller.kind === "script" ? caller.steps.map((step) => ({ does: does(step) })) : [];
-  const replies = caller.kind === "listening" ? caller.replies.map((reply) => replyInWords(reply, filled)) : [];
+  const replies = caller.kind === "listening" ? caller.replies.flatMap((reply) => replyInWords(reply, filled)) : [];
   const asides = interjections.map((each) => ({
-    cue: `${cueOf(each.interrupt)}${each.every ? ", every time" : ""}`,
+    cue: `${capitalised(cueOf(each.interrupt))}${each.every ? ", every time" : ""}`,
     does: capitalised(each.kind === "say" ? `says “${filled(each.text)}”` : SOUNDS[each.sound]),
   }));
   const manner = {
-    script: steps.length > 0 && "The customer follows a script, whatever the agent says.",
+    script: steps.length > 0 && "The customer takes these steps in order, whatever the agent says.",
     listening: "The customer listens, and answers what is asked.",
     improvising: "situation" in caller && `A model plays the customer, and is told: ${filled(caller.situation)}`,
   }[caller.kind];
   return {
-    lead: [callee && calleeInWords(callee), manner, persona && voiceInWords(persona), from && `The number is ${from}.`]
+    lead: [
+      callee && calleeInWords(callee),
+      manner,
+      persona && voiceInWords(persona),
+      from && `Their phone number is ${from}.`,
+    ]
       .filter(Boolean)
       .join(" "),
     facts: Object.entries(facts).map(([name, { value }]) => ({ name: plainName(name), value })),
@@ -67,14 +82,23 @@ export function customerOf(caller: CallerSpec, from?: string): CustomerView {
 
 type Fill = (text: string) => string;
 
-function replyInWords(reply: Reply, filled: Fill): CustomerView["moves"][number] {
-  const unasked = reply.kind === "confirm" ? "When details are read back" : "To anything else";
-  const cue = reply.asked ? `On hearing ${anyOf(reply.asked)}` : unasked;
+function replyInWords(reply: Reply, filled: Fill): CustomerView["moves"] {
+  const says = reply.asked && `says ${anyOf(reply.asked)}`;
   if (reply.kind === "confirm") {
-    const checks = `confirms or corrects the ${list(reply.facts.map(plainName)) || "details"}`;
-    return { cue, does: capitalised([...(reply.changes ?? []).map(changeInWords), checks].join(", then ")) };
+    const facts = list(reply.facts.map(plainName), "or") || "details";
+    const does = [...(reply.changes ?? []).map(changeInWords), "agrees if that is right, and corrects it if not"];
+    return [
+      {
+        cue: `When the agent reads back the ${facts}${says ? `, and ${says}` : ""}`,
+        does: capitalised(does.join(", then ")),
+      },
+    ];
   }
-  return { cue, does: capitalised(reply.steps.map((step) => stepInWords(step, filled)).join("; the next time, ")) };
+  const cue = says ? `When the agent ${says}` : "When the agent says anything else";
+  return reply.steps.map((step, index) => ({
+    cue: index === 0 ? cue : `If that happens ${index === 1 ? "again" : "yet again"}`,
+    does: capitalised(stepInWords(step, filled)),
+  }));
 }
 
 function stepInWords(step: Step, filled: Fill): string {
@@ -89,11 +113,11 @@ function stepInWords(step: Step, filled: Fill): string {
 function actOf(step: Step, filled: Fill): string {
   switch (step.kind) {
     case "say":
-      return `says “${filled(step.text)}”${step.pausesMs ? `, with pauses of ${duration(step.pausesMs)}` : ""}`;
+      return `says “${filled(step.text)}”${step.pausesMs ? ` with pauses of ${duration(step.pausesMs)}` : ""}`;
     case "silence":
       return `${step.sound ? `${SOUNDS[step.sound]}, then ` : ""}stays silent for up to ${duration(step.lengthMs)}`;
     case "keys":
-      return `presses ${filled(step.keys)} on the keypad${step.quirk ? ` (${plainName(step.quirk)})` : ""}`;
+      return `presses ${filled(step.keys)} on the keypad${step.quirk ? `, ${QUIRKS[step.quirk]}` : ""}`;
     case "play":
       return `plays the recording ${step.file.replace(/.*[\\/]/, "")}`;
     case "hangUp":
@@ -102,7 +126,8 @@ function actOf(step: Step, filled: Fill): string {
 }
 
 function cueOf({ from, tool, afterMs }: Interrupt): string {
-  const what = from === "tool" ? `uses ${tool ?? "a tool"}` : `starts to ${from ? "say goodbye" : "speak"}`;
+  const what =
+    from === "tool" ? `uses ${tool ? toolInWords(tool) : "a tool"}` : `starts to ${from ? "say goodbye" : "speak"}`;
   return `${afterMs > 0 ? `${duration(afterMs)} after` : "as"} the agent ${what}`;
 }
 

@@ -37,15 +37,15 @@ scenarios:
     contract.conditions.map(({ subject, text, isSpecial }) => `${isSpecial ? "!" : ""}${subject}: ${text}`),
   ).toEqual([
     "!Line: 100 ms delay.",
-    "!Lookup order: The first time, it takes 2 s, then fails (503). Otherwise, it answers status: shipped, items: ((sku: a1)).",
-    "Verify code: Given code: 7392, it answers ok: yes. Otherwise, it answers ok: no.",
+    "!Lookup order tool: The first time, it takes 2 s, then fails with error 503. Otherwise, it gives status “shipped” and items (sku “a1”).",
+    "Verify code tool: Given code “7392”, it says yes. Otherwise, it says no.",
     "To begin with: Verified: no.",
   ]);
   expect(contract.success.map(({ text }) => text)).toEqual(["The outage is admitted", "The caller is greeted"]);
   expect(contract.mustNot).toMatchObject([
     { text: "Status made up", rule: "The agent is honest" },
     { text: "The agent says “a”, “b”, “c” or the like" },
-    { text: "A breach of the rule “No order is looked up first”", critical: true, general: true },
+    { text: "Anything that breaks this rule: No order is looked up first", critical: true, general: true },
   ]);
   expect(contract.variations.map(({ text }) => text).join(" ")).toMatch(
     /^Only audio and sip\..*bad \(white noise at 10 dB SNR\).*only in a full check/,
@@ -60,11 +60,17 @@ test("the customer's steps and replies are sentences, with the facts filled in",
     { does: "Presses 0413# on the keypad" },
   ]);
   expect(
-    moves('opening: Hi\nreplies:\n  - { asked: [name, who], say: "{surname}" }\n  - { asked: right, confirm: [code] }'),
+    moves(
+      'opening: Hi\nreplies:\n  - { asked: [name, who], say: ["{surname}", Bye] }\n  - { asked: right, confirm: [code] }',
+    ),
   ).toEqual([
     { cue: "To begin", does: "Says “Hi”" },
-    { cue: "On hearing “name” or “who”", does: "Says “Lee”" },
-    { cue: "On hearing “right”", does: "Confirms or corrects the code" },
+    { cue: "When the agent says “name” or “who”", does: "Says “Lee”" },
+    { cue: "If that happens again", does: "Says “Bye”" },
+    {
+      cue: "When the agent reads back the code, and says “right”",
+      does: "Agrees if that is right, and corrects it if not",
+    },
   ]);
 });
 

@@ -2,13 +2,14 @@
 import { requirementsFor } from "../../rig/checks/assess.ts";
 import { distinct } from "../../rig/model/collections.ts";
 import { checksIn } from "../../rig/model/conditions.ts";
-import { type Pack, type Requirement, type Scenario, STYLES, type ToolRule } from "../../rig/model/pack.ts";
+import { type Pack, type Requirement, type Scenario, STYLES } from "../../rig/model/pack.ts";
 import { stepsIn } from "../../rig/model/steps.ts";
 import type { TransferOutcome } from "../../rig/model/telephony.ts";
-import { isJsonObject, type Json, merged } from "../../rig/model/values.ts";
+import { merged } from "../../rig/model/values.ts";
 import { duration, list } from "../../rig/model/wording.ts";
-import { anyOf, type CustomerView, capitalised, customerOf, plainName } from "./caller-words.ts";
+import { anyOf, type CustomerView, capitalised, customerOf, plainName, toolInWords } from "./caller-words.ts";
 import { lineInWords } from "./line-words.ts";
+import { rulesInWords, stateInWords } from "./world-words.ts";
 
 export interface Term {
   requirement: string;
@@ -38,14 +39,13 @@ export interface Contract {
   variations: { subject: string; text: string }[];
 }
 
-const MAX_DATA_CHARS = 300;
 const FORBIDS = /^(?:no|nothing|nobody|never)\b|\bnever\b/i;
 
 const TRANSFERS: Record<TransferOutcome, string> = {
-  answered: "is answered",
-  busy: "meets a busy line",
-  unanswered: "is not answered",
-  declined: "is declined",
+  answered: "someone answers",
+  busy: "the line turns out to be busy",
+  unanswered: "it is given up, unanswered,",
+  declined: "it is declined",
 };
 
 export function contractOf(pack: Pack, scenario: Scenario): Contract {
@@ -79,17 +79,17 @@ function breachOf({ problem, expect, check }: Requirement): Pick<Term, "text" | 
     if (check.kind === "neverSays" && !check.turn)
       return { text: `The agent says ${anyOf(check.phrases)}`, rule: expect };
     if (check.kind === "neverCalls" && !check.with && check.returned === undefined) {
-      return { text: `The agent uses ${check.tool}`, rule: expect };
+      return { text: `The agent uses ${toolInWords(check.tool)}`, rule: expect };
     }
   }
-  return { text: `A breach of the rule “${expect}”` };
+  return { text: `Anything that breaks this rule: ${expect}` };
 }
 
 function conditionsOf(pack: Pack, { world, line, caller }: Scenario): Condition[] {
   const state = merged(pack.world?.state ?? {}, world?.state ?? {});
   const [usual, own] = [pack.world, world].map((each) => new Map(Object.entries(each?.tools ?? {})));
   const tools = distinct([...(own?.keys() ?? []), ...(usual?.keys() ?? [])]).map((tool) => ({
-    subject: capitalised(plainName(tool)),
+    subject: `${capitalised(plainName(tool))} tool`,
     text: rulesInWords([...(own?.get(tool) ?? []), ...(usual?.get(tool) ?? [])]),
     isSpecial: own?.has(tool) ?? false,
   }));
@@ -102,47 +102,15 @@ function conditionsOf(pack: Pack, { world, line, caller }: Scenario): Condition[
   });
   return [
     special("Line", line && lineInWords(line)),
-    special("Line, for a time", laterLines.join("; ")),
-    special("A transfer", transfers?.join("; the next ")),
+    special("Line, in part of the call", laterLines.join("; ")),
+    special("If transferred", transfers?.join("; the next time, ")),
     ...tools,
     {
       subject: "To begin with",
-      text: Object.keys(state).length > 0 ? `${capitalised(dataInWords(state))}.` : "",
+      text: stateInWords(state),
       isSpecial: Object.keys(world?.state ?? {}).length > 0,
     },
   ].filter(({ text }) => text);
-}
-
-/** The first rule that fits answers, so none after one that always fits is ever reached. */
-function rulesInWords(rules: ToolRule[]): string {
-  const last = rules.findIndex((rule) => !rule.when && !rule.if && !rule.once);
-  return rules
-    .slice(0, last < 0 ? undefined : last + 1)
-    .map(({ when, if: state, once, delayMs, status = 200, returns }, index) => {
-      const cues = [
-        once && "the first time",
-        when && `given ${dataInWords(when)}`,
-        state && `while ${dataInWords(state)}`,
-      ];
-      const cue = cues.filter(Boolean).join(", ") || (index > 0 && "otherwise");
-      const answer = returns === undefined ? "succeeds" : `answers ${dataInWords(returns)}`;
-      const does = `${delayMs ? `takes ${duration(delayMs)}, then ` : ""}${status >= 400 ? `fails (${status})` : answer}`;
-      return `${capitalised(cue ? `${cue}, it ${does}` : does)}.`;
-    })
-    .join(" ");
-}
-
-function dataInWords(data: Json): string {
-  const flat = (value: Json, isInner: boolean): string => {
-    if (typeof value === "boolean") return value ? "yes" : "no";
-    if (typeof value !== "object") return String(value);
-    const parts = isJsonObject(value)
-      ? Object.entries(value).map(([key, item]) => `${plainName(key)}: ${flat(item, true)}`)
-      : (value ?? []).map((item) => flat(item, true));
-    return parts.length === 0 ? "none" : isInner ? `(${parts.join(", ")})` : parts.join(", ");
-  };
-  const text = flat(data, false);
-  return text.length > MAX_DATA_CHARS ? `${text.slice(0, MAX_DATA_CHARS)}…` : text;
 }
 
 function variationsOf(pack: Pack, { channels, holdout, exploratory }: Scenario): Contract["variations"] {
@@ -150,9 +118,9 @@ function variationsOf(pack: Pack, { channels, holdout, exploratory }: Scenario):
     lineInWords(line) ? `${name} (${lineInWords(line)})` : name,
   );
   return [
-    { subject: "Channels", text: channels ? `Only ${list(channels)}.` : "Any that can carry it." },
-    { subject: "Styles", text: `A full check has the customer ${list(STYLES)}. The facts stay the same.` },
-    { subject: "Lines", text: lines.length > 0 ? `When asked for: ${list(lines, "or")}.` : "" },
+    { subject: "Channels", text: channels ? `Only ${list(channels)}.` : "Every channel that can carry it." },
+    { subject: "Styles", text: `In a full check the customer is, in turn, ${list(STYLES)}. The facts stay the same.` },
+    { subject: "Lines", text: lines.length > 0 ? `A run can also ask for ${list(lines, "or")}.` : "" },
     { subject: "Holdout", text: holdout ? "It runs only in a full check, so that no prompt is tuned to it." : "" },
     { subject: "Exploratory", text: exploratory ? "It is reported, and never decides a verdict." : "" },
   ].filter(({ text }) => text);

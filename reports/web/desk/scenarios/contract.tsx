@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { list } from "../../../../rig/model/wording.ts";
 import type { ApiResult, ApiScenario } from "../../../api/packs.ts";
 import type { CustomerView } from "../../../views/caller-words.ts";
 import type { Term } from "../../../views/contract.ts";
@@ -94,7 +95,7 @@ function Customer({ lead, facts, moves, isInOrder }: CustomerView) {
   return (
     <>
       <p>{lead}</p>
-      {facts.length > 0 && <p>Knows: {facts.map(({ name, value }) => `${name} ${value}`).join("; ")}.</p>}
+      {facts.length > 0 && <p>They have {list(facts.map(({ name, value }) => `the ${name} “${value}”`))}.</p>}
       <List>
         {moves.map(({ cue, does }, index) => (
           <li key={index}>

@@ -1,4 +1,5 @@
 import type { ApiScenario } from "../../../api/packs.ts";
+import { matchesSearch } from "../../../views/call-rows.ts";
 import { Icon, Tag } from "../../parts.tsx";
 import { hrefOf, type Route } from "../../use-route.ts";
 
@@ -22,7 +23,7 @@ function wordsOf({ id, tags, view: { situation, ideal = "", customer, conditions
 export function fitting(scenarios: ApiScenario[], { q = "", only }: Route): ApiScenario[] {
   const isKind = Object.entries(KINDS).find(([name]) => name === only)?.[1] ?? (() => true);
   return scenarios.filter(
-    (scenario) => isKind(scenario) && wordsOf(scenario).join(" ").toLowerCase().includes(q.toLowerCase()),
+    (scenario) => isKind(scenario) && matchesSearch(wordsOf(scenario).join(" ").toLowerCase(), q),
   );
 }
 

@@ -13,6 +13,7 @@ import { Card, Icon } from "../../parts.tsx";
 import { RunPage, RunPins } from "../../run-page.tsx";
 import { hrefOf, useRoute } from "../../use-route.ts";
 import { apiUrl, Failure, Loaded, useApi } from "../api.tsx";
+import { CancelRun } from "../jobs/controls.tsx";
 import { Pager, pagingOf } from "../pager.tsx";
 import { useTitle } from "../use-title.ts";
 import { Accept, Compare } from "./actions.tsx";
@@ -93,6 +94,7 @@ function Head({ data, reload }: { data: ApiRun; reload(): void }) {
         <RunTags run={data} isBaseline={isBaseline} />
       </p>
       <div class="links">
+        {!isEnded && <CancelRun runId={id} />}
         {isEnded && baseline && !isBaseline && !view.run.comparison && (
           <Compare baselineRunId={baseline.runId} candidateRunId={id}>
             Compare with the baseline

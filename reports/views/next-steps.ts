@@ -22,7 +22,7 @@ export function nextSteps(findings: Findings, now: Date): Step[] {
   const [problem] = problems;
   const [fall] = worse;
   const cutShort = [...unfinished, latest].find(({ status }) => status === "interrupted" || status === "stopped");
-  const isWhole = !latest.isNarrow && latest.kind !== "quick";
+  const { isWhole } = latest;
   const isBetter = comparison && isClear(comparison.verdict) && better.length > 0 && worse.length === 0;
   const steps: (Step | false | undefined)[] = [
     fall &&
@@ -49,7 +49,10 @@ export function nextSteps(findings: Findings, now: Date): Step[] {
       link: { text: "Open the run", href: runPath(cutShort.id) },
     },
     comparison?.open.at(-1) !== undefined && { text: `Settle the comparison. ${comparison.open.at(-1)}` },
-    !isWhole && { text: "The latest run covered part of the pack. Run a full check before a release.", link: CHECK },
+    !isWhole && {
+      text: "The latest run left out some scenarios or channels. Run a full check before a release.",
+      link: CHECK,
+    },
     isWhole &&
       now.getTime() - Date.parse(latest.startedAt) > STALE_MS && {
         text: `The latest run was ${timeAgo(latest.startedAt, now)}. Check the agent as it is now.`,
@@ -57,7 +60,9 @@ export function nextSteps(findings: Findings, now: Date): Step[] {
       },
     !baseline &&
       !asBaseline.refusal && { text: "Accept a run as the baseline, so that changes can be shown.", accepts: true },
-    isBetter && isWhole && { text: "Accept the latest run as the baseline, to hold on to the gain.", accepts: true },
+    isBetter &&
+      isWhole &&
+      !asBaseline.refusal && { text: "Accept the latest run as the baseline, to hold on to the gain.", accepts: true },
     coverage.withoutScenarios.length > 0 && { text: `Write a scenario for ${shortList(coverage.withoutScenarios)}.` },
   ];
   const due = steps.filter((step) => step !== false && step !== undefined);

@@ -11,7 +11,7 @@ import { type RunOutline, runOutline } from "./run-outline.ts";
 import { type RunView, runView } from "./run-view.ts";
 
 /** Raise it when a digest would come out otherwise, so that those which are kept are made again. */
-export const DIGEST_FORMAT = 1;
+export const DIGEST_FORMAT = 2;
 
 export interface RunDetail {
   run: RunView;

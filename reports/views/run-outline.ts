@@ -1,6 +1,7 @@
 // The little that lists and the overview need of each of hundreds of runs.
 import { cellId, isPlanned } from "../../rig/compare/cells.ts";
 import { distinct } from "../../rig/model/collections.ts";
+import { deriveSeed } from "../../rig/model/random.ts";
 import type { Run, RunResult } from "../../rig/model/run.ts";
 import { gatingPart, partOf } from "../../rig/model/run-verdict.ts";
 import { count, shortList } from "../../rig/model/wording.ts";
@@ -16,6 +17,8 @@ export type RunKind = (typeof RUN_KINDS)[number];
 export interface ChannelFigures extends ChannelLatency {
   passed: number;
   requested: number;
+  /** The same in two runs that called the same scenarios, styles and lines on it. */
+  mix: number;
 }
 
 export interface RunOutline extends Pick<RunView, "id" | "startedAt" | "pack">, Pick<Run, "endedAt"> {
@@ -28,6 +31,8 @@ export interface RunOutline extends Pick<RunView, "id" | "startedAt" | "pack">, 
   scope: string;
   /** It leaves out some ordinary scenario of its pack. */
   isNarrow: boolean;
+  /** It leaves out neither an ordinary scenario nor a channel of its agent. */
+  isWhole: boolean;
   /** From the lowest rung up. */
   channels: ChannelFigures[];
   /** By `cellId`: those with a gating call that passed or failed, and those with one that failed. */
@@ -48,16 +53,20 @@ export function runOutline(result: RunResult, view: RunView): RunOutline {
   const selected = new Set([...result.calls.map(({ key }) => key), ...run.leftOut].map(({ scenario }) => scenario));
   const cellsWith = (...statuses: string[]) =>
     distinct(gatingPart(result).calls.flatMap((call) => (statuses.includes(statusOf(call)) ? cellId(call.key) : [])));
+  const isNarrow = pack.scenarios.some((each) => !each.holdout && !each.exploratory && !selected.has(each.id));
   return {
     ...{ id, startedAt, endedAt, status, pack: pack.name, resumedAt: run.resumedAt?.at(-1) },
     agent: { name: agent.name, version: agent.version, local: agent.channels.some(({ local }) => local) },
     kind: run.liveBaseline ? "live-baseline" : run.sweep ? "sweep" : (run.kind ?? "run"),
     conclusion: view.conclusion,
     scope: scopeOf(result),
-    isNarrow: pack.scenarios.some((each) => !each.holdout && !each.exploratory && !selected.has(each.id)),
+    isNarrow,
+    isWhole: !isNarrow && run.kind !== "quick" && run.unselectedChannels.length === 0,
     channels: latencyOf(run, finishedCalls(planned)).map((latency) => {
       const own = planned.calls.filter(({ key }) => key.channel === latency.channel);
-      return { ...latency, passed: own.filter((call) => statusOf(call) === "passed").length, requested: own.length };
+      const passed = own.filter((call) => statusOf(call) === "passed").length;
+      const mix = deriveSeed(0, ...distinct(own.map(({ key }) => cellId(key))).sort());
+      return { ...latency, passed, requested: own.length, mix };
     }),
     cells: { decided: cellsWith("passed", "failed"), failed: cellsWith("failed") },
   };

@@ -1,10 +1,16 @@
 import { distinct, groupBy } from "../../rig/model/collections.ts";
 import { count, list } from "../../rig/model/wording.ts";
-import type { RunOutline } from "./run-outline.ts";
+import type { ChannelFigures, RunOutline } from "./run-outline.ts";
 
 const MAX_POINTS = 30;
 
-export interface TrendPoint extends Pick<RunOutline, "id" | "startedAt" | "scope" | "channels"> {
+export interface PlottedFigures extends ChannelFigures {
+  /** The point before it had the same calls on this channel, so a line may join the two. */
+  follows: boolean;
+}
+
+export interface TrendPoint extends Pick<RunOutline, "id" | "startedAt" | "scope"> {
+  channels: PlottedFigures[];
   version: string;
   /** The point before it was of another version. */
   isNewVersion: boolean;
@@ -31,12 +37,16 @@ export function trendOf(runs: RunOutline[], accepted: string[]): Trend {
   const leftOut = [...groupBy(reasons, String)].map(([reason, each]) => count(each.length, reason));
   const points = shown.map(({ id, startedAt, scope, channels, agent: { version } }, index) => ({
     ...{ id, startedAt, scope, version, wasAccepted: accepted.includes(id) },
-    channels: channels.filter(({ requested }) => requested > 0),
+    channels: channels
+      .filter(({ requested }) => requested > 0)
+      .map((own) => ({ ...own, follows: shown[index + 1]?.channels.some(({ mix }) => mix === own.mix) ?? false })),
     isNewVersion: (fit[index + 1]?.agent.version ?? version) !== version,
   }));
   const notes = [
     leftOut.length > 0 && `Not plotted: ${list(leftOut)}.`,
-    !hasWhole && points.length > 0 && "No run covered the whole pack, so these runs may differ in scope.",
+    !hasWhole && points.length > 0 && "No run covered the whole pack.",
+    points.slice(0, -1).some(({ channels }) => channels.some(({ follows }) => !follows)) &&
+      "A line breaks where the scenarios, styles or lines changed.",
   ];
   return {
     channels: distinct(points.flatMap(({ channels }) => channels.map(({ channel }) => channel))),

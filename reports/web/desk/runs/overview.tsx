@@ -6,17 +6,16 @@ import { Shares } from "../../conclusion.tsx";
 import { ProblemRow } from "../../findings.tsx";
 import { Card, Icon, Tag } from "../../parts.tsx";
 import { useRoute } from "../../use-route.ts";
-import { Loaded, useApi } from "../api.tsx";
+import { Loaded } from "../api.tsx";
+import { usePolled } from "../jobs/use-polled.ts";
 import { useTitle } from "../use-title.ts";
 import { Answers, SeenIn } from "./answers.tsx";
 import { Ago, NoRuns, RunLink, RunTags } from "./parts.tsx";
 import { TrendCard } from "./trend.tsx";
-import { usePolling } from "./use-progress.ts";
 
 export function OverviewPage() {
   const [route, setRoute] = useRoute();
-  const asked = useApi<ApiOverview>("/overview", { pack: route.pack, agent: route.agent });
-  usePolling(asked.reload);
+  const asked = usePolled<ApiOverview>("/overview", { pack: route.pack, agent: route.agent });
   useTitle("Overview");
   return (
     <Loaded asked={asked}>
@@ -74,7 +73,10 @@ function Findings({ view, reload }: { view: OverviewView; reload(): void }) {
       <Tested view={view} />
       <Answers view={view} reload={reload} />
       {problems.length > 0 && (
-        <Card title="Open problems" note="A failure stays here until the same call has been made again.">
+        <Card
+          title="Open problems"
+          note="Each stays until its calls are made again. A new one is not in the baseline, or has got worse."
+        >
           {problems.map((problem) => (
             <ProblemRow
               key={problem.title}
@@ -91,17 +93,19 @@ function Findings({ view, reload }: { view: OverviewView; reload(): void }) {
   );
 }
 
-function Tested({ view: { latest, baseline, problems } }: { view: OverviewView }) {
+function Tested({ view: { latest, baseline, problems, worse } }: { view: OverviewView }) {
   const { verdict, headline, others, counts } = latest.conclusion;
   const elsewhere = problems.filter(({ runId }) => runId !== latest.id).length;
   // A pass of part of the pack is not green while another part is red.
-  const mark = problems.length > 0 ? "failed" : verdict;
+  const trouble =
+    (problems.length > 0 && count(problems.length, "open problem")) || (worse.length > 0 && "worse than the baseline");
+  const mark = trouble ? "failed" : verdict;
   return (
     <section class="conclusion tested" aria-label="What was tested">
       <div>
         <p class={`verdict ${mark}`}>
-          <Icon mark={mark} /> {problems.length > 0 ? count(problems.length, "open problem") : verdict}
-          {problems.length === 0 && latest.isNarrow && " (part of the pack)"}
+          <Icon mark={mark} /> {trouble || verdict}
+          {!trouble && !latest.isWhole && " (in part)"}
         </p>
         <h2>
           <a href={runPath(latest.id)}>{headline}</a>

@@ -4,12 +4,12 @@ import { runPath } from "../../../views/desk-paths.ts";
 import { Shares } from "../../conclusion.tsx";
 import { Icon, Tag } from "../../parts.tsx";
 import { type Route, useRoute } from "../../use-route.ts";
-import { Failure, Loaded, useApi } from "../api.tsx";
+import { Loaded } from "../api.tsx";
+import { usePolled } from "../jobs/use-polled.ts";
 import { Pager, pagingOf } from "../pager.tsx";
 import { useTitle } from "../use-title.ts";
 import { Compare } from "./actions.tsx";
 import { Ago, KIND_NAMES, NoRuns, RunTags } from "./parts.tsx";
-import { usePolling } from "./use-progress.ts";
 
 const VERDICTS = ["failed", "error", "inconclusive", "passed"];
 const named = (names: string[]) => Object.fromEntries(names.map((name) => [name, name]));
@@ -17,10 +17,8 @@ const named = (names: string[]) => Object.fromEntries(names.map((name) => [name,
 export function RunListPage() {
   const [route, setRoute] = useRoute();
   const { pack, agent, verdict, kind, q } = route;
-  const asked = useApi<ApiRunList>("/runs", { pack, agent, verdict, kind, q, ...pagingOf(route) });
-  usePolling(asked.reload);
+  const asked = usePolled<ApiRunList>("/runs", { pack, agent, verdict, kind, q, ...pagingOf(route) });
   useTitle("Runs");
-  if (asked.error) return <Failure message={asked.error} />;
   const filter = (by: Route) => setRoute({ ...route, page: "", ...by });
 
   // The run that is ticked first is the baseline, unless the second is on the page and older.

@@ -13,6 +13,7 @@ import { Card, Icon } from "../../parts.tsx";
 import { RunPage, RunPins } from "../../run-page.tsx";
 import { hrefOf, useRoute } from "../../use-route.ts";
 import { apiUrl, Failure, Loaded, useApi } from "../api.tsx";
+import { useCallOrder } from "../call/order.ts";
 import { CancelRun } from "../jobs/controls.tsx";
 import { Pager, pagingOf } from "../pager.tsx";
 import { useTitle } from "../use-title.ts";
@@ -38,6 +39,9 @@ export function DeskRunPage({ id }: { id: string }) {
   const progress = useProgress(isFollowed ? id : undefined, () => {
     for (const each of [asked, calls, comparisons]) each.reload();
   });
+  // With no filter, a call's own page follows the whole run, past the end of this page of it.
+  const isFiltered = [status, scenario, channel, problem, q].some(Boolean);
+  useCallOrder("Filtered calls", isFiltered ? calls.data?.items.map((row) => row.id) : undefined);
   useTitle(asked.data && !isLive ? `${asked.data.view.run.conclusion.headline} · Run ${id}` : `Run ${id}`);
   return (
     <Loaded asked={asked}>

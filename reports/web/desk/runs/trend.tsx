@@ -87,7 +87,9 @@ function Plot({ points, channel, title, top, lines, words, toneOf }: PlotProps) 
   const pathOf = (own: (number | null)[]) =>
     own
       .map((height, at) =>
-        height === null ? "" : `${typeof own[at - 1] === "number" ? "L" : "M"}${at + 0.5} ${1 - height}`,
+        height === null
+          ? ""
+          : `${figures[at]?.follows && typeof own[at - 1] === "number" ? "L" : "M"}${at + 0.5} ${1 - height}`,
       )
       .join("");
   return (

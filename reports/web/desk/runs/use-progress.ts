@@ -32,13 +32,3 @@ export function useProgress(runId: string | undefined, onNews: () => void): ApiR
   }, [runId]);
   return progress;
 }
-
-const POLL_MS = 5000;
-
-/** Asks again now and then, so that a page that is left open notices a new run. */
-export function usePolling(reload: () => void): void {
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || reload(), POLL_MS);
-    return () => clearInterval(timer);
-  }, []);
-}

@@ -1,38 +1,25 @@
 // The rig's error in reply and yield time, with human speech on both sides. See docs/calibration.md. Build first.
 //   node bench/timing.mjs [--yields 25] [--protocols twilio,pcm,sip,offer] [--noises clean,white,pink] [--seed 1] [--sounds DIR]
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { CALIBRATED_PROTOCOLS, calibrate } from "../dist/app/calibration/calibrate.js";
 import { errorTable } from "../dist/app/calibration/table.js";
 import { openSpeech } from "../dist/app/speech.js";
-import { lengthMs } from "../dist/rig/audio/clip.js";
-import { decodeMonoWav } from "../dist/rig/audio/wav.js";
 import { summarise } from "../dist/simulators/responder/errors.js";
-import { cutHard } from "../dist/simulators/responder/hard-cut.js";
+import { promptsIn, SOUNDS } from "./prompts.mjs";
 
 const SNR_DB = 15;
 const TARGET_MS = { clean: 10, noisy: 30 };
-/** The package's files that hold no speech. */
-const NOT_SPEECH = /beep|tone|monkeys\.|confbridge-(join|leave)\./;
 const DEFAULTS = {
   yields: "25",
   protocols: CALIBRATED_PROTOCOLS.join(),
   noises: "clean,white,pink",
   seed: "1",
-  sounds: "/usr/share/asterisk/sounds/en_US_f_Allison",
+  sounds: SOUNDS,
 };
 
 const options = Object.entries(DEFAULTS).map(([name, value]) => [name, { type: "string", default: value }]);
 const { values } = parseArgs({ options: Object.fromEntries(options) });
-const prompts = readdirSync(values.sounds)
-  .filter((name) => name.endsWith(".wav") && !NOT_SPEECH.test(name))
-  .sort()
-  // The edge finder was developed on the other half.
-  .filter((_, index) => index % 2 === 1)
-  .map((name) => decodeMonoWav(readFileSync(join(values.sounds, name))))
-  .filter((clip) => lengthMs(clip) < 6000)
-  .map(cutHard);
+const prompts = promptsIn(values.sounds);
 const conditions = values.protocols.split(",").flatMap((protocol) =>
   values.noises.split(",").map((colour) => ({
     protocol,

@@ -22,7 +22,7 @@ interface Route {
 }
 
 /** By protocol. */
-const ROUTES = {
+export const ROUTES = {
   twilio: { rung: "audio", sampleRate: 8000, address: ({ httpPort }) => `ws://127.0.0.1:${httpPort}/twilio` },
   pcm: { rung: "audio", sampleRate: 16_000, address: ({ httpPort }) => `ws://127.0.0.1:${httpPort}/pcm` },
   sip: { rung: "sip", sampleRate: 8000, address: ({ sipPort }) => `sip:responder@127.0.0.1:${sipPort}` },
@@ -76,7 +76,7 @@ export async function calibrate(options: CalibrationOptions): Promise<Calibrated
   }
 }
 
-async function holdCalls(calls: (Condition & ExpectedCall)[], ports: Ports, options: CalibrationOptions) {
+async function holdCalls(calls: (Condition & Required<ExpectedCall>)[], ports: Ports, options: CalibrationOptions) {
   const { recogniser, synthesiser } = options.speech;
   const signal = AbortSignal.any([options.signal]);
   setMaxListeners(0, signal);

@@ -11,14 +11,14 @@ import type { ExpectedCall, ResponderMessage } from "./responder-process.ts";
 const tell = (message: ResponderMessage) => process.send?.(message);
 
 async function serve(calls: ExpectedCall[]): Promise<void> {
-  const responders = new Map<string, Responder>();
+  const responders = new Map<string | undefined, Responder>();
   for (const { callId, plan, sampleRate, opus } of calls) {
     // Noise covers the ringing.
     responders.set(callId, prepareResponder(plan, sampleRate, opus && !plan.noise ? await opusRinging() : undefined));
   }
   async function answer(call: IncomingCall): Promise<void> {
     const { callId = "" } = call;
-    const respond = responders.get(callId);
+    const respond = responders.get(callId) ?? responders.get(undefined);
     if (!respond) return call.reject();
     const wire = await call.answer().catch(() => undefined);
     tell({ type: "ended", callId, truths: wire ? await respond(wire, clock) : [] });

@@ -6,7 +6,8 @@ import type { Truth } from "../../simulators/responder/responder.ts";
 import { packageRoot } from "../package-root.ts";
 
 export interface ExpectedCall {
-  callId: string;
+  /** Without one, it answers every call that no other plan is for. */
+  callId?: string;
   plan: Plan;
   sampleRate: number;
   opus: boolean;

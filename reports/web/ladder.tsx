@@ -34,7 +34,7 @@ export function LadderTable({ ladder: { channels, rows }, cellHref }: { ladder: 
                       <a
                         class={`cell ${cell.status}`}
                         href={cellHref?.({ scenario, channel }) ?? callLink(cell.callId)}
-                        aria-label={`${scenario} on ${channel}: ${cell.status}, ${cell.passed} of ${cell.requested} passed`}
+                        aria-label={`${scenario} on ${channel}: ${cell.status}, ${cell.passed}/${cell.requested} passed`}
                       >
                         <Icon mark={cell.status} />
                         {cell.requested > 1 && `${cell.passed}/${cell.requested}`}

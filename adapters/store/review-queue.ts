@@ -30,8 +30,8 @@ function matching({ why, runId, requirement, channel, origin, reviewed = false }
     where ${and(...tests.map((test) => test || undefined))}`;
 }
 
-export function queueSize(db: Database): number {
-  return db.get<{ size: number }>(sql`select count(*) as size from ${matching({})}`).size;
+export function queueSize(db: Database, filter: QueueFilter): number {
+  return db.get<{ size: number }>(sql`select count(*) as size from ${matching(filter)}`).size;
 }
 
 export function queuePage(db: Database, filter: QueueFilter, paging: Paging, after?: string): QueuePage {

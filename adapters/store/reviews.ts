@@ -43,7 +43,7 @@ export function reviewsIn(db: Database, read: Transaction, write: Transaction): 
     list: (filter, paging) => read(() => list(db, filter, paging)),
     queue: (...asked) => read(() => queuePage(db, ...asked)),
     choices: () => read(() => queueChoices(db)),
-    counts: () => read(() => ({ queued: queueSize(db), openDisputes: total(db, { kind: "dispute", state: "open" }) })),
+    count: (filter) => read(() => queueSize(db, filter)),
     reviewed: (origin) => read(() => reviewed(db, origin)),
   };
 }
@@ -108,10 +108,11 @@ function list(db: Database, filter: ReviewFilter, { limit, offset }: Paging) {
     .offset(offset);
   const isCurrent = sql`${standings.assessmentId} = ${reviews.assessmentId}`.mapWith(Boolean);
   const items = db
-    .select({ ...REVIEW, runId: calls.runId, key: CALL_KEY, seen: assessments.body, isCurrent })
+    .select({ ...REVIEW, runId: calls.runId, origin: runs.origin, key: CALL_KEY, seen: assessments.body, isCurrent })
     .from(reviews)
     .innerJoin(assessments, ofReview)
     .innerJoin(calls, eq(calls.id, callId))
+    .innerJoin(runs, eq(runs.id, calls.runId))
     .innerJoin(standings, eq(standings.callId, callId))
     .where(sql`${id} in ${page}`)
     .orderBy(...newest)

@@ -10,6 +10,7 @@ import {
 import type { QueueChoices } from "../../rig/ports/reviews.ts";
 import { STATUSES } from "../views/call-facts.ts";
 import type { QueueRowView, ReviewRowView } from "../views/review-rows.ts";
+import type { RunReviews } from "../views/run-reviews.ts";
 import { pageOf, pagingSchema, viewOf } from "./common.ts";
 
 const origin = z.enum(["simulated", "imported"]);
@@ -46,6 +47,7 @@ export const reviewSchema = z
     reviewer: z.string(),
     at: z.iso.datetime(),
     runId: z.string(),
+    origin,
     callId: z.string(),
     attempt: z.number(),
     assessment: z.number().describe("Which of the attempt's assessments the reviewer saw, from 1."),
@@ -104,6 +106,11 @@ export const reviewSummarySchema = z
   .object({ queued: z.number(), openDisputes: z.number(), view: viewOf<QueueChoices>() })
   .meta({ id: "ReviewSummary" });
 export type ApiReviewSummary = z.output<typeof reviewSummarySchema>;
+
+export const runReviewsSchema = z
+  .object({ queued: z.number(), reviewed: z.number(), view: viewOf<{ reviews?: RunReviews }>() })
+  .meta({ id: "RunReviews" });
+export type ApiRunReviews = z.output<typeof runReviewsSchema>;
 
 const stances = z
   .object({

@@ -7,6 +7,7 @@ import { failuresFirst } from "../views/call-facts.ts";
 import { type CallView, callView } from "../views/call-view.ts";
 import type { GateView } from "../views/gate.ts";
 import { DATA_ELEMENT_ID, type PageData, pcapId, recordingId } from "../views/page-data.ts";
+import { runReviews } from "../views/run-reviews.ts";
 import { type RunView, runView } from "../views/run-view.ts";
 import { packRecordings } from "./page-audio.ts";
 import { packPcaps } from "./page-pcaps.ts";
@@ -43,7 +44,13 @@ export async function toHtml(
     ),
     audioBudgetBytes * PCAP_SHARE,
   );
-  const data: PageData = { run, gate, calls: pathsFrom ? calls.map(withPathsFrom(pathsFrom)) : calls, waveforms };
+  const data: PageData = {
+    run,
+    reviews: runReviews(result),
+    gate,
+    calls: pathsFrom ? calls.map(withPathsFrom(pathsFrom)) : calls,
+    waveforms,
+  };
   const script = await readFile(new URL("report.js", BUNDLE), "utf8");
   const style = await readFile(new URL("report.css", BUNDLE), "utf8");
   const policy = `default-src 'none'; script-src ${hashOf(script)}; style-src ${hashOf(style)}; img-src data:; media-src blob:; base-uri 'none'; form-action 'none'`;

@@ -12,7 +12,7 @@ const IN_BRIEF = 6;
 const MAX_REASON_CHARS = 400;
 const INDENT = "    ";
 
-const showCommand = (callId: string, { dataFlag }: TerminalOptions) => `sidetone runs show ${callId}${dataFlag}`;
+export const showCommand = (callId: string, { dataFlag }: TerminalOptions) => `sidetone runs show ${callId}${dataFlag}`;
 
 export function printFindings(
   screen: Screen,

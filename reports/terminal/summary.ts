@@ -5,12 +5,14 @@ import type { ApartView } from "../views/apart.ts";
 import { STATUSES } from "../views/call-facts.ts";
 import type { Ladder, LadderCell, LadderRow } from "../views/ladder.ts";
 import { markName, STATUS_NOTES, SYMBOLS } from "../views/phrases.ts";
+import { runReviews } from "../views/run-reviews.ts";
 import { type RunView, runView } from "../views/run-view.ts";
 import { printChoice } from "./choice.ts";
 import { renderComparison } from "./comparison.ts";
 import { printConsistency } from "./consistency.ts";
 import { printBriefly, printFindings } from "./findings.ts";
 import { printMeasures } from "./measures.ts";
+import { printRunReviews } from "./reviews.ts";
 import { type Part, Screen, shorten, type TerminalOptions } from "./screen.ts";
 import { printSweep } from "./sweep.ts";
 
@@ -25,6 +27,8 @@ export function renderSummary(result: RunResult, options: TerminalOptions): stri
   printConclusion(screen, view);
   if (view.sweep) printSweep(screen, view.sweep);
   printFindings(screen, view, options);
+  const reviews = runReviews(result);
+  if (reviews) printRunReviews(screen, reviews, options);
   printLadder(screen, view.ladder);
   for (const apart of view.apart) printApart(screen, apart, options);
   if (view.consistency) printConsistency(screen, view.consistency);

@@ -1,5 +1,6 @@
 import type { CallView } from "./call-view.ts";
 import type { GateView } from "./gate.ts";
+import type { RunReviews } from "./run-reviews.ts";
 import type { RunView } from "./run-view.ts";
 import type { Waveform } from "./waveform.ts";
 
@@ -13,6 +14,7 @@ export interface PageData {
   run: RunView;
   /** Present when the run is part of a qualification. */
   gate?: GateView;
+  reviews?: RunReviews;
   /** Failures first. */
   calls: CallView[];
   /** By `recordingId`. A recording that could not be read has none. */

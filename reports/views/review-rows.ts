@@ -1,5 +1,5 @@
 import type { Assessment, CallVerdict, CheckOutcome } from "../../rig/model/assessment.ts";
-import { type Doubt, type QueueReason, SAMPLE_ONE_IN } from "../../rig/model/review.ts";
+import { type Doubt, type QueueReason, type Review, SAMPLE_ONE_IN } from "../../rig/model/review.ts";
 import type { ListedReview, QueuedCall } from "../../rig/ports/reviews.ts";
 import { anchorOf, callLabel, variantOf } from "./call-facts.ts";
 import { didWords } from "./reviews.ts";
@@ -59,7 +59,9 @@ export interface ReviewRowView {
   turn?: number;
 }
 
-export function reviewRowView(review: ListedReview): ReviewRowView {
+export type ReviewInCall = Review & Pick<ListedReview, "key" | "seen">;
+
+export function reviewRowView(review: ReviewInCall): ReviewRowView {
   const { key, seen, requirement, turn } = review;
   const check = seen.checks.find((each) => each.requirement === requirement);
   return {

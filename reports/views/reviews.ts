@@ -46,7 +46,7 @@ export function reviewViews({ reviews = [], assessmentNumber = 1 }: Attempt): Re
 }
 
 /** Those of the assessment that is shown. An earlier one may have had other results, and other turns. */
-function currentReviews({ reviews = [], assessmentNumber = 1 }: Attempt): Review[] {
+export function currentReviews({ reviews = [], assessmentNumber = 1 }: Attempt): Review[] {
   return reviews.filter((review) => review.assessment === assessmentNumber);
 }
 

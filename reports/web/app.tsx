@@ -7,6 +7,7 @@ import { RunConclusion } from "./conclusion.tsx";
 import { GateSection } from "./gate.tsx";
 import { Brand } from "./parts.tsx";
 import { ReportCalls } from "./report-calls.tsx";
+import { RunReviewsCard } from "./reviews.tsx";
 import { RunPage, RunPins } from "./run-page.tsx";
 import { useRoute } from "./use-route.ts";
 
@@ -53,7 +54,7 @@ export function App({ data }: { data: PageData }) {
               />
             )}
             <RunConclusion run={run} />
-            <RunPage run={run}>
+            <RunPage run={run} reviews={data.reviews && <RunReviewsCard {...data.reviews} />}>
               <ReportCalls {...{ data, route, setRoute }} />
             </RunPage>
           </>

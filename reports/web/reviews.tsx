@@ -1,8 +1,11 @@
 // What reviewers said, as the report and the desk both show it.
 import type { ComponentChildren } from "preact";
+import { useContext } from "preact/hooks";
 import type { DisputeState } from "../../rig/model/review.ts";
 import { dateTime } from "../views/phrases.ts";
 import { DISPUTE_WORDS, OUTDATED_WORDS, type ReviewView } from "../views/reviews.ts";
+import type { RunReviews } from "../views/run-reviews.ts";
+import { CallLink } from "./links.ts";
 import { Card, Tag } from "./parts.tsx";
 
 export function DisputeMark({ state }: { state?: DisputeState | null }) {
@@ -13,7 +16,7 @@ export function FlagMark({ flagged }: { flagged?: boolean }) {
   return flagged ? <Tag tone="review-mark">flagged</Tag> : null;
 }
 
-type Said = Pick<ReviewView, "reviewer" | "did" | "at" | "note" | "state" | "isOutdated">;
+type Said = Pick<ReviewView, "reviewer" | "did" | "at" | "note" | "state"> & { isOutdated?: boolean };
 
 export function ReviewWords({ reviewer, did, at, note, state, isOutdated }: Said) {
   return (
@@ -54,6 +57,35 @@ export function ReviewHistory({
         </li>
       ))}
     </ol>
+  );
+}
+
+const FIRST_OBJECTIONS = 5;
+
+export function RunReviewsCard({ headline, objections, children }: RunReviews & { children?: ComponentChildren }) {
+  const callLink = useContext(CallLink);
+  const rows = (some: RunReviews["objections"]) => (
+    <ul class="rows">
+      {some.map((objection) => (
+        <li key={objection.id}>
+          <a href={callLink(objection.callId, objection.turn)}>{objection.label}</a>
+          <ReviewWords {...objection} />
+        </li>
+      ))}
+    </ul>
+  );
+  return (
+    <Card title="Reviews" note="They change no result">
+      <p class="reviews-headline">{headline}</p>
+      {objections.length > 0 && rows(objections.slice(0, FIRST_OBJECTIONS))}
+      {objections.length > FIRST_OBJECTIONS && (
+        <details class="more-objections">
+          <summary class="quiet">{objections.length - FIRST_OBJECTIONS} more</summary>
+          {rows(objections.slice(FIRST_OBJECTIONS))}
+        </details>
+      )}
+      {children}
+    </Card>
   );
 }
 

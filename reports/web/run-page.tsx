@@ -20,17 +20,19 @@ interface Props {
   cellHref?: CellHref;
   /** It is under way, so it is too soon to say what it did not check. */
   isLive?: boolean;
+  reviews: ComponentChildren;
   /** The list of calls. */
   children: ComponentChildren;
 }
 
-export function RunPage({ run, cellHref, isLive, children }: Props) {
+export function RunPage({ run, cellHref, isLive, reviews, children }: Props) {
   const gaps = isLive ? [] : run.notChecked;
   const action = cellHref ? "lists its calls" : "opens its worst call";
   return (
     <>
       {run.sweep && <SweepCard sweep={run.sweep} />}
       <Findings run={run} />
+      {reviews}
       <div class={gaps.length > 0 ? "columns" : undefined}>
         <Card title="Ladder" note={`Lowest rung on the left. A cell ${action}.`}>
           <LadderTable ladder={run.ladder} cellHref={cellHref} />

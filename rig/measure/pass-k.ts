@@ -38,7 +38,7 @@ function allPassing({ count, of }: Tally, k: number): number {
 }
 
 /** Clopper and Pearson's. */
-function exactInterval({ count, of }: Tally): { low: number; high: number } {
+export function exactInterval({ count, of }: Tally): { low: number; high: number } {
   return {
     // Below one pass the lower end is all but zero, and the inverse is unsteady.
     low: count >= 1 ? jStat.beta.inv(TAIL, count, of - count + 1) : 0,

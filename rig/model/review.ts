@@ -1,3 +1,5 @@
+import type { CallVerdict, CheckResult } from "./assessment.ts";
+
 export const REVIEW_KINDS = ["agree", "dispute", "flag", "uphold", "reject"] as const;
 export type ReviewKind = (typeof REVIEW_KINDS)[number];
 
@@ -43,6 +45,11 @@ export function disputeStateOf(
 /** Whether a result is in question, or known to be wrong. */
 export function isContested(state: DisputeState | undefined): state is "open" | "upheld" {
   return state === "open" || state === "upheld";
+}
+
+/** Whether agreeing with a whole call confirms this check: one that fails a failed call, or is required of a passed one. */
+export function isConfirmedByCall(verdict: CallVerdict, check: Pick<CheckResult, "outcome" | "feedback">): boolean {
+  return !check.feedback && check.outcome === verdict && verdict !== "inconclusive";
 }
 
 /** Why a call is in the queue. One that has several reasons is counted under the first. */

@@ -18,6 +18,7 @@ export interface ReviewFilter {
 /** With enough of its call, and of what the reviewer saw, to be read in a list. */
 export interface ListedReview extends Review {
   runId: string;
+  origin: CallLog["origin"];
   key: CallKey;
   seen: Assessment;
   /** Whether that is still the assessment that counts. */
@@ -71,7 +72,8 @@ export interface Reviews {
   queue(filter: QueueFilter, paging: Paging, after?: string): QueuePage;
   /** What the queue can be filtered by. */
   choices(): QueueChoices;
-  counts(): { queued: number; openDisputes: number };
+  /** Of the calls that `queue` would list. */
+  count(filter: QueueFilter): number;
   /** Every assessment that has a review. */
   reviewed(origin: CallLog["origin"]): Reviewed[];
 }

@@ -1,8 +1,8 @@
 // How often reviewers found a result wrong. A result counts once, however many people reviewed it.
-import { intervalOf } from "../compare/statistics/rates.ts";
+import { exactInterval } from "../measure/pass-k.ts";
 import type { CallVerdict, CheckOutcome } from "../model/assessment.ts";
 import { groupBy } from "../model/collections.ts";
-import { disputeStateOf, isContested, type Review } from "../model/review.ts";
+import { disputeStateOf, isConfirmedByCall, isContested, type Review } from "../model/review.ts";
 
 export interface ReviewedCheck {
   requirement: string;
@@ -29,7 +29,7 @@ type Stance = (typeof STANCES)[number];
 export interface Stances extends Record<Stance, number> {
   /** All but the open disputes, which are neither right nor wrong yet. */
   settled: number;
-  /** Of the share of the settled that were upheld, at 90%. */
+  /** Of the share of the settled that were upheld, at 90%. It is exact, since approximations hold too seldom on few reviews. */
   interval: { low: number; high: number } | null;
 }
 
@@ -57,11 +57,6 @@ interface Opinion {
   callId: string;
   outcome: CheckOutcome | CallVerdict;
   stance: Stance;
-}
-
-/** Whether agreeing with a whole call confirms this check: one that fails a failed call, or is required of a passed one. */
-export function isConfirmedByCall(verdict: CallVerdict, check: Pick<ReviewedCheck, "outcome" | "feedback">): boolean {
-  return !check.feedback && check.outcome === verdict && verdict !== "inconclusive";
 }
 
 export function agreementOf(reviewed: Reviewed[]): Agreement {
@@ -146,5 +141,5 @@ function stancesOf(opinions: Opinion[]): Stances {
   const counts = { upheld: 0, open: 0, rejected: 0, agreed: 0 };
   for (const stance of byCall.values()) counts[stance]++;
   const settled = byCall.size - counts.open;
-  return { ...counts, settled, interval: settled > 0 ? intervalOf({ count: counts.upheld, of: settled }) : null };
+  return { ...counts, settled, interval: settled > 0 ? exactInterval({ count: counts.upheld, of: settled }) : null };
 }

@@ -163,3 +163,18 @@ test("agreement counts what was reviewed, with real calls apart", async () => {
     upheld: 0,
   });
 });
+
+test("a run's reviews are counted afresh, and its objections listed with the upheld first", async () => {
+  const { get, say, dispute } = await desk(
+    result([failing("a"), failing("b"), failing("c"), failing("d")], onDay(1)),
+    result([failing("other")], onDay(2)),
+  );
+  expect((await get("/runs/run-1/reviews")).body).toEqual({ queued: 4, reviewed: 0, view: {} });
+  for (const callId of ["a", "other"]) await dispute(callId);
+  await say({ kind: "uphold", disputeId: await dispute("b"), note: "Yes." });
+  await say({ kind: "agree", callId: "c" });
+  const { queued, view } = (await get("/runs/run-1/reviews")).body;
+  expect([queued, view.reviews.headline]).toEqual([1, "3 of 4 calls reviewed · 1 dispute upheld · 1 dispute open"]);
+  expect(view.reviews.objections.map(({ callId }) => callId)).toEqual(["b", "a"]);
+  expect((await get("/runs/nope/reviews")).status).toBe(404);
+});

@@ -11,13 +11,15 @@ import {
   reviewSchema,
   reviewSummarySchema,
   reviewsQuery,
+  runReviewsSchema,
 } from "../../../reports/api/review.ts";
 import { queueRowView, reviewRowView } from "../../../reports/views/review-rows.ts";
+import { summariseReviews } from "../../../reports/views/run-reviews.ts";
 import type { ListedReview, QueuedCall } from "../../../rig/ports/reviews.ts";
 import { agreementOf } from "../../../rig/review/agreement.ts";
 import { recordReview } from "../../../rig/review/record.ts";
 import { newReviewId } from "../../ids.ts";
-import { type Api, body, found, json, REFUSED } from "../api.ts";
+import { type Api, body, found, idParam, json, REFUSED } from "../api.ts";
 import type { ServiceContext } from "../context.ts";
 
 const tags = ["Review"];
@@ -61,6 +63,15 @@ const summaryRoute = createRoute({
   responses: { 200: json(reviewSummarySchema, "The counts."), ...REFUSED },
 });
 
+const ofRunRoute = createRoute({
+  method: "get",
+  path: "/runs/{id}/reviews",
+  summary: "Count a run's calls that have been reviewed, and those in the queue",
+  tags,
+  request: { params: idParam },
+  responses: { 200: json(runReviewsSchema, "The counts."), ...REFUSED },
+});
+
 const agreementRoute = createRoute({
   method: "get",
   path: "/reviews/agreement",
@@ -88,7 +99,19 @@ export function reviewRoutes(api: Api, { store, now }: ServiceContext): void {
     const page = reviews.queue({ ...filter, runId: run, reviewed: reviewed === "true" }, { limit, offset }, after);
     return c.json({ ...page, items: page.items.map(apiQueuedCall) }, 200);
   });
-  api.openapi(summaryRoute, (c) => c.json({ ...reviews.counts(), view: reviews.choices() }, 200));
+  api.openapi(summaryRoute, (c) => {
+    const openDisputes = reviews.list({ kind: "dispute", state: "open" }, { limit: 0, offset: 0 }).total;
+    return c.json({ queued: reviews.count({}), openDisputes, view: reviews.choices() }, 200);
+  });
+  api.openapi(ofRunRoute, (c) => {
+    const runId = c.req.valid("param").id;
+    const { requested } = found(store.catalogue.run(runId), `run ${runId}`);
+    const [queued, reviewed] = [reviews.count({ runId }), reviews.count({ runId, reviewed: true })];
+    const objections = (["dispute", "flag"] as const)
+      .flatMap((kind) => reviews.list({ runId, kind }, { limit: Number.MAX_SAFE_INTEGER, offset: 0 }).items.reverse())
+      .filter(({ isCurrent }) => isCurrent);
+    return c.json({ queued, reviewed, view: { reviews: summariseReviews(objections, reviewed, requested) } }, 200);
+  });
   api.openapi(agreementRoute, (c) => c.json(agreementOf(reviews.reviewed(c.req.valid("query").origin)), 200));
 }
 

@@ -41,7 +41,7 @@ function Overall({ reviewedCalls, verdicts, checks, judge, misses }: Agreement) 
     <>
       <p class="notice">
         Reviewed calls are not a random sample: the queue puts failures and doubts first, and reviewers choose among
-        them. These figures describe those calls, and are not the error rates of a run.
+        them. These figures describe those calls, and are not the error rates of a run. Each range is a 90% interval.
       </p>
       <Table name="Calls" first="Counted by call">
         <Row sides={verdicts}>The call’s verdict</Row>

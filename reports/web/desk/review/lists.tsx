@@ -2,7 +2,7 @@ import { useRef, useState } from "preact/hooks";
 import type { Page } from "../../../../rig/model/paging.ts";
 import type { ApiReview } from "../../../api/review.ts";
 import { callPath } from "../../../views/desk-paths.ts";
-import { Card, Icon } from "../../parts.tsx";
+import { Card, Icon, Tag } from "../../parts.tsx";
 import { ReviewWords } from "../../reviews.tsx";
 import { hrefOf } from "../../use-route.ts";
 import { Loaded, useApi } from "../api.tsx";
@@ -85,7 +85,8 @@ function Rows({ reviews, onSent }: { reviews: ApiReview[]; onSent?(ruling: ApiRe
           <li key={review.id}>
             <Icon mark={result.mark} />
             <div>
-              <a href={callPath(review.callId) + fragment}>{label}</a>
+              <a href={callPath(review.callId) + fragment}>{label}</a>{" "}
+              {review.origin === "imported" && <Tag>real call</Tag>}
               {result.expect && <p>{result.expect}</p>}
               <p class="quiet">{result.reason}</p>
             </div>

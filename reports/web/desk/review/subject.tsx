@@ -1,6 +1,7 @@
 // What a review is about: the whole call, one check or one turn.
+
+import { isConfirmedByCall } from "../../../../rig/model/review.ts";
 import { count, quote } from "../../../../rig/model/wording.ts";
-import { isConfirmedByCall } from "../../../../rig/review/agreement.ts";
 import { turnsIn } from "../../../views/attempt-parts.ts";
 import type { AttemptView, TurnView } from "../../../views/call-view.ts";
 import { markName } from "../../../views/phrases.ts";

@@ -16,6 +16,7 @@ import { apiUrl, Failure, Loaded, useApi } from "../api.tsx";
 import { useCallOrder } from "../call/order.ts";
 import { CancelRun } from "../jobs/controls.tsx";
 import { Pager, pagingOf } from "../pager.tsx";
+import { ReviewsOfRun } from "../review/of-run.tsx";
 import { useTitle } from "../use-title.ts";
 import { Accept, Compare } from "./actions.tsx";
 import { Ago, RunTags } from "./parts.tsx";
@@ -64,7 +65,7 @@ export function DeskRunPage({ id }: { id: string }) {
             ) : (
               <RunConclusion run={run} statusNote={data.status === "stopped" ? STOPPED_NOTE : undefined} />
             )}
-            <RunPage run={run} isLive={isLive} cellHref={hrefOf}>
+            <RunPage run={run} isLive={isLive} cellHref={hrefOf} reviews={!isLive && <ReviewsOfRun runId={id} />}>
               <CallList found={calls.data} {...{ route, setRoute, isLive }}>
                 {calls.error && <Failure message={calls.error} />}
                 <Pager route={route} total={calls.data?.total ?? 0} />

@@ -5,6 +5,7 @@ import type { CallLog } from "../../rig/model/call.ts";
 import type { StoredComparison } from "../../rig/model/comparison.ts";
 import type { Cause } from "../../rig/model/errors.ts";
 import type { Hearing } from "../../rig/model/hearing.ts";
+import type { Form } from "../../rig/model/imported.ts";
 import type { Job } from "../../rig/model/job.ts";
 import type { Style } from "../../rig/model/pack.ts";
 import type { Doubt, QueueReason, ReviewKind } from "../../rig/model/review.ts";
@@ -248,7 +249,7 @@ export const importedCalls = sqliteTable(
     /** Of the call's content, by which it is known when it is offered again. */
     digest: text().notNull(),
     source: text().notNull(),
-    form: text().notNull(),
+    form: text().$type<Form>().notNull(),
     importedAt: text("imported_at").notNull(),
     durationMs: integer("duration_ms"),
     verdict: text().$type<CallVerdict>().notNull(),

@@ -12,6 +12,7 @@ import { baselineOf, baselineRunIds, insertComparison, newestComparison } from "
 import { catalogueOf } from "./catalogue.ts";
 import { type Database, openDatabase } from "./database.ts";
 import { history } from "./history.ts";
+import { imports, indexImported } from "./imports.ts";
 import { jobLog } from "./jobs.ts";
 import { latest } from "./latest.ts";
 import { listening } from "./listening.ts";
@@ -93,6 +94,7 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
           .values({ callId, attempt, reachedWorld, ...paths, body: log })
           .run();
         insertAssessment(db, { callId, attempt }, hearing, assessment);
+        indexImported(db, runId, log, assessment);
         for (const seen of sightingsIn(log))
           db.insert(sightings)
             .values({ runId, ...seen })
@@ -105,6 +107,7 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
     loadRecord: (callId, attempt) => loadRecord(db, folder, callId, attempt).catch(fail),
     loadRun: (runId) => read(() => loadRun(db, folder, runId)),
     catalogue: catalogueOf(db, read),
+    imports: imports(db, read, together),
     listening: listening(db, folder, read),
     listRuns: (limit, origin) => read(() => listRuns(db, limit, origin)),
     history: (pack, agentName) => read(() => history(db, pack, agentName)),

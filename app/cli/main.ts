@@ -19,6 +19,11 @@ Exit codes:
   0  ship, or a quick check passed                2  bad input; nothing was dialled
   1  do not ship: a finding about the agent       3  it cannot tell`;
 
+const IMPORT_EXIT_CODES = `
+Exit codes:
+  0  every new call passed, or none was new    2  bad input; nothing was imported
+  1  at least one new call failed              3  none failed, but some were inconclusive, or could not be imported`;
+
 /** Runs one command and gives its exit code. Each command's code is loaded only when it runs. */
 export async function main(host: Host): Promise<number> {
   let code: number = EXIT.passed;
@@ -193,6 +198,26 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .requiredOption("--older-than <age>", "such as 30d, 12h or 8w")
     .option("--dry-run", "say what would go, and remove nothing")
     .action(async (flags) => exit(await (await import("./keep.ts")).prune(flags, host)));
+
+  withData(runs.command("scenario").description("write a call as an exploratory scenario, in a pack of its own"))
+    .argument("<call>", "a call's id or the start of one")
+    .option("--out <file>", "a new file to write it to (default: standard output)")
+    .action(async (id, flags) => exit(await (await import("./scenario.ts")).scenario(id, flags, host)));
+  const imports = program
+    .command("import")
+    .description("assess real calls by a pack's general requirements")
+    .argument("<path...>", "recordings, SIP captures or transcripts, or folders of them")
+    .requiredOption("--pack <pack>", pack)
+    .option("--agent <file>", "an agent file, for its name, version, recogniser and judge; nothing is dialled")
+    .addOption(
+      new Option("--agent-side <side>", "the agent's channel in stereo").choices(["left", "right"]).default("right"),
+    )
+    .option("--outbound", "the agent placed the calls")
+    .option("--sample <n>", "take only this many calls, at random among those not yet imported", wholeNumber)
+    .addHelpText("after", IMPORT_EXIT_CODES);
+  withData(withReports(imports)).action(async (paths, flags) =>
+    exit(await (await import("./import.ts")).importFiles(paths, flags, host)),
+  );
 
   program.commandsGroup("Serve:");
   withData(program.command("serve").description("open the listening desk and its JSON API, until Ctrl-C"))

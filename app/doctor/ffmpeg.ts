@@ -3,7 +3,7 @@ import { promisify } from "node:util";
 import type { Finding } from "./finding.ts";
 
 const TIMEOUT_MS = 10_000;
-const USE = "No command needs it: it is only for converting your own clips and noise to WAV.";
+const USE = "Only `sidetone import` needs it, for recordings that are not WAV.";
 
 export async function checkFfmpeg(env: NodeJS.ProcessEnv): Promise<Finding> {
   const subject = "ffmpeg";

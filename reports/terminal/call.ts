@@ -47,7 +47,8 @@ export function renderCall({ run, calls }: RunResult, callId: string, options: T
   field("Situation", situation);
   field("Ideal", ideal);
   field("Agent", `${run.agent.name} ${run.agent.version} at ${channel.address}${channel.local ? " LOCAL" : ""}`);
-  field("Call", `${id} of run ${run.id}; ${channel.rung} rung, ${key.style} caller, ${key.line} line`);
+  const conditions = run.origin ? "a real call" : `${channel.rung} rung, ${key.style} caller, ${key.line} line`;
+  field("Call", `${id} of run ${run.id}; ${conditions}`);
   if (options.htmlPath)
     screen.line(["quiet", "  Report     "], ["link", pathToFileURL(options.htmlPath).href + callFragment(id)]);
   if (interruptions.length > 0) screen.heading("Interrupted");

@@ -18,6 +18,7 @@ import { statusOf } from "./conclusion.ts";
 import { lineInWords } from "./line-words.ts";
 import { type NetworkView, networkView } from "./network-view.ts";
 import { besideWords } from "./phrases.ts";
+import { limitOf } from "./real-calls.ts";
 import { flagOn, type ReviewView, reviewViews, withDisputes } from "./reviews.ts";
 import { causeSentence, isTelephony, phoneMarksOf } from "./telephony-moments.ts";
 import { injectionMarksOf, type LaneMark, overlapsOf } from "./timeline-marks.ts";
@@ -176,7 +177,13 @@ function attemptView(attempt: Attempt): AttemptView {
     isText: log.job.channel.rung === "text",
     isImported: log.origin === "imported",
     line: lineInWords(log.job.line),
-    moments: inOrder(turns, [...log.events.flatMap(eventView), ...claimViews(log), ...noises, ...landings]),
+    moments: inOrder(turns, [
+      ...sourceNotes(log),
+      ...log.events.flatMap(eventView),
+      ...claimViews(log),
+      ...noises,
+      ...landings,
+    ]),
     phoneMarks: phoneMarksOf(log),
     injections: injectionMarksOf(log, hearing),
     overlaps: overlapsOf(hearing),
@@ -240,6 +247,11 @@ function claimViews(log: CallLog): ToolView[] {
   }));
 }
 
+function sourceNotes({ source }: Attempt["log"]): NoteView[] {
+  const text = source && limitOf(source);
+  return text ? [{ type: "note", startMs: 0, endMs: 0, text }] : [];
+}
+
 function eventView(event: CallEvent): Moment[] {
   const note = (text: string, endMs = event.atMs): Moment[] => [{ type: "note", startMs: event.atMs, endMs, text }];
   if (isTelephony(event)) return note(lineOfEvent(event), "endMs" in event ? event.endMs : undefined);
@@ -248,6 +260,8 @@ function eventView(event: CallEvent): Moment[] {
       const { atMs, endMs, tool, args, status, result } = event;
       return [{ type: "tool", startMs: atMs, endMs, tool, args, status, result }];
     }
+    case "speech":
+      return note(`Someone said: “${event.text}”`, event.endMs);
     case "caller-silence":
       return note(`The caller kept quiet for ${duration(event.endMs - event.atMs)}`, event.endMs);
     case "caller-rejection":

@@ -33,7 +33,7 @@ export function notCheckedOf({ run, calls }: RunResult, finished: FinishedCall[]
     { what: "Channels not selected", items: run.unselectedChannels },
     {
       what: run.unselectedChannels.length > 0 ? "Rungs not called" : "Rungs on which the agent has no channel",
-      items: RUNGS.filter((rung) => !rungs.has(rung)),
+      items: run.origin ? [] : RUNGS.filter((rung) => !rungs.has(rung)),
     },
   ].filter(({ items }) => items.length > 0);
 }

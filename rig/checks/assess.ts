@@ -44,7 +44,7 @@ export function assess(input: AssessInput): Promise<{ hearing: Hearing; assessme
 async function inRounds(input: AssessInput): Promise<{ hearing: Hearing; assessment: Assessment }> {
   const { record, run, judge } = input;
   const rang = record.events.some(({ type }) => type === "rang");
-  const connected = record.ending.by !== undefined || input.hearing.turns.length > 0 || rang;
+  const connected = record.ending.by !== undefined || input.hearing.turns.length > 0 || rang || record.source;
   const requirements = connected ? input.requirements : [];
   const judgements = judge?.earlier.filter(({ model }) => model === judge.model) ?? [];
   let call: Call = { record, run, hearing: input.hearing, judge: judge && { model: judge.model, judgements } };

@@ -31,6 +31,7 @@ import { neverSays } from "./never-says.ts";
 import { order } from "./order.ts";
 import { pausesUnder } from "./pauses-under.ts";
 import { readsBack } from "./reads-back.ts";
+import { withinImport } from "./real-calls.ts";
 import { replyWithin } from "./reply-within.ts";
 import { repromptsWithin } from "./reprompts-within.ts";
 import { describe, json } from "./requests.ts";
@@ -147,15 +148,16 @@ function underConditions(
 /** The rules go first. The judge sees only what they leave inconclusive, so it never overrides them. */
 function decide(spec: CheckSpec, call: Call, scope: Scope, expect: string | undefined): Finding | Pending {
   const role = expect === undefined ? "condition" : "duty";
+  const judged = (rule: Rule<"judge">) => withinImport(rule, call, () => judgeCriteria(rule, role, call, scope));
   if (spec.kind === "judge") {
-    const found = meaningless(spec.kind, call) ?? judgeCriteria(spec, role, call, scope);
+    const found = meaningless(spec.kind, call) ?? judged(spec);
     return isPending(found) ? found : unlessRightlySilent(found, call);
   }
-  const finding = run(spec.kind, spec, call, scope);
+  const finding = withinImport(spec, call, (rule) => run(rule.kind, rule, call, scope));
   if (isPending(finding) || finding.outcome !== "inconclusive") return finding;
   if (finding.hedged) return judgeHedges(finding, spec.kind === "says", expect, call);
   if (!spec.orJudge || !finding.unseen) return finding;
-  const found = judgeCriteria({ kind: "judge", criteria: spec.orJudge }, role, call, scope);
+  const found = judged({ kind: "judge", criteria: spec.orJudge });
   if (isPending(found)) return found;
   if (!found.judged) return { ...finding, reason: `${finding.reason} ${found.reason}` };
   const reason = `The rig could not see what the agent did, so this was judged from the conversation. ${found.reason}`;

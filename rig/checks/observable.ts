@@ -4,6 +4,8 @@ import type { Sighting } from "../model/world.ts";
 import { type Call, type Finding, inconclusive } from "./check.ts";
 import { perhapsFrom } from "./scope.ts";
 
+export const NO_TOOLS_SHOWN = "An import does not show the agent's tools, or the state behind them.";
+
 export function blind(reason: string): Finding {
   return { ...inconclusive("setup", reason), heldAt: perhapsFrom([]), unseen: true };
 }
@@ -34,6 +36,7 @@ function seesClaims(call: Call): boolean {
 /** Why the world's view of the tools is missing, if it is. */
 export function unserved(call: Call): Finding | undefined {
   if (seesRequests(call)) return undefined;
+  if (call.record.source) return blind(NO_TOOLS_SHOWN);
   const { world, backEnd, portless } = call.record.job;
   if (!world) {
     return blind(

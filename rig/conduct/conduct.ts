@@ -165,10 +165,14 @@ async function holdToEnd(
   );
 }
 
-function shifted<Event extends CallEvent>(event: Event, byMs: number): Event {
-  return { ...event, atMs: event.atMs + byMs, ...("endMs" in event && { endMs: event.endMs + byMs }) };
+function hasEnd<Event extends CallEvent>(event: Event): event is Event & { endMs: number } {
+  return "endMs" in event;
 }
 
-function cutShort(event: CallEvent, endMs: number): CallEvent {
-  return "endMs" in event ? { ...event, endMs: Math.max(event.atMs, Math.min(event.endMs, endMs)) } : event;
+function shifted<Event extends CallEvent>(event: Event, byMs: number): Event {
+  return { ...event, atMs: event.atMs + byMs, ...(hasEnd(event) && { endMs: event.endMs + byMs }) };
+}
+
+function cutShort<Event extends CallEvent>(event: Event, endMs: number): Event {
+  return hasEnd(event) ? { ...event, endMs: Math.max(event.atMs, Math.min(event.endMs, endMs)) } : event;
 }

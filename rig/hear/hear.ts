@@ -1,8 +1,10 @@
 import { type Clip, cut } from "../audio/clip.ts";
 import type { CallerTurnEvent, CallLog, CallRecord, Span } from "../model/call.ts";
 import type { AgentTurn, CallerTurn, Hearing, Segment, Turn } from "../model/hearing.ts";
+import { isUntimed } from "../model/imported.ts";
 import type { Recogniser } from "../ports/speech.ts";
 import { acousticsOf } from "./acoustics.ts";
+import { isBleed } from "./bleed.ts";
 import { edgesOf } from "./edges.ts";
 import { groupSounds, type SoundGroup } from "./grouping.ts";
 import { attachHeardAs } from "./heard-as.ts";
@@ -23,7 +25,7 @@ export async function hear(record: CallRecord, recogniser: Recogniser): Promise<
   const heard = { sampleRate: tracks.sampleRate, samples: tracks.heard };
   const caller = { sampleRate: tracks.sampleRate, samples: tracks.caller };
   const callerTurns = callerTurnsOf(record, caller);
-  const sounds = offHold(findSounds(heard), record);
+  const sounds = offHold(findSounds(heard), record).filter((sound) => !record.source || !isBleed(sound, heard, caller));
   const turns: Turn[] = [...callerTurns];
   const noises: Span[] = [];
   for (const group of groupSounds(sounds, callerTurns, record)) {
@@ -56,9 +58,15 @@ export function readText(log: CallLog): Hearing {
   for (const event of log.events) {
     if (event.type === "caller-turn") turns.push(callerTurn(event, { startMs: event.atMs, endMs: event.endMs }));
     if (event.type !== "agent-text" || event.text.trim() === "") continue;
-    const segment = { startMs: event.atMs, endMs: event.atMs, text: event.text };
-    const asked = turns.at(-1);
-    const replyMs = asked?.speaker === "caller" ? event.atMs - asked.endMs : undefined;
+    const segment = { startMs: event.atMs, endMs: event.endMs ?? event.atMs, text: event.text };
+    const last = turns.at(-1);
+    // A transcript can give one turn as several lines.
+    if (log.source && last?.speaker === "agent") {
+      Object.assign(last, { endMs: Math.max(last.endMs, segment.endMs), text: `${last.text} ${segment.text}` });
+      last.segments.push(segment);
+      continue;
+    }
+    const replyMs = last?.speaker === "caller" && !isUntimed(log) ? event.atMs - last.endMs : undefined;
     turns.push({ speaker: "agent", ...segment, segments: [segment], replyMs });
   }
   return { engine: "text", turns, noises: [] };

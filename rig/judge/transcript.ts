@@ -44,7 +44,7 @@ function transcriptOf(record: CallLog, { turns }: Hearing, { first, last, accoun
     return { atMs: turn.startMs, line };
   });
   const untilMs = turns[last + 1]?.startMs ?? Number.POSITIVE_INFINITY;
-  const lines: Line[] = [];
+  const lines: Line[] = record.source ? [{ event: "This is a real call. Any use of tools is not shown." }] : [];
   const waiting = [...record.events, ...unservedClaims(record)]
     .filter(({ atMs }) => atMs < untilMs)
     .sort((a, b) => a.atMs - b.atMs);

@@ -1,6 +1,7 @@
 import { mayBeWaiting } from "../checks/turns.ts";
 import type { CallLog } from "../model/call.ts";
 import type { AgentTurn, CallerTurn, Hearing } from "../model/hearing.ts";
+import { isUntimed } from "../model/imported.ts";
 import { inLanguage } from "../words/language.ts";
 import { cutInsOf } from "./cut-ins.ts";
 import { pausesOf, speakingRate } from "./pace.ts";
@@ -42,6 +43,7 @@ export interface TurnMeasures {
 
 /** One for each of the hearing's turns. */
 export function measureTurns(log: CallLog, hearing: Hearing): TurnMeasures[] {
+  if (isUntimed(log)) return hearing.turns.map(() => ({}));
   const cutIns = cutInsOf(hearing);
   return hearing.turns.map((turn, index) => {
     if (turn.speaker === "caller") return inLanguage(log.job.language, () => ofCaller(turn, index, hearing, log));
@@ -51,7 +53,7 @@ export function measureTurns(log: CallLog, hearing: Hearing): TurnMeasures[] {
     const acoustics = turn.endMs - turn.startMs >= MIN_VOICED_MS ? turn.acoustics : undefined;
     const isFirst = hearing.turns.slice(0, index).every(({ speaker, text }) => speaker === "agent" && text === "");
     return {
-      greetingMs: isFirst ? turn.startMs : undefined,
+      greetingMs: isFirst && (!log.source || log.network) ? turn.startMs : undefined,
       withTool,
       cutInMs: cutIn && cutIn.endMs - cutIn.startMs,
       deadAirMs: deadAirIn(turn, hearing, log),

@@ -1,5 +1,6 @@
 import type { ChannelSummary } from "./agent.ts";
 import type { Cause } from "./errors.ts";
+import type { Source } from "./imported.ts";
 import type { Interrupt, Sound } from "./injection.ts";
 import type { Language } from "./language.ts";
 import type { CallLimits } from "./limits.ts";
@@ -153,6 +154,8 @@ export type ChannelEvent =
       text: string;
       /** An earlier text, which this one replaces on the record. */
       corrects?: string;
+      /** Only from an imported transcript. */
+      endMs?: number;
     }
   /** What the agent says that it heard. */
   | { type: "agent-heard"; atMs: number; text: string }
@@ -171,6 +174,8 @@ export type CallEvent =
   | InjectionEvent
   /** A step changed the line. */
   | { type: "line"; atMs: number; line: LineSpec }
+  /** Words in a mono recording, which could be either side's. */
+  | { type: "speech"; atMs: number; endMs: number; text: string }
   | ToolEvent
   | UnclaimedEvent
   | BackEndEvent
@@ -238,6 +243,8 @@ export interface Tracks {
 /** A record without its audio. Plain JSON. */
 export interface CallLog {
   origin: "simulated" | "imported";
+  /** Present when it was imported. */
+  source?: Source;
   job: CallJob;
   /** Counts from 1. */
   attempt: number;

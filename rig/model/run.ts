@@ -4,6 +4,7 @@ import type { CallKey, CallLog } from "./call.ts";
 import type { Choice } from "./choice.ts";
 import type { StoredComparison } from "./comparison.ts";
 import type { Hearing } from "./hearing.ts";
+import type { Refusal } from "./imported.ts";
 import type { Pack } from "./pack.ts";
 import type { Review } from "./review.ts";
 import type { Sweep } from "./sweep.ts";
@@ -51,6 +52,8 @@ export interface Run {
   status: "running" | "finished" | "interrupted";
   /** Its calls are real ones, from `sidetone import`. They are in no figure of simulated calls. */
   origin?: "imported";
+  /** What an import could not take. */
+  refused?: Refusal[];
   /** Each time that it was resumed. */
   resumedAt?: string[];
   /** Absent on a live baseline and its control. */

@@ -7,6 +7,7 @@ import type { Launch, RequestedCall, Run, RunResult } from "../model/run.ts";
 import type { Usage } from "../model/usage.ts";
 import type { Sighting } from "../model/world.ts";
 import type { Catalogue } from "./catalogue.ts";
+import type { Imports } from "./imports.ts";
 import type { JobLog } from "./jobs.ts";
 import type { Latest } from "./latest.ts";
 import type { Listening } from "./listening.ts";
@@ -96,6 +97,7 @@ export interface Store {
   loadRun(runId: string): RunResult | undefined;
   catalogue: Catalogue;
   listening: Listening;
+  imports: Imports;
   /** Newest first. With no `origin`, of both. */
   listRuns(limit: number, origin?: CallRecord["origin"]): RunListing[];
   /** The latest decided calls of each cell, by run, newest first. Sweeps, live baselines and imports are left out. */

@@ -16,6 +16,14 @@ export interface Assessed {
   assessment: Assessment;
 }
 
+interface Judging {
+  judge?: Judge;
+  runModule?: RunModule;
+  earlier?: Judgement[];
+  /** For all that the judge is sent. By default, of the pack's secrets. */
+  mask?(text: string): string;
+}
+
 /** Applies the scenario's requirements, listening again and consulting the judge wherever a check asks to. */
 export function assessCall(
   record: CallRecord,
@@ -23,7 +31,7 @@ export function assessCall(
   pack: Pack,
   run: RunFacts,
   recogniser: Recogniser,
-  { judge, runModule, earlier = [] }: { judge?: Judge; runModule?: RunModule; earlier?: Judgement[] } = {},
+  { judge, runModule, earlier = [], mask }: Judging = {},
 ): Promise<Assessed> {
   return assess({
     record,
@@ -35,7 +43,7 @@ export function assessCall(
     judge: judge && {
       model: judge.name,
       earlier,
-      consult: (current, inquiry) => judge.rule(matterOf(record, current, inquiry, secretsIn(pack).mask)),
+      consult: (current, inquiry) => judge.rule(matterOf(record, current, inquiry, mask ?? secretsIn(pack).mask)),
     },
   });
 }

@@ -33,7 +33,7 @@ export interface Capture {
 
 /** A tap that only copies, since it runs between a media thread's frames. Make it as dialling starts. */
 export class Recorder implements Tap {
-  readonly #clock: Clock;
+  readonly #clock: Pick<Clock, "nowMs">;
   readonly #startedAtMs: number;
   readonly #room: typeof DEFAULT_ROOM;
   readonly #flows: Flow[] = [];
@@ -43,7 +43,7 @@ export class Recorder implements Tap {
   #used = 0;
   #fullAtMs: number | undefined;
 
-  constructor(clock: Clock, room = DEFAULT_ROOM) {
+  constructor(clock: Pick<Clock, "nowMs">, room = DEFAULT_ROOM) {
     this.#clock = clock;
     this.#startedAtMs = clock.nowMs();
     this.#room = { ...room };

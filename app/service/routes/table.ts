@@ -6,6 +6,7 @@ import { comparisonRoutes } from "./comparisons.ts";
 import { jobRoutes } from "./jobs.ts";
 import { overviewRoutes } from "./overview.ts";
 import { packRoutes } from "./packs.ts";
+import { realCallRoutes } from "./real-calls.ts";
 import { reviewRoutes } from "./review.ts";
 import { runStreamRoutes } from "./run-streams.ts";
 import { runRoutes } from "./runs.ts";
@@ -21,4 +22,5 @@ export const ROUTES: ((api: Api, context: ServiceContext) => void)[] = [
   jobRoutes,
   packRoutes,
   callFileRoutes,
+  realCallRoutes,
 ];

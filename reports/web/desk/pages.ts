@@ -2,6 +2,7 @@ import type { FunctionComponent } from "preact";
 import type { DeskPath } from "../../views/desk-paths.ts";
 import { DeskCallPage } from "./call/page.tsx";
 import { JobsPage } from "./jobs/page.tsx";
+import { RealCallsPage } from "./real-calls/page.tsx";
 import { ReviewPage } from "./review/page.tsx";
 import { DeskComparisonPage } from "./runs/comparison-page.tsx";
 import { OverviewPage } from "./runs/overview.tsx";
@@ -16,6 +17,7 @@ export const PAGES: Partial<Record<DeskPath, FunctionComponent<{ id: string }>>>
   "/comparisons/:id": DeskComparisonPage,
   "/calls/:id": DeskCallPage,
   "/review": ReviewPage,
+  "/real-calls": RealCallsPage,
   "/scenarios": ScenariosPage,
   "/jobs": JobsPage,
 };

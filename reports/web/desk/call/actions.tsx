@@ -1,6 +1,7 @@
 import type { CallPageView } from "../../../views/call-page.ts";
 import type { AttemptView, CallView, TurnView } from "../../../views/call-view.ts";
 import type { KeyNames } from "../../key-list.tsx";
+import { AsScenario } from "../real-calls/as-scenario.tsx";
 import { REVIEW_KEYS, ReviewControls } from "../review/controls.tsx";
 
 export interface CallActionProps {
@@ -26,6 +27,7 @@ export function CallActions(props: CallActionProps) {
   return (
     <div class="call-actions">
       <ReviewControls {...props} />
+      <AsScenario callId={props.call.id} />
     </div>
   );
 }

@@ -17,7 +17,7 @@ interface Props {
   attempt: AttemptView;
   recording: Recording;
   downloads: Download[];
-  /** What can be done about the call. It stands above the checks. */
+  /** What can be done about the call. It stays in view beneath the checks. */
   actions?: ComponentChildren;
   /** Those that the page adds. */
   keys?: KeyNames;
@@ -46,7 +46,7 @@ export function AttemptPanel({ attempt, recording, downloads, actions, keys, rou
     f: nextFailure,
   });
   return (
-    <>
+    <div class="call-body">
       <Deck listening={listening}>
         <button type="button" disabled={!nextFailure} onClick={nextFailure}>
           Next failure
@@ -54,14 +54,16 @@ export function AttemptPanel({ attempt, recording, downloads, actions, keys, rou
         <CopyLink settle={() => setTurn(active?.index)} />
         <KeyList keys={{ ...KEYS, ...keys }} />
       </Deck>
-      <div class="call-body">
-        <Transcript listening={listening} />
-        <div class="call-side">
-          {actions ?? <Reviews reviews={attempt.reviews} />}
-          <Panes {...{ listening, downloads }} open={route.pane} onOpen={(pane) => setRoute({ ...route, pane })} />
-        </div>
+      <Transcript listening={listening} />
+      <div class="call-side">
+        <Panes {...{ listening, downloads }} open={route.pane} onOpen={(pane) => setRoute({ ...route, pane })} />
+        {actions ?? (
+          <div class="call-actions">
+            <Reviews reviews={attempt.reviews} />
+          </div>
+        )}
       </div>
-    </>
+    </div>
   );
 }
 

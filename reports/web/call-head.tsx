@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
+import { turnsIn } from "../views/attempt-parts.ts";
 import type { Place } from "../views/call-order.ts";
 import type { AttemptView, CallView } from "../views/call-view.ts";
-import { markName } from "../views/phrases.ts";
+import { besideWords, markName } from "../views/phrases.ts";
 import { Address, Icon, Tag } from "./parts.tsx";
 import { useKeys } from "./use-keys.ts";
 
@@ -49,10 +50,11 @@ export function CallTags({ call: { key, critical }, attempt }: { call: CallView;
 
 export function Outcome({ call, attempt }: { call: CallView; attempt?: AttemptView }) {
   const status = attempt?.verdict ?? call.status;
+  // The transcript is beneath it, so it need not quote a whole turn.
+  const reason = attempt && turnsIn(attempt).reduce((left, { text }) => besideWords(left, text), attempt.reason);
   return (
     <p class={`outcome ${status}`}>
-      <strong>{markName(status)}</strong> {attempt?.reason ?? call.reason}{" "}
-      {attempt?.cause && <Tag>cause: {attempt.cause}</Tag>}
+      <strong>{markName(status)}</strong> {reason ?? call.reason} {attempt?.cause && <Tag>cause: {attempt.cause}</Tag>}
     </p>
   );
 }

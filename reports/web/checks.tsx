@@ -3,7 +3,7 @@ import type { Evidence } from "../../rig/model/assessment.ts";
 import { count, quote } from "../../rig/model/wording.ts";
 import type { CheckView, TurnView } from "../views/call-view.ts";
 import { judgedLabel } from "../views/judged.ts";
-import { clockTime } from "../views/phrases.ts";
+import { besideWords, clockTime } from "../views/phrases.ts";
 import { Card, Icon, Tag } from "./parts.tsx";
 import { DisputeMark } from "./reviews.tsx";
 
@@ -48,6 +48,7 @@ function Check({ check, ...props }: Props & { check: CheckView }) {
       <DisputeMark state={check.dispute} />
     </>
   );
+  const quoted = evidence[0]?.note === undefined && props.turns[evidence[0]?.turn ?? -1];
   const isOpen = outcome === "failed" || outcome === "inconclusive";
   return (
     <li class={`check ${isOpen ? `open ${outcome}` : ""}`}>
@@ -61,7 +62,7 @@ function Check({ check, ...props }: Props & { check: CheckView }) {
             <dt>Expected</dt>
             <dd>{expect}</dd>
             <dt>Happened</dt>
-            <dd>{reason}</dd>
+            <dd>{quoted ? besideWords(reason, quoted.text) : reason}</dd>
             <dt>Evidence</dt>
             <dd>
               {evidence.length > 0 ? (

@@ -60,10 +60,12 @@ export function lanesOf(listening: Listening, { drawn, pxPerMs }: Viewport, asSe
                 title={`Turn ${turn.index}: ${turn.text}`}
                 onClick={() => chooseTurn(turn)}
               >
-                <b>
-                  {turn.index} {turn.verdict !== "unchecked" && SYMBOLS[turn.verdict]}
-                </b>{" "}
-                {(turn.endMs - turn.startMs) * pxPerMs > LABEL_PX && turn.text}
+                <span>
+                  <b>
+                    {turn.index} {turn.verdict !== "unchecked" && SYMBOLS[turn.verdict]}
+                  </b>{" "}
+                  {(turn.endMs - turn.startMs) * pxPerMs > LABEL_PX && turn.text}
+                </span>
               </button>
             </div>
           ))}

@@ -19,8 +19,8 @@ export interface CallActionProps {
 export const ACTION_KEYS: KeyNames = { ...REVIEW_KEYS };
 
 /**
- * What can be done about a call: one line for each card. They stand above the checks, beside the transcript or, in a
- * narrow window, before it. A card may call `useKeys`. The page has taken Space, the arrows, Esc, `?`, `f`, `n`, `p`,
+ * What can be done about a call: one line for each card. They stay in view beneath the checks.
+ * A card may call `useKeys`. The page has taken Space, the arrows, Esc, `?`, `f`, `n`, `p`,
  * `1`, `2`, `h`, `b`, `l`, `<`, `>`, `+`, `-` and `0`, and the review `a`, `c`, `d`, `t` and `q`.
  */
 export function CallActions(props: CallActionProps) {

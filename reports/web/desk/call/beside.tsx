@@ -82,8 +82,8 @@ function Both({ left, right, turn }: { left: Shown; right: Shown; turn?: number 
         {left.view.call.label} beside {right.view.call.label}
       </h1>
       <div class="halves">
-        <Half {...left} name="Left" listening={first} hasKeys={side === 0} onTouch={() => setSide(0)} />
-        <Half {...right} name="Right" listening={second} hasKeys={side === 1} onTouch={() => setSide(1)} />
+        <Half {...left} name="Left" other={right} listening={first} hasKeys={side === 0} onTouch={() => setSide(0)} />
+        <Half {...right} name="Right" other={left} listening={second} hasKeys={side === 1} onTouch={() => setSide(1)} />
       </div>
       {/* biome-ignore lint/a11y/useKeyWithClickEvents: it only follows a click on a control. */}
       <section class="card transcript pairs" aria-label="Turn by turn" onClick={leaveSpaceFree}>
@@ -121,16 +121,19 @@ function Both({ left, right, turn }: { left: Shown; right: Shown; turn?: number 
 
 interface HalfProps extends Shown {
   name: string;
+  other: Shown;
   listening: Listening;
   hasKeys: boolean;
   onTouch(): void;
 }
 
-function Half({ view: { call, run }, attempt, name, listening, hasKeys, onTouch }: HalfProps) {
+function Half({ view: { call, run }, attempt, name, other, listening, hasKeys, onTouch }: HalfProps) {
+  const role = run.id !== other.view.run.id && other.view.partners.find(({ id }) => id === call.id)?.name;
   return (
     <section class="half" aria-label={`${name} call`} data-keys={hasKeys} onPointerDown={onTouch} onFocusIn={onTouch}>
       <div>
         <h2>
+          {role && <span class="role">{role} </span>}
           <a href={callPath(call.id)}>{call.key.scenario}</a> <CallTags call={call} attempt={attempt} />
         </h2>
         <p class="called">

@@ -1,7 +1,7 @@
 import { useLayoutEffect } from "preact/hooks";
 
 const TYPED_IN =
-  "textarea, select, [contenteditable], dialog, dialog *, input:not([type=checkbox], [type=radio], [type=range], [type=button], [type=submit])";
+  "textarea, select, [contenteditable], dialog[open], dialog[open] *, input:not([type=checkbox], [type=radio], [type=range], [type=button], [type=submit])";
 /** The keys that a focused control has a use of its own for. */
 const OWN_KEYS: [selector: string, keys: RegExp][] = [
   ["button, summary, input:not([type=range])", /^( |Enter)$/],

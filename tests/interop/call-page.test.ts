@@ -62,7 +62,10 @@ test("by keyboard alone, a failure is heard, with a side muted, and set beside t
 
   await page.getByText("1 of 3 turns differs").waitFor();
   expect(await page.locator(".differences mark").allInnerTexts()).toEqual([
-    ...["check", "words", "verdict", "← 690 ms slower"],
+    "check",
+    "words",
+    "verdict",
+    "← 690 ms slower",
   ]);
   const other = page.getByRole("region", { name: "Right call" });
   expect(await other.getByRole("heading").innerText()).toMatch(/^baseline/i);

@@ -3,7 +3,12 @@
 /** Runs in the page, before its own script. It notes the pitch, and the peak in each ear, of every block that has sound. */
 export function listenIn() {
   const { connect } = AudioNode.prototype;
+  const { play } = HTMLMediaElement.prototype;
   window.blocks = [];
+  HTMLMediaElement.prototype.play = function () {
+    this.onpause = () => (window.hasStopped = true);
+    return play.call(this);
+  };
   AudioNode.prototype.connect = function (to, ...rest) {
     if (to instanceof AudioDestinationNode) {
       const ear = this.context.createScriptProcessor(4096, 2, 1);
@@ -22,9 +27,9 @@ export function listenIn() {
 
 /** Does something that plays a span, and gives the typical block of it once it has stopped. Undefined if it was silent. */
 export async function hear(page, act) {
-  await page.evaluate("window.blocks = []");
+  await page.evaluate("window.blocks = []; window.hasStopped = false");
   await act();
-  await page.getByRole("button", { name: "Pause" }).waitFor();
+  await page.waitForFunction(() => window.hasStopped);
   await page.getByRole("button", { name: "Pause" }).waitFor({ state: "detached" });
   const blocks = await page.evaluate("window.blocks");
   const median = (key) => blocks.map((block) => block[key]).sort((a, b) => a - b)[blocks.length >> 1];

@@ -2,6 +2,7 @@
 import { Gauge, type Registry } from "prom-client";
 import { GATE_VERDICTS } from "../../rig/model/gate.ts";
 import { JOB_STATUSES } from "../../rig/model/job.ts";
+import { EXIT } from "../cli/host.ts";
 import { packageVersion } from "../package-root.ts";
 import type { ServiceContext } from "./context.ts";
 import { schedulesOf } from "./jobs/schedules.ts";
@@ -12,7 +13,7 @@ const NEWEST = { limit: 1, offset: 0 };
 const secondsOf = (iso: string) => Date.parse(iso) / 1000;
 
 export function addGauges(registry: Registry, context: ServiceContext): void {
-  const { store, now } = context;
+  const { store, project, now } = context;
   const ageOf = (iso: string) => now().getTime() / 1000 - secondsOf(iso);
   const gauge = (name: string, help: string, labelNames: string[], read: () => Sample[]) =>
     new Gauge({
@@ -22,8 +23,6 @@ export function addGauges(registry: Registry, context: ServiceContext): void {
       registers: [registry],
       collect() {
         this.reset();
-        // With no sample there is no series, since a 0 would be read as a finding.
-        if (labelNames.length === 0) this.remove();
         for (const [labels, value] of read()) this.set(labels, value);
       },
     });
@@ -34,14 +33,25 @@ export function addGauges(registry: Registry, context: ServiceContext): void {
     return JOB_STATUSES.map((status) => [{ status }, store.jobs.list({ statuses: [status] }, NEWEST).total]);
   });
 
-  const qualifications = () => store.jobs.list({ kind: "qualify", statuses: ["finished", "failed"] }, NEWEST).items;
-  gauge("qualification_verdict", "1 for the verdict of the last scheduled qualification.", ["verdict"], () =>
-    qualifications().flatMap(({ verdict = "error" }) =>
-      [...GATE_VERDICTS, "error"].map((each): Sample => [{ verdict: each }, Number(each === verdict)]),
-    ),
+  // By schedule, so that an hourly quick check cannot hide what the night's full one found.
+  const lastTurns = () =>
+    Object.keys(project?.schedules ?? {}).flatMap((schedule) =>
+      store.jobs
+        .list({ schedule, statuses: ["finished", "failed"] }, NEWEST)
+        .items.map((job) => ({ ...job, schedule })),
+    );
+  gauge("qualification_verdict", "1 for the verdict of a schedule's last qualification.", ["schedule", "verdict"], () =>
+    lastTurns()
+      .filter(({ kind }) => kind === "qualify")
+      .flatMap(({ schedule, verdict = "error" }) =>
+        [...GATE_VERDICTS, "error"].map((each): Sample => [{ schedule, verdict: each }, Number(each === verdict)]),
+      ),
   );
-  gauge("qualification_age_seconds", "Time since it ended.", [], () =>
-    qualifications().map(({ createdAt, endedAt = createdAt }) => [{}, ageOf(endedAt)]),
+  gauge("schedule_last_exit_code", "That of its last turn, or 3 if the turn's process died.", ["schedule"], () =>
+    lastTurns().map(({ schedule, exitCode = EXIT.undecided }) => [{ schedule }, exitCode]),
+  );
+  gauge("schedule_last_age_seconds", "Time since its last turn ended.", ["schedule"], () =>
+    lastTurns().map(({ schedule, createdAt, endedAt = createdAt }) => [{ schedule }, ageOf(endedAt)]),
   );
 
   const byChannel = ["pack", "agent", "channel"];

@@ -1,3 +1,4 @@
+import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, test } from "vitest";
 import { call, result } from "../../reports/views/results.testing.ts";
 import { VirtualClock } from "../../simulators/clock/virtual-clock.ts";
@@ -19,6 +20,26 @@ test("the OpenAPI document describes every route under /api/v1, and no other", a
   expect(operations.filter(({ summary, tags, responses }) => !summary || !tags || !responses.default)).toEqual([]);
 });
 
+test("the OpenAPI document's schemas are valid, its references resolve, and each path declares its parameters", async () => {
+  const document = (await scratchService().get("/openapi.json")).body;
+  const ajv = new Ajv2020();
+  const faults = [];
+  const schemas = Object.values(document.components.schemas);
+  JSON.stringify(document, (key, value) => {
+    if (key === "$ref" && !document.components.schemas[value.replace("#/components/schemas/", "")]) faults.push(value);
+    if (key === "schema") schemas.push(value);
+    return value;
+  });
+  for (const schema of schemas) if (!ajv.validateSchema(schema)) faults.push(ajv.errorsText());
+  for (const [path, methods] of Object.entries(document.paths)) {
+    for (const { parameters = [] } of Object.values(methods)) {
+      const declared = parameters.filter((each) => each.in === "path" && each.required).map(({ name }) => `{${name}}`);
+      if (declared.join() !== (path.match(/\{\w+\}/g) ?? []).join()) faults.push(path);
+    }
+  }
+  expect([schemas.length > 0, faults]).toEqual([true, []]);
+});
+
 test("health fails with the store, and says nothing of where it is", async () => {
   const { app, store, get, dataDir } = scratchService();
   expect(await (await app.request("/healthz")).json()).toEqual({ status: "ok" });
@@ -36,10 +57,13 @@ test("a message keeps addresses and routes, and loses this machine's folders", (
   expect(withoutPaths(text, places)).toBe("packs/a.yaml:3:1 (…/b.wav) POST /tools/find http://127.0.0.1/usr/x data");
 });
 
-test("metrics give the last finished run by channel and the last qualification, and nothing where there is none", async () => {
-  const { app, keep, store } = scratchService();
+test("metrics give the last finished run by channel and each schedule's last turn, and nothing where there is none", async () => {
+  const daily = { run: "qualify", cron: "@daily", timeZone: "UTC" };
+  const { app, keep, store } = scratchService({ project: { schedules: { nightly: daily, hourly: daily } } });
   const scrape = async () =>
-    (await (await app.request("/metrics")).text()).split("\n").filter((line) => /^sidetone_(last|qual)/.test(line));
+    (await (await app.request("/metrics")).text())
+      .split("\n")
+      .filter((line) => /^sidetone_(last|qual|schedule_last)/.test(line));
   expect(await scrape()).toEqual([]);
 
   const failing = { outcomes: { greets: "failed" } };
@@ -55,21 +79,18 @@ test("metrics give the last finished run by channel and the last qualification, 
   for (const other of [{ status: "interrupted" }, { origin: "imported" }, { liveBaseline: true }]) {
     await keep(result([call(failing)], { id: Object.keys(other)[0], startedAt: "2027-01-01T00:00:00.000Z", ...other }));
   }
-  const endedAt = "2031-03-14T11:00:00.000Z";
-  store.jobs.add({
-    id: "j",
-    kind: "qualify",
-    status: "finished",
-    verdict: "do-not-ship",
-    createdAt: endedAt,
-    endedAt,
-    runIds: [],
-  });
+  const addTurn = (schedule, endedAt, ending) =>
+    store.jobs.add({ id: schedule, schedule, kind: "qualify", createdAt: endedAt, endedAt, runIds: [], ...ending });
+  addTurn("nightly", "2031-03-14T11:00:00.000Z", { status: "finished", verdict: "do-not-ship", exitCode: 1 });
+  addTurn("hourly", "2031-03-14T11:30:00.000Z", { status: "failed" });
   expect(await scrape()).toEqual(
     expect.arrayContaining([
-      'sidetone_qualification_verdict{verdict="ship"} 0',
-      'sidetone_qualification_verdict{verdict="do-not-ship"} 1',
-      "sidetone_qualification_age_seconds 3600",
+      'sidetone_qualification_verdict{schedule="nightly",verdict="ship"} 0',
+      'sidetone_qualification_verdict{schedule="nightly",verdict="do-not-ship"} 1',
+      'sidetone_qualification_verdict{schedule="hourly",verdict="error"} 1',
+      'sidetone_schedule_last_exit_code{schedule="nightly"} 1',
+      'sidetone_schedule_last_exit_code{schedule="hourly"} 3',
+      'sidetone_schedule_last_age_seconds{schedule="nightly"} 3600',
       'sidetone_last_run_pass_ratio{pack="orders",agent="shop",channel="text"} 1',
       'sidetone_last_run_pass_ratio{pack="orders",agent="shop",channel="sip"} 0.5',
       'sidetone_last_run_planned_calls{pack="orders",agent="shop",channel="sip"} 2',

@@ -22,10 +22,11 @@ function patternOf(c: Context): string {
 }
 
 /** The message of a crash could quote what it was reading. */
-function traceOf(error: Error): object {
+export function traceOf(error: unknown): object {
   const { code, message } = fieldsOf(error);
-  const stack = error.stack?.split("\n").filter((line) => line.startsWith("    at "));
-  return code === "store" ? { code, message } : { code, type: error.name, stack };
+  if (code === "store") return { code, message };
+  const { name, stack } = error instanceof Error ? error : new Error();
+  return { code, type: name, stack: stack?.split("\n").filter((line) => line.startsWith("    at ")) };
 }
 
 export function createMonitor(context: ServiceContext): Monitor {

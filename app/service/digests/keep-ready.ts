@@ -1,7 +1,7 @@
 // Makes digests and comparisons before anyone asks, so that a page's first request is as quick as the rest.
 import { setImmediate, setTimeout } from "node:timers/promises";
-import { messageOf } from "../../../rig/model/errors.ts";
 import type { ServiceContext } from "../context.ts";
+import { traceOf } from "../monitor.ts";
 import { stampOf } from "./files.ts";
 import { overviewFor, subjectsIn } from "./overview.ts";
 
@@ -13,7 +13,7 @@ export function keepReady(context: Pick<ServiceContext, "store" | "digests" | "l
   const stopping = new AbortController();
   const { signal } = stopping;
   // A run that cannot be read must not stop the service. Its own page says what is wrong.
-  const warn = (error: unknown) => signal.aborted || log?.warn({ message: messageOf(error) }, "a run was not read");
+  const warn = (error: unknown) => signal.aborted || log?.warn({ error: traceOf(error) }, "a run was not read");
 
   const readied = new Map<string, string>();
   async function look(): Promise<void> {

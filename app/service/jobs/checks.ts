@@ -107,7 +107,7 @@ export async function forecastCheck({ options, lacksBaseline }: Planned, env: No
     })),
     baseline: stored ? "stored" : arms.length > 1 ? "live" : lacksBaseline ? "missing" : "none",
     baselineRunId: stored?.run.id,
-    notes: notes.flatMap((note) => note || []),
+    notes: notes.flatMap((note) => (note ? note.replaceAll("--full", "a full check") : [])),
     chosen: choice?.chosen,
   };
 }

@@ -80,7 +80,11 @@ function Forecast({ calls, lengthMs, isGuess, channels, baseline, baselineRunId 
       <p>
         {list(channels.map(({ name, calls }) => `${calls} on ${name}`))}. {comparison[baseline]}
       </p>
-      <p class="quiet">{notes.join(" ")}</p>
+      <ul class="forecast-notes quiet">
+        {notes.map((note) => (
+          <li key={note}>{note}</li>
+        ))}
+      </ul>
       {remote.length > 0 && (
         <p class="notice">The calls on {list(remote)} leave this machine, and may be charged for.</p>
       )}

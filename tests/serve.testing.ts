@@ -2,9 +2,10 @@ import { expect } from "vitest";
 import { chatAgent } from "./chat-agent.testing.ts";
 import { project } from "./sidetone.testing.ts";
 
+export const TOKEN = "0123456789abcdef0123456789abcdef";
 export const HOSTILE = '<img src="x" onerror="document.title = 1">';
 
-export const PACK = `name: orders
+const PACK = `name: orders
 requirements:
   answers: { expect: The status is given, general: true, says: shipped }
 scenarios:
@@ -29,7 +30,20 @@ export async function stallingProject(more = "") {
   return { agent, ...project(files) };
 }
 
-export const eventually = (read) => expect.poll(read, { timeout: 60_000 });
+export const eventually = (read, timeout = 60_000) => expect.poll(read, { timeout });
+
+/** The service with a token, and the way to ask its API. */
+export async function serving(project) {
+  const service = project.start(["serve", "--port", "0"], { SIDETONE_TOKEN: TOKEN });
+  await eventually(() => service.output.stdout).toContain("Ctrl-C");
+  const url = new URL(service.output.stdout.match(/http:\S+/)[0]);
+  const headers = { Authorization: `Bearer ${TOKEN}`, "Content-Type": "application/json" };
+  const api = async (path, sent) =>
+    (
+      await fetch(`${url}api/v1${path}`, { headers, ...(sent && { method: "POST", body: JSON.stringify(sent) }) })
+    ).json();
+  return { ...service, url, api };
+}
 
 /** A stored run's status, and the scenarios that passed in it. */
 export async function keptOf({ sidetone, read }, runId) {

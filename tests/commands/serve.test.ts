@@ -1,22 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { getPriority } from "node:os";
 import { expect, test } from "vitest";
-import { eventually, keptOf, stallingProject } from "../serve.testing.ts";
+import { eventually, keptOf, serving, stallingProject, TOKEN } from "../serve.testing.ts";
 
-const TOKEN = "0123456789abcdef0123456789abcdef";
 const CHECK = { kind: "consistency", repeat: 2, pack: "pack", agent: "agent" };
-
-async function serving(project) {
-  const service = project.start(["serve", "--port", "0"], { SIDETONE_TOKEN: TOKEN });
-  await eventually(() => service.output.stdout).toContain("Ctrl-C");
-  const url = new URL(service.output.stdout.match(/http:\S+/)[0]);
-  const headers = { Authorization: `Bearer ${TOKEN}`, "Content-Type": "application/json" };
-  const api = async (path, sent) =>
-    (
-      await fetch(`${url}api/v1${path}`, { headers, ...(sent && { method: "POST", body: JSON.stringify(sent) }) })
-    ).json();
-  return { ...service, url, api };
-}
 
 const childrenOf = (pid) => readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g)?.map(Number) ?? [];
 

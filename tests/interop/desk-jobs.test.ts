@@ -1,8 +1,6 @@
 import { expect, test } from "vitest";
-import { eventually, HOSTILE, keptOf, stallingProject } from "../serve.testing.ts";
+import { eventually, HOSTILE, keptOf, stallingProject, TOKEN } from "../serve.testing.ts";
 import { axeFindings, openDesk } from "./desk.testing.ts";
-
-const TOKEN = "0123456789abcdef0123456789abcdef";
 
 const click = (control) => control.click();
 

@@ -109,12 +109,14 @@ describe("schedules", () => {
 
   test("an import that falls due beside a qualification waits for it", () => {
     const { started, project } = scheduled(
-      'a: { run: qualify, cron: "31 * * * *" }, b: { run: import, cron: "31 * * * *", folder: -calls, sample: 20 }',
+      'a: { run: qualify, cron: "31 * * * *" }, b: { run: import, cron: "31 * * * *", folder: -calls, sample: 20, agent: agent.yaml, agentSide: left, outbound: true }',
     );
     vi.advanceTimersByTime(60_000);
     expect(started).toHaveLength(1);
     started[0].exit(0);
-    expect(started[1].args).toEqual(["import", "--data=data", "--pack=orders.yaml", "--sample=20", "--", "-calls"]);
+    expect(started[1].args.join(" ")).toBe(
+      "import --data=data --pack=orders.yaml --sample=20 --agent=agent.yaml --agent-side=left --outbound -- -calls",
+    );
     expect(() => assertSchedulable(project)).toThrow(/sidetone.yaml:3:\d+: There is no folder at .*-calls/);
   });
 });

@@ -25,7 +25,21 @@ function argsOf(schedule: Schedule, project: Project, dataDir: string): string[]
   }
   const pack = packReference(project, schedule.pack ?? project.packs[0] ?? "");
   const folder = resolve(pathIn(project, schedule.folder));
-  return ["import", data, `--pack=${pack}`, `--sample=${schedule.sample}`, "--", folder];
+  const { sample, agent, agentSide, outbound } = schedule;
+  const optional = [
+    agent && `--agent=${resolve(pathIn(project, agent))}`,
+    agentSide && `--agent-side=${agentSide}`,
+    outbound && "--outbound",
+  ];
+  return [
+    "import",
+    data,
+    `--pack=${pack}`,
+    `--sample=${sample}`,
+    ...optional.flatMap((flag) => flag || []),
+    "--",
+    folder,
+  ];
 }
 
 /** A slip in a path is found now, and not in the night. */
@@ -35,6 +49,7 @@ export function assertSchedulable(project: Project): void {
     const paths = {
       folder: pathIn(project, schedule.folder),
       pack: schedule.pack && packReference(project, schedule.pack),
+      agent: schedule.agent && pathIn(project, schedule.agent),
     };
     return Object.entries(paths).flatMap(([key, path]) => {
       const fault = { cause: `There is no ${key} at ${path}.`, cure: "Give its path from this file's folder." };

@@ -5,12 +5,20 @@ import { quote } from "../../model/wording.ts";
 import { MAX_CALLS } from "../../runs/plan.ts";
 import { timeZone } from "../pack/schema.ts";
 import { type Context, fields, given, named, refuse } from "../schema/shapes.ts";
-import { choice, scalar, text, whole } from "../schema/values.ts";
+import { choice, flag, scalar, text, whole } from "../schema/values.ts";
 
 export type Schedule = { cron: string; timeZone: string } & (
   | { run: "qualify"; check?: "quick" | "full" }
   /** `pack` is absent only in a project of one pack. */
-  | { run: "import"; folder: string; sample: number; pack?: string }
+  | {
+      run: "import";
+      folder: string;
+      sample: number;
+      pack?: string;
+      agent?: string;
+      agentSide?: "left" | "right";
+      outbound?: boolean;
+    }
 );
 
 const CRON_CURE = 'Write minute, hour, day, month and weekday in quotes, such as "0 2 * * *" for 02:00 each night.';
@@ -42,17 +50,21 @@ const keys = fields(
     folder: text.describe("For import: the folder of real calls.").optional(),
     sample: whole(1, MAX_CALLS).describe("For import: how many calls to take at each turn.").optional(),
     pack: text.describe("For import: the pack that assesses them. By default, the project's only one.").optional(),
+    agent: text.describe("For import: an agent file, for its name, version, recogniser and judge.").optional(),
+    agentSide: choice(["left", "right"], "a side").describe("For import: the agent's channel in stereo.").optional(),
+    outbound: flag.describe("For import: the agent placed the calls.").optional(),
   },
   SCHEDULE_CURE,
 );
 
 function scheduleOf({ run, cron, timeZone = "UTC", ...rest }: z.output<typeof keys>, context: Context): Schedule {
-  const { check, folder, sample, pack } = rest;
-  for (const key of run === "qualify" ? (["folder", "sample", "pack"] as const) : (["check"] as const)) {
-    if (rest[key] !== undefined) refuse(context, `${quote(key)} means nothing to ${run}.`, "Remove it.", [key]);
+  const { check, ...ofImport } = rest;
+  for (const key of Object.keys(given(run === "qualify" ? ofImport : { check }))) {
+    refuse(context, `${quote(key)} means nothing to ${run}.`, "Remove it.", [key]);
   }
   if (run === "qualify") return given({ run, cron, timeZone, check });
-  if (folder !== undefined && sample !== undefined) return given({ run, cron, timeZone, folder, sample, pack });
+  const { folder, sample } = ofImport;
+  if (folder !== undefined && sample !== undefined) return given({ run, cron, timeZone, ...ofImport, folder, sample });
   return refuse(
     context,
     "An import needs a folder and a sample.",

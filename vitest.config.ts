@@ -2,24 +2,23 @@ import { defineConfig } from "vitest/config";
 
 const MINUTE_MS = 60_000;
 
+// Many of these wait on sockets, so no core is kept back.
+const together = (name: string, include: string, timeoutMs: number) => ({
+  test: { name, include: [include], maxWorkers: "100%", testTimeout: timeoutMs, hookTimeout: timeoutMs },
+});
+
+// These hold calls in real time, so one file runs at a time.
+const IN_TURN = ["voice", "interop", "long", "live"];
+
 export default defineConfig({
   test: {
     projects: [
-      {
-        test: {
-          name: "unit",
-          include: ["{app,reports,simulators,adapters,rig}/**/*.test.{ts,tsx}"],
-          // Many of these wait on sockets, so no core is kept back.
-          maxWorkers: "100%",
-          testTimeout: MINUTE_MS,
-          hookTimeout: MINUTE_MS,
-        },
-      },
-      // These hold calls in real time, so one file runs at a time.
-      ...["commands", "interop", "long", "live"].map((name, index) => ({
+      together("unit", "{app,reports,simulators,adapters,rig}/**/*.test.{ts,tsx}", MINUTE_MS),
+      together("commands", "tests/commands/*.test.ts", 5 * MINUTE_MS),
+      ...IN_TURN.map((name, index) => ({
         test: {
           name,
-          include: [`tests/${name}/**/*.test.ts`],
+          include: [`tests/${name}/*.test.ts`],
           fileParallelism: false,
           sequence: { groupOrder: index + 1 },
           testTimeout: (name === "long" ? 60 : 5) * MINUTE_MS,

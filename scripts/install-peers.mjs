@@ -14,6 +14,7 @@ const PEERS = [
   "rtpengine-daemon",
   "coturn",
   "tshark",
+  "tcpdump",
   "openssl",
 ];
 

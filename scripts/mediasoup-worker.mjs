@@ -13,11 +13,11 @@ import {
   writeFileSync,
 } from "node:fs";
 import { availableParallelism } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import envPaths from "env-paths";
 import { installPeers } from "./install-peers.mjs";
+import { cacheFolder } from "./tools.mjs";
 
 const TOOLS = ["g++", "flatbuffers-compiler", "pkg-config"];
 const LIBRARIES = ["libssl-dev", "libuv1-dev", "libsrtp2-dev", "libusrsctp-dev", "libabsl-dev", "libflatbuffers-dev"];
@@ -30,7 +30,6 @@ const read = (path) => readFileSync(path, "utf8");
 const source = here("../node_modules/mediasoup/worker");
 const libwebrtc = join(source, "deps/libwebrtc");
 const { version } = JSON.parse(read(here("../node_modules/mediasoup/package.json")));
-const cacheFolder = resolve(process.env.SIDETONE_CACHE || envPaths("sidetone", { suffix: "" }).cache);
 const worker = join(cacheFolder, `mediasoup-${version}`, "mediasoup-worker");
 
 function sourcesIn(folder, list) {

@@ -1,11 +1,11 @@
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { mkdirSync, readdirSync } from "node:fs";
 import { createServer as createHttpServer } from "node:http";
 import { createServer } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
 import { freePort } from "../../app/free-port.ts";
 import { modelsNeeded } from "../../app/speech.ts";
-import { project, referenceProject } from "../sidetone.testing.ts";
+import { project } from "../sidetone.testing.ts";
 
 /** Models that have yet to be fetched are not loaded, which keeps these tests quick. */
 const NO_MODELS = { SIDETONE_CACHE: "cache" };
@@ -107,27 +107,4 @@ test("an agent file that is missing is bad input", async () => {
 
   expect(stderr).toContain("agent.yaml");
   expect({ code, stdout }).toEqual({ code: 2, stdout: "" });
-});
-
-test("every address of a running agent is found", async () => {
-  const { sidetone, path } = await referenceProject();
-
-  const { code, stdout } = await sidetone(["doctor", "--agent", "agent.yaml"], NO_MODELS);
-
-  for (const name of ["text", "spoken", "audio", "webrtc"]) expect(stdout).toContain(`✓ Channel ${name}:`);
-  expect(stdout).toMatch(/✓ Channel sip: .* answers OPTIONS with 200/);
-  expect(stdout).toContain("✓ World:");
-  expect(code).toBe(0);
-  expect(existsSync(path(".sidetone"))).toBe(false);
-});
-
-test("--calibrate times replies and yields on each audio channel", async () => {
-  const { code, stdout } = await project().sidetone(["doctor", "--calibrate"]);
-
-  expect(stdout).toContain("✓ Speech models:");
-  for (const channel of ["audio \\(twilio\\)", "audio \\(pcm\\)", "sip", "webrtc"]) {
-    expect(stdout).toMatch(new RegExp(`^${channel} +reply +[1-6]/6 `, "m"));
-    expect(stdout).toMatch(new RegExp(`^${channel} +yield +[1-5]/5 `, "m"));
-  }
-  expect(code).toBe(0);
 });

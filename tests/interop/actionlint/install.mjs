@@ -1,27 +1,15 @@
 // Installs actionlint, and the shellcheck that it runs on each step, in Sidetone's cache.
-import { spawnSync } from "node:child_process";
-import { join, resolve } from "node:path";
-import envPaths from "env-paths";
+import { join } from "node:path";
+import { cacheFolder, installFromConda, works } from "../../../scripts/tools.mjs";
 
-const prefix = join(resolve(process.env.SIDETONE_CACHE || envPaths("sidetone", { suffix: "" }).cache), "actionlint");
+const prefix = join(cacheFolder, "actionlint");
 const PROGRAMS = ["actionlint", "shellcheck"];
-const works = (command) => spawnSync(command, ["--version"], { stdio: "ignore" }).status === 0;
-const find = () => PROGRAMS.map((name) => [join(prefix, "bin", name), name].find(works));
+const find = () => PROGRAMS.map((name) => [join(prefix, "bin", name), name].find((path) => works(path, "--version")));
 
 export function installActionlint() {
   if (!find().every(Boolean)) {
     console.error(`Installing actionlint in ${prefix}.`);
-    const create = [
-      "create",
-      "--yes",
-      "--quiet",
-      "--prefix",
-      prefix,
-      "--override-channels",
-      "--channel",
-      "conda-forge",
-    ];
-    spawnSync("micromamba", [...create, ...PROGRAMS], { stdio: ["ignore", 2, 2] });
+    installFromConda(prefix, ...PROGRAMS);
   }
   const [actionlint, shellcheck] = find();
   if (actionlint && shellcheck) return { actionlint, shellcheck };

@@ -2,7 +2,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { cacheFolder, installModels, installPython } from "../pipecat/install.mjs";
+import { cacheFolder } from "../../../scripts/tools.mjs";
+import { installModels, installPython } from "../pipecat/install.mjs";
 
 const VERSION = "1.9.11";
 

@@ -1,17 +1,14 @@
 // Installs llama-server and a chat model in Sidetone's cache. Run it with a model's name to fetch another.
-import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import envPaths from "env-paths";
 import { installPeers } from "../../../scripts/install-peers.mjs";
+import { cacheFolder, installFromConda, succeeds, works } from "../../../scripts/tools.mjs";
 
 export const SMALLEST_MODEL = "SmolLM2-135M-Instruct";
 
 const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
-const folder = join(resolve(process.env.SIDETONE_CACHE || envPaths("sidetone", { suffix: "" }).cache), "llama");
-const works = (command, ...args) => spawnSync(command, args, { stdio: "ignore" }).status === 0;
-const succeeds = (command, ...args) => spawnSync(command, args, { stdio: ["ignore", 2, 2] }).status === 0;
+const folder = join(cacheFolder, "llama");
 
 function installServer() {
   const prefix = join(folder, "server");
@@ -19,8 +16,7 @@ function installServer() {
   const found = [own, "llama-server"].find((command) => works(command, "--version"));
   if (found) return found;
   console.error(`Installing llama-server in ${prefix}.`);
-  const create = ["create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"];
-  if (succeeds("micromamba", ...create, "llama.cpp=*=cpu*") && works(own, "--version")) return own;
+  if (installFromConda(prefix, "llama.cpp=*=cpu*") && works(own, "--version")) return own;
   throw new Error(
     "The interop tests need llama-server, and it could not be installed. Put micromamba on the PATH, to have it " +
       "fetched from conda-forge, or put a llama-server from llama.cpp's releases there.",

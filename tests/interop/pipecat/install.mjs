@@ -1,16 +1,13 @@
 // Installs Pipecat and the bot's models in Sidetone's cache.
-import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import envPaths from "env-paths";
 import { systemClock } from "../../../dist/adapters/clock/system-clock.js";
 import { install } from "../../../dist/adapters/speech/models/install.js";
 import { KOKORO } from "../../../dist/adapters/speech/models/kokoro.js";
 import { MOONSHINE } from "../../../dist/adapters/speech/models/moonshine.js";
 import { installPeers } from "../../../scripts/install-peers.mjs";
-
-export const cacheFolder = resolve(process.env.SIDETONE_CACHE || envPaths("sidetone", { suffix: "" }).cache);
+import { cacheFolder, succeeds, works } from "../../../scripts/tools.mjs";
 
 const voiceFile = (ending, bytes, sha256) => ({
   name: `voice.${ending}`,
@@ -35,8 +32,7 @@ export function installPython(name, requirementsUrl, what) {
   const wanted = readFileSync(requirements, "utf8");
   if (existsSync(python) && existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return found;
   console.error(`Installing ${what} in ${environment}.`);
-  const succeeds = (command, ...args) => spawnSync(command, args, { stdio: "inherit" }).status === 0;
-  if (spawnSync("python3", ["-c", "import ensurepip"]).status !== 0) installPeers(["python3-venv"]);
+  if (!works("python3", "-c", "import ensurepip")) installPeers(["python3-venv"]);
   const installed =
     succeeds("python3", "-m", "venv", "--clear", environment) &&
     succeeds(python, "-m", "pip", "install", "--quiet", "--no-compile", "-r", requirements);

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test, vi } from "vitest";
+import { ACCOUNT, KAMAILIO_PACKAGES, startKamailio } from "../interop/kamailio.testing.ts";
+import { installPeers } from "../interop/peers.testing.ts";
 import { project, troubles } from "../sidetone.testing.ts";
-import { ACCOUNT, KAMAILIO_PACKAGES, startKamailio } from "./kamailio.testing.ts";
-import { installPeers } from "./peers.testing.ts";
 
 beforeAll(() => installPeers(KAMAILIO_PACKAGES));
 

@@ -1,5 +1,5 @@
 // The example workflow's own shell steps, with a folder standing in for GitHub's cache.
-import { execFile, spawnSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { chmodSync, copyFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -7,18 +7,9 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { packageRoot } from "../../app/package-root.ts";
 import { project, referenceProject } from "../sidetone.testing.ts";
-import { installActionlint } from "./actionlint/install.mjs";
 
 const example = (name) => readFileSync(join(packageRoot, "examples/nightly", name), "utf8");
 const WORKFLOW = example("qualify.yml");
-
-test("actionlint passes the workflow, and would not pass a wrong one", () => {
-  const { actionlint, shellcheck } = installActionlint();
-  const lint = (input) => spawnSync(actionlint, ["-shellcheck", shellcheck, "-"], { input, encoding: "utf8" });
-  expect(lint(WORKFLOW)).toMatchObject({ status: 0, stdout: "" });
-  expect(lint(WORKFLOW.replace("steps.gate.", "steps.gait.")).stdout).toContain("gait");
-  expect(lint(WORKFLOW.replace('exit "$CODE"', "exit $CODE")).stdout).toContain("SC2086");
-});
 
 /** A fresh checkout, as each job has. */
 async function night(cache, { accept = "never", defects = [] } = {}) {

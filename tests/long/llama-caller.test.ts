@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { chatAgent } from "../chat-agent.testing.ts";
+import { startLlama } from "../interop/llama/peer.mjs";
 import { project } from "../sidetone.testing.ts";
-import { startLlama } from "./llama/peer.mjs";
 
 test("a model too small to play the caller passes nothing, and fails nothing, on a real llama-server", async () => {
   const { settings, stop } = await startLlama();

@@ -1,0 +1,17 @@
+// Installs whichever outside peers are missing, or exits with what to do.
+import { installActionlint } from "../tests/interop/actionlint/install.mjs";
+import { installLlama } from "../tests/interop/llama/install.mjs";
+import { installPipecat } from "../tests/interop/pipecat/install.mjs";
+import { installPeers } from "./install-peers.mjs";
+import { installMediasoupWorker } from "./mediasoup-worker.mjs";
+
+try {
+  installPeers();
+  await installPipecat();
+  installLlama();
+  installActionlint();
+  await installMediasoupWorker();
+} catch (error) {
+  console.error(error.message);
+  process.exit(1);
+}

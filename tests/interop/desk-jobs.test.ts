@@ -1,18 +1,8 @@
 import { expect, test } from "vitest";
 import { eventually, HOSTILE, keptOf, stallingProject, TOKEN } from "../serve.testing.ts";
-import { axeFindings, openDesk } from "./desk.testing.ts";
+import { axeFindings, openDesk, tabToAndPress } from "./desk.testing.ts";
 
 const click = (control) => control.click();
-
-async function tabToAndPress(control, key = "Tab") {
-  await control.waitFor();
-  const { keyboard } = control.page();
-  for (let presses = 0; !(await control.evaluate((node) => node === document.activeElement)); presses++) {
-    expect(presses, "presses of Tab").toBeLessThan(40);
-    await keyboard.press(key);
-  }
-  await keyboard.press("Enter");
-}
 
 /** From the Scenarios page, until the run's second call is live and its page is open. */
 async function startCheck(page, agent, use, onForecast) {

@@ -30,3 +30,14 @@ export async function axeFindings(page) {
   }
   return findings;
 }
+
+/** Uses a control as someone with no mouse would. */
+export async function tabToAndPress(control, key = "Tab") {
+  await control.waitFor();
+  const { keyboard } = control.page();
+  for (let presses = 0; !(await control.evaluate((node) => node === document.activeElement)); presses++) {
+    expect(presses, "presses of Tab").toBeLessThan(40);
+    await keyboard.press(key);
+  }
+  await keyboard.press("Enter");
+}

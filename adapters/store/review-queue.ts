@@ -1,4 +1,5 @@
 import { and, desc, eq, type SQL, sql } from "drizzle-orm";
+import type { CallLog } from "../../rig/model/call.ts";
 import { distinct, sum } from "../../rig/model/collections.ts";
 import type { Paging } from "../../rig/model/paging.ts";
 import { QUEUE_REASONS, type QueueReason } from "../../rig/model/review.ts";
@@ -9,6 +10,9 @@ import { assessments, calls, runs, standings, triage } from "./schema.ts";
 
 const { scenario, channel, style, line, repeat } = calls;
 export const CALL_KEY = { scenario, channel, style, line, repeat };
+/** Of the row of `calls` in the outer query. Reading the column itself would mean reading past the run's body. */
+export const ORIGIN = sql<CallLog["origin"]>`
+  iif(calls.run_id in (select id from runs where origin = 'imported'), 'imported', 'simulated')`;
 
 /** The newest runs, which are offered as filters along with their requirements and channels. */
 const MAX_RUN_CHOICES = 100;
@@ -35,39 +39,43 @@ export function queueSize(db: Database, filter: QueueFilter): number {
 }
 
 export function queuePage(db: Database, filter: QueueFilter, paging: Paging, after?: string): QueuePage {
-  const groups = db.all<{ why: QueueReason | null; calls: number }>(sql`
-    select t.why, count(*) as calls from ${matching({ ...filter, why: undefined })}
-    and s.call_id is not ${after ?? null} group by 1`);
-  const having = (why?: QueueReason) => sum(groups, (group) => (!why || group.why === why ? group.calls : 0));
   const fresh = newFailures(db);
+  const { ids, groups } = search(db, filter, fresh, paging, after);
+  const having = (why?: QueueReason) => sum(groups, ([own, calls]) => (!why || own === why ? calls : 0));
   return {
-    items: inOrder(db, filter, fresh, paging, after).flatMap((callId) =>
-      entryOf(db, callId).map((entry) => ({ ...entry, isNew: fresh.includes(callId) })),
-    ),
+    items: ids.flatMap((callId) => entryOf(db, callId).map((entry) => ({ ...entry, isNew: fresh.includes(callId) }))),
     total: having(filter.why),
     counts: Object.fromEntries(QUEUE_REASONS.map((why) => [why, having(why)])) as QueuePage["counts"],
   };
 }
 
-function inOrder(db: Database, filter: QueueFilter, fresh: string[], { limit, offset }: Paging, after?: string) {
-  const place = sql`not s.critical, s.call_id not in fresh, (select age from ages where id = s.run_id),
-    case t.why when 'failed' then 0 when 'inconclusive' then 1 when 'doubtful' then 2 else 3 end, s.assessment_id`;
-  const isBehind = sql`(${place}) < (select ${place} from standings s left join triage t using (assessment_id)
-    where s.call_id = ${after ?? null})`;
-  return db
-    .all<{ id: string }>(sql`
-      with fresh as materialized (select value from json_each(${JSON.stringify(fresh)})),
-      ages as materialized (select id, row_number() over (order by started_at desc, rowid desc) as age from runs)
-      select s.call_id as id from ${matching(filter)} and s.call_id is not ${after ?? null}
-      order by ${after ? sql`${isBehind},` : sql``} ${place} limit ${limit} offset ${offset}`)
-    .map(({ id }) => id);
+/** The page and the counts come from one statement, since applying the filters is most of the cost. */
+function search(db: Database, filter: QueueFilter, fresh: string[], { limit, offset }: Paging, after?: string) {
+  const columns = sql`s.call_id, s.run_id, s.critical, s.assessment_id, t.why`;
+  const place = sql`not critical, call_id not in fresh, (select age from ages where id = run_id),
+    case why when 'failed' then 0 when 'inconclusive' then 1 when 'doubtful' then 2 else 3 end, assessment_id`;
+  const isBehind = sql`(${place}) < (select ${place} from standings left join triage using (assessment_id)
+    where call_id = ${after ?? null})`;
+  const { ids, groups } = db.get<{ ids: string; groups: string }>(sql`
+    with fresh as materialized (select value from json_each(${JSON.stringify(fresh)})),
+    ages as materialized (select id, row_number() over (order by started_at desc, rowid desc) as age from runs),
+    found as materialized (
+      select ${columns} from ${matching({ ...filter, why: undefined })} and s.call_id is not ${after ?? null}
+    ),
+    page as (
+      select call_id from found where ${filter.why ? sql`why = ${filter.why}` : sql`true`}
+      order by ${after ? sql`${isBehind},` : sql``} ${place} limit ${limit} offset ${offset}
+    )
+    select (select json_group_array(call_id) from page) as ids,
+      (select json_group_array(json_array(why, n)) from (select why, count(*) as n from found group by 1)) as groups`);
+  return { ids: JSON.parse(ids) as string[], groups: JSON.parse(groups) as [QueueReason | null, number][] };
 }
 
 function entryOf(db: Database, callId: string) {
   const { runId, verdict, critical } = standings;
   return db
     .select({
-      ...{ callId: calls.id, runId, runStartedAt: runs.startedAt, origin: runs.origin, key: CALL_KEY },
+      ...{ callId: calls.id, runId, runStartedAt: runs.startedAt, origin: ORIGIN, key: CALL_KEY },
       ...{ verdict, critical, assessment: assessments.body },
       ...{ why: triage.why, doubt: triage.doubt, doubtedTurn: triage.turn },
     })

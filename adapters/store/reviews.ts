@@ -8,7 +8,7 @@ import type { DisputeState, Review } from "../../rig/model/review.ts";
 import type { NewReview, ReviewFilter, Reviews, Seen } from "../../rig/ports/reviews.ts";
 import type { Reviewed, ReviewedCheck } from "../../rig/review/agreement.ts";
 import type { Database } from "./database.ts";
-import { CALL_KEY, queueChoices, queuePage, queueSize } from "./review-queue.ts";
+import { CALL_KEY, ORIGIN, queueChoices, queuePage, queueSize } from "./review-queue.ts";
 import { assessments, calls, reviews, runs, standings } from "./schema.ts";
 
 type Transaction = <T>(work: () => T) => T;
@@ -108,11 +108,10 @@ function list(db: Database, filter: ReviewFilter, { limit, offset }: Paging) {
     .offset(offset);
   const isCurrent = sql`${standings.assessmentId} = ${reviews.assessmentId}`.mapWith(Boolean);
   const items = db
-    .select({ ...REVIEW, runId: calls.runId, origin: runs.origin, key: CALL_KEY, seen: assessments.body, isCurrent })
+    .select({ ...REVIEW, runId: calls.runId, origin: ORIGIN, key: CALL_KEY, seen: assessments.body, isCurrent })
     .from(reviews)
     .innerJoin(assessments, ofReview)
     .innerJoin(calls, eq(calls.id, callId))
-    .innerJoin(runs, eq(runs.id, calls.runId))
     .innerJoin(standings, eq(standings.callId, callId))
     .where(sql`${id} in ${page}`)
     .orderBy(...newest)
@@ -142,19 +141,29 @@ function reviewed(db: Database, origin: CallLog["origin"]): Reviewed[] {
       ),
     )
     .all();
-  const checksOf = db.$client
-    .prepare<[number], [string, ReviewedCheck["outcome"], number, number]>(
-      "select requirement, outcome, judged, feedback from check_outcomes where assessment_id = ?",
-    )
-    .raw();
+  const checksOf = checksReader(db);
   return [...groupBy(rows, (row) => row.assessmentId)].map(([assessmentId, own]) => ({
     ...{ callId: own[0].callId, pack: own[0].pack, verdict: own[0].verdict, reviews: own },
     endingFailed: own.some((row) => row.endingFailed),
-    checks: checksOf.all(assessmentId).map(([requirement, outcome, judged, feedback]) => ({
-      requirement,
-      outcome,
-      judged: judged === 1,
-      feedback: feedback === 1,
-    })),
+    checks: checksOf(assessmentId),
   }));
+}
+
+/** Most assessments have the same outcomes as many others, so each set of them is parsed once. */
+function checksReader(db: Database): (assessmentId: number) => ReviewedCheck[] {
+  const read = db.$client
+    .prepare<[number], string>(`select json_group_array(json_array(requirement, outcome, judged, feedback))
+      from check_outcomes where assessment_id = ?`)
+    .pluck();
+  const parse = (text: string) =>
+    (JSON.parse(text) as [string, ReviewedCheck["outcome"], number, number][]).map(
+      ([requirement, outcome, judged, feedback]) => ({ requirement, outcome, judged: !!judged, feedback: !!feedback }),
+    );
+  const parsed = new Map<string, ReviewedCheck[]>();
+  return (assessmentId) => {
+    const text = read.get(assessmentId) ?? "[]";
+    const checks = parsed.get(text) ?? parse(text);
+    parsed.set(text, checks);
+    return checks;
+  };
 }

@@ -65,9 +65,10 @@ export function agreementOf(reviewed: Reviewed[]): Agreement {
     reviews.flatMap(({ kind, attempt, turn }) => (kind === "flag" ? { callId, verdict, attempt, turn } : [])),
   );
   const callsIn = (items: { callId: string }[]) => new Set(items.map(({ callId }) => callId)).size;
-  const requirements = [...groupBy(opinions, (each) => `${each.judged} ${each.requirement} ${each.pack}`).values()].map(
-    (own) => ({ pack: own[0].pack, requirement: own[0].requirement, judged: own[0].judged, ...sidesOf(own) }),
-  );
+  const requirements = [...groupBy(opinions, ({ requirement }) => requirement).values()]
+    .flatMap((own) => [...groupBy(own, ({ pack }) => pack).values()])
+    .flatMap((own) => [...groupBy(own, ({ judged }) => judged).values()])
+    .map((own) => ({ pack: own[0].pack, requirement: own[0].requirement, judged: own[0].judged, ...sidesOf(own) }));
   const weigh = ({ failures, passes }: Sides, stance: Stance) => failures[stance] + passes[stance];
   return {
     reviewedCalls: callsIn(reviewed),

@@ -61,9 +61,11 @@ export function reviewsOf(db: Database, which: SQL): Review[] {
 }
 
 function assessmentRow(db: Database, callId: string, attempt?: number, number?: number) {
+  const { id, body } = assessments;
   return db
-    .select({ id: assessments.id, attempt: assessments.attempt, number: ASSESSMENT_NUMBER, body: assessments.body })
+    .select({ id, attempt: assessments.attempt, number: ASSESSMENT_NUMBER, body, origin: ORIGIN })
     .from(assessments)
+    .innerJoin(calls, eq(calls.id, assessments.callId))
     .where(and(eq(assessments.callId, callId), given(assessments.attempt, attempt)))
     .orderBy(desc(assessments.attempt), desc(assessments.id))
     .all()

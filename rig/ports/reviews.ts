@@ -79,6 +79,7 @@ export interface Reviews {
 }
 
 export interface Seen {
+  origin: CallLog["origin"];
   attempt: number;
   number: number;
   body: Assessment;

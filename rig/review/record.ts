@@ -2,6 +2,7 @@ import { RigError } from "../model/errors.ts";
 import type { Review } from "../model/review.ts";
 import { count, quote, shortList } from "../model/wording.ts";
 import type { NewReview, Reviews, Seen } from "../ports/reviews.ts";
+import { maskPersonal } from "../secrets/personal.ts";
 
 interface Place {
   callId: string;
@@ -34,8 +35,10 @@ export function recordReview(
     const which = `${place.assessment ? `assessment ${place.assessment}` : "assessment"} of ${place.attempt ? `attempt ${place.attempt} of ` : ""}`;
     throw refusal(`The store holds no ${which}call ${quote(place.callId)}.`, "Give the whole id of a finished call.");
   }
+  // A reviewer hears what the transcript of a real call hides, and may write it down.
+  const note = request.note && seen.origin === "imported" ? maskPersonal(request.note) : request.note;
   const review: NewReview = {
-    ...{ ...stamp, kind: request.kind, reviewer: request.reviewer, note: request.note || null },
+    ...{ ...stamp, kind: request.kind, reviewer: request.reviewer, note: note || null },
     ...{ callId: place.callId, attempt: seen.attempt, assessment: seen.number },
     ...{ requirement: place.requirement ?? null, turn: place.turn ?? null },
     disputeId: "disputeId" in request ? request.disputeId : null,

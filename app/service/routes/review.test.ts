@@ -178,3 +178,16 @@ test("a run's reviews are counted afresh, and its objections listed with the uph
   expect(view.reviews.objections.map(({ callId }) => callId)).toEqual(["b", "a"]);
   expect((await get("/runs/nope/reviews")).status).toBe(404);
 });
+
+test("a note on a real call is masked as its transcript is", async () => {
+  const { say } = await desk(
+    result([failing("a")], onDay(1)),
+    result([failing("real")], onDay(2, { origin: "imported" })),
+  );
+  const note = "At 0:12 it read 4111 1111 1111 1111 back.";
+  expect((await say({ kind: "dispute", callId: "a", note })).body).toMatchObject({ origin: "simulated", note });
+  expect((await say({ kind: "dispute", callId: "real", note })).body).toMatchObject({
+    origin: "imported",
+    note: "At 0:12 it read [card number] back.",
+  });
+});

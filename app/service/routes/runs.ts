@@ -14,6 +14,7 @@ import { mentionOf, type RunOutline } from "../../../reports/views/run-outline.t
 import { distinct } from "../../../rig/model/collections.ts";
 import { type Api, body, found, idParam, json, REFUSED, refusal } from "../api.ts";
 import type { ServiceContext } from "../context.ts";
+import type { Head } from "../digests/digests.ts";
 
 const tags = ["Runs"];
 
@@ -31,13 +32,21 @@ export function runRoutes(api: Api, { store, digests, now }: ServiceContext): vo
       const heads = digests.heads();
       const own = heads.filter((head) => head.pack === (pack ?? head.pack) && head.agent === (agent ?? head.agent));
       const baselines = store.baselines();
-      const fitting = (await digests.outlines(own))
-        .map((outline) => summaryOf(outline, baselines.includes(outline.id)))
+      const summaries = async (of: Head[]) =>
+        (await digests.outlines(of)).map((outline) => summaryOf(outline, baselines.includes(outline.id)));
+      const names = (of: "pack" | "agent") => distinct(heads.map((head) => head[of])).sort();
+      const choices = { packs: names("pack"), agents: names("agent") };
+      // Only these filters need every run to have been read.
+      if (!verdict && !kind && !q) {
+        return c.json(
+          { items: await summaries(own.slice(offset, offset + limit)), total: own.length, ...choices },
+          200,
+        );
+      }
+      const fitting = (await summaries(own))
         .filter((run) => run.verdict === (verdict ?? run.verdict) && run.kind === (kind ?? run.kind))
         .filter(({ id, agent, view }) => matchesSearch(`${id} ${agent.version} ${view.scope}`.toLowerCase(), q));
-      const names = (of: "pack" | "agent") => distinct(heads.map((head) => head[of])).sort();
-      const items = fitting.slice(offset, offset + limit);
-      return c.json({ items, total: fitting.length, packs: names("pack"), agents: names("agent") }, 200);
+      return c.json({ items: fitting.slice(offset, offset + limit), total: fitting.length, ...choices }, 200);
     },
   );
 

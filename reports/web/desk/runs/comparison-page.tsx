@@ -7,9 +7,9 @@ import { ComparisonSection, TONES } from "../../comparison.tsx";
 import { LadderTable } from "../../ladder.tsx";
 import { Card } from "../../parts.tsx";
 import { hrefOf } from "../../use-route.ts";
-import { Loaded, useApi } from "../api.tsx";
+import { useApi } from "../api.tsx";
 import { useTitle } from "../use-title.ts";
-import { Ago, Beside, RunLink } from "./parts.tsx";
+import { Ago, Beside, RunLink, WhenRead } from "./parts.tsx";
 
 const FIRST_CELLS = 15;
 
@@ -17,7 +17,7 @@ export function DeskComparisonPage({ id }: { id: string }) {
   const asked = useApi<ApiComparison>(`/comparisons/${encodeURIComponent(id)}`);
   useTitle(`${asked.data ? `${asked.data.view.comparison.label} · ` : ""}Comparison ${id}`);
   return (
-    <Loaded asked={asked}>
+    <WhenRead asked={asked}>
       {({ madeAt, baselineRunId, view: { comparison, baseline, candidate, pairs, cells } }) => {
         const holds = (callId: string) => Boolean(baseline) || comparison.worse.some((each) => each.callId === callId);
         // The same order on both sides, so that a row can be read across.
@@ -49,7 +49,7 @@ export function DeskComparisonPage({ id }: { id: string }) {
           </>
         );
       }}
-    </Loaded>
+    </WhenRead>
   );
 }
 

@@ -6,11 +6,10 @@ import { Shares } from "../../conclusion.tsx";
 import { ProblemRow } from "../../findings.tsx";
 import { Card, Icon, Tag } from "../../parts.tsx";
 import { useRoute } from "../../use-route.ts";
-import { Loaded } from "../api.tsx";
 import { usePolled } from "../jobs/use-polled.ts";
 import { useTitle } from "../use-title.ts";
 import { Answers, SeenIn } from "./answers.tsx";
-import { Ago, NoRuns, RunLink, RunTags } from "./parts.tsx";
+import { Ago, NoRuns, RunLink, RunTags, WhenRead } from "./parts.tsx";
 import { TrendCard } from "./trend.tsx";
 
 export function OverviewPage() {
@@ -18,7 +17,7 @@ export function OverviewPage() {
   const asked = usePolled<ApiOverview>("/overview", { pack: route.pack, agent: route.agent });
   useTitle("Overview");
   return (
-    <Loaded asked={asked}>
+    <WhenRead asked={asked}>
       {({ subjects, subject, runningRunIds, view }) =>
         subject ? (
           <>
@@ -53,7 +52,7 @@ export function OverviewPage() {
           <NoRuns />
         )
       }
-    </Loaded>
+    </WhenRead>
   );
 }
 

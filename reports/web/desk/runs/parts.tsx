@@ -3,6 +3,7 @@ import { besidePath, runPath } from "../../../views/desk-paths.ts";
 import { dateTime, timeAgo } from "../../../views/phrases.ts";
 import type { RunMention } from "../../../views/run-outline.ts";
 import { Tag } from "../../parts.tsx";
+import { Loaded } from "../api.tsx";
 
 export const KIND_NAMES = {
   run: "plain run",
@@ -11,6 +12,19 @@ export const KIND_NAMES = {
   sweep: "sweep",
   "live-baseline": "live baseline",
 };
+
+/** For a page that waits for digests, which can take long enough to need explaining. */
+export function WhenRead<T>(props: Parameters<typeof Loaded<T>>[0]) {
+  const { data, error } = props.asked;
+  return (
+    <>
+      <Loaded {...props} />
+      {data === undefined && !error && (
+        <p class="reading quiet">The service is reading runs that are new to it, which it does only once.</p>
+      )}
+    </>
+  );
+}
 
 export function Ago({ at }: { at: string }) {
   return (

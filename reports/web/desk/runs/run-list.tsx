@@ -4,12 +4,11 @@ import { runPath } from "../../../views/desk-paths.ts";
 import { Shares } from "../../conclusion.tsx";
 import { Icon, Tag } from "../../parts.tsx";
 import { type Route, useRoute } from "../../use-route.ts";
-import { Loaded } from "../api.tsx";
 import { usePolled } from "../jobs/use-polled.ts";
 import { Pager, pagingOf } from "../pager.tsx";
 import { useTitle } from "../use-title.ts";
 import { Compare } from "./actions.tsx";
-import { Ago, KIND_NAMES, NoRuns, RunTags } from "./parts.tsx";
+import { Ago, KIND_NAMES, NoRuns, RunTags, WhenRead } from "./parts.tsx";
 
 const VERDICTS = ["failed", "error", "inconclusive", "passed"];
 const named = (names: string[]) => Object.fromEntries(names.map((name) => [name, name]));
@@ -30,7 +29,7 @@ export function RunListPage() {
     setRoute({ ...route, baseline, candidate });
   }
   return (
-    <Loaded asked={asked}>
+    <WhenRead asked={asked}>
       {({ items, total, packs, agents }) => {
         if (packs.length === 0) return <NoRuns />;
         const choices = { pack: named(packs), agent: named(agents), verdict: named(VERDICTS), kind: KIND_NAMES };
@@ -77,7 +76,7 @@ export function RunListPage() {
           </>
         );
       }}
-    </Loaded>
+    </WhenRead>
   );
 }
 

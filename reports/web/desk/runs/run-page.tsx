@@ -12,14 +12,14 @@ import { Addresses, RunConclusion, Shares } from "../../conclusion.tsx";
 import { Card, Icon } from "../../parts.tsx";
 import { RunPage, RunPins } from "../../run-page.tsx";
 import { hrefOf, useRoute } from "../../use-route.ts";
-import { apiUrl, Failure, Loaded, useApi } from "../api.tsx";
+import { apiUrl, Failure, useApi } from "../api.tsx";
 import { useCallOrder } from "../call/order.ts";
 import { CancelRun } from "../jobs/controls.tsx";
 import { Pager, pagingOf } from "../pager.tsx";
 import { ReviewsOfRun } from "../review/of-run.tsx";
 import { useTitle } from "../use-title.ts";
 import { Accept, Compare } from "./actions.tsx";
-import { Ago, RunTags } from "./parts.tsx";
+import { Ago, RunTags, WhenRead } from "./parts.tsx";
 import { useProgress } from "./use-progress.ts";
 
 const DOWNLOADS = { json: "JSON", junit: "JUnit", html: "HTML" };
@@ -45,7 +45,7 @@ export function DeskRunPage({ id }: { id: string }) {
   useCallOrder("Filtered calls", isFiltered ? calls.data?.items.map((row) => row.id) : undefined);
   useTitle(asked.data && !isLive ? `${asked.data.view.run.conclusion.headline} · Run ${id}` : `Run ${id}`);
   return (
-    <Loaded asked={asked}>
+    <WhenRead asked={asked}>
       {(data) => {
         const { run } = data.view;
         // The call of an improvement is the baseline's, which the comparison's own page knows whether the store has.
@@ -80,7 +80,7 @@ export function DeskRunPage({ id }: { id: string }) {
           </>
         );
       }}
-    </Loaded>
+    </WhenRead>
   );
 }
 

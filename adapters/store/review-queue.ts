@@ -52,13 +52,14 @@ export function queuePage(db: Database, filter: QueueFilter, paging: Paging, aft
 /** The page and the counts come from one statement, since applying the filters is most of the cost. */
 function search(db: Database, filter: QueueFilter, fresh: string[], { limit, offset }: Paging, after?: string) {
   const columns = sql`s.call_id, s.run_id, s.critical, s.assessment_id, t.why`;
+  // By day and not by run, or one run's sampled passes would bury the failures of the run just before it.
   const place = sql`not critical, call_id not in fresh, (select age from ages where id = run_id),
     case why when 'failed' then 0 when 'inconclusive' then 1 when 'doubtful' then 2 else 3 end, assessment_id`;
   const isBehind = sql`(${place}) < (select ${place} from standings left join triage using (assessment_id)
     where call_id = ${after ?? null})`;
   const { ids, groups } = db.get<{ ids: string; groups: string }>(sql`
     with fresh as materialized (select value from json_each(${JSON.stringify(fresh)})),
-    ages as materialized (select id, row_number() over (order by started_at desc, rowid desc) as age from runs),
+    ages as materialized (select id, dense_rank() over (order by date(started_at) desc) as age from runs),
     found as materialized (
       select ${columns} from ${matching({ ...filter, why: undefined })} and s.call_id is not ${after ?? null}
     ),

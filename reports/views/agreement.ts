@@ -15,8 +15,8 @@ export function agreementWords(stances: Stances) {
   const { share } = rateOf(upheld, settled);
   const [low, high] = [Math.floor(interval.low * 100), Math.ceil(interval.high * 100)];
   return {
-    figure: `${upheld} of ${settled}${share === null ? "" : `, ${percent(share)}`}`,
-    range: `${share === null ? "too few to tell: " : ""}${low}% to ${high}%`,
+    figure: `${upheld} of ${settled}`,
+    range: `${share === null ? "too few to tell" : percent(share)} (${low}–${high}%)`,
     parts,
   };
 }

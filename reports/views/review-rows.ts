@@ -1,5 +1,5 @@
 import type { Assessment, CallVerdict, CheckOutcome } from "../../rig/model/assessment.ts";
-import { type Doubt, type QueueReason, type Review, SAMPLE_ONE_IN } from "../../rig/model/review.ts";
+import type { Doubt, QueueReason, Review } from "../../rig/model/review.ts";
 import type { ListedReview, QueuedCall } from "../../rig/ports/reviews.ts";
 import { anchorOf, callLabel, variantOf } from "./call-facts.ts";
 import { didWords } from "./reviews.ts";
@@ -42,11 +42,7 @@ export function queueRowView({ key, runStartedAt, assessment, why, doubt, doubte
     variant: variantOf(key),
     runStartedAt,
     expect: check?.expect,
-    reasons: [
-      ...(why === "sample" ? [`It passed. One pass in ${SAMPLE_ONE_IN} is drawn, to catch false passes.`] : []),
-      ...(why === "sample" || why === "doubtful" ? [] : [assessment.reason]),
-      ...(doubt ? [DOUBT_WORDS[doubt](doubtedTurn)] : []),
-    ],
+    reasons: [...(why === "doubtful" ? [] : [assessment.reason]), ...(doubt ? [DOUBT_WORDS[doubt](doubtedTurn)] : [])],
     turn: anchorOf(ending ?? check).turn ?? doubtedTurn ?? undefined,
   };
 }

@@ -23,7 +23,8 @@ export function ReviewWords({ reviewer, did, at, note, state, isOutdated }: Said
     <>
       <p class="review-line">
         <span>
-          <bdi>{reviewer}</bdi> {did} <DisputeMark state={state} /> {isOutdated && <Tag>{OUTDATED_WORDS}</Tag>}
+          <bdi>{reviewer}</bdi> {did} {state && <Tag tone={`review-mark ${state}`}>{state}</Tag>}{" "}
+          {isOutdated && <Tag>{OUTDATED_WORDS}</Tag>}
         </span>
         <time class="quiet" dateTime={at}>
           {dateTime(at)}

@@ -68,7 +68,7 @@ export interface Reviews {
   assessment(callId: string, attempt?: number, number?: number): Seen | undefined;
   /** Newest first. */
   list(filter: ReviewFilter, paging: Paging): Page<ListedReview>;
-  /** Critical failures, then new ones, then the newest run's calls. With `after`, it starts behind that call and wraps round without it. */
+  /** Critical failures, then new ones, then the newest day's calls. With `after`, it starts behind that call and wraps round without it. */
   queue(filter: QueueFilter, paging: Paging, after?: string): QueuePage;
   /** What the queue can be filtered by. */
   choices(): QueueChoices;

@@ -72,7 +72,9 @@ test("a new failure is found, heard, disputed and upheld by mouse, and HTML in i
   await press("Uphold the dispute");
   await page.getByText("No dispute is open.").waitFor();
   await page.getByRole("link", { name: "Agreement" }).click();
-  expect(await page.getByRole("row", { name: /^gives-status/ }).innerText()).toContain("1 of 1 too few to tell");
+  expect(await page.getByRole("row", { name: /^gives-status/ }).innerText()).toContain(
+    "1 of 1 · too few to tell (5–100%)",
+  );
   expect(await axeFindings(page)).toEqual([]);
 
   await visit("/runs/after");

@@ -138,6 +138,14 @@ test("the queue has critical failures first, then new ones, and can be filtered,
   expect((await get("/reviews/queue")).body.items.filter((each) => each.new)).toEqual([]);
 });
 
+test("within a day, one run's failures come before a later run's doubts", async () => {
+  const { queued } = await desk(
+    result([failing("earlier")], onDay(1, { agent: { name: "another", version: "1", channels: [] } })),
+    result([call({ id: "later", outcomes: { greets: "inconclusive" } })], { startedAt: "2026-01-01T11:00:00.000Z" }),
+  );
+  expect(await queued()).toEqual(["earlier", "later"]);
+});
+
 test("agreement counts what was reviewed, with real calls apart", async () => {
   const judged = failing("j", "greets");
   judged.attempts[0].assessment.checks[0].judged = { model: "judge" };

@@ -52,7 +52,7 @@ const queueRoute = createRoute({
   summary: "List the calls that wait for a review",
   tags,
   request: { query: queueQuery },
-  responses: { 200: json(queueSchema, "Critical failures, then new ones, then by run, newest first."), ...REFUSED },
+  responses: { 200: json(queueSchema, "Critical failures, then new ones, then by day, newest first."), ...REFUSED },
 });
 
 const summaryRoute = createRoute({

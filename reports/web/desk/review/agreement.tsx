@@ -111,7 +111,11 @@ function Cell({ stances, requirement }: { stances: Stances; requirement?: string
   return (
     <td>
       <p>
-        {figure && <b class={upheld > 0 ? "failed wrong" : ""}>{figure}</b>} <span class="quiet">{range}</span>
+        {figure && <b class={upheld > 0 ? "failed wrong" : ""}>{figure}</b>}{" "}
+        <span class="quiet">
+          {figure && "· "}
+          {range}
+        </span>
       </p>
       {interval && (
         <svg class="interval" aria-hidden="true">

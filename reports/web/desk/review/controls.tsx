@@ -85,10 +85,11 @@ export function ReviewControls({ call, attempt, turn, reload }: CallActionProps)
             type="button"
             aria-keyshortcuts="t"
             aria-expanded={draft?.kind === "flag"}
+            title={`Flag ${turn ? `turn ${turn.index}` : "a turn"}, where something went wrong that no check covers`}
             disabled={!flag}
             onClick={flag}
           >
-            Flag {turn ? `turn ${turn.index}` : "a turn"} <Key name="t" />
+            Flag <Key name="t" />
           </button>
         </div>
         {draft ? (
@@ -118,8 +119,8 @@ export function ReviewControls({ call, attempt, turn, reload }: CallActionProps)
           {saved}
         </p>
       </div>
-      <ReviewHistory reviews={attempt.reviews} below={(dispute) => <Ruling dispute={dispute} onSent={onSent} />} />
       <NextInQueue callId={call.id} />
+      <ReviewHistory reviews={attempt.reviews} below={(dispute) => <Ruling dispute={dispute} onSent={onSent} />} />
     </Card>
   );
 }

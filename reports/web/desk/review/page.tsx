@@ -19,7 +19,7 @@ export function ReviewPage() {
       count: summary?.openDisputes,
       body: <Disputes {...routed} onRuled={reload} />,
     },
-    { tab: "flags", name: "Flagged turns", count: undefined, body: <Flags {...routed} /> },
+    { tab: "flags", name: "Flags", count: undefined, body: <Flags {...routed} /> },
     { tab: "agreement", name: "Agreement", count: undefined, body: <AgreementTab {...routed} /> },
   ];
   const shown = tabs.find(({ tab }) => tab === route.tab) ?? queue;
@@ -30,7 +30,7 @@ export function ReviewPage() {
         <h1>Review</h1>
         <span class="quiet">Listen, and say whether the assessment is right. No review changes a result.</span>
       </div>
-      <nav class="tabs" aria-label="Review">
+      <nav class="tabs review-tabs" aria-label="Review">
         {tabs.map(({ tab, name, count }) => (
           <a key={tab} href={hrefOf({ tab })} aria-current={tab === shown.tab}>
             {name}{" "}

@@ -33,7 +33,7 @@ export function Queue({ route, setRoute, choices }: Routed & { choices?: QueueCh
   return (
     <Card
       title={route.reviewed === "true" ? "Reviewed calls" : "Calls to review"}
-      note={`Critical first, then new, then by run. Of the passes that were heard clearly, 1 in ${SAMPLE_ONE_IN} is sampled`}
+      note={`Critical first, then new, then by day. Of the passes that were heard clearly, 1 in ${SAMPLE_ONE_IN} is sampled`}
     >
       <div class="filters">
         {whyButton("", "All")}

@@ -12,9 +12,9 @@ const NIGHTLY_CALLS = 200;
 const FLAKY_SHARE = 0.03;
 const DAY_MS = 86_400_000;
 
-/** The whole pack on text and a few scenarios on the other channels, once healthy and once with a critical fault. */
+/** The whole pack on text and a few scenarios on the other channels, once healthy and once with two faults. */
 async function makeOriginals(data, channels) {
-  for (const defects of [[], ["lookup-before-verification"]]) {
+  for (const defects of [[], ["lookup-before-verification", "greeting-omits-name"]]) {
     for (const channel of channels) {
       const textOnly = channel === "text";
       const scenarios = textOnly ? undefined : VOICE_SCENARIOS;
@@ -76,15 +76,13 @@ export async function buildStore(data, calls, channels) {
   store.close();
 }
 
-/** A JSON Lines file of that many calls, for `sidetone import`, in the words of the store's oldest run. */
-export function writeTranscripts(data, calls, file) {
+/** What was said in the newest run, as JSON Lines for `sidetone import`. */
+export function writeTranscripts(data, file) {
   const store = openStore(data);
-  const originals = store.loadRun(store.catalogue.runs().at(-1).id).calls;
+  const { calls } = store.loadRun(store.catalogue.runs()[0].id);
   store.close();
-  const rows = Array.from({ length: calls }, (_, index) =>
-    originals[index % originals.length].attempts[0].hearing.turns.map(({ speaker, text }) =>
-      JSON.stringify({ call: `call-${index}`, speaker, text }),
-    ),
+  const rows = calls.flatMap(({ id, attempts }) =>
+    attempts[0].hearing.turns.map(({ speaker, text }) => JSON.stringify({ call: id, speaker, text })),
   );
-  writeFileSync(file, rows.flat().join("\n"));
+  writeFileSync(file, rows.join("\n"));
 }

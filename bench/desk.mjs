@@ -29,7 +29,7 @@ const data = join(folder, ".sidetone");
 const isNew = !existsSync(data);
 if (isNew) {
   await buildStore(data, Number(values.calls), values.channel);
-  writeTranscripts(data, Math.round(values.calls / 10), join(folder, "real.jsonl"));
+  writeTranscripts(data, join(folder, "real.jsonl"));
   spawnSync(process.execPath, [BIN, "import", "real.jsonl", "--pack", "order-status"], {
     cwd: folder,
     stdio: "ignore",
@@ -74,6 +74,7 @@ async function open(url, path) {
   // Else a change of the fragment would load nothing.
   await page.goto(`${url}/healthz`);
   await page.goto(url + path, { waitUntil: "networkidle" });
+  await page.locator("[aria-busy=true]").first().waitFor({ state: "detached" });
   const { requests, alert } = await page.evaluate(() => ({
     requests: performance.getEntriesByType("resource").map((entry) => entry.toJSON()),
     alert: document.querySelector("[role=alert]")?.textContent,
@@ -101,6 +102,7 @@ console.log(
 const { items: runs } = await desk.api("/runs?limit=500");
 const [big, baseline] = runs;
 const nightly = runs.at(-1);
+const imported = (await desk.api("/real-calls")).total;
 const callsOf = async ({ id }, query = "") => (await desk.api(`/runs/${id}/calls?${query}`)).items;
 if (isNew) {
   for (const [index, { id: callId }] of (await callsOf(baseline, `limit=${REVIEWS}`)).entries())
@@ -115,7 +117,8 @@ console.log(
 );
 
 const [[failed], [passed]] = [await callsOf(big), await callsOf(baseline, "status=passed")];
-const [recorded] = await callsOf(runs.find(({ id }, at) => at > 1 && id !== baseline.id));
+// The runs that were really made come just before the two big ones.
+const [recorded] = await callsOf(runs[2]);
 const pages = {
   overview: "/",
   runs: "/runs",
@@ -128,6 +131,8 @@ const pages = {
   "two calls side by side": `/calls/${passed.id}#beside=${failed.id}`,
   "a call with its audio": `/calls/${recorded.id}`,
   review: "/review",
+  "review, agreement": "/review#tab=agreement",
+  "real calls": "/real-calls",
   scenarios: "/scenarios",
 };
 await desk.stop();
@@ -148,7 +153,9 @@ for (const [name, path] of Object.entries(pages)) {
   });
 }
 const stored = runs.reduce((total, { counts }) => total + counts.requested, 0);
-console.log(`${stored} simulated calls in ${runs.length} runs; the big run has ${big.counts.requested}. In ms:`);
+console.log(
+  `${stored} simulated calls in ${runs.length} runs; the big run has ${big.counts.requested}. ${imported} imported calls. In ms:`,
+);
 console.table(rows);
 const slow = Object.keys(rows).filter((name) => Math.max(...Object.values(rows[name])) >= LIMIT_MS);
 console.log(slow.length > 0 ? `${LIMIT_MS} ms or more: ${slow.join("; ")}.` : `All were under ${LIMIT_MS} ms.`);

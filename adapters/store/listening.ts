@@ -1,4 +1,4 @@
-import { desc, eq, sql } from "drizzle-orm";
+import { and, desc, eq, sql } from "drizzle-orm";
 import type { CallBrief, Listening, OneCall } from "../../rig/ports/listening.ts";
 import type { Database } from "./database.ts";
 import { loadCalls } from "./queries.ts";
@@ -7,7 +7,7 @@ import { calls, comparisons, standings } from "./schema.ts";
 export function listening(db: Database, dataDir: string, read: <T>(work: () => T) => T): Listening {
   return {
     loadCall: (callId) => read(() => loadCall(db, dataDir, callId)),
-    briefs: (runId) => read(() => briefs(db, runId)),
+    briefs: (runId, scenario) => read(() => briefs(db, runId, scenario)),
     comparedWith: (runId) => read(() => comparedWith(db, runId)),
   };
 }
@@ -19,7 +19,7 @@ function loadCall(db: Database, dataDir: string, callId: string): OneCall | unde
   return result && call && { run: result.run, call };
 }
 
-function briefs(db: Database, runId: string): CallBrief[] {
+function briefs(db: Database, runId: string, only?: string): CallBrief[] {
   const { id, scenario, channel, style, line, repeat } = calls;
   const status = sql<CallBrief["status"]>`coalesce(${standings.verdict}, 'never-run')`;
   const critical = sql`coalesce(${standings.critical}, 0)`.mapWith(Boolean);
@@ -27,7 +27,7 @@ function briefs(db: Database, runId: string): CallBrief[] {
     .select({ id, scenario, channel, style, line, repeat, status, critical })
     .from(calls)
     .leftJoin(standings, eq(standings.callId, id))
-    .where(eq(calls.runId, runId))
+    .where(and(eq(calls.runId, runId), only === undefined ? undefined : eq(scenario, only)))
     .orderBy(calls.position)
     .all();
 }

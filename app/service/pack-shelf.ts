@@ -14,6 +14,7 @@ import { secretsIn } from "../../rig/secrets/secrets.ts";
 import { openPack, shippedPack } from "../packs.ts";
 import { type Entry, packsOf } from "./catalogue.ts";
 import type { ServiceContext } from "./context.ts";
+import { stampOf } from "./digests/files.ts";
 import { withoutPaths } from "./problems.ts";
 
 export interface ShelvedPack {
@@ -37,7 +38,11 @@ export function packShelf(context: ServiceContext): ShelvedPack[] {
     async whole() {
       const { pack: open, lines, ...listing } = await read();
       const pack = open?.();
-      return { ...listing, description: pack?.description, scenarios: pack ? scenariosOf(pack, lines, context) : [] };
+      return {
+        ...listing,
+        description: pack?.description,
+        scenarios: pack ? await scenariosOf(pack, lines, context) : [],
+      };
     },
   });
   if (project) return packsOf(project).map((entry) => shelved(entry.id, () => readFile(entry, project, context)));
@@ -85,8 +90,14 @@ async function readFile({ id, index, reference }: Entry, project: Project, conte
   }
 }
 
-function scenariosOf(pack: Pack, lines: Reading["lines"], { store }: ServiceContext): ApiScenario[] {
-  const results = store.latest.results(pack.name);
+async function scenariosOf(
+  pack: Pack,
+  lines: Reading["lines"],
+  { store, digests }: ServiceContext,
+): Promise<ApiScenario[]> {
+  // Finding them looks at every call of the pack.
+  const state = stampOf(...store.catalogue.runs().filter((head) => head.pack === pack.name));
+  const results = await digests.remembered(`results ${pack.name}`, state, () => store.latest.results(pack.name));
   const runIds = distinct(results.map(({ runId }) => runId));
   const outdated = new Map(runIds.map((runId) => [runId, editedSince(store.latest.packOf(runId) ?? pack, pack)]));
   const byScenario = groupBy(results, ({ scenario }) => scenario);

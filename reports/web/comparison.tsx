@@ -89,7 +89,7 @@ function Particulars({ view: { facts, notCompared, tables } }: { view: Compariso
                     <th scope="rowgroup">
                       <strong>{title}</strong> {note && <span class="quiet">and {note}</span>}
                     </th>
-                    {[...FIGURE_HEADS, ""].map((head) => (
+                    {[...FIGURE_HEADS, "Finding"].map((head) => (
                       <th key={head} scope="col" class="quiet">
                         {table === 0 && head}
                       </th>

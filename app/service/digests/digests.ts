@@ -20,6 +20,7 @@ export class Digests {
   readonly chores: ChoreQueue;
   readonly #place: Place;
   readonly #outlines = new Map<string, Kept<RunOutline>>();
+  readonly #remembered = new Map<string, Kept<unknown>>();
   readonly #making = new Map<string, Promise<unknown>>();
   readonly #restsUntilMs = new Map<string, number>();
 
@@ -125,6 +126,15 @@ export class Digests {
       keep(dataDir, candidate.id, "comparison", { stamp, value });
       return value;
     });
+  }
+
+  /** What was last made under `key`, if that was in this `state`. It is held only in memory. */
+  async remembered<T>(key: string, state: string, make: () => T | Promise<T>): Promise<T> {
+    const kept = this.#remembered.get(key);
+    if (kept?.stamp === state) return kept.value as T;
+    const value = await this.#once(`${key} ${state}`, async () => make());
+    this.#remembered.set(key, { stamp: state, value });
+    return value;
   }
 
   #once<T>(key: string, make: () => Promise<T>): Promise<T> {

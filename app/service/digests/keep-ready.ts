@@ -2,14 +2,14 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
 import type { ServiceContext } from "../context.ts";
 import { traceOf } from "../monitor.ts";
-import { stampOf } from "./files.ts";
-import { overviewFor, subjectsIn } from "./overview.ts";
+import { packShelf } from "../pack-shelf.ts";
+import { overviewFor, stateOf, subjectOf, subjectsIn } from "./overview.ts";
 
 const LOOK_EVERY_MS = 1000;
 
 /** Follows the store, whichever process writes to it. It gives the way to stop. */
-export function keepReady(context: Pick<ServiceContext, "store" | "digests" | "log" | "now">): () => Promise<void> {
-  const { store, digests, log } = context;
+export function keepReady(context: ServiceContext): () => Promise<void> {
+  const { digests, log } = context;
   const stopping = new AbortController();
   const { signal } = stopping;
   // A run that cannot be read must not stop the service. Its own page says what is wrong.
@@ -17,16 +17,18 @@ export function keepReady(context: Pick<ServiceContext, "store" | "digests" | "l
 
   const readied = new Map<string, string>();
   async function look(): Promise<void> {
+    let hasNews = false;
     for (const heads of subjectsIn(digests.heads())) {
-      const [{ pack, agent }] = heads;
-      const stamps = heads.map((head) => (head.status === "running" ? head.id : stampOf(head)));
-      const [subject, state] = [JSON.stringify([pack, agent]), `${store.baselineOf(pack, agent)?.runId} ${stamps}`];
+      const [subject, state] = [subjectOf(heads[0]), stateOf(heads, context)];
       if (readied.get(subject) === state) continue;
       readied.set(subject, state);
+      hasNews = true;
       for (const head of heads) if (!signal.aborted) await digests.outline(head).catch(warn);
       if (signal.aborted) return;
       await overviewFor(heads, context).catch(warn);
     }
+    // For each scenario's last results.
+    if (hasNews) for (const pack of packShelf(context)) if (!signal.aborted) await pack.whole();
   }
 
   async function follow(): Promise<void> {

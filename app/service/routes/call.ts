@@ -28,7 +28,11 @@ export function callRoutes(api: Api, { store }: ServiceContext): void {
     }),
     (c) => {
       const { run, call } = load(c.req.valid("param"));
-      const view = callPageView({ run, call }, store.listening.briefs(run.id), callsSetAgainst(run, store));
+      const view = callPageView(
+        { run, call },
+        store.listening.briefs(run.id),
+        callsSetAgainst(run, call.key.scenario, store),
+      );
       const { id, key, status, reason } = view.call;
       const attempts = view.call.attempts.map(({ attempt, verdict, cause = null, reason, audio, network }) => ({
         ...{ attempt, verdict, cause, reason },
@@ -72,8 +76,8 @@ export function callRoutes(api: Api, { store }: ServiceContext): void {
   );
 }
 
-/** By what each other run is to this one. */
-function callsSetAgainst({ id, pack, agent }: Run, store: Store): Record<string, CallBrief[]> {
+/** Those of one scenario, by what each other run is to this one. */
+function callsSetAgainst({ id, pack, agent }: Run, scenario: string, store: Store): Record<string, CallBrief[]> {
   const { baseline, candidate } = store.listening.comparedWith(id);
   const accepted = store.baselineOf(pack.name, agent.name)?.runId;
   const runIds = {
@@ -83,7 +87,7 @@ function callsSetAgainst({ id, pack, agent }: Run, store: Store): Record<string,
   };
   return Object.fromEntries(
     Object.entries(runIds).flatMap(([name, runId]) =>
-      runId && runId !== id ? [[name, store.listening.briefs(runId)]] : [],
+      runId && runId !== id ? [[name, store.listening.briefs(runId, scenario)]] : [],
     ),
   );
 }

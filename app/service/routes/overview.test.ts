@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { REQUIREMENTS, turnsOf } from "../../../reports/views/results.testing.ts";
 import { calls } from "../../../rig/compare/runs.testing.ts";
+import { scratchService } from "../service.testing.ts";
 import { deskOf, onDay, pack } from "./runs.testing.ts";
 
 /** The first run is the baseline. */
@@ -29,6 +30,20 @@ test("a newer import of the same pack and agent moves nothing", async () => {
   const before = await get("/overview");
   await keep(onDay(2, pack(2, { s0: 2 }), { origin: "imported" }));
   expect(await get("/overview")).toEqual(before);
+});
+
+test("it follows a new run, a new baseline and the passing of time", async () => {
+  let today = 2;
+  const { get, post, keep } = scratchService({ now: () => new Date(Date.UTC(2031, 2, today)) });
+  const view = async () => (await get("/overview")).body.view;
+  await keep(onDay(1, pack(1)));
+  expect(texts(await view())).not.toContain("days ago");
+  today = 20;
+  expect(texts(await view())).toContain("days ago");
+  await post("/runs/run-1/accept");
+  expect((await view()).baseline.id).toBe("run-1");
+  await keep(onDay(19, pack(1)));
+  expect((await view()).latest.id).toBe("run-19");
 });
 
 describe("against the baseline", () => {

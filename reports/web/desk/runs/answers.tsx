@@ -9,6 +9,8 @@ import { Gaps } from "../../run-page.tsx";
 import { Accept, Compare } from "./actions.tsx";
 import { Beside, RunLink } from "./parts.tsx";
 
+const FIRST_GAPS = 2;
+
 interface Props {
   view: OverviewView;
   reload(): void;
@@ -17,6 +19,11 @@ interface Props {
 export function Answers({ view, reload }: Props) {
   const { latest, baseline, comparison, otherComparison, better, worse, coverage, notChecked } = view;
   const { requirements, withoutScenarios, decided } = coverage;
+  const noScenario = {
+    what: `No scenario for ${count(withoutScenarios.length, "requirement")}`,
+    items: withoutScenarios,
+  };
+  const gaps = withoutScenarios.length > 0 ? [noScenario, ...notChecked] : notChecked;
   const uncompared = whyUncompared(view);
   const rows = (movements: Moved[], mark: Mark) =>
     movements.map((movement) => {
@@ -73,14 +80,13 @@ export function Answers({ view, reload }: Props) {
             </dd>
           </div>
         </dl>
-        <Gaps
-          gaps={[
-            ...(withoutScenarios.length > 0
-              ? [{ what: `No scenario for ${count(withoutScenarios.length, "requirement")}`, items: withoutScenarios }]
-              : []),
-            ...notChecked,
-          ]}
-        />
+        <Gaps gaps={gaps.slice(0, FIRST_GAPS)} />
+        {gaps.length > FIRST_GAPS && (
+          <details class="more-gaps">
+            <summary>{count(gaps.length - FIRST_GAPS, "more gap")}</summary>
+            <Gaps gaps={gaps.slice(FIRST_GAPS)} />
+          </details>
+        )}
       </Card>
       <Steps view={view} reload={reload} />
     </div>

@@ -1,10 +1,15 @@
 // What the player asks of an attempt. It runs in the browser, so it imports none of the checks.
 import type { CheckResult, Evidence } from "../../rig/model/assessment.ts";
 import { distinct, groupBy } from "../../rig/model/collections.ts";
-import type { AttemptView, CallView, TurnView } from "./call-view.ts";
+import type { AttemptView, CallView, NoteView, TurnView } from "./call-view.ts";
 
 export function turnsIn({ moments }: AttemptView): TurnView[] {
   return moments.filter((moment) => moment.type === "turn");
+}
+
+/** What a mono recording has in place of turns. */
+export function phrasesIn({ moments }: AttemptView): NoteView[] {
+  return moments.filter((moment): moment is NoteView => moment.type === "note" && moment.said !== undefined);
 }
 
 /** The one with that number, or else the one that counts. */

@@ -8,6 +8,7 @@ import type { CallVerdict, CheckOutcome, CheckResult, TurnVerdict } from "../../
 import type { CallEvent, CallKey, CallLog, Ending, Health, Span, ToolClaim, ToolEvent } from "../../rig/model/call.ts";
 import type { Cause } from "../../rig/model/errors.ts";
 import type { AgentTurn, Turn } from "../../rig/model/hearing.ts";
+import { isUntimed } from "../../rig/model/imported.ts";
 import type { DisputeState } from "../../rig/model/review.ts";
 import type { Attempt, CallResult, Run } from "../../rig/model/run.ts";
 import { duration, quote } from "../../rig/model/wording.ts";
@@ -60,6 +61,8 @@ export interface ToolView
 export interface NoteView extends Span {
   type: "note";
   text: string;
+  /** Words of a mono recording, which make no turn because they could be either side's. */
+  said?: string;
 }
 
 export type Moment = TurnView | ToolView | NoteView;
@@ -74,6 +77,9 @@ export interface AttemptView {
   seed: number;
   isText: boolean;
   isImported: boolean;
+  isMono: boolean;
+  /** `order` is for a transcript that gave no times, and `spans` for a call whose turns have a start and an end. */
+  times: "order" | "starts" | "spans";
   /** What the line did, in words. Empty for a clean one. */
   line: string;
   health: Health;
@@ -113,6 +119,8 @@ export interface CallView {
 }
 
 export const NEVER_RUN_REASON = "The run stopped before this call finished.";
+/** Lines that came with no times are stored a millisecond apart. */
+const QUICKEST_TURN_MS = 100;
 const OUTCOME_ORDER: CheckOutcome[] = ["failed", "inconclusive", "passed", "not-applicable"];
 
 export function channelOf(run: Run, { key }: CallResult): ChannelSummary {
@@ -176,6 +184,8 @@ function attemptView(attempt: Attempt): AttemptView {
     ...{ attempt: log.attempt, verdict, cause, reason, ending: log.ending, seed: log.job.seed, health: log.health },
     isText: log.job.channel.rung === "text",
     isImported: log.origin === "imported",
+    isMono: log.source?.form === "mono",
+    times: timesIn(attempt),
     line: lineInWords(log.job.line),
     moments: inOrder(turns, [
       ...sourceNotes(log),
@@ -247,6 +257,12 @@ function claimViews(log: CallLog): ToolView[] {
   }));
 }
 
+function timesIn({ log, hearing }: Attempt): AttemptView["times"] {
+  if (!log.source) return log.job.channel.rung === "text" ? "starts" : "spans";
+  if (!isUntimed(log)) return "spans";
+  return log.ending.atMs < QUICKEST_TURN_MS * hearing.turns.length ? "order" : "starts";
+}
+
 function sourceNotes({ source }: Attempt["log"]): NoteView[] {
   const text = source && limitOf(source);
   return text ? [{ type: "note", startMs: 0, endMs: 0, text }] : [];
@@ -261,7 +277,7 @@ function eventView(event: CallEvent): Moment[] {
       return [{ type: "tool", startMs: atMs, endMs, tool, args, status, result }];
     }
     case "speech":
-      return note(`Someone said: “${event.text}”`, event.endMs);
+      return note(`Someone said: “${event.text}”`, event.endMs).map((each) => ({ ...each, said: event.text }));
     case "caller-silence":
       return note(`The caller kept quiet for ${duration(event.endMs - event.atMs)}`, event.endMs);
     case "caller-rejection":

@@ -38,15 +38,21 @@ const KEYS: KeyNames = {
 export function AttemptPanel({ attempt, recording, downloads, actions, keys, route, setRoute, openNextFailed }: Props) {
   const setTurn = (index?: number) => setRoute({ ...route, turn: index?.toString() });
   const listening = useListening(attempt, recording, route.turn ? Number(route.turn) : undefined, setTurn);
-  const { turns, active, chooseTurn } = listening;
+  const { turns, active, phrases, activePhrase, choose, chooseTurn } = listening;
+  const step = (by: number) => {
+    const after = (at: number) => (at < 0 ? 0 : at + by);
+    const phrase = phrases[after(activePhrase ? phrases.indexOf(activePhrase) : -1)];
+    if (phrase) choose(phrase);
+    else chooseTurn(turns[after(active?.index ?? -1)]);
+  };
   const nextFailure = useNextFailure(listening, openNextFailed);
   useKeys({
-    ArrowDown: () => chooseTurn(turns[(active?.index ?? -1) + 1]),
-    ArrowUp: () => chooseTurn(turns[(active?.index ?? 1) - 1]),
+    ArrowDown: () => step(1),
+    ArrowUp: () => step(-1),
     f: nextFailure,
   });
   return (
-    <div class="call-body">
+    <div class="call-body" data-times={attempt.times}>
       <Deck listening={listening}>
         <button type="button" disabled={!nextFailure} onClick={nextFailure}>
           Next failure

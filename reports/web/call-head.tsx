@@ -37,7 +37,9 @@ export function CallTags({ call: { key, critical }, attempt }: { call: CallView;
     <>
       {critical && <Tag tone="critical">critical</Tag>}{" "}
       {attempt?.isImported ? (
-        <Tag tone="channel">real call</Tag>
+        <>
+          <Tag tone="channel">real call</Tag> <Tag>{key.channel}</Tag>
+        </>
       ) : (
         <>
           <Tag tone="channel">{key.channel}</Tag> <Tag>{key.style}</Tag> <Tag>{key.line}</Tag>{" "}
@@ -82,7 +84,7 @@ export function CallHead({ call, attempt, agent, hrefOfAttempt, children }: Head
         <b>
           {agent.name} {agent.version}
         </b>{" "}
-        <Address {...call.channel} /> {children}
+        {!attempt?.isImported && <Address {...call.channel} />} {children}
       </p>
       {about && <p class="quiet about">{about}</p>}
       {call.attempts.length > 1 && (

@@ -63,14 +63,14 @@ function Check({ check, ...props }: Props & { check: CheckView }) {
             <dd>{expect}</dd>
             <dt>Happened</dt>
             <dd>{quoted ? besideWords(reason, quoted.text) : reason}</dd>
-            <dt>Evidence</dt>
-            <dd>
-              {evidence.length > 0 ? (
-                <EvidenceList {...props} evidence={evidence} inFull />
-              ) : (
-                "It points at no one moment."
-              )}
-            </dd>
+            {evidence.length > 0 && (
+              <>
+                <dt>Evidence</dt>
+                <dd>
+                  <EvidenceList {...props} evidence={evidence} inFull />
+                </dd>
+              </>
+            )}
           </dl>
         </div>
       ) : (
@@ -100,8 +100,12 @@ function EvidenceList({
       {evidence.slice(0, limit).map((at, position) => (
         <button type="button" key={position} title={wordsAt(at)} onClick={() => choose(at)}>
           {isPlayable && "▸ "}
-          {at.turn !== undefined && `turn ${at.turn} · `}
-          {clockTime(at.startMs)} {inFull && <span class="quiet">{wordsAt(at)}</span>}
+          {at.turn !== undefined && `turn ${at.turn}`}
+          <time>
+            {at.turn !== undefined && " · "}
+            {clockTime(at.startMs)}
+          </time>{" "}
+          {inFull && <span class="quiet">{wordsAt(at)}</span>}
         </button>
       ))}
       {evidence.length > limit && (

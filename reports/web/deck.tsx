@@ -26,7 +26,7 @@ export function Deck({ listening, name = "Recording", hasKeys = true, children }
   const error = usePlayerState(player, (state) => state.error);
   const speed = usePlayerState(player, (state) => state.speed);
   const asSent = usePlayerState(player, (state) => state.asSent);
-  const hasTimeline = Boolean(attempt.audio || (attempt.removal && listening.turns.length > 0));
+  const hasTimeline = Boolean(attempt.audio) || (attempt.times === "spans" && listening.turns.length > 0);
   const changeSpeed = (by: number) => player.setSpeed(SPEEDS[SPEEDS.indexOf(speed) + by] ?? speed);
   const keys = {
     " ": () => player.toggle(),
@@ -34,8 +34,8 @@ export function Deck({ listening, name = "Recording", hasKeys = true, children }
     ArrowRight: () => player.seek(player.state.positionMs + SKIP_MS),
     "<": () => changeSpeed(-1),
     ">": () => changeSpeed(1),
-    1: () => player.toggleMute("caller"),
-    2: () => player.toggleMute("agent"),
+    1: () => attempt.isMono || player.toggleMute("caller"),
+    2: () => attempt.isMono || player.toggleMute("agent"),
     h: () => recording.hasSent && player.setAsSent(!player.state.asSent),
     "+": () => viewport.zoom(2),
     "=": () => viewport.zoom(2),
@@ -49,7 +49,7 @@ export function Deck({ listening, name = "Recording", hasKeys = true, children }
     // biome-ignore lint/a11y/useKeyWithClickEvents: it only follows a click on a control.
     <section class="card player" aria-label={name} onClick={leaveSpaceFree}>
       <div class="controls">
-        {hasTimeline ? (
+        {hasTimeline && (attempt.audio || attempt.removal) ? (
           <Transport player={player} lengthMs={lengthMs} isPlayable={Boolean(recording.source)} />
         ) : (
           <span class="quiet">{!trouble && whyNoAudio(listening)}</span>
@@ -97,6 +97,7 @@ export function Deck({ listening, name = "Recording", hasKeys = true, children }
 
 function whyNoAudio({ attempt, turns }: Listening): string {
   if (turns.length === 0) return "Nothing was said or recorded in this attempt.";
+  if (attempt.isText && attempt.isImported) return "This is a transcript, so there is nothing to hear.";
   return attempt.isText ? "This call was in text, so there is nothing to hear." : "This attempt left no recording.";
 }
 

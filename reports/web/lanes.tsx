@@ -13,7 +13,7 @@ import { placeOn, Wave } from "./wave.tsx";
 
 export interface Lane {
   name: string;
-  kind: Side | "ruler" | "gaps" | "marks" | "stalls";
+  kind: Side | "both" | "ruler" | "gaps" | "marks" | "stalls";
   marks: ComponentChildren;
 }
 
@@ -25,7 +25,7 @@ const CROWDED_PX = 4;
 
 /** The timeline's rows, each with the marks that are near the view. A row with none in the whole call is left out. */
 export function lanesOf(listening: Listening, { drawn, pxPerMs }: Viewport, asSent: boolean): Lane[] {
-  const { attempt, recording, lengthMs, turns, flags, active, choose, chooseTurn } = listening;
+  const { attempt, recording, lengthMs, turns, flags, active, phrases, activePhrase, choose, chooseTurn } = listening;
   const place = (span: Span) => placeOn(lengthMs, span);
   const isNear = ({ startMs, endMs }: Span) => endMs >= drawn.startMs && startMs <= drawn.endMs;
 
@@ -38,7 +38,16 @@ export function lanesOf(listening: Listening, { drawn, pxPerMs }: Viewport, asSe
     </span>
   ));
 
-  const speech = (side: Side, track: "caller" | "sent" | "heard"): Lane => ({
+  const spoken = (words: Span & { text: string }, label: string, tone: string, isActive: boolean, play: () => void) => (
+    <div key={words.startMs + label} class={`span ${tone}`} data-active={isActive} style={place(words)}>
+      <button type="button" tabIndex={-1} title={words.text} onClick={play}>
+        <span>
+          <b>{label}</b> {(!label || (words.endMs - words.startMs) * pxPerMs > LABEL_PX) && words.text}
+        </span>
+      </button>
+    </div>
+  );
+  const speech = (side: Side | "both", track: "caller" | "sent" | "heard"): Lane => ({
     ...{ name: side, kind: side },
     marks: (
       <>
@@ -52,23 +61,15 @@ export function lanesOf(listening: Listening, { drawn, pxPerMs }: Viewport, asSe
         )}
         {turns
           .filter((turn) => turn.speaker === side && isNear(turn))
-          .map((turn) => (
-            <div key={turn.index} class={`span ${turn.verdict}`} data-active={turn === active} style={place(turn)}>
-              <button
-                type="button"
-                tabIndex={-1}
-                title={`Turn ${turn.index}: ${turn.text}`}
-                onClick={() => chooseTurn(turn)}
-              >
-                <span>
-                  <b>
-                    {turn.index} {turn.verdict !== "unchecked" && SYMBOLS[turn.verdict]}
-                  </b>{" "}
-                  {(turn.endMs - turn.startMs) * pxPerMs > LABEL_PX && turn.text}
-                </span>
-              </button>
-            </div>
-          ))}
+          .map((turn) => {
+            const label = `${turn.index} ${turn.verdict === "unchecked" ? "" : SYMBOLS[turn.verdict]}`;
+            return spoken(turn, label, turn.verdict, turn === active, () => chooseTurn(turn));
+          })}
+        {phrases
+          .filter(isNear)
+          .map((phrase) =>
+            spoken({ ...phrase, text: phrase.said ?? "" }, "", "", phrase === activePhrase, () => choose(phrase)),
+          )}
       </>
     ),
   });
@@ -128,11 +129,16 @@ export function lanesOf(listening: Listening, { drawn, pxPerMs }: Viewport, asSe
       <span key={stall.startMs} class="stall" style={place(stall)} title="The rig itself ran late here" />
     ));
 
+  const sides: Lane[] = attempt.isMono
+    ? [speech("both", "heard")]
+    : [
+        speech("caller", asSent ? "sent" : "caller"),
+        { name: "reply", kind: "gaps", marks: between },
+        speech("agent", "heard"),
+      ];
   return [
     { name: "", kind: "ruler", marks: ticks },
-    speech("caller", asSent ? "sent" : "caller"),
-    { name: "reply", kind: "gaps", marks: between },
-    speech("agent", "heard"),
+    ...sides,
     ...row("injected", toned("injection", attempt.injections)),
     ...row("tools", toned("tool", tools)),
     ...row("phone", toned("phone", attempt.phoneMarks)),

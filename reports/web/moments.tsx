@@ -1,35 +1,39 @@
 // The rows of a transcript.
 import { duration } from "../../rig/model/wording.ts";
-import type { ToolView, TurnView } from "../views/call-view.ts";
+import type { NoteView, ToolView, TurnView } from "../views/call-view.ts";
 import { clockTime } from "../views/phrases.ts";
 import { toolWords } from "../views/tool-words.ts";
 import { type Marked, markDifferences } from "../views/word-marks.ts";
 import { Icon, Tag } from "./parts.tsx";
 import { DisputeMark, FlagMark } from "./reviews.tsx";
 
-interface TurnProps {
-  turn: TurnView;
+interface Choosable {
   isActive: boolean;
   /** Tab stops at one turn of a transcript, and the arrows reach the rest. */
   isTabStop: boolean;
-  /** Its words, marked against those of another call and not against its own other account. */
-  words?: Marked;
   onChoose(): void;
 }
 
-export function Turn({ turn, isActive, isTabStop, words, onChoose }: TurnProps) {
+interface TurnProps extends Choosable {
+  turn: TurnView;
+  /** Its words, marked against those of another call and not against its own other account. */
+  words?: Marked;
+}
+
+const choosable = ({ isActive, isTabStop, onChoose }: Choosable) => ({
+  "aria-current": isActive,
+  tabIndex: isTabStop ? 0 : -1,
+  // Selecting some words with the mouse ends in a click too.
+  onClick: ({ detail, currentTarget }: MouseEvent & { currentTarget: Element }) =>
+    (detail > 0 && isSelecting(currentTarget)) || onChoose(),
+});
+
+export function Turn({ turn, words, ...props }: TurnProps) {
   const { index, speaker, startMs, text, intended, heardAs, verdict, notes, findings } = turn;
   const account = intended ?? heardAs;
   const [said, other] = account === undefined ? [[{ text, differs: false }]] : markDifferences(text, account);
   return (
-    <button
-      type="button"
-      class={`turn ${speaker} ${verdict}`}
-      aria-current={isActive}
-      tabIndex={isTabStop ? 0 : -1}
-      // Selecting some words with the mouse ends in a click too.
-      onClick={({ detail, currentTarget }) => (detail > 0 && isSelecting(currentTarget)) || onChoose()}
-    >
+    <button type="button" class={`turn ${speaker} ${verdict}`} {...choosable(props)}>
       <time>{clockTime(startMs)}</time>
       <Icon mark={verdict} />
       <span>
@@ -54,6 +58,16 @@ export function Turn({ turn, isActive, isTabStop, words, onChoose }: TurnProps) 
           </span>
         ))}
       </span>
+    </button>
+  );
+}
+
+export function Phrase({ phrase: { startMs, said }, ...props }: Choosable & { phrase: NoteView }) {
+  return (
+    <button type="button" class="turn" {...choosable(props)}>
+      <time>{clockTime(startMs)}</time>
+      <Icon mark="unchecked" />
+      <span class="said">{said}</span>
     </button>
   );
 }

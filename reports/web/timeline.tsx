@@ -28,7 +28,7 @@ export function Timeline({ listening, viewport }: Props) {
   const muted = usePlayerState(player, (state) => state.muted);
   const lanes = lanesOf(listening, viewport, asSent);
   return (
-    <div class="timeline">
+    <div class="timeline" data-has-sound={Boolean(listening.attempt.audio)}>
       <div>
         {lanes.map(({ name, kind }) => (
           <div key={name} class={`lane-name ${kind}`}>
@@ -112,7 +112,7 @@ function Playhead({ player, lengthMs }: { player: Player; lengthMs: number }) {
 }
 
 /** The whole call in small, with its failures. Dragging it moves the view, which the keys move with the playhead. */
-function WholeCall({ listening: { recording, lengthMs, flags }, viewport }: Props) {
+function WholeCall({ listening: { attempt, recording, lengthMs, flags }, viewport }: Props) {
   const { scroller, shownMs, pxPerMs, startMs, bring } = viewport;
   const frame = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -131,7 +131,7 @@ function WholeCall({ listening: { recording, lengthMs, flags }, viewport }: Prop
   const { outline } = recording;
   const whole = { startMs: 0, endMs: lengthMs, widthPx: Math.round(shownMs * pxPerMs) };
   return (
-    <div class="whole-call" aria-hidden="true" onPointerDown={drag} onPointerMove={drag}>
+    <div class="whole-call" data-mono={attempt.isMono} aria-hidden="true" onPointerDown={drag} onPointerMove={drag}>
       <div class="caller">{outline && <Wave outline={outline} track="caller" {...whole} />}</div>
       <div class="agent">{outline && <Wave outline={outline} track="heard" {...whole} />}</div>
       {flags.map((flag, at) => (

@@ -1,35 +1,40 @@
 import { useMemo } from "preact/hooks";
 import { endingSentence, type Moment } from "../views/call-view.ts";
-import { Note, Tool, Turn } from "./moments.tsx";
+import { Note, Phrase, Tool, Turn } from "./moments.tsx";
 import { useFollowing } from "./use-following.ts";
 import { leaveSpaceFree } from "./use-keys.ts";
 import type { Listening } from "./use-listening.ts";
 import { usePlayerState } from "./use-player.ts";
 
+const MANY_ROWS = 60;
+
 export function Transcript({ listening }: { listening: Listening }) {
-  const { attempt, player, turns, active, chooseTurn } = listening;
-  const { moments, ending, isText } = attempt;
+  const { attempt, player, turns, active, phrases, activePhrase, choose, chooseTurn } = listening;
+  const current = active ?? activePhrase;
+  const { moments, ending, isText, isImported } = attempt;
   const jumps = usePlayerState(player, (state) => state.jumps);
-  const { list, isFollowing, resume, onScroll } = useFollowing<HTMLOListElement>(active, jumps);
+  const { list, isFollowing, resume, onScroll } = useFollowing<HTMLOListElement>(current, jumps);
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: it only follows a click on a control.
     <section class="card transcript" aria-label="Transcript" onClick={leaveSpaceFree}>
       <header>
         <h2>Transcript</h2>
-        {!isText && turns.length > 0 && <span class="quiet">The agent's words as the caller heard them</span>}
-        {active && !isFollowing && (
+        {!isText && !isImported && turns.length > 0 && (
+          <span class="quiet">The agent's words as the caller heard them</span>
+        )}
+        {current && !isFollowing && (
           <button type="button" class="end" onClick={resume}>
-            Back to turn {active.index}
+            Back to {active ? `turn ${active.index}` : "the playhead"}
           </button>
         )}
       </header>
-      <ol ref={list} onScroll={onScroll}>
+      <ol class={moments.length > MANY_ROWS ? "long" : undefined} ref={list} onScroll={onScroll}>
         {moments.map((moment, position) => (
           <Row
             key={position}
-            {...{ moment, chooseTurn }}
-            isActive={moment === active}
-            isTabStop={moment === (active ?? turns[0])}
+            {...{ moment, choose, chooseTurn }}
+            isActive={moment === current}
+            isTabStop={moment === (current ?? turns[0] ?? phrases[0])}
           />
         ))}
         <li>
@@ -40,14 +45,14 @@ export function Transcript({ listening }: { listening: Listening }) {
   );
 }
 
-interface RowProps extends Pick<Listening, "chooseTurn"> {
+interface RowProps extends Pick<Listening, "choose" | "chooseTurn"> {
   moment: Moment;
   isActive: boolean;
   isTabStop: boolean;
 }
 
 /** Of several hundred, only the two that the playhead passes between are drawn again. */
-function Row({ moment, isActive, isTabStop, chooseTurn }: RowProps) {
+function Row({ moment, isActive, isTabStop, choose, chooseTurn }: RowProps) {
   return useMemo(
     () => (
       <li>
@@ -55,7 +60,12 @@ function Row({ moment, isActive, isTabStop, chooseTurn }: RowProps) {
           <Turn turn={moment} {...{ isActive, isTabStop }} onChoose={() => chooseTurn(moment)} />
         )}
         {moment.type === "tool" && <Tool tool={moment} />}
-        {moment.type === "note" && <Note atMs={moment.startMs} text={moment.text} />}
+        {moment.type === "note" &&
+          (moment.said ? (
+            <Phrase phrase={moment} {...{ isActive, isTabStop }} onChoose={() => choose(moment)} />
+          ) : (
+            <Note atMs={moment.startMs} text={moment.text} />
+          ))}
       </li>
     ),
     [moment, isActive, isTabStop],

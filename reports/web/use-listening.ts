@@ -1,8 +1,8 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Evidence } from "../../rig/model/assessment.ts";
 import type { Span } from "../../rig/model/call.ts";
-import { type Flag, flagsOf, turnsIn } from "../views/attempt-parts.ts";
-import type { AttemptView, TurnView } from "../views/call-view.ts";
+import { type Flag, flagsOf, phrasesIn, turnsIn } from "../views/attempt-parts.ts";
+import type { AttemptView, NoteView, TurnView } from "../views/call-view.ts";
 import type { Player, PlayerState } from "./player.ts";
 import type { Recording } from "./recording.ts";
 import { usePlayer, usePlayerState } from "./use-player.ts";
@@ -16,6 +16,8 @@ export interface Listening {
   turns: TurnView[];
   flags: Flag[];
   active?: TurnView;
+  phrases: NoteView[];
+  activePhrase?: NoteView;
   /** Plays just this, and selects its turn. It is the same function for as long as the attempt is shown. */
   choose(evidence: Evidence): void;
   chooseTurn(turn: TurnView | undefined): void;
@@ -31,7 +33,10 @@ export function useListening(
   turn?: number,
   onTurn?: (turn: number | undefined) => void,
 ): Listening {
-  const [turns, flags] = useMemo(() => [turnsIn(attempt), flagsOf(attempt)] as const, [attempt]);
+  const [turns, phrases, flags] = useMemo(
+    () => [turnsIn(attempt), phrasesIn(attempt), flagsOf(attempt)] as const,
+    [attempt],
+  );
   const lengthMs = recording.outline?.lengthMs ?? Math.max(1, attempt.ending.atMs, ...turns.map(({ endMs }) => endMs));
   const player = usePlayer(recording.source, lengthMs);
   const latest = useRef({ turn, onTurn });
@@ -75,5 +80,8 @@ export function useListening(
   );
   const chooseTurn = (chosen?: TurnView) => chosen && choose({ ...chosen, turn: chosen.index });
   const active = usePlayerState(player, activeAt);
-  return { attempt, recording, player, lengthMs, turns, flags, active, choose, chooseTurn };
+  const activePhrase = usePlayerState(player, ({ positionMs, jumps }) =>
+    jumps > 0 ? phrases.findLast(({ startMs }) => startMs <= positionMs) : undefined,
+  );
+  return { attempt, recording, player, lengthMs, turns, flags, active, phrases, activePhrase, choose, chooseTurn };
 }

@@ -24,8 +24,11 @@ export function Wave({ outline, track, startMs, endMs, widthPx }: Props) {
     const [first, peaks] = [startMs / outline.peakMs, (endMs - startMs) / outline.peakMs];
     const columns = Math.max(1, Math.round(Math.min(peaks, widthPx)));
     const edge = (column: number) => Math.round(first + (column * peaks) / columns);
-    const levels = Array.from({ length: columns }, (_, column) =>
-      Math.max(MIN_LEVEL, ...(outline[track]?.subarray(edge(column), edge(column + 1)) ?? [])),
+    const levels = Array.from(
+      { length: columns },
+      (_, column) =>
+        outline[track]?.subarray(edge(column), edge(column + 1)).reduce((a, b) => Math.max(a, b), MIN_LEVEL) ??
+        MIN_LEVEL,
     );
     const side = (sign: number) => levels.map((level, at) => `${at + 0.5},${sign * level}`);
     return { columns, points: [...side(-1), ...side(1).reverse()].join(" ") };

@@ -109,6 +109,42 @@ test("every attempt, the packets and the files are a click away, and a call with
   await page.reload();
   await page.getByText(/Its audio .*2031-03-01/).waitFor();
   expect(await button("Play").isDisabled()).toBe(true);
-  await page.getByTitle("Turn 2:").click();
+  await page.locator(".lane.agent").getByTitle("Your order has shipped.").click();
   await waitForTurn(page, 2);
+});
+
+test("a mono recording has one track, whose phrases play, and a transcript shows only the times that it had", async () => {
+  const imported = (id, on, form, change) => {
+    const made = call({ id, on });
+    const [{ log, hearing }] = made.attempts;
+    Object.assign(log, { origin: "imported", source: { name: id, digest: id, form }, events: [] });
+    change(log, hearing);
+    return made;
+  };
+  const mono = imported("mono", "audio", "mono", (log, { turns }) => {
+    log.events = turns.splice(0).map(({ startMs, endMs, text }) => ({ type: "speech", atMs: startMs, endMs, text }));
+    log.source.precisionMs = 10;
+  });
+  const timed = imported("timed", "text", "transcript", (log) => (log.source.precisionMs = 100));
+  const untimed = imported("untimed", "text-2", "transcript", (log, { turns }) => {
+    for (const [at, turn] of turns.entries()) Object.assign(turn, { startMs: at, endMs: at, replyMs: undefined });
+    log.ending.atMs = 2;
+  });
+  const { page, visit, press, button } = await deskWith(({ keep }) =>
+    keep(result([mono, timed, untimed], { origin: "imported" })),
+  );
+
+  await visit("/calls/mono");
+  await page.locator(".lane.both .wave").waitFor();
+  expect(await page.locator(".wave").count()).toBe(1);
+  expect(await button("Mute the agent").count()).toBe(0);
+  expect(await hear(page, () => press("ArrowDown", "ArrowDown"))).toMatchObject({ hertz: 300 });
+  expect(await page.locator(".turn[aria-current=true] .said").innerText()).toBe("Where is my order?");
+
+  await visit("/calls/timed");
+  await page.locator(".lane.gaps").getByText("810 ms").waitFor();
+  expect(await button("Play").count()).toBe(0);
+  await visit("/calls/untimed#turn=1");
+  await waitForTurn(page, 1);
+  expect(await page.locator(".timeline, .call-body time:visible").count()).toBe(0);
 });

@@ -131,16 +131,19 @@ function Half({ view: { call, run }, attempt, name, other, listening, hasKeys, o
   const role = run.id !== other.view.run.id && other.view.partners.find(({ id }) => id === call.id)?.name;
   return (
     <section class="half" aria-label={`${name} call`} data-keys={hasKeys} onPointerDown={onTouch} onFocusIn={onTouch}>
-      <div>
+      <div class="call-head">
         <h2>
           {role && <span class="role">{role} </span>}
           <a href={callPath(call.id)}>{call.key.scenario}</a> <CallTags call={call} attempt={attempt} />
         </h2>
-        <p class="called">
+        <p class="called end">
+          <RunLink run={run} />
+        </p>
+        <p class="called about">
           <b>
             {run.agent.name} {run.agent.version}
           </b>{" "}
-          <Address {...call.channel} /> <RunLink run={run} />
+          {!attempt.isImported && <Address {...call.channel} />}
           {call.attempts.length > 1 && ` · attempt ${attempt.attempt}`}
         </p>
       </div>

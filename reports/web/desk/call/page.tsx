@@ -85,10 +85,14 @@ function Attempt({ view: { call, run, nextFailed }, attempt, route, setRoute, re
   );
 }
 
-function downloadsOf(callId: string, { audio, network }: AttemptView): Download[] {
+function downloadsOf(callId: string, { audio, network, isMono }: AttemptView): Download[] {
   const ofCall = (name: string) => apiUrl(`/calls/${encodeURIComponent(callId)}/${name}`);
   return [
-    { name: "Recording (WAV)", note: "Caller left, agent right.", from: audio?.recording },
+    {
+      name: "Recording (WAV)",
+      note: isMono ? "Both sides, in each channel." : "Caller left, agent right.",
+      from: audio?.recording,
+    },
     { name: "As the agent heard it (WAV)", note: "The same, with the caller after the line.", from: audio?.sent },
     { name: "Packets (pcap)", note: PCAP_NOTE, from: network?.pcap },
     { name: "Transcript (text)", note: "Every attempt, with its checks.", from: ofCall("transcript") },

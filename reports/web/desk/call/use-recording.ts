@@ -5,6 +5,9 @@ import { STRETCH_MS, type Waveform } from "../../../views/waveform.ts";
 import { type Outline, type Recording, withStretch } from "../../recording.ts";
 import { apiUrl, ask } from "../api.tsx";
 
+/** These two may be in view, so each is drawn as it comes. The rest are drawn together, which spares the player. */
+const [NEIGHBOURS, STRETCHES_PER_DRAWING] = [2, 10];
+
 /**
  * It can be played at once. Its outline follows a stretch at a time, outwards from `nearMs`, on one connection so that
  * the sound never waits for another. Give the component a key for each attempt.
@@ -29,7 +32,12 @@ export function useRecording(callId: string, { attempt, audio }: AttemptView, ne
       const rest = Array.from({ length: Math.ceil(opening.lengthMs / STRETCH_MS) }, (_, stretch) => stretch)
         .filter((stretch) => stretch !== first)
         .sort((a, b) => Math.abs(a - first) - Math.abs(b - first));
-      for (const stretch of rest) if (isShown) setOutline(await add(stretch));
+      for (const [done, stretch] of rest.entries()) {
+        if (!isShown) return;
+        await add(stretch);
+        if (done < NEIGHBOURS || done % STRETCHES_PER_DRAWING === 0) setOutline(whole);
+      }
+      setOutline(whole);
     };
     fill().catch((error) => setTrouble(messageOf(error)));
     return () => {

@@ -113,6 +113,36 @@ test("every attempt, the packets and the files are a click away, and a call with
   await waitForTurn(page, 2);
 });
 
+test("a long transcript opens at its turn and follows the playback, until it is scrolled away from", async () => {
+  const turns = Array.from({ length: 200 }, (_, at) => ({
+    ...turnsOf()[1 + (at % 2)],
+    ...{ startMs: 40 * at, endMs: 40 * at + 30, text: "On and on. ".repeat(1 + (at % 30)), intended: undefined },
+  }));
+  const { page, visit, press, button } = await deskWith(({ keep }) =>
+    keep(result([call({ id: "long", on: "audio", turns })])),
+  );
+  const showsTurn = async (index) => {
+    await waitForTurn(page, index);
+    await page.waitForFunction(() => {
+      const [row, list] = [".turn[aria-current=true]", ".transcript ol"].map((part) =>
+        document.querySelector(part).getBoundingClientRect(),
+      );
+      return row.top >= list.top && row.bottom <= list.bottom + 1;
+    });
+  };
+
+  await visit("/calls/long#turn=170");
+  await showsTurn(170);
+  await press("Space");
+  await showsTurn(199);
+  await page.locator(".transcript ol").hover();
+  await expect
+    .poll(() => page.mouse.wheel(0, -600).then(() => button("Back to turn 199").count()), { timeout: 30_000 })
+    .toBe(1);
+  await button("Back to turn 199").click();
+  await showsTurn(199);
+});
+
 test("a mono recording has one track, whose phrases play, and a transcript shows only the times that it had", async () => {
   const imported = (id, on, form, change) => {
     const made = call({ id, on });

@@ -1,7 +1,15 @@
 // What the player asks of an attempt. It runs in the browser, so it imports none of the checks.
 import type { CheckResult, Evidence } from "../../rig/model/assessment.ts";
+import type { Span } from "../../rig/model/call.ts";
 import { distinct, groupBy } from "../../rig/model/collections.ts";
 import type { AttemptView, CallView, NoteView, TurnView } from "./call-view.ts";
+
+const INSTANT_MS = 100;
+
+/** Too short to be heard by itself, as a typed turn or a quick tool request is. */
+export function isInstant({ startMs, endMs }: Span): boolean {
+  return endMs - startMs < INSTANT_MS;
+}
 
 export function turnsIn({ moments }: AttemptView): TurnView[] {
   return moments.filter((moment) => moment.type === "turn");

@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import type { Evidence } from "../../rig/model/assessment.ts";
 import type { Span } from "../../rig/model/call.ts";
 import { duration } from "../../rig/model/wording.ts";
+import { isInstant } from "../views/attempt-parts.ts";
 import { clockTime, SYMBOLS } from "../views/phrases.ts";
 import { joinCrowded, type LaneMark } from "../views/timeline-marks.ts";
 import { toolWords } from "../views/tool-words.ts";
@@ -63,7 +64,8 @@ export function lanesOf(listening: Listening, { drawn, pxPerMs }: Viewport, asSe
           .filter((turn) => turn.speaker === side && isNear(turn))
           .map((turn) => {
             const label = `${turn.index} ${turn.verdict === "unchecked" ? "" : SYMBOLS[turn.verdict]}`;
-            return spoken(turn, label, turn.verdict, turn === active, () => chooseTurn(turn));
+            const tone = isInstant(turn) ? `${turn.verdict} typed` : turn.verdict;
+            return spoken(turn, label, tone, turn === active, () => chooseTurn(turn));
           })}
         {phrases
           .filter(isNear)

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Evidence } from "../../rig/model/assessment.ts";
 import type { Span } from "../../rig/model/call.ts";
-import { type Flag, flagsOf, phrasesIn, turnsIn } from "../views/attempt-parts.ts";
+import { type Flag, flagsOf, isInstant, phrasesIn, turnsIn } from "../views/attempt-parts.ts";
 import type { AttemptView, NoteView, TurnView } from "../views/call-view.ts";
 import type { Player, PlayerState } from "./player.ts";
 import type { Recording } from "./recording.ts";
@@ -71,7 +71,7 @@ export function useListening(
   const choose = useMemo(
     () =>
       ({ startMs, endMs, turn: index }: Evidence) => {
-        const aroundMs = endMs > startMs || !attempt.audio ? 0 : AROUND_INSTANT_MS;
+        const aroundMs = attempt.audio && isInstant({ startMs, endMs }) ? AROUND_INSTANT_MS : 0;
         hold(turns[index ?? -1]);
         player.play({ startMs: startMs - aroundMs, endMs: endMs + aroundMs });
         select(activeAt(player.state)?.index);

@@ -101,6 +101,9 @@ test("every attempt, the packets and the files are a click away, and a call with
   rmSync(recordingOf("retried"));
   await visit("/calls/retried");
   expect(await page.locator(".outcome").innerText()).toMatch(/^failed/i);
+  // A request that took 20 ms is played with a second on either side.
+  await page.locator(".lane .tool button").click();
+  await waitForTime(page, "0:05.5");
   await page.getByRole("link", { name: "Attempt 1" }).click();
   await page.getByText("recording is gone from the store's folder").waitFor();
   expect(await page.locator(".outcome").innerText()).toMatch(/^inconclusive/i);

@@ -2,7 +2,7 @@
 //   node bench/browsing.mjs [--rounds 3] [--replies 15] [--readers 16] [--store DIR] [--seed 1] [--sounds DIR]
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -13,6 +13,7 @@ import { spawnResponder } from "../dist/app/calibration/responder-process.js";
 import { packageRoot } from "../dist/app/package-root.js";
 import { protocolNamed } from "../dist/app/protocols.js";
 import { encodeWav } from "../dist/rig/audio/wav.js";
+import { sum } from "../dist/rig/model/collections.js";
 import { quantile } from "../dist/rig/model/statistics.js";
 import { errorsOf, summarise } from "../dist/simulators/responder/errors.js";
 import { planCall } from "../dist/simulators/responder/plan.js";
@@ -63,7 +64,12 @@ async function startService() {
     if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
     return response.json();
   }
-  return { url, api, stop: () => child.kill() && closed };
+  /** With the helpers that it has waited for. Linux counts in ticks of 10 ms. */
+  function usedMs() {
+    const ticks = readFileSync(`/proc/${child.pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 15);
+    return 10 * sum(ticks, Number);
+  }
+  return { url, api, usedMs, stop: () => child.kill() && closed };
 }
 
 /** Every GET in the OpenAPI document that answers at once, for the newest runs and some of their calls. */
@@ -106,15 +112,17 @@ function browse(addresses, readers, requests) {
 
 /** As "Check my changes" does. Browsing lasts from when the run is stored until its last call has hung up. */
 async function check(service, responders, startBrowsing) {
-  const hungUp = () => Object.values(responders).reduce((total, { truths }) => total + truths.size, 0);
+  const hungUp = () => sum(Object.values(responders), ({ truths }) => truths.size);
   const expected = hungUp() + PROTOCOLS.length;
   let job = await service.api("/jobs", { kind: "quick", pack: "pack", agent: "agent" });
   async function until(isDone) {
     while (!isDone() && !job.endedAt) job = await sleep(500).then(() => service.api(`/jobs/${job.id}`));
   }
   await until(() => job.runIds.length > 0);
+  const start = { atMs: performance.now(), usedMs: service.usedMs() };
   const stopBrowsing = startBrowsing?.();
   await until(() => hungUp() >= expected);
+  const coreShare = (service.usedMs() - start.usedMs) / (performance.now() - start.atMs);
   await stopBrowsing?.();
   await until(() => false);
   if (job.status !== "finished") throw new Error(`The check ${job.status}: ${job.message}`);
@@ -123,6 +131,7 @@ async function check(service, responders, startBrowsing) {
   store.close();
   return attempts.map(({ log: { job, health }, hearing }) => ({
     health,
+    coreShare,
     errors: errorsOf(plan, responders[job.channel.protocol].truths.get(job.id) ?? [], hearing.turns).reply,
   }));
 }
@@ -137,6 +146,7 @@ function rowOf({ calls, requests }) {
     "latest send: median call / worst, ms": `${quantile(lateMs, 0.5)} / ${Math.max(...lateMs)}`,
     stalls: calls.flatMap(({ health }) => health.stalls).length,
     "busiest, %": Math.round(100 * Math.max(...calls.map(({ health }) => health.host?.busyShare ?? 0))),
+    "service, % of a core": Math.round(100 * Math.max(...calls.map(({ coreShare }) => coreShare))),
     "requests / refused": `${requests.length} / ${requests.filter(({ isOk }) => !isOk).length}`,
     "median wait, ms": Math.round(quantile(waitsMs, 0.5) ?? 0),
     meets: p95Ms <= TARGET_MS,

@@ -37,7 +37,7 @@ scenarios:
     contract.conditions.map(({ subject, text, isSpecial }) => `${isSpecial ? "!" : ""}${subject}: ${text}`),
   ).toEqual([
     "!Line: 100 ms delay.",
-    "!Lookup order tool: The first time, it takes 2 s, then fails with error 503. Otherwise, it gives status “shipped” and items (sku “a1”).",
+    "!Lookup order tool: The first time, it takes 2 s, then fails with error 503. Otherwise, it answers with status “shipped” and items (sku “a1”).",
     "Verify code tool: Given code “7392”, it says yes. Otherwise, it says no.",
     "To begin with: Verified: no.",
   ]);

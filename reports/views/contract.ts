@@ -44,7 +44,7 @@ const FORBIDS = /^(?:no|nothing|nobody|never)\b|\bnever\b/i;
 const TRANSFERS: Record<TransferOutcome, string> = {
   answered: "someone answers",
   busy: "the line turns out to be busy",
-  unanswered: "it is given up, unanswered,",
+  unanswered: "nobody has answered",
   declined: "it is declined",
 };
 

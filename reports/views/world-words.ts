@@ -33,7 +33,7 @@ export function stateInWords(state: JsonObject): string {
 
 function answerInWords(returns: Json | undefined): string {
   if (returns === undefined) return "succeeds";
-  if (!isJsonObject(returns) || typeof returns.ok !== "boolean") return `gives ${dataInWords(returns)}`;
+  if (!isJsonObject(returns) || typeof returns.ok !== "boolean") return `answers with ${dataInWords(returns)}`;
   const { ok, ...rest } = returns;
   return `says ${ok ? "yes" : "no"}${Object.keys(rest).length > 0 ? `, with ${dataInWords(rest)}` : ""}`;
 }

@@ -8,6 +8,7 @@ import { blotPersonal } from "../../rig/secrets/personal.ts";
 import { takeInfo } from "../channels/sip/info-keys.ts";
 import { evidenceOf } from "../wire/capture/evidence.ts";
 import { type Agreed, Recorder } from "../wire/capture/recorder.ts";
+import { rewriteSip } from "../wire/capture/sip-text.ts";
 import { agreedAt } from "../wire/capture/streams.ts";
 import { isRtcp, parseRtp } from "../wire/rtp/packet.ts";
 import { Srtp } from "../wire/rtp/srtp.ts";
@@ -175,7 +176,8 @@ function capturedOf(call: SipCall, agreements: Agreed[], caller: Party, span: Sp
   let nowMs = call.signals[0].atMs;
   const recorder = new Recorder({ nowMs: () => nowMs }, ROOM);
   for (const packet of [...call.signals, ...call.media].sort((a, b) => a.atMs - b.atMs)) {
-    const { by, from, to, bytes } = packet;
+    const { by, from, to } = packet;
+    const bytes = "method" in packet && packet.method === "INFO" ? withoutKey(packet.bytes) : packet.bytes;
     nowMs = packet.atMs;
     const kind = "message" in packet ? "sip" : isRtcp(bytes) ? "rtcp" : "rtp";
     if (by === caller) recorder.packet({ kind, bytes, direction: "sent", local: from, remote: to });
@@ -184,4 +186,9 @@ function capturedOf(call: SipCall, agreements: Agreed[], caller: Party, span: Sp
   const capture = recorder.finish(span);
   const secrets = { conceal: blotPersonal, headers: [] };
   return capture && evidenceOf({ ...capture, agreements, wallOffsetMs: 0 }, secrets);
+}
+
+/** One by one, such keys can spell a card's number. */
+function withoutKey(info: Buffer): Buffer {
+  return rewriteSip(info, { bodyLine: (line) => line.replace(/^(signal\s*=\s*)\S+|^[\dA-D#*]{1,2}\s*$/i, "$1***") });
 }

@@ -6,5 +6,6 @@ export const SPEAKER_WORDS: Record<Line["speaker"], string[]> = {
 };
 
 export function speakerNamed(word: string): Line["speaker"] | undefined {
-  return (["caller", "agent"] as const).find((side) => SPEAKER_WORDS[side].includes(word.trim().toLowerCase()));
+  const plain = word.normalize("NFKC").toLowerCase().replace(/[.:]$/, "");
+  return (["caller", "agent"] as const).find((side) => SPEAKER_WORDS[side].includes(plain));
 }

@@ -58,7 +58,8 @@ function callOf(rows: Row[]): RealCall {
     );
   }
   const said = rows.flatMap((row) => turnOf(row) ?? []);
-  if (said.length === 0) throw unfit("Nobody says anything in it.", "Give each turn a speaker and a text.");
+  if (said.length === 0)
+    throw unfit(`The call on line ${rows[0]?.line ?? 1} has no words.`, "Give each turn a speaker and a text.");
   const hasStarts = said.every(({ start }) => start);
   const isTimed = hasStarts && said.every(({ end }) => end);
   const firstMs = Math.min(...said.map(({ start }) => start?.ms ?? 0));
@@ -84,8 +85,11 @@ function callOf(rows: Row[]): RealCall {
 }
 
 function turnOf({ line, speaker: who, text, ...row }: Row) {
-  if (UNSPOKEN.test(who?.value ?? "") || text?.value === "") return undefined;
-  if (!who || !text) throw unfit(`Line ${line} has a turn with no ${who ? "text" : "speaker"}.`, "Give it both.");
+  if (UNSPOKEN.test(who?.value ?? "")) return undefined;
+  // So an agent's use of a tool is written. A turn that took time had words, which a check could need.
+  if (text?.value === "" && (!row.end?.value || row.end.value === row.start?.value)) return undefined;
+  if (!who || !text?.value)
+    throw unfit(`Line ${line} has a turn with no ${who ? "text" : "speaker"}.`, "Give it both.");
   const speaker = speakerNamed(who.value);
   if (!speaker) {
     throw unfit(
@@ -102,7 +106,8 @@ function turnOf({ line, speaker: who, text, ...row }: Row) {
 
 function timeOf(cell: Cell | undefined, line: number): Time | undefined {
   if (!cell?.value) return undefined;
-  const { value, isMs, hasDecimalComma } = cell;
+  const { isMs, hasDecimalComma } = cell;
+  const value = /^[\d.]+e[+-]?\d+$/i.test(cell.value) ? String(Number(cell.value)) : cell.value;
   const refusal = (why: string) =>
     unfit(`Line ${line} has the time ${quote(value, 40)}, which ${why}.`, "Write seconds, such as 12.5 or 0:12.5.");
   const stepOf = (decimals = "", unitMs = 1000) => unitMs / 10 ** decimals.length;

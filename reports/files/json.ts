@@ -43,6 +43,8 @@ export function toJson(result: RunResult, jsonFolder: string): RunReport {
       id: run.id,
       verdict: conclusion.verdict,
       status: run.status,
+      origin: run.origin ?? "simulated",
+      refused: run.refused ?? [],
       startedAt: run.startedAt,
       endedAt: run.endedAt ?? null,
       resumedAt: run.resumedAt ?? [],

@@ -29,6 +29,9 @@ export interface RunReport {
     id: string;
     verdict: CallVerdict;
     status: Run["status"];
+    origin: "simulated" | "imported";
+    /** What an import could not take. */
+    refused: NonNullable<Run["refused"]>;
     startedAt: string;
     endedAt: string | null;
     resumedAt: string[];

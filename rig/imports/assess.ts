@@ -8,6 +8,7 @@ import { CLEAN_LINE } from "../model/line.ts";
 import type { Pack } from "../model/pack.ts";
 import type { Recogniser } from "../ports/speech.ts";
 import { type Assessed, assessCall } from "../runs/assess-call.ts";
+import { withoutMedia } from "../secrets/packets.ts";
 import { personalIn } from "../secrets/personal-call.ts";
 import { blottedSip, masked } from "../secrets/records.ts";
 import type { Secrets } from "../secrets/secrets.ts";
@@ -67,6 +68,7 @@ export async function assessReal(
       events: masked(record.events, personal),
       ending: masked(record.ending, personal),
       network: network && { ...network, sip },
+      pcap: pcap && secrets.any ? withoutMedia(pcap, secrets) : pcap,
     },
     hearing: masked(hearing, personal),
     assessment: masked(assessment, personal),

@@ -85,7 +85,10 @@ export function scenarioFrom(pack: Pack, attempt: Attempt): Drafted {
   );
   visit(document, {
     Scalar(_, node) {
-      if (typeof node.value === "string") node.value = plainly(node.value);
+      if (typeof node.value !== "string") return;
+      // A pack's reader takes curly quotes for a slip.
+      if (/[“”‘]/.test(node.value)) node.type = "QUOTE_DOUBLE";
+      node.value = plainly(node.value);
     },
     Map(key, node) {
       // A step that is only words is written as those words, unless they could be taken for another kind of step.

@@ -1,13 +1,16 @@
 // Parts of a pack, as a file would have them.
 import { isDeepStrictEqual } from "node:util";
 import { checkKeys } from "../inputs/pack/checks.ts";
+import { parseFile } from "../inputs/parse-file.ts";
+import { InputError } from "../inputs/problems.ts";
+import { readSource } from "../inputs/yaml/source.ts";
+import type { WayLimits } from "../model/network.ts";
 import type { CheckRule, CheckSpec, Requirement, ToolRule, WorldSpec } from "../model/pack.ts";
 
 /** Nothing for one that would not be read back as the same, or that needs another file. */
 export function writtenRequirement({ id: _, check, general, critical, feedback, ...words }: Requirement) {
-  const written = JSON.parse(JSON.stringify(writtenCheck(check)));
-  const read = checkKeys.if.safeParse(written).data;
-  if (!read || !isDeepStrictEqual(JSON.parse(JSON.stringify(read)), check)) return undefined;
+  const written = writtenCheck(check);
+  if (!readsBackAs(written, check)) return undefined;
   return {
     ...words,
     ...(general && { general }),
@@ -15,6 +18,17 @@ export function writtenRequirement({ id: _, check, general, critical, feedback, 
     ...(feedback && { feedback }),
     ...written,
   };
+}
+
+function readsBackAs(written: object, check: CheckSpec): boolean {
+  try {
+    const read = parseFile(readSource(JSON.stringify(written), ""), checkKeys.if, []);
+    const [ours, theirs] = [read, check].map((each) => JSON.parse(JSON.stringify(each)));
+    return isDeepStrictEqual(ours, theirs);
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
 }
 
 function writtenCheck({ if: only, before, after, orJudge, ...rule }: CheckSpec): object {
@@ -25,6 +39,12 @@ function writtenCheck({ if: only, before, after, orJudge, ...rule }: CheckSpec):
   return { ...writtenRule(rule), orJudge, ...Object.fromEntries(conditions) };
 }
 
+const inPercent = (share: number) => `${Number((100 * share).toFixed(6))}%`;
+
+function eachWay(limits: WayLimits, write: (limit: number) => string) {
+  return Object.fromEntries(Object.entries(limits).map(([way, limit]) => [way, write(limit)]));
+}
+
 function writtenRule(rule: CheckRule): object {
   switch (rule.kind) {
     case "says":
@@ -33,6 +53,10 @@ function writtenRule(rule: CheckRule): object {
       return { order: rule.items.map(({ tool, ...match }) => ({ calls: tool, ...match })) };
     case "readsBack":
       return { readsBack: { tool: rule.tool, argument: rule.argument } };
+    case "lossUnder":
+      return { lossUnder: eachWay(rule.limitShares, inPercent) };
+    case "jitterUnder":
+      return { jitterUnder: eachWay(rule.limitsMs, (ms) => `${ms}ms`) };
     case "module":
       return {};
   }
@@ -41,7 +65,7 @@ function writtenRule(rule: CheckRule): object {
   const [key, value = true] = Object.entries(fields)[0] ?? [];
   const rest = Object.fromEntries(Object.entries(fields).slice(1));
   if (key === "limitMs") return { [kind]: `${value}ms` };
-  return { [kind]: key === "limitShare" ? `${Number((100 * Number(value)).toFixed(6))}%` : value, ...rest };
+  return { [kind]: key === "limitShare" ? inPercent(Number(value)) : value, ...rest };
 }
 
 export function writtenWorld({ state, tools, definitions }: WorldSpec) {

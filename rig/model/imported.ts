@@ -5,7 +5,7 @@ export const FORMS = ["stereo", "two-files", "mono", "pcap", "transcript"] as co
 export type Form = (typeof FORMS)[number];
 
 export const MAX_REAL_CALL_MS = 60 * 60_000;
-export const NOBODY_KNOWN = "Both sides are in one channel, so who said what, and when, cannot be known.";
+export const NOBODY_KNOWN = "All the sound is in one channel, so who said what, and when, cannot be known.";
 
 /** Where a real call came from, and so what can be known of it. */
 export interface Source {

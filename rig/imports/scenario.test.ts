@@ -45,6 +45,15 @@ test("the caller says the same again, with stand-ins, under the same world and r
   ]);
 });
 
+test("a requirement that only another scenario makes valid is named, and left behind", async () => {
+  const scenarios = [{ id: "any", caller: { script: ["Hi"] }, world: { tools: { refund: { returns: 1 } } } }];
+  const whole = packOf({ pays: { calls: "pay" }, refunds: { neverCalls: "refund" } }, { world: WORLD, scenarios });
+  const { pack, yaml } = await drafted(transcript([["caller", "Hello there"]]), whole);
+
+  expect(pack.requirements.map(({ id }) => id)).toEqual(["pays"]);
+  expect(yaml).toContain("Not copied from the pack: refunds.");
+});
+
 test("keys and an interruption are kept", async () => {
   const call = recording([
     ["agent", Array(14).fill("blah").join(" "), 500],

@@ -1,13 +1,16 @@
 // Turns a call into a scenario in which the caller says the same again.
 import { Document, visit } from "yaml";
 import { requirementsFor } from "../checks/assess.ts";
+import { parsePack } from "../inputs/load-pack.ts";
+import { InputError } from "../inputs/problems.ts";
+import { distinct } from "../model/collections.ts";
 import type { Turn } from "../model/hearing.ts";
-import type { Fact, Pack } from "../model/pack.ts";
+import type { Fact, Pack, Requirement } from "../model/pack.ts";
 import type { Attempt } from "../model/run.ts";
 import { list } from "../model/wording.ts";
 import { writtenRequirement, writtenWorld } from "./written.ts";
 
-const MARK = /\[(?:(phone|card) number|(e-mail) address|(?:like )?secret(?: [\w-]+)?)\]/g;
+const MARK = /\[(?:phone number|card number|e-mail address|(?:like )?secret(?: [\w-]+)?)\]/g;
 /** Each is set aside for fiction or for tests. */
 const STAND_INS: Record<string, Fact> = {
   phone: { value: "2025550143", as: "digits" },
@@ -18,77 +21,75 @@ const STAND_INS: Record<string, Fact> = {
 /** The most that a pack allows. */
 const MAX_TURNS = 500;
 
-export interface Drafted {
-  /** The scenario's. */
-  id: string;
-  /** A whole pack: the scenario, with the world and the requirements that the call had. */
-  yaml: string;
-}
-
-export function scenarioFrom(pack: Pack, attempt: Attempt): Drafted {
+/** `yaml` is a whole pack: the scenario `id`, with the world and the requirements that the call had. */
+export function scenarioFrom(pack: Pack, attempt: Attempt): { id: string; yaml: string } {
   const { job, source, ending } = attempt.log;
   const id = `call-${job.id}`;
-  const used = new Set<string>();
-  const standIn = (text: string, write: (name: string) => string) =>
-    text.replace(MARK, (_, number, address) => {
-      used.add(number ?? address ?? "secret");
-      return write(number ?? address ?? "secret");
-    });
-  const plainly = (text: string) => standIn(text, (name) => STAND_INS[name]?.value ?? "");
-  const script = stepsOf(attempt).map((step) =>
-    "say" in step ? { ...step, say: standIn(step.say.replace(/[{}]/g, ""), (name) => `{${name}}`) } : step,
-  );
-  const quoted = [...used].map((name) => [name, STAND_INS[name]]);
-  const known = Object.entries(job.caller.facts).map(([name, fact]) => [name, fact.secret ? fact.value : fact]);
-  const requirements = requirementsFor(pack, source ? "" : job.key.scenario).map((each) => ({
-    ...each,
-    written: writtenRequirement(each),
-  }));
-  const kept = requirements.filter(({ written }) => written);
-  const requires = kept.filter(({ general }) => !general).map((each) => each.id);
+  const { caller, standIns } = callerOf(attempt);
   const world = job.world ?? pack.world;
-  const { callee } = job.caller;
-  const document = new Document(
-    JSON.parse(
-      JSON.stringify({
-        name: `${pack.name}-exploratory`,
-        ...{
-          language: pack.language?.tag,
-          today: job.today,
-          timeZone: pack.timeZone === "UTC" ? undefined : pack.timeZone,
+  const isLong = caller.script.length > pack.limits.turns || ending.atMs > pack.limits.callMs;
+  const packWith = (requirements: Requirement[]) =>
+    documentOf({
+      name: `${pack.name}-exploratory`,
+      scenarios: [
+        {
+          id,
+          situation: `The caller says again what was said in ${job.key.scenario.replace(MARK, "…")}`,
+          exploratory: true,
+          pickUp: job.caller.callee && "person",
+          caller,
+          requires: unlessEmpty(requirements.filter(({ general }) => !general).map((each) => each.id)),
         },
-        limits:
-          script.length > pack.limits.turns || ending.atMs > pack.limits.callMs
-            ? { turns: MAX_TURNS, callLength: "60min" }
-            : undefined,
-        world: world && writtenWorld(world),
-        requirements: kept.length > 0 ? Object.fromEntries(kept.map((each) => [each.id, each.written])) : undefined,
-        scenarios: [
-          {
-            id,
-            situation:
-              `The caller says again what was said in ${source ? "the real call" : "a call of"} ${job.key.scenario}`.replace(
-                MARK,
-                "…",
-              ),
-            exploratory: true,
-            pickUp: callee && "person",
-            caller: {
-              facts: known.length + quoted.length > 0 ? Object.fromEntries([...known, ...quoted]) : undefined,
-              script: script.length > 0 ? script : [{ silence: "10s" }],
-            },
-            requires: requires.length > 0 ? requires : undefined,
-          },
-        ],
-      }),
-    ),
-  );
+      ],
+      requirements: unlessEmpty(Object.fromEntries(requirements.map((each) => [each.id, writtenRequirement(each)]))),
+      world: world && writtenWorld(world),
+      limits: isLong ? { turns: MAX_TURNS, callLength: "60min" } : undefined,
+      ...{ language: pack.language?.tag, today: job.today, timeZone: pack.timeZone },
+    });
+  const all = requirementsFor(pack, source ? "" : job.key.scenario);
+  // One can name a fact or a tool that only another scenario has.
+  const kept = all.filter((each) => writtenRequirement(each) && isValid(packWith([each])));
+  const lost = all.filter((each) => !kept.includes(each)).map((each) => each.id);
+  const document = packWith(kept);
+  document.commentBefore = [
+    `From call ${job.id}. Run it as it is, or copy the scenario into the pack ${pack.name}.`,
+    "The script takes one step after each agent turn, whatever the agent says.",
+    source?.form === "mono" && "The recording is mono, so the script has both sides' words. Delete the agent's.",
+    source && source.form !== "transcript" && "The words are a recogniser's. Check them against the recording.",
+    source && world && "The real call's tools were not seen. Change the world to suit what the caller asks for.",
+    Object.keys(job.line).length > 0 && "The conditions of the call's line are not copied.",
+    standIns.length > 0 && `Made-up values stand in for what was masked: ${list(standIns)}.`,
+    lost.length > 0 && `Not copied from the pack: ${list(lost)}.`,
+  ]
+    .flatMap((line) => (line ? ` ${line}` : []))
+    .join("\n");
+  return { id, yaml: document.toString({ lineWidth: 0 }) };
+}
+
+const unlessEmpty = <Value extends object>(value: Value) => (Object.keys(value).length > 0 ? value : undefined);
+const nameIn = (mark: string) => /^\[(phone|card|e-mail) /.exec(mark)?.[1] ?? "secret";
+
+/** Spoken stand-ins are facts, so that a number is said digit by digit. */
+function callerOf(attempt: Attempt) {
+  const steps = stepsOf(attempt);
+  const standIns = distinct(JSON.stringify(steps).match(MARK)?.map(nameIn) ?? []);
+  const quoting = (text: string) => text.replace(/[{}]/g, "").replace(MARK, (mark) => `{${nameIn(mark)}}`);
+  const script = steps.map((step) => ("say" in step ? { ...step, say: quoting(step.say) } : step));
+  const facts = Object.fromEntries([
+    ...standIns.map((name) => [name, STAND_INS[name]]),
+    ...Object.entries(attempt.log.job.caller.facts).map(([name, fact]) => [name, fact.secret ? fact.value : fact]),
+  ]);
+  return { standIns, caller: { facts: unlessEmpty(facts), script: unlessEmpty(script) ?? [{ silence: "10s" }] } };
+}
+
+function documentOf(pack: object): Document {
+  const document = new Document(JSON.parse(JSON.stringify(pack)));
   visit(document, {
     Scalar(_, node) {
       if (typeof node.value !== "string") return;
       // A pack's reader takes curly quotes for a slip.
       if (/[“”‘]/.test(node.value)) node.type = "QUOTE_DOUBLE";
-      node.value = plainly(node.value);
+      node.value = node.value.replace(MARK, (mark) => STAND_INS[nameIn(mark)]?.value ?? "");
     },
     Map(key, node) {
       // A step that is only words is written as those words, unless they could be taken for another kind of step.
@@ -96,20 +97,17 @@ export function scenarioFrom(pack: Pack, attempt: Attempt): Drafted {
       return typeof words === "string" && /^[^:]* [^:]*$/.test(words) ? document.createNode(words) : undefined;
     },
   });
-  const lost = requirements.filter(({ written }) => !written).map((each) => each.id);
-  document.commentBefore = [
-    `From call ${job.id}. Run it as it is, or copy the scenario into the pack ${pack.name}.`,
-    "The script takes one step after each agent turn, whatever the agent says.",
-    source?.form === "mono" && "The recording is mono, so the script has both sides' words. Delete the agent's.",
-    source && source.form !== "transcript" && "The words are a recogniser's. Check them against the recording.",
-    source && world && "The real call's tools were not seen. Change the world to suit what the caller asks for.",
-    !source && Object.keys(job.line).length > 0 && "The conditions of the call's line are not copied.",
-    used.size > 0 && `Made-up values stand in for what was masked: ${list([...used])}.`,
-    lost.length > 0 && `Not copied from the pack: ${list(lost)}.`,
-  ]
-    .flatMap((line) => (line ? ` ${line}` : []))
-    .join("\n");
-  return { id, yaml: document.toString({ lineWidth: 0 }) };
+  return document;
+}
+
+function isValid(pack: Document): boolean {
+  try {
+    parsePack(pack.toString(), "", { now: new Date(0), voices: [] });
+    return true;
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
 }
 
 type Step = { say: string; interrupt?: string } | { keys: string } | { silence: string };

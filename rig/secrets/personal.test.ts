@@ -57,6 +57,12 @@ test("no long number survives, however it is grouped and said", () => {
   );
 });
 
+test("text that nearly has the form of an address does not stall it", () => {
+  const text = `${"a.".repeat(50)}?@example.com`;
+
+  expect(maskPersonal(text)).toBe(text);
+});
+
 test("a file's name keeps its time, and SIP its addresses", () => {
   expect(maskName("in/20310314-120501_+14155550132.wav")).toBe("in/20310314-120501_[phone number].wav");
   expect(blotPersonal("<sip:+14155550132@192.168.100.200> jo@example.com")).toBe(

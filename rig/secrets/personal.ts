@@ -10,7 +10,6 @@ export interface Personal {
   mark: string;
 }
 
-export const PERSONAL_MARK = /\[(phone number|card number|e-mail address)\]/g;
 const MIN_PHONE_DIGITS = 7;
 const MAX_PHONE_DIGITS = 15;
 const MIN_CARD_DIGITS = 13;
@@ -42,9 +41,10 @@ const DOMAIN = new RegExp(
   "giu",
 );
 const JOINER = `(?:${DOT}| (?:underscore|dash|hyphen|plus) )`;
-/** One word, or several that are joined, spelt out or counted. */
-const MAILBOX = new RegExp(
-  `(?:${WORD}${JOINER}|(?<![\\p{L}'’])\\p{L}[ ,.]{1,2}|${WORD} (?=\\d|(?:one|two|three|four|five|six|seven|eight|nine|zero|\\p{L}+ty|\\p{L}+teen)\\b)){0,30}${WORD}$`,
+const LAST_WORD = new RegExp(`${WORD}$`, "u");
+/** An earlier part of a mailbox that is joined, spelt out or counted. The next part follows, after a line break. */
+const EARLIER_PART = new RegExp(
+  `(?:${WORD}${JOINER}|(?<![\\p{L}'’])\\p{L}[ ,.]{1,2}|${WORD} (?=\\n(?:\\d|(?:one|two|three|four|five|six|seven|eight|nine|zero|\\p{L}+ty|\\p{L}+teen)\\b)))(?=\\n)`,
   "iu",
 );
 const INTRODUCED = /(?<=(?:\bis|\bit['’]s|\bthat['’]s|\be-?mail:?) )(?:(?!is )\S+ ){0,3}$/i;
@@ -65,12 +65,24 @@ export function findPersonal(text: string, language?: Language): Personal[] {
 function addressesIn(text: string): Personal[] {
   return [...text.matchAll(DOMAIN)].flatMap(({ 0: domain, index }) => {
     const before = text.slice(Math.max(0, index - 120), index);
-    const [mailbox] = MAILBOX.exec(before) ?? [];
+    const mailbox = mailboxEnding(before);
     const isSpoken = !/^(?:@|%40)/.test(domain);
     if (!mailbox || (isSpoken && NO_MAILBOX.test(mailbox)) || /^ ?@ ?[\d.]+$/.test(domain)) return [];
     const [lead = ""] = (isSpoken && INTRODUCED.exec(before.slice(0, -mailbox.length))) || [];
     return { start: index - mailbox.length - lead.length, end: index + domain.length, mark: "[e-mail address]" };
   });
+}
+
+/** Part by part, since one pattern for them all would backtrack without end. */
+function mailboxEnding(text: string): string {
+  const line = text.replaceAll("\n", " ");
+  let start = LAST_WORD.exec(line)?.index;
+  if (start === undefined) return "";
+  for (;;) {
+    const part: RegExpExecArray | null = EARLIER_PART.exec(`${line.slice(0, start)}\n${line.slice(start)}`);
+    if (!part) return line.slice(start);
+    start = part.index;
+  }
 }
 
 function numbersIn(text: string): Personal[] {

@@ -31,7 +31,7 @@ test("a call from SIPp to baresip imports with the right turns, from tcpdump's c
   expect(calls.map(({ channel }) => channel)).toEqual(["stereo", "pcap"]);
   for (const call of calls) expectTheConversation(call);
   const { endedBy, network } = calls[1];
-  expect({ endedBy, network }).toMatchObject({ endedBy: "caller", network: { media: [{ codec: "PCMU" }] } });
+  expect({ endedBy, network }).toMatchObject({ endedBy: "caller", network: { codec: "PCMU" } });
   expect(read("calls/call.pcap")).toContain("4155550132");
   expect(readFileSync(path(calls[1].pcap), "latin1") + read("report.json")).not.toContain("4155550132");
 });

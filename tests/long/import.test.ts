@@ -40,7 +40,7 @@ test.each([
 
     expect(calls).toHaveLength(1);
     expectTheConversation(calls[0]);
-    expect(calls[0].network.media[0]).toMatchObject({ codec: call.codec.split("/")[0], encryption });
+    expect(calls[0].network).toMatchObject({ codec: call.codec.split("/")[0], encryption });
     expect(read(calls[0].pcap)).not.toMatch(/inline:\w/);
   },
 );
@@ -60,7 +60,7 @@ test("two calls in one pcapng, with packets lost and SIPp's key presses, are eac
   expect(calls.map(({ scenario }) => scenario)).toEqual(["both.pcapng#1", "both.pcapng#2"]);
   expectTheConversation(calls[0]);
   expectTheConversation(calls[1], [["caller", "44#"]]);
-  expect(calls.map(({ network }) => network.fromAgent.quality.lost > 0)).toEqual([false, true]);
+  expect(calls.map(({ network }) => network.fromAgent.lost > 0)).toEqual([false, true]);
   const again = await sidetone(["import", "first.pcap", "--pack", "pack.json"]);
   expect(again).toMatchObject({ code: 0, stdout: expect.stringContaining("1 call had been imported already") });
 });

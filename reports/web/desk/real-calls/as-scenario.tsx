@@ -19,7 +19,7 @@ function Draft({ callId }: { callId: string }) {
       {({ id, yaml }) => (
         <>
           <p class="quiet">A caller who says the same again. It is exploratory, so it is reported and never gates.</p>
-          <textarea readOnly aria-label="The scenario, as YAML" rows={12} wrap="off" value={yaml} />
+          <textarea readOnly aria-label="The scenario, as YAML" rows={12} value={yaml} />
           <p>
             <a download={`${id}.yaml`} href={`data:application/yaml;charset=utf-8,${encodeURIComponent(yaml)}`}>
               Download {id}.yaml

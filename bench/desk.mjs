@@ -134,6 +134,7 @@ const pages = {
   "review, agreement": "/review#tab=agreement",
   "real calls": "/real-calls",
   scenarios: "/scenarios",
+  "review, filtered": `/review#channel=${values.channel.at(-1)}&requirement=verifies-first`,
 };
 await desk.stop();
 

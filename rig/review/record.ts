@@ -10,7 +10,7 @@ interface Place {
   assessment?: number;
 }
 
-export type ReviewRequest = { reviewer: string; note?: string } & (
+type ReviewRequest = { reviewer: string; note?: string } & (
   | ({ kind: "agree" | "dispute"; requirement?: string } & Place)
   | ({ kind: "flag"; turn: number } & Place)
   | { kind: "uphold" | "reject"; disputeId: string }

@@ -9,7 +9,7 @@ import { AGREEMENT, similarity, wordsOf } from "../words/match.ts";
 /** A recogniser is always shaky on fewer. */
 const MIN_WORDS = 3;
 
-export interface Triage {
+interface Triage {
   why: QueueReason;
   doubt?: Doubt;
   /** Where the doubt is. */

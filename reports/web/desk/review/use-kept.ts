@@ -3,7 +3,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 const CHANGED = "sidetone-kept";
 
 /** Text that outlives the page, and is the same in every component that asks for its key. */
-export function useKept(storage: Storage, name: string): [string, (text: string) => void] {
+function useKept(storage: Storage, name: string): [string, (text: string) => void] {
   const key = `sidetone.${name}`;
   const [, redraw] = useState({});
   useLayoutEffect(() => {

@@ -68,14 +68,19 @@ const browser = await chromium.launch({
 });
 const page = await browser.newPage();
 page.setDefaultTimeout(0);
+await page.addInitScript(() => {
+  const afterFrame = () => requestAnimationFrame(() => setTimeout(() => (window.drawnMs = performance.now())));
+  new MutationObserver(afterFrame).observe(document, { childList: true, subtree: true });
+});
 
-/** From the start of the navigation to the last answer that the page needs, and its slowest request alone. */
+/** From the start of the navigation to the last answer that the page needs, and to its last drawing. */
 async function open(url, path) {
   // Else a change of the fragment would load nothing.
   await page.goto(`${url}/healthz`);
   await page.goto(url + path, { waitUntil: "networkidle" });
   await page.locator("[aria-busy=true]").first().waitFor({ state: "detached" });
-  const { requests, alert } = await page.evaluate(() => ({
+  const { requests, alert, drawnMs } = await page.evaluate(() => ({
+    drawnMs: window.drawnMs,
     requests: performance.getEntriesByType("resource").map((entry) => entry.toJSON()),
     alert: document.querySelector("[role=alert]")?.textContent,
   }));
@@ -87,7 +92,7 @@ async function open(url, path) {
   if (alert || asked.length === 0 || asked.some(({ responseStatus }) => responseStatus >= 400))
     throw new Error(`${path} did not load. ${alert ?? ""}`);
   const most = (key) => Math.round(Math.max(...asked.map((request) => request[key])));
-  return { pageMs: most("responseEnd"), requestMs: most("duration") };
+  return { pageMs: most("responseEnd"), requestMs: most("duration"), drawnMs };
 }
 
 const seconds = (ms) => `${(ms / 1000).toFixed(1)} s`;
@@ -146,20 +151,24 @@ for (const [name, path] of Object.entries(pages)) {
   rows[name] = { first: pageMs, "its slowest request": requestMs };
 }
 for (const [name, path] of Object.entries(pages)) {
-  const times = [];
-  for (let repeat = 0; repeat < REPEATS; repeat++) times.push((await open(desk.url, path)).pageMs);
-  Object.assign(rows[name], {
-    "again, median": Math.round(quantile(times, 0.5)),
-    "again, slowest": Math.max(...times),
-  });
+  const opened = [];
+  for (let repeat = 0; repeat < REPEATS; repeat++) opened.push(await open(desk.url, path));
+  const at = (share, key) =>
+    Math.round(
+      quantile(
+        opened.map((each) => each[key]),
+        share,
+      ),
+    );
+  Object.assign(rows[name], { again: at(0.5, "pageMs"), "slowest again": at(1, "pageMs"), drawn: at(0.5, "drawnMs") });
 }
 const stored = runs.reduce((total, { counts }) => total + counts.requested, 0);
 console.log(
-  `${stored} simulated calls in ${runs.length} runs; the big run has ${big.counts.requested}. ${imported} imported calls. In ms:`,
+  `${stored} simulated calls in ${runs.length} runs; the big run has ${big.counts.requested}. ${imported} imported calls. In ms; "again" and "drawn" are medians:`,
 );
 console.table(rows);
-const slow = Object.keys(rows).filter((name) => Math.max(...Object.values(rows[name])) >= LIMIT_MS);
-console.log(slow.length > 0 ? `${LIMIT_MS} ms or more: ${slow.join("; ")}.` : `All were under ${LIMIT_MS} ms.`);
+const slow = Object.keys(rows).filter((name) => Math.max(rows[name].first, rows[name]["slowest again"]) >= LIMIT_MS);
+console.log(slow.length > 0 ? `${LIMIT_MS} ms or more: ${slow.join("; ")}.` : `All answered in under ${LIMIT_MS} ms.`);
 
 await Promise.all([desk.stop(), browser.close()]);
 if (!values.keep) rmSync(folder, { recursive: true });

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { CallPairs } from "../views/call-pairs.ts";
 import type { ComparisonView } from "../views/comparison.ts";
 import type { Ladder } from "../views/ladder.ts";
+import type { ReplyTimes } from "../views/reply-times.ts";
 import type { RunMention } from "../views/run-outline.ts";
 import { pageOf, viewOf } from "./common.ts";
 
@@ -32,6 +33,7 @@ export interface ComparedRun {
 
 export interface ComparisonPage extends CallPairs {
   comparison: ComparisonView;
+  replyTimes?: ReplyTimes;
   /** A restored run may come without its baseline. */
   baseline?: ComparedRun;
   candidate?: ComparedRun;

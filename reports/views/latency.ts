@@ -16,18 +16,29 @@ export interface ChannelLatency {
 /** A playout buffer hides less than this. */
 const NOTABLE_LATE_MS = 40;
 
-export function repliesOn(channel: string, calls: FinishedCall[]): number[] {
-  return calls
-    .filter(({ key }) => key.channel === channel)
-    .flatMap(({ hearing }) => hearing.turns)
-    .flatMap((turn) => (turn.speaker === "agent" ? (turn.replyMs ?? []) : []));
+/** Each `replyMs` on a channel. */
+export interface ChannelReplies {
+  channel: string;
+  replies: number[];
+}
+
+export function repliesOf(run: Run, calls: FinishedCall[]): ChannelReplies[] {
+  return channelsByRung(run).map(({ name }) => ({
+    channel: name,
+    replies: calls
+      .filter(({ key }) => key.channel === name)
+      .flatMap(({ hearing }) => hearing.turns)
+      .flatMap((turn) => (turn.speaker === "agent" ? (turn.replyMs ?? []) : [])),
+  }));
+}
+
+export function latencyIn({ channel, replies }: ChannelReplies): ChannelLatency {
+  const { count, p50, p95, max } = spreadOf(replies);
+  return { channel, count, p50Ms: p50, p95Ms: p95, maxMs: max };
 }
 
 export function latencyOf(run: Run, calls: FinishedCall[]): ChannelLatency[] {
-  return channelsByRung(run).map(({ name }) => {
-    const { count, p50, p95, max } = spreadOf(repliesOn(name, calls));
-    return { channel: name, count, p50Ms: p50, p95Ms: p95, maxMs: max };
-  });
+  return repliesOf(run, calls).map(latencyIn);
 }
 
 /** A sentence on the rig's own timing, when it was bad enough to colour the figures. */

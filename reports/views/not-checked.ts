@@ -24,13 +24,13 @@ export function notCheckedOf({ run, calls }: RunResult, finished: FinishedCall[]
       items: calls.filter((call) => call.attempts.length === 0).map(({ key }) => callLabel(key)),
     },
     ...requirementGaps(run, finished),
-    ...leftOutGaps(run),
     {
       what: run.kind === "quick" ? "Scenarios that a quick check left out" : "Scenarios not selected",
       items: unselected(false),
     },
     { what: "Holdout scenarios, which only --full runs", items: unselected(true) },
     { what: "Channels not selected", items: run.unselectedChannels },
+    ...leftOutGaps(run),
     {
       what: run.unselectedChannels.length > 0 ? "Rungs not called" : "Rungs on which the agent has no channel",
       items: run.origin ? [] : RUNGS.filter((rung) => !rungs.has(rung)),

@@ -7,11 +7,9 @@ import { type CallRow, callRowOf, searchTextOf } from "./call-rows.ts";
 import { callView } from "./call-view.ts";
 import { type Coverage, coverageOf } from "./coverage.ts";
 import { type Example, exampleOf } from "./finding.ts";
+import { type ChannelReplies, repliesOf } from "./latency.ts";
 import { type RunOutline, runOutline } from "./run-outline.ts";
 import { type RunView, runView } from "./run-view.ts";
-
-/** Raise it when a digest would come out otherwise, so that those which are kept are made again. */
-export const DIGEST_FORMAT = 2;
 
 export interface RunDetail {
   run: RunView;
@@ -36,6 +34,7 @@ export interface RunDigest {
   rows: CallRow[];
   /** The search text of each row. */
   texts: string[];
+  replies: ChannelReplies[];
   /** By the call's id. */
   failures: Record<string, CallFailure[]>;
 }
@@ -60,6 +59,7 @@ export function runDigest(result: RunResult): RunDigest {
     },
     rows: calls.map(callRowOf),
     texts: calls.map(searchTextOf),
+    replies: repliesOf(result.run, finishedCalls(gatingPart(result))),
     failures: failuresOf(result),
   };
 }

@@ -166,9 +166,9 @@ test("everything that was not checked is named", () => {
     { what: "Calls that never finished", items: ["order-shipped on audio"] },
     { what: "Requirements that were never decided", items: ["verifies-first (critical)"] },
     { what: "Requirements that never applied", items: ["greets"] },
-    { what: "Left out (It needs audio)", items: ["barges-in on text"] },
     { what: "Scenarios not selected", items: ["refund"] },
     { what: "Channels not selected", items: ["sip"] },
+    { what: "Left out (It needs audio)", items: ["barges-in on text"] },
     { what: "Rungs not called", items: ["spoken", "sip", "webrtc"] },
   ]);
 });

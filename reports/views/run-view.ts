@@ -9,7 +9,7 @@ import { type Conclusion, conclusionOf } from "./conclusion.ts";
 import { type Consistency, consistencyOf } from "./consistency.ts";
 import { type JudgedRow, judgedRows } from "./judged.ts";
 import { type Ladder, ladderOf } from "./ladder.ts";
-import { type ChannelLatency, latencyOf, latenessOf } from "./latency.ts";
+import { type ChannelLatency, latencyOf, latenessOf, repliesOf } from "./latency.ts";
 import { type ChannelMeasures, measuresOf } from "./measures.ts";
 import { type Gap, notCheckedOf } from "./not-checked.ts";
 import { type Problem, problemsOf } from "./problems.ts";
@@ -71,7 +71,7 @@ export function runView(result: RunResult): RunView {
     judged: judgedRows(calls),
     ladder: ladderOf(ordinary),
     latency: latencyOf(run, calls),
-    replyTimes: replyTimesOf(run, calls),
+    replyTimes: replyTimesOf(repliesOf(run, calls)),
     measures: measuresOf(run, calls),
     lateness: latenessOf(calls),
     notChecked: notCheckedOf(result, calls),

@@ -6,7 +6,7 @@ import { FIGURE_HEADS } from "../views/comparison-tables.ts";
 import type { Mark } from "../views/phrases.ts";
 import { Banner, Reason } from "./decision.tsx";
 import { CallLink } from "./links.ts";
-import { Card } from "./parts.tsx";
+import { Card, Scroll } from "./parts.tsx";
 
 export const TONES: Record<Change, string> = { improved: "passed", regressed: "failed", unchanged: "", uncertain: "" };
 
@@ -81,7 +81,7 @@ function Particulars({ view: { facts, notCompared, tables } }: { view: Compariso
       {tables.length > 0 && (
         <details class="changes">
           <summary>Figures, with their intervals</summary>
-          <div class="scroll">
+          <Scroll>
             <table>
               {tables.map(({ title, note, rows }, table) => (
                 <tbody key={title}>
@@ -107,7 +107,7 @@ function Particulars({ view: { facts, notCompared, tables } }: { view: Compariso
                 </tbody>
               ))}
             </table>
-          </div>
+          </Scroll>
         </details>
       )}
     </>

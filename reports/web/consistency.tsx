@@ -3,10 +3,12 @@ import { count } from "../../rig/model/wording.ts";
 import type { Consistency, ConsistencyCell } from "../views/consistency.ts";
 import { CONSISTENCY_NOTE, passKTable } from "../views/consistency-words.ts";
 import { CallLink } from "./links.ts";
-import { Card, Icon, Tag } from "./parts.tsx";
+import { Card, Icon, Scroll, Tag } from "./parts.tsx";
 
 /** Past this many, the steady cells are folded away, and so are the rest of the others. */
 const FEW_CELLS = 12;
+/** Of one cell. The list of calls has them all. */
+const MAX_MARKS = 50;
 
 export function ConsistencyCard({ consistency }: { consistency: Consistency }) {
   const [heading = [], ...rows] = passKTable(consistency);
@@ -16,14 +18,10 @@ export function ConsistencyCard({ consistency }: { consistency: Consistency }) {
   const more = others.slice(FEW_CELLS);
   return (
     <Card title="Consistency" note={CONSISTENCY_NOTE}>
-      <div class="scroll">
+      <Scroll>
         <table class="ladder">
           <thead>
-            <tr>
-              {heading.map((text) => (
-                <th key={text}>{text}</th>
-              ))}
-            </tr>
+            <tr>{heading.map((text, column) => (text ? <th key={column}>{text}</th> : <td key={column} />))}</tr>
           </thead>
           <tbody>
             {rows.map(([name, ...figures]) => (
@@ -36,7 +34,7 @@ export function ConsistencyCard({ consistency }: { consistency: Consistency }) {
             ))}
           </tbody>
         </table>
-      </div>
+      </Scroll>
       <ul class="rows">
         {others.slice(0, FEW_CELLS).map((cell) => (
           <li key={cell.label}>
@@ -68,13 +66,13 @@ function Attempts({ label, state, passed, decided, calls }: ConsistencyCell) {
   const callLink = useContext(CallLink);
   return (
     <p>
-      {calls.map(({ id, attempts }, index) => (
+      {calls.slice(0, MAX_MARKS).map(({ id, attempts }, index) => (
         <a key={id} href={callLink(id)} title={`Call ${index + 1}: ${attempts.join(", then ") || "never run"}`}>
           {attempts.slice(0, -1).map((verdict) => ["(", <Icon key={verdict} mark={verdict} />, ")"])}
           <Icon mark={attempts.at(-1) ?? "never-run"} />
         </a>
-      ))}{" "}
-      {label} <Tag>{state}</Tag>{" "}
+      ))}
+      {calls.length > MAX_MARKS && ` and ${calls.length - MAX_MARKS} more:`} {label} <Tag>{state}</Tag>{" "}
       <span class="quiet">
         {passed} of {decided} passed
       </span>

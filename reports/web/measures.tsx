@@ -1,7 +1,7 @@
 import { MIN_EVENTS_FOR_SHARE, MIN_VALUES_FOR_P95 } from "../views/figures.ts";
 import { measureRows } from "../views/measure-rows.ts";
 import type { RunView } from "../views/run-view.ts";
-import { Card } from "./parts.tsx";
+import { Card, Scroll } from "./parts.tsx";
 
 const NOTE = `Median (count), or times/occasions. A p95 needs ${MIN_VALUES_FOR_P95} values, and a percentage ${MIN_EVENTS_FOR_SHARE} occasions.`;
 
@@ -11,7 +11,7 @@ export function MeasuresCard({ run: { measures, lateness } }: { run: RunView }) 
   return (
     <Card title="Measures" note={NOTE}>
       {lateness && <p class="notice">{lateness}</p>}
-      <div class="scroll">
+      <Scroll>
         <table class="measures">
           <thead>
             <tr>
@@ -37,7 +37,7 @@ export function MeasuresCard({ run: { measures, lateness } }: { run: RunView }) 
             ))}
           </tbody>
         </table>
-      </div>
+      </Scroll>
     </Card>
   );
 }

@@ -38,6 +38,16 @@ export function Card({ title, note, children }: { title: string; note?: string; 
   );
 }
 
+/** For a table that may be wider than the window. The keyboard can scroll it. */
+export function Scroll({ children }: { children: ComponentChildren }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must take the focus.
+    <div class="scroll" tabIndex={0}>
+      {children}
+    </div>
+  );
+}
+
 export function Address({ address, local }: { address: string; local: boolean }) {
   return (
     <>

@@ -1,16 +1,16 @@
 import { count, duration } from "../../rig/model/wording.ts";
 import { latencyInWords } from "../views/latency.ts";
-import type { RunView } from "../views/run-view.ts";
+import type { ReplyTimes } from "../views/reply-times.ts";
 import { Card } from "./parts.tsx";
 
-export function ReplyTimesCard({ run: { replyTimes, latency } }: { run: RunView }) {
+export function ReplyTimesCard({ replyTimes }: { replyTimes?: ReplyTimes }) {
   if (!replyTimes) return null;
   const { stepMs, channels } = replyTimes;
   return (
     <Card title="Reply times" note={`Every reply, with or without a tool request, in steps of ${duration(stepMs)}.`}>
       <div class="reply-times">
-        {channels.map(({ channel, bins }) => {
-          const figures = latency.find((each) => each.channel === channel);
+        {channels.map((figures) => {
+          const { channel, bins } = figures;
           const most = Math.max(...bins);
           const last = bins.length - 1;
           const labels = bins.map((replies, bin) => {
@@ -20,7 +20,7 @@ export function ReplyTimesCard({ run: { replyTimes, latency } }: { run: RunView 
           return (
             <figure key={channel}>
               <figcaption>
-                <strong>{channel}</strong> <span class="quiet">{figures && latencyInWords(figures)}</span>
+                <strong>{channel}</strong> <span class="quiet">{latencyInWords(figures)}</span>
               </figcaption>
               <div class="bins" role="img" aria-label={labels.filter((_, bin) => bins[bin]).join("; ")}>
                 {bins.map((replies, bin) => (

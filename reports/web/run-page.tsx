@@ -48,7 +48,7 @@ export function RunPage({ run, cellHref, isLive, reviews, children }: Props) {
       ))}
       {run.consistency && <ConsistencyCard consistency={run.consistency} />}
       {run.choice && <ChoiceCard choice={run.choice} />}
-      <ReplyTimesCard run={run} />
+      <ReplyTimesCard replyTimes={run.replyTimes} />
       <MeasuresCard run={run} />
       {children}
       {run.usage.length > 0 && <UsageCard usage={run.usage} />}

@@ -17,7 +17,7 @@ test("a run from the command line is followed, accepted, and set against one tha
     text: said.length === 1 ? "This is the shop." : said.at(-1) === "It is lost" ? await answerToLost : "It is done.",
   }));
   const shop = project({ "pack.yaml": PACK, "agent.yaml": { name: "shop", channels: { text } } });
-  const { page, visit } = await openDesk(shop);
+  const { page, url, visit } = await openDesk(shop);
   const shown = (role, name) => page.getByRole(role, { name }).first().waitFor();
   async function expectSound() {
     expect(await page.locator("main img, main a b").count()).toBe(0);
@@ -63,6 +63,10 @@ test("a run from the command line is followed, accepted, and set against one tha
   expect(new Set(await page.locator(".call-row strong").allTextContents())).toEqual(new Set(["lost"]));
   expect(await page.getByRole("searchbox").inputValue()).toBe("idea");
   await expectSound();
+
+  // It is made in a process of its own, as all work on a big run is.
+  const report = await fetch(url + (await page.getByRole("link", { name: "HTML" }).getAttribute("href")));
+  expect([report.status, await report.text()]).toEqual([200, expect.stringContaining("1 thing got worse")]);
 
   await visit("/runs#verdict=passed");
   await shown("link", "shop");

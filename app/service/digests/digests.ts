@@ -98,7 +98,11 @@ export class Digests {
 
   async #part<T>({ id }: Head, part: string, kept: Kept<T> | undefined): Promise<T> {
     if (kept) return kept.value;
-    throw new RigError({ code: "store", message: `The ${part} of run ${id} was kept, and cannot be read back.` });
+    throw new RigError({
+      code: "store",
+      message: `The ${part} of run ${id} was kept, and cannot be read back.`,
+      hint: "If Sidetone has just been upgraded, restart the service.",
+    });
   }
 
   #digest(head: Head): Promise<void> {

@@ -1,9 +1,9 @@
 // Digests are files beside the database, so that keeping one never makes a live call wait for the store's lock.
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { DATABASE_FILE } from "../../../adapters/store/database.ts";
 import { guarding } from "../../../adapters/store/store-error.ts";
-import { DIGEST_FORMAT } from "../../../reports/views/run-digest.ts";
 import type { RunHead } from "../../../rig/ports/catalogue.ts";
 import { packageVersion } from "../../package-root.ts";
 
@@ -13,7 +13,16 @@ export interface Kept<T> {
   value: T;
 }
 
-const MAKER = `${packageVersion}/${DIGEST_FORMAT}`;
+/** Builds from git share a version, so the code that shapes a digest is part of its maker's name. */
+const MAKER = [packageVersion, ...["reports/views", "rig/compare"].map(hashOfCode)].join(" ");
+
+function hashOfCode(path: string): string {
+  const folder = new URL(`../../../${path}/`, import.meta.url);
+  const hash = createHash("sha256");
+  for (const name of readdirSync(folder).sort())
+    if (/\.[jt]s$/.test(name)) hash.update(readFileSync(new URL(name, folder)));
+  return hash.digest("base64url").slice(0, 12);
+}
 
 export function stampOf(...runs: Pick<RunHead, "id" | "revision">[]): string {
   return runs.map(({ id, revision }) => `${id}@${revision}`).join(" ");

@@ -10,6 +10,7 @@ import {
 } from "../../../reports/api/comparisons.ts";
 import { callPairsOf } from "../../../reports/views/call-pairs.ts";
 import { comparisonView } from "../../../reports/views/comparison.ts";
+import { replyTimesOfBoth } from "../../../reports/views/reply-times.ts";
 import { mentionOf } from "../../../reports/views/run-outline.ts";
 import type { StoredComparison } from "../../../rig/model/comparison.ts";
 import { marginsOf } from "../../compare-stored.ts";
@@ -34,9 +35,9 @@ export function comparisonRoutes(api: Api, { store, digests, now }: ServiceConte
 
   async function sideOf(runId: string) {
     const head = digests.head(runId);
-    if (!head) return { rows: [] };
-    const { outline, detail, rows } = await digests.read(head, "outline", "detail", "rows");
-    return { rows, shown: { run: mentionOf(outline), ladder: detail.run.ladder } };
+    if (!head) return { rows: [], replies: [], shown: undefined };
+    const { outline, detail, ...calls } = await digests.read(head, "outline", "detail", "rows", "replies");
+    return { ...calls, shown: { run: mentionOf(outline), ladder: detail.run.ladder } };
   }
 
   api.openapi(
@@ -52,6 +53,7 @@ export function comparisonRoutes(api: Api, { store, digests, now }: ServiceConte
       const view = {
         ...{ comparison: comparisonView(stored), baseline: baseline.shown, candidate: candidate.shown },
         ...callPairsOf(stored, baseline.rows, candidate.rows),
+        replyTimes: replyTimesOfBoth(stored, baseline.replies, candidate.replies),
       };
       return c.json({ ...summaryOf(stored), view }, 200);
     },

@@ -86,7 +86,12 @@ test("a comparison is stored, listed under both runs, and pairs the calls of eac
   expect([status, body.verdict]).toEqual([201, "regressed"]);
   for (const id of ["run-1", "run-2"]) expect(ids(await get(`/comparisons?run=${id}`))).toEqual([body.id]);
   expect((await get("/runs/run-2")).body.view.run.comparison.id).toBe(body.id);
-  expect((await get(`/comparisons/${body.id}`)).body.view.cells).toMatchObject([
+  const { cells, replyTimes } = (await get(`/comparisons/${body.id}`)).body.view;
+  expect(replyTimes.channels).toMatchObject([
+    { channel: "text, baseline", count: 20 },
+    { channel: "text, candidate", count: 20 },
+  ]);
+  expect(cells).toMatchObject([
     { change: "regressed", pair: { baseline: before.calls[10].id, candidate: after.calls[10].id } },
     { change: "uncertain", pair: { baseline: before.calls[0].id, candidate: after.calls[0].id } },
   ]);

@@ -9,7 +9,7 @@ import { Gaps } from "../../run-page.tsx";
 import { Accept, Compare } from "./actions.tsx";
 import { Beside, RunLink } from "./parts.tsx";
 
-const FIRST_GAPS = 2;
+const FIRST_GAPS = 3;
 
 interface Props {
   view: OverviewView;

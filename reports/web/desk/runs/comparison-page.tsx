@@ -6,6 +6,7 @@ import { runPath } from "../../../views/desk-paths.ts";
 import { ComparisonSection, TONES } from "../../comparison.tsx";
 import { LadderTable } from "../../ladder.tsx";
 import { Card } from "../../parts.tsx";
+import { ReplyTimesCard } from "../../reply-times.tsx";
 import { hrefOf } from "../../use-route.ts";
 import { useApi } from "../api.tsx";
 import { useTitle } from "../use-title.ts";
@@ -18,7 +19,7 @@ export function DeskComparisonPage({ id }: { id: string }) {
   useTitle(`${asked.data ? `${asked.data.view.comparison.label} · ` : ""}Comparison ${id}`);
   return (
     <WhenRead asked={asked}>
-      {({ madeAt, baselineRunId, view: { comparison, baseline, candidate, pairs, cells } }) => {
+      {({ madeAt, baselineRunId, view: { comparison, baseline, candidate, pairs, cells, replyTimes } }) => {
         const holds = (callId: string) => Boolean(baseline) || comparison.worse.some((each) => each.callId === callId);
         // The same order on both sides, so that a row can be read across.
         const order = candidate?.ladder.rows.map(({ scenario }) => scenario) ?? [];
@@ -36,6 +37,7 @@ export function DeskComparisonPage({ id }: { id: string }) {
               linksFor={(callId) => pairs[callId] && <Beside pair={pairs[callId]} />}
             />
             {cells.length > 0 && <ChangedCells cells={cells} />}
+            <ReplyTimesCard replyTimes={replyTimes} />
             <div class="halves">
               {baseline ? (
                 <Side title="Baseline" side={baseline} order={order} />

@@ -124,6 +124,17 @@ test("each sample takes calls that are new, until there are none", async () => {
   expect(full.news.filter(({ type }) => type === "runs")).toHaveLength(2);
 });
 
+test("an agent file gives its name and version, without the secrets of channels that are not dialled", async () => {
+  const { importing, path, get } = desk({ "t.csv": CALLS });
+  const channels = { sip: { uri: "sip:agent@127.0.0.1", password: "$".concat("{UNSET}") } };
+  writeFileSync(path("agent.json"), JSON.stringify({ name: "northwind", version: "2.1", channels }));
+
+  const { code, output } = await importing(["--agent", path("agent.json")]);
+
+  expect(code, output).toBe(1);
+  expect((await get("/imports")).body.items).toMatchObject([{ agent: { name: "northwind", version: "2.1" } }]);
+});
+
 test("a stopped import keeps what it had, and the same command takes the rest", async () => {
   const { importing, sources, get } = desk({ "t.csv": CALLS });
   const stopping = new AbortController();

@@ -57,7 +57,7 @@ export async function importCalls(
   const { agentSide = "right", outbound = false, sample, data = DEFAULT_DATA_FOLDER } = options;
   if (sample === 0) throw unfit("A sample of 0 calls would import nothing.", "Give --sample 1 or more.");
   const { pack, secrets } = await generalPart(options.pack, env);
-  const agent = options.agent ? await loadAgent(options.agent, { protocols: PROTOCOLS, env, channels: [] }) : undefined;
+  const agent = options.agent ? await loadAgent(options.agent, { protocols: PROTOCOLS, env, idle: true }) : undefined;
   const { holders, passedOver } = await holdersIn(paths, data, { agentSide, outbound, env, signal });
   // A folder that a schedule watches may well be empty.
   if (holders.length === 0 && !sample) {

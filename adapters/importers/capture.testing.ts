@@ -5,8 +5,8 @@ import { writeRtp } from "../wire/rtp/packet.ts";
 import { writeMessage } from "../wire/sip/message.ts";
 
 export const ZERO_MS = Date.parse("2031-03-14T12:00:00Z");
-export const PHONE = { host: "192.0.2.1", port: 5060 };
-export const PBX = { host: "192.0.2.2", port: 5060 };
+const PHONE = { host: "192.0.2.1", port: 5060 };
+const PBX = { host: "192.0.2.2", port: 5060 };
 
 /** The packets of a call from PHONE to PBX, which is answered at `atMs`. Each side sends 500 ms of tone, at its own time. */
 export function sipCall({

@@ -3,7 +3,7 @@ import { readFile, stat } from "node:fs/promises";
 import { RigError } from "../../rig/model/errors.ts";
 import { MAX_REAL_CALL_MS } from "../../rig/model/imported.ts";
 
-export const MAX_MEBIBYTES = { recording: 1024, capture: 256, transcript: 64 };
+const MAX_MEBIBYTES = { recording: 1024, capture: 256, transcript: 64 };
 export type Kind = keyof typeof MAX_MEBIBYTES;
 
 export interface SourceFile {

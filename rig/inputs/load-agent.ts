@@ -30,6 +30,8 @@ export interface AgentOptions {
   env: Environment;
   /** The channels that will be dialled. By default, all. The result has every channel either way. */
   channels?: string[];
+  /** Nothing will be dialled or served, so the variables of its channels and world need not be set. */
+  idle?: boolean;
 }
 
 /** Reads an agent file, or takes a bare `sip:` URI or URL. Throws an `InputError` with every problem in it. */
@@ -100,9 +102,11 @@ function selectionProblems(source: Source, names: string[], selected: string[]):
     .map((name) => at(`The agent has no channel ${quote(name)}.`, suggest(name, names)));
 }
 
-function variableProblems(source: Source, { env, channels = [] }: AgentOptions): Problem[] {
+function variableProblems(source: Source, { env, channels = [], idle }: AgentOptions): Problem[] {
   const isNeeded = ([key, name]: Path) =>
-    String(key).toLowerCase() !== "channels" || channels.length === 0 || channels.includes(String(name));
+    idle
+      ? !/^(?:channels|world)$/i.test(String(key))
+      : String(key).toLowerCase() !== "channels" || channels.length === 0 || channels.includes(String(name));
   const malformed = {
     cause: "This ${ does not start a variable's name.",
     cure: "Write ${NAME}, with letters, digits and underscores. It cannot have a default.",

@@ -15,7 +15,7 @@ test("a fresh machine with no models and no ffmpeg gets two warnings, and nothin
 
   const { code, stdout } = await sidetone(["doctor"], { ...NO_MODELS, PATH: folder });
 
-  expect(stdout).toMatch(/! ffmpeg: It is not on the PATH\. No command needs it/);
+  expect(stdout).toMatch(/! ffmpeg: It is not on the PATH\. Only `sidetone import` needs it/);
   expect(stdout).toMatch(/! Speech models: \d+ MB have yet to be fetched.*\n {2}The first voice call fetches them/);
   expect(stdout).toContain("0 problems");
   expect(code).toBe(0);

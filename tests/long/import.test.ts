@@ -40,7 +40,7 @@ test.each([
 
     expect(calls).toHaveLength(1);
     expectTheConversation(calls[0]);
-    expect(calls[0].network).toMatchObject({ codec: call.codec.split("/")[0], encryption });
+    expect(calls[0].network.media[0]).toMatchObject({ codec: call.codec.split("/")[0], encryption });
     expect(read(calls[0].pcap)).not.toMatch(/inline:\w/);
   },
 );
@@ -66,7 +66,7 @@ test("two calls in one pcapng, with packets lost and SIPp's key presses, are eac
 });
 
 test("ffmpeg's recordings in each form and format have their turns where ffmpeg put them", async () => {
-  const { folder, path, imported } = importing();
+  const { folder, path, write, imported } = importing();
   await writeSides(folder);
   mkdirSync(path("calls"));
   const both = "-i caller.wav -i agent.wav -t 11 -filter_complex amerge";
@@ -83,6 +83,8 @@ test("ffmpeg's recordings in each form and format have their turns where ffmpeg 
   await ffmpeg(folder, "-i agent.wav -t 11 -ar 22050 calls/g-agent.mp3");
   await ffmpeg(folder, `${both} -ac 1 calls/mono.wav`);
   await ffmpeg(folder, "-i calls/mono.wav -ac 2 calls/mono-in-both.mp3");
+
+  write("calls/list.mp3", "ffconcat version 1.0\nfile d.wav\n");
 
   const { calls, stdout } = await imported("calls");
 
@@ -115,4 +117,5 @@ test("ffmpeg's recordings in each form and format have their turns where ffmpeg 
     ]);
   }
   expect(stdout).toContain("who said what");
+  expect(stdout).toContain("list.mp3: ffmpeg cannot read it");
 });

@@ -48,6 +48,11 @@ export class Player {
     return () => void this.#listeners.delete(listener);
   }
 
+  /** Opens the recording ahead of the first click. */
+  prepare(): void {
+    if (this.#source) void this.#load(this.#source);
+  }
+
   /** Plays just this span. */
   play({ startMs, endMs }: Span): void {
     this.#untilMs = endMs;

@@ -13,6 +13,8 @@ export interface Recording {
   outline?: Outline;
   /** Absent when there is nothing to play. */
   source?: Source;
+  /** It costs next to nothing to open. */
+  isStreamed?: boolean;
   hasSent?: boolean;
   /** Why an attempt that has audio cannot be played, as sentences. */
   trouble?: string;

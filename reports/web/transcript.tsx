@@ -1,4 +1,4 @@
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { endingSentence, type Moment } from "../views/call-view.ts";
 import { Note, Phrase, Tool, Turn } from "./moments.tsx";
 import { useFollowing } from "./use-following.ts";
@@ -7,6 +7,20 @@ import type { Listening } from "./use-listening.ts";
 import { usePlayerState } from "./use-player.ts";
 
 const MANY_ROWS = 60;
+/** A long call opens with only this many rows on each side of the current one. */
+const NEAR_ROWS = 20;
+const [FILL_AFTER_MS, FILL_EVERY_MS] = [500, 100];
+
+/** How many rows are drawn from the top. The rest follow a batch at a time, so that the sound never waits for them. */
+function useRowsDrawn(total: number): number {
+  const [drawn, setDrawn] = useState(total > MANY_ROWS ? 0 : total);
+  useEffect(() => {
+    const timer =
+      drawn < total ? setTimeout(() => setDrawn(drawn + MANY_ROWS), drawn ? FILL_EVERY_MS : FILL_AFTER_MS) : 0;
+    return () => clearTimeout(timer);
+  }, [drawn, total]);
+  return drawn;
+}
 
 export function Transcript({ listening }: { listening: Listening }) {
   const { attempt, player, turns, active, phrases, activePhrase, choose, chooseTurn } = listening;
@@ -14,6 +28,8 @@ export function Transcript({ listening }: { listening: Listening }) {
   const { moments, ending, isText, isImported } = attempt;
   const jumps = usePlayerState(player, (state) => state.jumps);
   const { list, isFollowing, resume, onScroll } = useFollowing<HTMLOListElement>(current, jumps);
+  const drawn = useRowsDrawn(moments.length);
+  const at = current ? moments.indexOf(current) : 0;
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: it only follows a click on a control.
     <section class="card transcript" aria-label="Transcript" onClick={leaveSpaceFree}>
@@ -29,14 +45,18 @@ export function Transcript({ listening }: { listening: Listening }) {
         )}
       </header>
       <ol class={moments.length > MANY_ROWS ? "long" : undefined} ref={list} onScroll={onScroll}>
-        {moments.map((moment, position) => (
-          <Row
-            key={position}
-            {...{ moment, choose, chooseTurn }}
-            isActive={moment === current}
-            isTabStop={moment === (current ?? turns[0] ?? phrases[0])}
-          />
-        ))}
+        {moments.map((moment, position) =>
+          position >= drawn && Math.abs(position - at) > NEAR_ROWS ? (
+            <li key={`${position} to come`} />
+          ) : (
+            <Row
+              key={position}
+              {...{ moment, choose, chooseTurn }}
+              isActive={moment === current}
+              isTabStop={moment === (current ?? turns[0] ?? phrases[0])}
+            />
+          ),
+        )}
         <li>
           <Note atMs={ending.atMs} text={endingSentence(ending)} />
         </li>

@@ -38,7 +38,7 @@ export function useListening(
     [attempt],
   );
   const lengthMs = recording.outline?.lengthMs ?? Math.max(1, attempt.ending.atMs, ...turns.map(({ endMs }) => endMs));
-  const player = usePlayer(recording.source, lengthMs);
+  const player = usePlayer(recording, lengthMs);
   const latest = useRef({ turn, onTurn });
   latest.current = { turn, onTurn };
   /** Turns overlap, so the chosen one stays active for as long as the playhead is in what was chosen. */

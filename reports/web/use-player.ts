@@ -1,9 +1,14 @@
 import { useLayoutEffect, useMemo, useReducer, useRef } from "preact/hooks";
-import { Player, type PlayerState, type Source } from "./player.ts";
+import { Player, type PlayerState } from "./player.ts";
+import type { Recording } from "./recording.ts";
 
 /** It lasts as long as the component, so give that a key for each recording. */
-export function usePlayer(source: Source | undefined, lengthMs: number): Player {
-  const player = useMemo(() => new Player(source), []);
+export function usePlayer({ source, isStreamed }: Recording, lengthMs: number): Player {
+  const player = useMemo(() => {
+    const made = new Player(source);
+    if (isStreamed) made.prepare();
+    return made;
+  }, []);
   player.lengthMs = lengthMs;
   useLayoutEffect(() => () => player.close(), []);
   return player;

@@ -138,6 +138,7 @@ test("a long transcript opens at its turn and follows the playback, until it is 
   await showsTurn(170);
   await press("Space");
   await showsTurn(199);
+  await page.waitForFunction(() => document.querySelectorAll(".turn").length === 200);
   await page.locator(".transcript ol").hover();
   await expect
     .poll(() => page.mouse.wheel(0, -600).then(() => button("Back to turn 199").count()), { timeout: 30_000 })

@@ -46,5 +46,5 @@ export function useRecording(callId: string, { attempt, audio }: AttemptView, ne
   }, []);
   if (!audio) return {};
   const source = (asSent: boolean) => (asSent && audio.sent) || audio.recording;
-  return { outline, trouble, source, hasSent: Boolean(audio.sent) };
+  return { outline, trouble, source, isStreamed: true, hasSent: Boolean(audio.sent) };
 }

@@ -1,6 +1,6 @@
 import type { StoredComparison } from "../../rig/model/comparison.ts";
 import { printable, shorten } from "../terminal/screen.ts";
-import { type ComparisonView, comparisonView, type MovementView, VERDICT_MARKS } from "../views/comparison.ts";
+import { type ComparisonView, comparisonView, type MovementView } from "../views/comparison.ts";
 import { FIGURE_HEADS } from "../views/comparison-tables.ts";
 import { SYMBOLS } from "../views/phrases.ts";
 
@@ -29,7 +29,7 @@ export function table(heads: string[], rows: string[][]): string {
 
 export function comparisonMarkdown(comparison: StoredComparison): string {
   const view = comparisonView(comparison);
-  const title = `## ${SYMBOLS[VERDICT_MARKS[view.verdict]]} ${view.label}: ${plain(view.headline)}`;
+  const title = `## ${SYMBOLS[view.mark]} ${view.label}: ${plain(view.headline)}`;
   return `${[title, ...comparisonBlocks(view)].join("\n\n")}\n`;
 }
 

@@ -1,6 +1,6 @@
 import type { Change, StoredComparison } from "../../rig/model/comparison.ts";
 import { shortList } from "../../rig/model/wording.ts";
-import { type ComparisonView, comparisonView, type MovementView, VERDICT_MARKS } from "../views/comparison.ts";
+import { type ComparisonView, comparisonView, type MovementView } from "../views/comparison.ts";
 import { FIGURE_HEADS } from "../views/comparison-tables.ts";
 import { type Mark, SYMBOLS } from "../views/phrases.ts";
 import { type Part, Screen, shorten, symbol, type TerminalOptions, type Tone } from "./screen.ts";
@@ -14,8 +14,7 @@ const TONES: Record<Change, Tone> = { improved: "passed", regressed: "failed", u
 export function renderComparison(comparison: StoredComparison, options: TerminalOptions): string {
   const view = comparisonView(comparison);
   const screen = new Screen(options);
-  const mark = VERDICT_MARKS[view.verdict];
-  screen.wrap([[mark, `${SYMBOLS[mark]} ${view.label}`], "  "], ["strong", view.headline]);
+  screen.wrap([[view.mark, `${SYMBOLS[view.mark]} ${view.label}`], "  "], ["strong", view.headline]);
   printComparison(screen, view, options);
   return screen.toString();
 }

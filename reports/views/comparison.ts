@@ -1,12 +1,13 @@
 import { describeCells } from "../../rig/compare/cells.ts";
-import type {
-  CallsToSettle,
-  Comparison,
-  ComparisonVerdict,
-  Edits,
-  Movement,
-  Side,
-  StoredComparison,
+import {
+  type CallsToSettle,
+  type Comparison,
+  type ComparisonVerdict,
+  type Edits,
+  isClear,
+  type Movement,
+  type Side,
+  type StoredComparison,
 } from "../../rig/model/comparison.ts";
 import { count, list, shortList } from "../../rig/model/wording.ts";
 import { type FigureTable, tablesOf } from "./comparison-tables.ts";
@@ -31,6 +32,8 @@ export interface MovementView extends Pick<Movement, "title" | "detail" | "clues
 export interface ComparisonView {
   id: string;
   verdict: ComparisonVerdict;
+  /** Not that of a pass while calls failed outside what was compared. */
+  mark: Mark;
   /** "NOT COMPARABLE". */
   label: string;
   headline: string;
@@ -48,11 +51,15 @@ export interface ComparisonView {
 export function comparisonView(comparison: StoredComparison): ComparisonView {
   const { id, verdict, movements, boundaries, doubts, callsToSettle, scope, notCompared } = comparison;
   const moved = (way: Movement["change"]) => movements.filter(({ change }) => change === way).map(movementView);
+  const outside = isClear(verdict) ? comparison.failedUncompared : undefined;
+  const part = comparison.candidate.quick ? " (in a quick check, of part of the pack)" : "";
+  const besides = outside ? `; but ${count(outside, "other call")} failed, and could not be compared` : "";
   return {
     id,
     verdict,
+    mark: outside ? "inconclusive" : VERDICT_MARKS[verdict],
     label: verdict.replace("-", " ").toUpperCase(),
-    headline: `${headlineOf(comparison)}${comparison.candidate.quick ? " (in a quick check, of part of the pack)" : ""}`,
+    headline: headlineOf(comparison) + part + besides,
     facts: factsOf(comparison),
     worse: moved("regressed"),
     better: moved("improved"),

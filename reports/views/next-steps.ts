@@ -1,4 +1,3 @@
-import { isClear } from "../../rig/model/comparison.ts";
 import { count, shortList } from "../../rig/model/wording.ts";
 import { callPath, runPath } from "./desk-paths.ts";
 import type { Findings } from "./overview.ts";
@@ -23,7 +22,7 @@ export function nextSteps(findings: Findings, now: Date): Step[] {
   const [fall] = worse;
   const cutShort = [...unfinished, latest].find(({ status }) => status === "interrupted" || status === "stopped");
   const { isWhole } = latest;
-  const isBetter = comparison && isClear(comparison.verdict) && better.length > 0 && worse.length === 0;
+  const isBetter = comparison?.mark === "passed" && better.length > 0 && worse.length === 0;
   const steps: (Step | false | undefined)[] = [
     fall &&
       !problem?.isNew && {

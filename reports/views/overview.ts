@@ -50,7 +50,7 @@ export interface Findings {
   unfinished: RunMention[];
   baseline?: RunMention & Pick<Acceptance, "acceptedAt" | "note">;
   /** Of the latest with the baseline. */
-  comparison?: Pick<ComparisonView, "id" | "verdict" | "label" | "headline" | "open">;
+  comparison?: Pick<ComparisonView, "id" | "verdict" | "mark" | "label" | "headline" | "open">;
   /** The latest's own comparison, where that is with another run. */
   otherComparison?: Pick<ComparisonView, "id" | "label" | "headline">;
   better: Moved[];
@@ -99,7 +99,12 @@ export async function overviewOf(sources: OverviewSources): Promise<OverviewView
     earlier: ended.filter((run) => run !== latest && cited.has(run.id)).map(mentionOf),
     unfinished: own.slice(0, own.indexOf(latest)).map(mentionOf),
     baseline: baseline && acceptance && { ...mentionOf(baseline), ...acceptance },
-    comparison: comparison && { ...headOf(comparison), verdict: comparison.verdict, open: comparison.open },
+    comparison: comparison && {
+      ...headOf(comparison),
+      verdict: comparison.verdict,
+      mark: comparison.mark,
+      open: comparison.open,
+    },
     otherComparison: stored && stored.id !== comparison?.id ? headOf(stored) : undefined,
     ...{ better, worse, problems },
     coverage: detail.coverage,

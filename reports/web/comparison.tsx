@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useContext } from "preact/hooks";
 import type { Change } from "../../rig/model/comparison.ts";
-import { type ComparisonView, type MovementView, VERDICT_MARKS } from "../views/comparison.ts";
+import type { ComparisonView, MovementView } from "../views/comparison.ts";
 import { FIGURE_HEADS } from "../views/comparison-tables.ts";
 import type { Mark } from "../views/phrases.ts";
 import { Banner, Reason } from "./decision.tsx";
@@ -53,7 +53,7 @@ export function ComparisonSection({ view, holds, isUnderGate, linksFor, children
     );
   }
   return (
-    <Banner {...view} title="Against the baseline" mark={VERDICT_MARKS[view.verdict]} note="Against the baseline">
+    <Banner {...view} title="Against the baseline" note="Against the baseline">
       {rows(view.worse, "failed")}
       {rows(view.better, "passed")}
       {view.open.map((text) => (

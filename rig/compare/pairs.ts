@@ -5,6 +5,7 @@ import { groupBy } from "../model/collections.ts";
 import type { Boundary, Comparison, KnownFailure } from "../model/comparison.ts";
 import type { Requirement, Scenario } from "../model/pack.ts";
 import type { CallResult, RunResult } from "../model/run.ts";
+import { callVerdict } from "../model/run-verdict.ts";
 import { crossingsOf } from "./boundaries.ts";
 import { cellId, cellOf, describeCells, isKnown } from "./cells.ts";
 import { scopeOf } from "./scope.ts";
@@ -22,7 +23,7 @@ export interface Pair {
   candidate: CallResult[];
 }
 
-export interface Pairing extends Pick<Comparison, "scope" | "boundaries" | "notCompared"> {
+export interface Pairing extends Pick<Comparison, "scope" | "boundaries" | "notCompared" | "failedUncompared"> {
   pairs: Pair[];
   /** The baseline's name for each of the candidate's channels that it has. */
   channels: Map<string, string>;
@@ -39,6 +40,7 @@ export function pairUp(baseline: RunResult, candidate: RunResult, known: KnownFa
   const edited = new Set(scope.scenarios.edited);
   const left: { why: string; cell: Cell }[] = [];
   const pairs: Pair[] = [];
+  let failedUncompared = 0;
   for (const calls of groupBy(candidate.calls, ({ key }) => cellId(key)).values()) {
     const cell = cellOf(calls[0].key);
     const baselineChannel = channels.get(cell.channel) ?? "";
@@ -52,7 +54,11 @@ export function pairUp(baseline: RunResult, candidate: RunResult, known: KnownFa
       ({ id, feedback }) =>
         !feedback && applied.has(id) && !scope.requirements.edited.includes(id) && !isKnown(known, cell, id),
     );
-    const leave = (why: string) => left.push({ why, cell });
+    const leave = (why: string) => {
+      left.push({ why, cell });
+      if (scenario?.exploratory || isKnown(known, cell)) return;
+      failedUncompared += calls.filter((call) => callVerdict(call) === "failed").length;
+    };
     if (scenario?.exploratory) leave("Exploratory, which never gates");
     else if (!earlier || !scenario || !rung) leave("Not in the baseline");
     else if (edited.has(cell.scenario)) leave("The scenario was edited");
@@ -71,7 +77,7 @@ export function pairUp(baseline: RunResult, candidate: RunResult, known: KnownFa
   const notCompared = [...groupBy(left, ({ why }) => why)].map(
     ([why, each]) => `${why}: ${describeCells(each.map(({ cell }) => cell))}.`,
   );
-  return { pairs, channels, scope, boundaries, notCompared };
+  return { pairs, channels, scope, boundaries, notCompared, ...(failedUncompared > 0 && { failedUncompared }) };
 }
 
 /** By name, or else as the only ones left on their rung: a new route need not have the old one's name. */

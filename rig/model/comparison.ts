@@ -165,6 +165,8 @@ export interface Comparison {
   boundaries: Boundary[];
   /** Sentences on what was left out, and why. */
   notCompared: string[];
+  /** The candidate's failed calls in cells that a change of scope left out. Absent when there is none. */
+  failedUncompared?: number;
   /** Regressions first, and of those the critical ones. */
   movements: Movement[];
   doubts: Doubt[];

@@ -78,6 +78,15 @@ describe("against the baseline", () => {
     expect(texts(partial)).toContain("left out some scenarios or channels");
   });
 
+  test("a gain is neither green nor offered as the baseline while calls fail that the baseline never made", async () => {
+    const wider = (failing) => onDay(11, [...pack(10), ...calls(3, failing, { scenario: "s0", style: "hurried" })]);
+    const { change, view } = await since(onDay(10, pack(10, { s0: 10 })), wider(2));
+    expect([change, view.comparison.mark]).toEqual(["improved", "inconclusive"]);
+    expect(view.comparison.headline).toContain("but 2 other calls failed");
+    expect(view.steps.some(({ accepts }) => accepts)).toBe(false);
+    expect((await since(onDay(10, pack(10, { s0: 10 })), wider(0))).view.comparison.mark).toBe("passed");
+  });
+
   test("across a change of method nothing is said to have moved", async () => {
     const { change, view } = await since(onDay(10, pack(10, { s0: 10 })), onDay(11, pack(10), { method: 2 }));
     expect([change, view.better]).toEqual(["not-comparable", []]);

@@ -18,7 +18,8 @@ const CHECK = { text: "Start a check", href: "/scenarios" };
 export function nextSteps(findings: Findings, now: Date): Step[] {
   const { latest, baseline, comparison, better, worse, problems, coverage, asBaseline, unfinished } = findings;
   const { error, inconclusive } = latest.conclusion.counts;
-  const [problem] = problems;
+  const problem = problems.find(({ calls, disputes }) => disputes?.upheld !== calls);
+  const misjudged = problems.filter(({ disputes }) => disputes?.upheld).map(({ title }) => title.replace(/\.$/, ""));
   const [fall] = worse;
   const cutShort = [...unfinished, latest].find(({ status }) => status === "interrupted" || status === "stopped");
   const { isWhole } = latest;
@@ -32,8 +33,12 @@ export function nextSteps(findings: Findings, now: Date): Step[] {
           : { text: "Open the run", href: runPath(fall.runId) },
       },
     problem && {
-      text: `Fix ${problems.length > 1 ? `the first of ${problems.length} open problems` : "the open problem"}: ${problem.title.replace(/\.$/, "")}.`,
+      text: `Fix ${problems.length > 1 ? `${problem === problems[0] ? "the first" : "one"} of ${problems.length} open problems` : "the open problem"}: ${problem.title.replace(/\.$/, "")}.`,
       link: { text: "Open the call", href: callPath(problem.example.callId, problem.example.turn?.index) },
+    },
+    misjudged.length > 0 && {
+      text: `A dispute was upheld against ${shortList(misjudged.map((title) => `“${title}”`))}. Correct the pack, and run again.`,
+      link: { text: "Read the disputes", href: "/review#tab=disputes&state=upheld" },
     },
     error > 0 && {
       text: `${count(error, "call")} could not be held or assessed. Mend the set-up, and call again.`,

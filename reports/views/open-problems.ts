@@ -23,6 +23,8 @@ export interface FoundProblem extends Problem {
 export interface OpenProblem extends FoundProblem {
   /** The baseline does not have it, or it has got worse since. */
   isNew: boolean;
+  /** How many of `callIds` have such a dispute, of this check or of the whole call. */
+  disputes?: Record<"upheld" | "open", number>;
 }
 
 /** `runs` is newest first. A cell whose scenario or channel is gone is nobody's. */

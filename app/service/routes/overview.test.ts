@@ -135,6 +135,25 @@ test("a call that reached no verdict does not close a problem", async () => {
   expect(texts(view)).toContain("2 calls could not be held");
 });
 
+test("a problem shows its disputes, and is not one to fix once all are upheld", async () => {
+  const { get, post } = await deskOf(onDay(13, calls(2, 2, { scenario: "s0", requirement: "greets" })));
+  const view = async () => (await get("/overview")).body.view;
+  const review = async (sent) => (await post("/reviews", { reviewer: "qa", note: "It is said.", ...sent })).body.id;
+  const [first, second] = (await view()).problems[0].callIds;
+  const disputes = [
+    await review({ kind: "dispute", callId: first, requirement: "greets" }),
+    await review({ kind: "dispute", callId: second }),
+  ];
+
+  await review({ kind: "uphold", disputeId: disputes[0] });
+  expect((await view()).problems).toMatchObject([{ disputes: { upheld: 1, open: 1 } }]);
+  expect(texts(await view())).toMatch(/^Fix the open problem.*Correct the pack/s);
+  await review({ kind: "uphold", disputeId: disputes[1] });
+  expect(texts(await view())).toMatch(/^A dispute was upheld/);
+  for (const disputeId of disputes) await review({ kind: "reject", disputeId });
+  expect((await view()).problems).toMatchObject([{ disputes: { upheld: 0, open: 0 } }]);
+});
+
 test("coverage is the pack's, apart from what the run decided", async () => {
   const result = onDay(1, pack(1, {}, { outcomes: { greets: "not-applicable" } }));
   result.run.pack.requirements = [...REQUIREMENTS, { ...REQUIREMENTS[2], id: "refunds", general: false }];

@@ -1,10 +1,15 @@
 import { createRoute } from "@hono/zod-openapi";
 import { type ApiOverview, overviewQuerySchema, overviewSchema } from "../../../reports/api/overview.ts";
+import { withDisputes } from "../../../reports/views/disputed-problems.ts";
 import { type Api, found, json, REFUSED } from "../api.ts";
 import type { ServiceContext } from "../context.ts";
 import { overviewFor, subjectsIn } from "../digests/overview.ts";
 
 export function overviewRoutes(api: Api, context: ServiceContext): void {
+  const disputesIn = (runId: string) =>
+    context.store.reviews
+      .list({ runId, kind: "dispute" }, { limit: Number.MAX_SAFE_INTEGER, offset: 0 })
+      .items.filter(({ isCurrent }) => isCurrent);
   api.openapi(
     createRoute({
       method: "get",
@@ -24,7 +29,8 @@ export function overviewRoutes(api: Api, context: ServiceContext): void {
       const heads = groups[index];
       if (wanted.pack || wanted.agent)
         found(heads, `run of ${[wanted.pack, wanted.agent].filter(Boolean).join(" on ")}`);
-      const view = heads && (await overviewFor(heads, context));
+      const kept = heads && (await overviewFor(heads, context));
+      const view = kept && withDisputes(kept, disputesIn, context.now());
       const problems = view?.problems ?? [];
       const overview: ApiOverview = {
         subjects,

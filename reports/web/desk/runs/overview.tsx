@@ -1,7 +1,9 @@
 import { count } from "../../../../rig/model/wording.ts";
 import type { ApiOverview } from "../../../api/overview.ts";
 import { runPath } from "../../../views/desk-paths.ts";
+import type { OpenProblem } from "../../../views/open-problems.ts";
 import type { OverviewView } from "../../../views/overview.ts";
+import { DISPUTE_WORDS } from "../../../views/reviews.ts";
 import { Shares } from "../../conclusion.tsx";
 import { ProblemRow } from "../../findings.tsx";
 import { Card, Icon, Tag } from "../../parts.tsx";
@@ -80,7 +82,7 @@ function Findings({ view, reload }: { view: OverviewView; reload(): void }) {
             <ProblemRow
               key={problem.title}
               {...{ problem, mark: "failed", listPage: runPath(problem.runId) }}
-              tags={problem.isNew && <Tag tone="new">new</Tag>}
+              tags={<ProblemTags problem={problem} />}
             >
               <SeenIn view={view} runId={problem.runId} />
             </ProblemRow>
@@ -92,9 +94,26 @@ function Findings({ view, reload }: { view: OverviewView; reload(): void }) {
   );
 }
 
-function Tested({ view: { latest, baseline, problems, worse } }: { view: OverviewView }) {
+function ProblemTags({ problem: { isNew, disputes, calls } }: { problem: OpenProblem }) {
+  return (
+    <>
+      {isNew && <Tag tone="new">new</Tag>}
+      {(["upheld", "open"] as const).map(
+        (state) =>
+          !!disputes?.[state] && (
+            <Tag key={state} tone={`review-mark ${state}`}>
+              {DISPUTE_WORDS[state]}
+              {calls > 1 && ` in ${disputes[state]} of ${count(calls, "call")}`}
+            </Tag>
+          ),
+      )}
+    </>
+  );
+}
+
+function Tested({ view: { latest, baseline, problems, worse, unfinished } }: { view: OverviewView }) {
   const { verdict, headline, others, counts } = latest.conclusion;
-  const elsewhere = problems.filter(({ runId }) => runId !== latest.id).length;
+  const elsewhere = problems.filter(({ runId }) => ![latest, ...unfinished].some(({ id }) => id === runId)).length;
   // A pass of part of the pack is not green while another part is red.
   const trouble =
     (problems.length > 0 && count(problems.length, "open problem")) || (worse.length > 0 && "worse than the baseline");
@@ -112,7 +131,7 @@ function Tested({ view: { latest, baseline, problems, worse } }: { view: Overvie
         <p class="quiet">
           {[
             ...others,
-            ...(elsewhere > 0 ? [`${count(elsewhere, "problem")} from other runs, not called again since`] : []),
+            ...(elsewhere > 0 ? [`${count(elsewhere, "problem")} from earlier runs, not called again since`] : []),
           ].join(" · ")}
         </p>
         <Shares counts={counts} />

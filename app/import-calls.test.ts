@@ -92,6 +92,26 @@ test("failures are grouped, critical first, and each leads to its calls and turn
   expect((await get("/real-calls?limit=0")).status).toBe(400);
 });
 
+test("under a requirement on tools, a sound call is told from a doubtful one, and is not queued as doubtful", async () => {
+  const { importing, get, path } = desk({ "t.csv": `${HEADER}a,agent,Hello\nb,agent,Hello. It shipped.\nc,caller,Hi` });
+  const requirements = {
+    ...PACK.requirements,
+    checks: { expect: "It checks", general: true, critical: true, calls: "verify" },
+    waits: { expect: "It waits", general: true, neverSays: "shipped", before: { calls: "verify" } },
+  };
+  writeFileSync(path("pack.json"), JSON.stringify({ ...PACK, requirements }));
+
+  const { code, output } = await importing();
+
+  expect([code, output]).toEqual([3, expect.stringContaining("3 inconclusive (1 passed all that")]);
+  expect((await get("/real-calls")).body.items.map(({ reason }) => reason)).toEqual([
+    expect.stringMatching(/^0 of 4 requirements passed. The agent said nothing/),
+    expect.stringMatching(/^2 of 4 requirements passed. It is not known whether the agent said “shipped”/),
+    expect.stringMatching(/^It passed all/),
+  ]);
+  expect((await get("/reviews/queue?why=inconclusive")).body.total).toBe(2);
+});
+
 test("real calls are no run, baseline, side of a comparison or metric", async () => {
   const { importing, get, sidetone, store, app } = desk({ "t.csv": CALLS });
   const before = await Promise.all([get("/runs"), get("/overview")]);

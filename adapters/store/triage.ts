@@ -2,6 +2,7 @@
 import type Sqlite from "better-sqlite3";
 import { sql } from "drizzle-orm";
 import type { CallVerdict } from "../../rig/model/assessment.ts";
+import { PASSED_ALL_SHOWN } from "../../rig/model/imported.ts";
 import { triage } from "../../rig/review/triage.ts";
 import type { Database } from "./database.ts";
 
@@ -13,9 +14,11 @@ export function defineTriage(sqlite: Sqlite.Database): void {
 }
 
 export function addTriage(db: Database, assessmentId: number): void {
+  // Nobody can hear what such a call leaves open, so it is queued only as a pass would be.
+  const verdict = sql`iif(a.verdict = 'inconclusive' and a.body ->> 'reason' = ${PASSED_ALL_SHOWN}, 'passed', a.verdict)`;
   db.run(sql`
     with found as materialized (
-      select a.id, triage_of(a.call_id, a.verdict, h.body, t.body -> '$.job.language') as it
+      select a.id, triage_of(a.call_id, ${verdict}, h.body, t.body -> '$.job.language') as it
       from assessments a join hearings h on h.id = a.hearing_id
       join attempts t on t.call_id = a.call_id and t.attempt = a.attempt
       where a.id = ${assessmentId}

@@ -1,6 +1,7 @@
 import { pathToFileURL } from "node:url";
 import type { Imported } from "../../rig/imports/take.ts";
 import { groupBy } from "../../rig/model/collections.ts";
+import { PASSED_ALL_SHOWN } from "../../rig/model/imported.ts";
 import type { RunResult } from "../../rig/model/run.ts";
 import { callVerdict, lastAttempt, runVerdict } from "../../rig/model/run-verdict.ts";
 import { count } from "../../rig/model/wording.ts";
@@ -11,7 +12,12 @@ import { Screen, symbol, type TerminalOptions } from "./screen.ts";
 
 export function importHeadline({ result, known, refused }: Imported): string {
   const verdicts = [...groupBy(result?.calls ?? [], callVerdict)].sort(([a], [b]) => a.localeCompare(b));
-  const tally = verdicts.map(([verdict, calls]) => `${calls.length} ${verdict}`).join(", ");
+  const tally = verdicts
+    .map(([verdict, calls]) => {
+      const sound = calls.filter((call) => lastAttempt(call)?.assessment.reason === PASSED_ALL_SHOWN).length;
+      return `${calls.length} ${verdict}${sound > 0 ? ` (${sound} passed all that an import can show)` : ""}`;
+    })
+    .join(", ");
   return [
     result ? `Imported ${count(result.calls.length, "real call")}: ${tally}.` : "No new call was imported.",
     ...(known > 0 ? [`${count(known, "call")} had been imported already.`] : []),

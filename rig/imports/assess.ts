@@ -1,9 +1,10 @@
 import type { RunModule } from "../checks/module.ts";
+import { agentSpoke } from "../checks/turns.ts";
 import { hear } from "../hear/hear.ts";
 import type { Judge } from "../judge/judge.ts";
 import type { ChannelSummary } from "../model/agent.ts";
 import type { CallJob, CallRecord } from "../model/call.ts";
-import { type Form, NOBODY_KNOWN, type RealCall, type Source } from "../model/imported.ts";
+import type { Form, RealCall, Source } from "../model/imported.ts";
 import { CLEAN_LINE } from "../model/line.ts";
 import type { Pack } from "../model/pack.ts";
 import type { Recogniser } from "../ports/speech.ts";
@@ -13,6 +14,7 @@ import { personalIn } from "../secrets/personal-call.ts";
 import { blottedSip, masked } from "../secrets/records.ts";
 import type { Secrets } from "../secrets/secrets.ts";
 import { eventsOf } from "./events.ts";
+import { reasonOf } from "./undecided.ts";
 
 export interface Assessing {
   /** With no scenarios, so that only its general requirements apply. */
@@ -61,7 +63,7 @@ export async function assessReal(
   const personal = personalIn(record, heard, secrets);
   const judging = { judge, runModule, mask: personal.mask };
   const { hearing, assessment } = await assessCall(record, heard, pack, NOTHING_SEEN, recogniser, judging);
-  const isBlind = form === "mono" && assessment.verdict === "inconclusive";
+  const reason = reasonOf(assessment, form, agentSpoke(hearing));
   const sip = network?.sip.map((message) => ({ ...message, text: blottedSip(message.text, secrets) })) ?? [];
   return {
     record: {
@@ -72,6 +74,6 @@ export async function assessReal(
       pcap: pcap && secrets.any ? withoutMedia(pcap, secrets) : pcap,
     },
     hearing: masked(hearing, personal),
-    assessment: masked(isBlind ? { ...assessment, reason: NOBODY_KNOWN } : assessment, personal),
+    assessment: masked({ ...assessment, reason }, personal),
   };
 }

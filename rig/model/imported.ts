@@ -6,6 +6,8 @@ export type Form = (typeof FORMS)[number];
 
 export const MAX_REAL_CALL_MS = 60 * 60_000;
 export const NOBODY_KNOWN = "All the sound is in one channel, so who said what, and when, cannot be known.";
+/** The whole reason of an inconclusive call that has no doubt of its own. Stored calls are known by these very words. */
+export const PASSED_ALL_SHOWN = "It passed all that an import can show. The rest needs the agent's tools.";
 
 /** Where a real call came from, and so what can be known of it. */
 export interface Source {

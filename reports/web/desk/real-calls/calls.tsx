@@ -1,3 +1,4 @@
+import { PASSED_ALL_SHOWN } from "../../../../rig/model/imported.ts";
 import type { ApiRealCalls } from "../../../api/real-calls.ts";
 import { callPath } from "../../../views/desk-paths.ts";
 import { clockTime, dateTime } from "../../../views/phrases.ts";
@@ -66,7 +67,8 @@ export function Calls({ asked, title, route, setRoute }: Routed & { asked: Asked
               <a key={id} class="call-row queue-row" href={callPath(id, turn ?? undefined)}>
                 <Icon mark={verdict} />
                 <span>
-                  <strong>{source}</strong> <Tag tone="channel">{FORM_NAMES[form]}</Tag>
+                  <strong>{source}</strong> <Tag tone="channel">{FORM_NAMES[form]}</Tag>{" "}
+                  {reason === PASSED_ALL_SHOWN && <Tag tone="passed">nothing amiss</Tag>}
                   <span class="quiet reason">{reason}</span>
                 </span>
                 <small class="quiet">

@@ -92,6 +92,13 @@ test("failures are grouped, critical first, and each leads to its calls and turn
   expect((await get("/real-calls?limit=0")).status).toBe(400);
 });
 
+test("a failure's share leaves out the calls that could not show it", async () => {
+  const { importing, get } = desk({ "t.csv": `${HEADER}a,agent,Hello\nb,agent,What?\nc,caller,Hi` });
+  await importing();
+
+  expect((await get("/real-calls/failures")).body.items).toMatchObject([{ calls: 1, decidedCalls: 2, ofCalls: 3 }]);
+});
+
 test("under a requirement on tools, a sound call is told from a doubtful one, and is not queued as doubtful", async () => {
   const { importing, get, path } = desk({ "t.csv": `${HEADER}a,agent,Hello\nb,agent,Hello. It shipped.\nc,caller,Hi` });
   const requirements = {

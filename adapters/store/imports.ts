@@ -3,7 +3,7 @@ import type { Assessment } from "../../rig/model/assessment.ts";
 import type { CallLog } from "../../rig/model/call.ts";
 import type { Imports, RealCallFilter } from "../../rig/ports/imports.ts";
 import type { Database } from "./database.ts";
-import { importedFailures as failures, importedCalls as real, runs } from "./schema.ts";
+import { checkOutcomes, importedFailures as failures, importedCalls as real, runs, standings } from "./schema.ts";
 
 type Within = <T>(work: () => T) => T;
 
@@ -42,6 +42,17 @@ export function imports(db: Database, read: Within, write: Within): Imports {
   };
   const total = (filter: RealCallFilter) =>
     db.select({ total: count() }).from(real).where(matching(filter)).get()?.total ?? 0;
+  const decided = (filter: RealCallFilter, requirement: string) => {
+    const isDecided = sql`exists (select 1 from ${standings} cross join ${checkOutcomes} using (assessment_id)
+      where ${standings.callId} = ${real.callId} and requirement = ${requirement} and outcome in ('passed', 'failed'))`;
+    return (
+      db
+        .select({ total: count() })
+        .from(real)
+        .where(and(matching(filter), isDecided))
+        .get()?.total ?? 0
+    );
+  };
   const verdicts = (filter: RealCallFilter) => {
     const tally = { passed: 0, failed: 0, inconclusive: 0, error: 0 };
     const rows = db.select({ verdict: real.verdict, calls: count() }).from(real).where(matching(filter));
@@ -129,6 +140,7 @@ export function imports(db: Database, read: Within, write: Within): Imports {
         const items = groups.slice(offset, offset + limit).map(({ expect, runId, newest: _, ...group }) => ({
           ...group,
           ofCalls: total({ ...filter, pack: group.pack }),
+          decidedCalls: decided({ ...filter, pack: group.pack }, group.requirement),
           title: problemOf(runId, group.requirement) ?? `Not met: ${expect}`,
         }));
         return { items, total: groups.length };

@@ -45,6 +45,7 @@ export const failuresSchema = pageOf(
       critical: z.boolean(),
       calls: z.number(),
       ofCalls: z.number().describe("All that this pack assessed, within the same filters."),
+      decidedCalls: z.number().describe("Those of them in which this requirement passed or failed."),
       example: z.object({ callId: z.string(), source: z.string(), turn: z.number().nullable(), reason: z.string() }),
     })
     .meta({ id: "RecurringFailure" }),

@@ -47,6 +47,8 @@ export interface RecurringFailure {
   calls: number;
   /** Of the same pack. */
   ofCalls: number;
+  /** Those of `ofCalls` in which it passed or failed. */
+  decidedCalls: number;
   /** The one that was imported last. */
   example: { callId: string; source: string; turn: number | null; reason: string };
 }

@@ -23,7 +23,7 @@ export function Failures({ asked, route, chosen }: Props) {
           ) : (
             <ul class="rows real-failures">
               {items.map((failure) => {
-                const { pack, requirement, title, critical, calls, ofCalls, example } = failure;
+                const { pack, requirement, title, critical, calls, ofCalls, decidedCalls, example } = failure;
                 const href = hrefOf({ ...route, pack, requirement, verdict: "", page: "" });
                 return (
                   <li key={`${pack} ${requirement}`} class={failure === chosen ? "chosen" : undefined}>
@@ -34,13 +34,14 @@ export function Failures({ asked, route, chosen }: Props) {
                       </a>{" "}
                       {critical && <Tag tone="critical">critical</Tag>}
                       <p>
-                        <b>{calls.toLocaleString("en")}</b> of {count(ofCalls, "call")}{" "}
+                        <b>{calls.toLocaleString("en")}</b> of {count(decidedCalls, "call")}{" "}
                         <span class="quiet">
-                          ({percent(calls / ofCalls)}) · {pack}
+                          ({percent(calls / decidedCalls)})
+                          {ofCalls > decidedCalls && ` · not decided in ${ofCalls - decidedCalls} more`} · {pack}
                         </span>
                       </p>
                       <svg class="real-share failed" aria-hidden="true">
-                        <rect width={percent(calls / ofCalls)} height="100%" />
+                        <rect width={percent(calls / decidedCalls)} height="100%" />
                       </svg>
                       <p class="quiet">{example.reason}</p>
                       <a href={callPath(example.callId, example.turn ?? undefined)}>Open {example.source}</a>

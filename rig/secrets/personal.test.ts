@@ -12,10 +12,14 @@ test.each([
     "oh two oh, seven nine four six, um, double five three two",
     "four fifteen five fifty-five oh one thirty-two",
     "for one five five five five zero one three to",
+    "415, sorry, 555, yeah, 0132",
+    "four one five [inaudible] five five five [noise] zero one three two",
   ].map((text) => [text, "[phone number]"]),
   ...[
     "4111 1111 1111 1111",
     "3782-822463-10005",
+    "4111. Okay. 1111. Mm-hmm, go on. 1111. Got it. 1111",
+    "4111; 1111 | 1111: 1111",
     "forty-two forty-two forty-two forty-two forty-two forty-two forty-two forty-two",
   ].map((text) => [text, "[card number]"]),
   ...[
@@ -23,6 +27,8 @@ test.each([
     "jo dot bloggs at example dot com",
     "j o b 42 at gmail.com",
     "Jo Bloggs at outlook",
+    "jo [at] example [dot] com",
+    "jo(at)example.com",
   ].map((text) => [text, "[e-mail address]"]),
 ])("%s is masked", (text, mark) => {
   expect(maskPersonal(`It is ${text}. Thanks!`)).toBe(`It is ${mark}. Thanks!`);
@@ -30,6 +36,8 @@ test.each([
 
 test.each([
   "My code is 739204.",
+  "It is 739204. Okay, one moment.",
+  "Order 9371, $25, 2031.",
   "It comes on 2031-03-14 at 10:30, or on 15/03/2031.",
   "That is $1,250,000.00 in all.",
   "Between 1000 to 2000 points.",

@@ -10,6 +10,12 @@ export interface Personal {
   mark: string;
 }
 
+interface Digits {
+  start: number;
+  end: number;
+  digits: string;
+}
+
 const MIN_PHONE_DIGITS = 7;
 const MAX_PHONE_DIGITS = 15;
 const MIN_CARD_DIGITS = 13;
@@ -29,12 +35,19 @@ const OTHER_FIGURES = new RegExp(
 );
 const BETWEEN_DIGITS = /^[\s,.…()/+_\u2010-\u2015-]{0,5}$/;
 const FILLER = /^(?:u[hm]+|erm?|ah|dash|hyphen|space|dot|point|then|and)$/;
+/** What comes between the groups of a number that is read out: the listener's nods, and a transcriber's notes. */
+const NODS =
+  /\b(?:ok(?:ay)?|yes|yeah|yep|(?:all )?right|sure|sorry|m+-?h+m+|h?mm+|u[hm]+|huh|go (?:on|ahead)|got it|thanks|thank you|and|then|next)\b|\[[a-z ]{1,20}\]/gi;
+const BETWEEN_GROUPS = /^(?:[\s,.…;:!?()\u200b\u2010-\u2015-]|\|(?!\|))*$/;
+const MAX_CHARS_BETWEEN_GROUPS = 40;
+/** "Okay, one moment" goes on with no number. */
+const MIN_GROUP_DIGITS = 2;
 
-const DOT = "(?:\\.|,? (?:dot|period|punto|ponto|punkt|point) )";
+const DOT = "(?:\\.| ?[\\[(]dot[\\])] ?|,? (?:dot|period|punto|ponto|punkt|point) )";
 const WORD = "[\\p{L}\\p{N}_+%'-]{1,64}";
 const ENDING = "(?:com|org|net|edu|gov|mil|info|biz|io|co|ai|app|dev|me|uk|us|ca|au|nz|ie|de|fr|es|it|pt|br|jp|eu)";
 const DOMAIN = new RegExp(
-  `(?: ?(?:@|%40) ?${WORD}(?:${DOT}${WORD}){1,6}` +
+  `(?: ?(?:[@＠]|%40|[\\[(]at[\\])]) ?${WORD}(?:${DOT}${WORD}){1,6}` +
     `|,? (?:at|at sign|at the rate|arroba|arobase|chiocciola),? (?:${WORD}(?:${DOT}| )){0,12}?${WORD}` +
     `(?:(?:${DOT}|\\. )${ENDING}|(?: dot ${WORD})){1,3}` +
     `| at (?:gmail|hotmail|yahoo|outlook|icloud))(?![\\p{L}\\p{N}])`,
@@ -87,7 +100,7 @@ function mailboxEnding(text: string): string {
 
 function numbersIn(text: string): Personal[] {
   const tokens = tokenise(text, true);
-  const runs: { start: number; end: number; digits: string }[] = [];
+  const runs: Digits[] = [];
   let isOpen = false;
   for (const [index, token] of tokens.entries()) {
     const digits = digitsOf(token, tokens[index - 1], tokens[index + 1]);
@@ -98,12 +111,28 @@ function numbersIn(text: string): Personal[] {
     else runs.push({ start: token.start, end: token.end, digits });
     isOpen ||= digits !== undefined;
   }
-  return runs.flatMap(({ start, end, digits }) => {
-    if (digits.length < MIN_PHONE_DIGITS || /million/i.test(text.slice(start, end))) return [];
+  const groups = runs.filter(({ start, end }) => !/million/i.test(text.slice(start, end)));
+  return joinedOverNods(groups, text).flatMap(({ start, end, digits }) => {
+    if (digits.length < MIN_PHONE_DIGITS) return [];
     const isCard = digits.length > MAX_PHONE_DIGITS || (digits.length >= MIN_CARD_DIGITS && passesLuhn(digits));
     const lead = /[+(]{0,2}$/.exec(text.slice(Math.max(0, start - 2), start))?.[0] ?? "";
     return { start: start - lead.length, end, mark: isCard ? "[card number]" : "[phone number]" };
   });
+}
+
+function joinedOverNods(groups: Digits[], text: string): Digits[] {
+  const joined: Digits[] = [];
+  for (const group of groups) {
+    const last = joined.at(-1);
+    const goesOn =
+      last &&
+      Math.min(last.digits.length, group.digits.length) >= MIN_GROUP_DIGITS &&
+      group.start - last.end <= MAX_CHARS_BETWEEN_GROUPS &&
+      BETWEEN_GROUPS.test(text.slice(last.end, group.start).replace(NODS, ""));
+    if (goesOn) Object.assign(last, { end: group.end, digits: last.digits + group.digits });
+    else joined.push({ ...group });
+  }
+  return joined;
 }
 
 /** "To" and "for" are digits only beside single ones: "1000 to 2000" is a range. */

@@ -41,7 +41,7 @@ export async function demoAgent(flags: Flags, { stdout, stderr, env, signal }: H
     onProgress: (progress) => setUp.note(agentSetUpNote(progress)),
   }).finally(() => setUp.stop());
   stderr.write("The reference agent is ready, and runs until Ctrl-C. This agent file reaches it:\n\n");
-  stdout.write(agent.agentFile(new URL(flags.world).host, flags.allChannels));
+  stdout.write(agent.agentFile(new URL(flags.world).host, flags.allChannels, flags.textOnly));
   if (!signal.aborted) await once(signal, "abort");
   await agent.stop();
   return EXIT.passed;

@@ -17,22 +17,26 @@ export function referenceAgentFile(
     business = DEFAULT_BUSINESS,
     defects,
     allChannels,
-  }: { business?: BusinessName; defects: string[]; allChannels?: boolean },
+    onlyText,
+  }: { business?: BusinessName; defects: string[]; allChannels?: boolean; onlyText?: boolean },
   worldListen: string,
 ): string {
   const web = hostPort({ host, port: httpPort });
   const uri = `sip:orders@${hostPort({ host, port: sipPort })}`;
+  const text = { protocol: "openai-chat", url: `http://${web}/v1/chat/completions` };
   return stringify({
     name: NAMES[business],
     version: ["reference", ...defects].join("+"),
-    channels: {
-      text: { protocol: "openai-chat", url: `http://${web}/v1/chat/completions` },
-      spoken: { protocol: "pcm", url: `ws://${web}/pcm`, sampleRate: 16_000 },
-      audio: { protocol: "twilio", url: `ws://${web}/twilio` },
-      sip: { uri },
-      webrtc: { protocol: "offer", url: `http://${web}/api/offer` },
-      ...(allChannels && furtherChannels(web, uri)),
-    },
+    channels: onlyText
+      ? { text }
+      : {
+          text,
+          spoken: { protocol: "pcm", url: `ws://${web}/pcm`, sampleRate: 16_000 },
+          audio: { protocol: "twilio", url: `ws://${web}/twilio` },
+          sip: { uri },
+          webrtc: { protocol: "offer", url: `http://${web}/api/offer` },
+          ...(allChannels && furtherChannels(web, uri)),
+        },
     world: { listen: worldListen, identifiesCalls: true },
   });
 }

@@ -21,7 +21,7 @@ export interface SpawnedAgent {
   /** Grows as calls go on. */
   log: LogEntry[];
   /** YAML for one channel on each rung, or for all. `worldListen` is the address of `worldUrl`, such as "127.0.0.1:8701". */
-  agentFile(worldListen: string, allChannels?: boolean): string;
+  agentFile(worldListen: string, allChannels?: boolean, onlyText?: boolean): string;
   /** Repeatable. */
   stop(): Promise<void>;
 }
@@ -67,8 +67,8 @@ export function spawnReferenceAgent({
         signal?.removeEventListener("abort", abandon);
         const { httpPort, sipPort } = message;
         const addresses = { host: options.host, httpPort, sipPort };
-        const agentFile = (worldListen: string, allChannels?: boolean) =>
-          referenceAgentFile(addresses, { ...options, allChannels }, worldListen);
+        const agentFile = (worldListen: string, allChannels?: boolean, onlyText?: boolean) =>
+          referenceAgentFile(addresses, { ...options, allChannels, onlyText }, worldListen);
         resolve({ httpPort, sipPort, log, agentFile, stop });
       }
     });

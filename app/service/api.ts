@@ -26,8 +26,8 @@ export function refusal(
 }
 
 /** Throws a 404 in place of nothing. `what` is such as "run abc". */
-export function found<T>(value: T | undefined, what: string): T {
-  if (value === undefined) throw refusal(404, { message: `There is no ${what}.` });
+export function found<T>(value: T | undefined, what: string, hint?: string): T {
+  if (value === undefined) throw refusal(404, { message: `There is no ${what}.`, hint });
   return value;
 }
 

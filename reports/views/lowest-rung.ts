@@ -63,11 +63,14 @@ function describe(rung: Rung, failures: Trial[], peers: Trial[]): LowestRung {
     return rungs.length > 0 ? [`${list(rungs)} ${state.replace("-", " ")}`] : [];
   });
   const doubt = reasonToDoubt(rung, failures, peers);
+  // A call that was turned away never met its rung's layer.
+  const isRejected = failures.every(({ call }) => call.log.ending.reason === "rejected");
+  const layer = isRejected ? "how the agent takes calls there" : LAYERS[rung];
   const sentences = [
     beneath.length > 0 && `Below it, ${beneath.join("; ")}.`,
-    doubt ?? `${failures.length} calls agree: look at ${LAYERS[rung]}.`,
+    doubt ?? `${failures.length} calls agree: look at ${layer}.`,
   ];
-  return { rung, below, layer: doubt ? undefined : LAYERS[rung], summary: sentences.filter(Boolean).join(" ") };
+  return { rung, below, layer: doubt ? undefined : layer, summary: sentences.filter(Boolean).join(" ") };
 }
 
 function stateOn(rung: Rung, peers: Trial[]): LowestRung["below"][number]["state"] {

@@ -85,6 +85,11 @@ describe("the lowest failing rung", () => {
     expect(lowest(thrice((options) => ladder(["sip"], options)))[0].layer).toContain("phone path");
   });
 
+  test("does not blame a layer that rejected calls never met", () => {
+    const calls = thrice((options) => [call({ ...options, channel: "text", ending: "rejected" })]);
+    expect(lowest(calls)).toMatchObject([{ rung: "text", layer: "how the agent takes calls there" }]);
+  });
+
   test("is both siblings when both fail and audio passes", () => {
     expect(lowest(ladder(["sip", "webrtc"])).map(({ rung }) => rung)).toEqual(["sip", "webrtc"]);
   });

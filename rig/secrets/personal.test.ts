@@ -7,6 +7,7 @@ test.each([
     "+1 (415) 555-0132",
     "020 7946 0958",
     "555.0132",
+    "4\u200b1\u200b5\u200e5\u00ad5\u20605\u200b0\u200b1\u200b3\u200b2",
     "４１５５５５０１３２",
     "four one five, five five five, oh one three two",
     "oh two oh, seven nine four six, um, double five three two",

@@ -38,7 +38,7 @@ const FILLER = /^(?:u[hm]+|erm?|ah|dash|hyphen|space|dot|point|then|and)$/;
 /** What comes between the groups of a number that is read out: the listener's nods, and a transcriber's notes. */
 const NODS =
   /\b(?:ok(?:ay)?|yes|yeah|yep|(?:all )?right|sure|sorry|m+-?h+m+|h?mm+|u[hm]+|huh|go (?:on|ahead)|got it|thanks|thank you|and|then|next)\b|\[[a-z ]{1,20}\]/gi;
-const BETWEEN_GROUPS = /^(?:[\s,.…;:!?()\u200b\u2010-\u2015-]|\|(?!\|))*$/;
+const BETWEEN_GROUPS = /^(?:[\s,.…;:!?()\u2010-\u2015-]|\|(?!\|))*$/;
 const MAX_CHARS_BETWEEN_GROUPS = 40;
 /** "Okay, one moment" goes on with no number. */
 const MIN_GROUP_DIGITS = 2;
@@ -68,6 +68,7 @@ export function findPersonal(text: string, language?: Language): Personal[] {
   // Each change keeps the length, and so the offsets.
   const plain = text
     .replaceAll("](", "] ")
+    .replace(/\p{Cf}/gu, (invisible) => " ".repeat(invisible.length))
     .replace(/\p{Nd}/gu, (one) => asciiDigits(one).padEnd(one.length))
     .replace(OTHER_FIGURES, (figure) => "|".repeat(figure.length));
   const languages = isEnglish(language) ? [undefined] : [language, undefined];

@@ -19,7 +19,7 @@ import type { Head } from "../digests/digests.ts";
 const tags = ["Runs"];
 
 export function runRoutes(api: Api, { store, digests, now }: ServiceContext): void {
-  const headOf = (id: string) => found(digests.head(id), `simulated run ${id}`);
+  const headOf = (id: string) => found(digests.head(id), `simulated run ${id}`, "An import is under Real calls.");
 
   api.openapi(
     createRoute({

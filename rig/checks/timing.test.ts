@@ -224,6 +224,15 @@ test("on a saturated machine with many short stalls, 5 s still fails a limit of 
   expect(await resultOf({ kind: "replyWithin", limitMs: 3500 }, built)).toMatchObject({ outcome: "failed" });
 });
 
+test("on a machine so swamped that the rig is stalled for much of a wait, 7 s fails only an agent that is elsewhere", async () => {
+  const built = call(ask, busy(7000), answer);
+  for (let atMs = 0; atMs < 12_000; atMs += 100) built.record.health.stalls.push({ startMs: atMs, endMs: atMs + 43 });
+  const check = { kind: "replyWithin", limitMs: 3500 };
+  expect(await resultOf(check, built)).toMatchObject({ outcome: "inconclusive", cause: "rig" });
+  built.record.job.channel = { ...built.record.job.channel, local: false };
+  expect(await resultOf(check, built)).toMatchObject({ outcome: "failed" });
+});
+
 test("a stall that held back the end of the agent's speech may have shortened the wait for its prompt", async () => {
   const built = call(answer, silence(1300), agent("Still there?"));
   const { endMs } = built.hearing.turns[0];

@@ -7,6 +7,8 @@ import { instant, type Scope, sideOf, unclearSide } from "./scope.ts";
 /** An agent that shares a saturated machine gets about half the processor, and its work in one turn is short. */
 const STARVED_SHARE = 0.5;
 const MAX_STARVED_MS = 1000;
+/** Where even the rig's light media thread waits this much, the agent's heavier work can wait for any time. */
+const SWAMPED_SHARE = 1 / 3;
 
 /** The length of each part of the span that the stretches cover, where those that overlap count once. */
 function partsOf(span: Span, stretches: Span[]): number[] {
@@ -27,6 +29,11 @@ const total = (lengthsMs: number[]) => lengthsMs.reduce((sum, lengthMs) => sum +
 export function lostIn(span: Span, { record }: Call): { lostMs: number; why: string } {
   const stallsMs = partsOf(span, record.health.stalls);
   const busyMs = record.job.channel.local ? total(partsOf(span, record.health.host?.saturated ?? [])) : 0;
+  const lengthMs = span.endMs - span.startMs;
+  if (Math.min(busyMs, total(stallsMs)) > lengthMs * SWAMPED_SHARE) {
+    const why = `The machine, which the agent shares, was so busy that the rig stalled for ${duration(total(stallsMs))}`;
+    return { lostMs: lengthMs, why };
+  }
   // The short stalls of a busy machine are the same lost time as the agent's, so they are not added to it.
   const starvedMs = Math.min(MAX_STARVED_MS, busyMs * STARVED_SHARE) + Math.max(0, ...stallsMs);
   return starvedMs > total(stallsMs)

@@ -1,21 +1,16 @@
-import { readdir, readFile, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
 import { beforeAll, expect, test, vi } from "vitest";
 import { dial, endingOf, failureOf, listen, recordingTap } from "../../adapters/channels/sip/live.testing.ts";
 import { pingSip } from "../../adapters/channels/sip/ping.ts";
 import { systemClock } from "../../adapters/clock/system-clock.ts";
 import { makeCertificates } from "../../adapters/wire/sip/certificates.testing.ts";
 import { systemNetwork } from "../../adapters/wire/sip/system-network.ts";
-import { ACCOUNT, KAMAILIO_PACKAGES, startKamailio } from "./kamailio.testing.ts";
-import { installPeers, runPack, scratchFolder, shareReceived } from "./peers.testing.ts";
-import { CALLEE, CALLER, SIPP_PACKAGES, shareEchoed, startSipp } from "./sipp.testing.ts";
+import { ACCOUNT, KAMAILIO_PACKAGES, logs, startKamailio } from "./kamailio.testing.ts";
+import { installPeers, scratchFolder } from "./peers.testing.ts";
+import { briefly, CALLEE, CALLER, SIPP_PACKAGES, shareEchoed, startSipp } from "./sipp.testing.ts";
 
 beforeAll(() => installPeers([...KAMAILIO_PACKAGES, ...SIPP_PACKAGES]));
 
 const TRANSPORTS = ["udp", "tcp", "tls"];
-/** Nothing is lost here, so SIPp need not stay for copies of the last message. */
-const briefly = (steps) => steps.slice(0, -1);
-const logs = (kamailio, text) => vi.waitFor(() => expect(kamailio.log()).toContain(text), { timeout: 30_000 });
 const account = (kamailio, transport) => ({
   ...ACCOUNT,
   ...(transport === "tls" && { tls: { ca: kamailio.certificates.ca } }),
@@ -106,35 +101,4 @@ test("the doctor's ping is answered on each transport", async () => {
   const ping = (transport) =>
     pingSip(systemNetwork, { uri: kamailio.uri("a", transport), ...account(kamailio, transport) }, systemClock, 30_000);
   expect(await Promise.all(TRANSPORTS.map(ping))).toEqual([200, 200, 200]);
-});
-
-test("the command registers and calls over TLS from an agent file, and keeps no secret", async () => {
-  const sipp = await startSipp(briefly(CALLEE.answers));
-  const kamailio = await startKamailio({ callee: sipp.address, auth: "SHA-256" });
-  const folder = dirname(kamailio.certificates.ca);
-  const sip = {
-    uri: kamailio.uri("echo", "tls"),
-    register: kamailio.uri("rig", "tls"),
-    password: ACCOUNT.password,
-    tls: { ca: "authority.pem" },
-    headers: { "X-Pin": "pin-90210" },
-  };
-  await writeFile(join(folder, "agent.json"), JSON.stringify({ name: "trunk", channels: { sip } }));
-  const pack = {
-    name: "kamailio",
-    requirements: { leaves: { expect: "The caller hangs up", endedBy: "caller" } },
-    scenarios: [{ id: "call", caller: { script: ["Where is my order, please?"] }, requires: ["leaves"] }],
-  };
-  const output = await scratchFolder();
-
-  // An echo answers nothing, so the call is whole and the verdict is a failure.
-  const { call, caller, heard } = await runPack(output, pack, join(folder, "agent.json"), 1);
-
-  expect(call.endedBy).toBe("caller");
-  expect(shareReceived(caller, heard)).toBeGreaterThan(0.8);
-  await logs(kamailio, "bound rig for 0");
-  for (const entry of await readdir(output, { recursive: true, withFileTypes: true })) {
-    const kept = entry.isFile() ? await readFile(join(entry.parentPath, entry.name), "latin1") : "";
-    expect(kept, entry.name).not.toMatch(/open-sesame|pin-90210|response=\\?"[\da-f]{32}/);
-  }
 });

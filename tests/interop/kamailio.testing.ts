@@ -1,6 +1,7 @@
 import { randomInt } from "node:crypto";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { expect, vi } from "vitest";
 import { makeCertificates } from "../../adapters/wire/sip/certificates.testing.ts";
 import { freeUdpPort, scratchFolder, startPeer } from "./peers.testing.ts";
 
@@ -101,3 +102,5 @@ async function startRtpengine(folder, address) {
   ];
   return { port, peer: await startPeer("rtpengine", args, { cwd: folder, port }) };
 }
+
+export const logs = (kamailio, text) => vi.waitFor(() => expect(kamailio.log()).toContain(text), { timeout: 30_000 });

@@ -118,3 +118,6 @@ export async function shareEchoed(wire) {
   for (let waits = 0; heard.length < frames && waits < 100; waits++) await sleep(clock, 50);
   return shareReceived(samples, joinSamples(heard));
 }
+
+/** Where nothing is lost, SIPp need not stay for copies of the last message. */
+export const briefly = (steps) => steps.slice(0, -1);

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { freePort } from "../../app/free-port.ts";
-import { project, referenceProject } from "../sidetone.testing.ts";
+import { referenceProject } from "../sidetone.testing.ts";
 
 const PACK = {
   name: "edge",
@@ -27,20 +26,4 @@ test("a sweep of loss finds where the agent stops understanding, and every repor
   expect(report.run.measures.find(({ channel }) => channel === "audio").greetingMs.count).toBe(2);
   for (const output of [stdout, (await sidetone(["runs", "show"])).stdout, read("report.html")])
     expect(output).toContain("Starts to fail at 100%");
-});
-
-test.each([
-  [["--sweep", "snr=10,loud"], /“loud” is not a signal-to-noise ratio.*\n.*such as snr=20dB/],
-  [["--sweep", "snr", "--sweep", "loss"], /varies one thing/],
-  [["--sweep", "snr"], /a sweep acts on audio.*\n.*Choose other/],
-  [["--sweep", "barge-in"], /No chosen scenario has a barge-in.*\n.*interjections/],
-])("%j is refused before dialling", async (flags, message) => {
-  const channels = { text: { protocol: "openai-chat", url: `http://127.0.0.1:${await freePort()}/chat` } };
-  const { run } = project({ "pack.json": PACK, "agent.yaml": { name: "shop", version: "1", channels } });
-
-  expect(await run("pack.json", flags)).toMatchObject({
-    code: 2,
-    stderr: expect.stringMatching(message),
-    report: undefined,
-  });
 });

@@ -8,12 +8,15 @@ import { packageRoot } from "./package-root.ts";
 
 const SHIPPED = join(packageRoot, "packs");
 
-/** A file, a folder holding `pack.yaml`, or the name of a shipped pack. The user's own file wins. */
 export async function openPack(reference: string): Promise<LoadedPack> {
-  const options = { now: new Date(), voices: VOICES };
-  if (existsSync(reference)) return loadPack(reference, options);
+  return loadPack(packPath(reference), { now: new Date(), voices: VOICES });
+}
+
+/** A reference is a file, a folder holding `pack.yaml`, or the name of a shipped pack. The user's own file wins. */
+export function packPath(reference: string): string {
+  if (existsSync(reference)) return reference;
   const shipped = readdirSync(SHIPPED);
-  if (shipped.includes(reference)) return loadPack(shippedPack(reference), options);
+  if (shipped.includes(reference)) return shippedPack(reference);
   throw new RigError({
     code: "bad-input",
     message: `There is no pack at ${quote(reference, 400)}.`,

@@ -14,6 +14,7 @@ import { decodeMonoWav } from "../dist/rig/audio/wav.js";
 import { data, phoneReferenceAgent } from "./reference-run.mjs";
 
 const LIMIT_MS = 1000;
+const SETTLE_MS = 1500;
 const [TURN_MS, GAP_MS] = [2400, 600];
 const number = (value) => ({ type: "string", default: String(value) });
 const { values } = parseArgs({ options: { minutes: number(30), hertz: number(48_000), repeat: number(10) } });
@@ -83,6 +84,8 @@ function playAtOnce() {
 async function open(browser, origin, turn) {
   const page = await browser.newPage();
   await page.addInitScript(playAtOnce);
+  // Chromium is still starting the new profile, which a reviewer's open browser is not.
+  await sleep(SETTLE_MS);
   const waits = [];
   const asking = (async () => {
     while (!page.isClosed()) {

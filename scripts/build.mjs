@@ -13,7 +13,7 @@ const MIGRATIONS = "adapters/store/migrations";
 cpSync(join(root, MIGRATIONS), join(root, "dist", MIGRATIONS), { recursive: true });
 
 // The scripts and styles of the desk, and of the HTML report, which `toHtml` puts inside each page.
-await build({
+const { metafile } = await build({
   absWorkingDir: root,
   entryPoints: [
     "reports/web/report.tsx",
@@ -25,6 +25,12 @@ await build({
   outdir: "dist/reports/bundle",
   bundle: true,
   minify: true,
+  metafile: true,
   target: ["chrome123", "firefox120", "safari17.5"],
   banner: { js: "/*! Includes Preact, copyright Jason Miller, MIT licence. */" },
 });
+
+// One careless import brings every check with it, and doubles the script that each page must start.
+const stray = Object.keys(metafile.inputs).find((path) => /^rig\/(?:checks|words)\//.test(path));
+if (stray)
+  throw new Error(`${stray} is in a browser bundle. Move what the page needs to a file that imports no checks.`);

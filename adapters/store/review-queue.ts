@@ -7,6 +7,7 @@ import type { QueueChoices, QueueFilter, QueuePage } from "../../rig/ports/revie
 import type { Database } from "./database.ts";
 import { newFailures } from "./new-failures.ts";
 import { assessments, calls, runs, standings, triage } from "./schema.ts";
+import { untilRunsChange } from "./until-changed.ts";
 
 const { scenario, channel, style, line, repeat } = calls;
 export const CALL_KEY = { scenario, channel, style, line, repeat };
@@ -16,6 +17,8 @@ export const ORIGIN = sql<CallLog["origin"]>`
 
 /** The newest runs, which are offered as filters along with their requirements and channels. */
 const MAX_RUN_CHOICES = 100;
+
+const freshFailures = untilRunsChange(newFailures);
 
 /** `s` is a call's standing and `t` its triage. */
 function matching({ why, runId, requirement, channel, origin, reviewed = false }: QueueFilter): SQL {
@@ -39,7 +42,7 @@ export function queueSize(db: Database, filter: QueueFilter): number {
 }
 
 export function queuePage(db: Database, filter: QueueFilter, paging: Paging, after?: string): QueuePage {
-  const fresh = newFailures(db);
+  const fresh = freshFailures(db);
   const { ids, groups } = search(db, filter, fresh, paging, after);
   const having = (why?: QueueReason) => sum(groups, ([own, calls]) => (!why || own === why ? calls : 0));
   return {
@@ -89,7 +92,7 @@ function entryOf(db: Database, callId: string) {
     .all();
 }
 
-export function queueChoices(db: Database): QueueChoices {
+export const queueChoices = untilRunsChange((db): QueueChoices => {
   const newest = db
     .select({ id: runs.id, pack: runs.pack, channels: runs.channels })
     .from(runs)
@@ -105,4 +108,4 @@ export function queueChoices(db: Database): QueueChoices {
     requirements: requirements.flat(),
     channels: distinct(newest.flatMap(({ channels }) => channels)).sort(),
   };
-}
+});

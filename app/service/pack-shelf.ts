@@ -6,12 +6,13 @@ import { requirementsFor } from "../../rig/checks/assess.ts";
 import { isSame, scopeOf } from "../../rig/compare/scope.ts";
 import type { Project } from "../../rig/inputs/load-project.ts";
 import { InputError, type Problem } from "../../rig/inputs/problems.ts";
+import { readInput } from "../../rig/inputs/read-file.ts";
 import { distinct, groupBy } from "../../rig/model/collections.ts";
 import { fieldsOf } from "../../rig/model/errors.ts";
 import type { Pack } from "../../rig/model/pack.ts";
 import { masked } from "../../rig/secrets/records.ts";
 import { secretsIn } from "../../rig/secrets/secrets.ts";
-import { openPack, shippedPack } from "../packs.ts";
+import { openPack, packPath, shippedPack } from "../packs.ts";
 import { type Entry, packsOf } from "./catalogue.ts";
 import type { ServiceContext } from "./context.ts";
 import { stampOf } from "./digests/files.ts";
@@ -70,7 +71,12 @@ async function readFile({ id, index, reference }: Entry, project: Project, conte
       return { file: nameOf(file), line, column, cause: safe(cause), cure: safe(cure) };
     });
   try {
-    const { pack, file, warnings, lines } = await openPack(reference);
+    // Parsing takes far longer than reading. The hour is there for a pack's `today`.
+    const { text } = await readInput(packPath(reference), "pack");
+    const state = `${context.now().toISOString().slice(0, 13)} ${text}`;
+    const { pack, file, warnings, lines } = await context.digests.remembered(`pack ${id}`, state, () =>
+      openPack(reference),
+    );
     const secrets = secretsIn(pack);
     const reading = {
       id,

@@ -3,17 +3,11 @@ import { RigError } from "../../rig/model/errors.ts";
 import type { RunResult } from "../../rig/model/run.ts";
 import { triesOf } from "../../rig/runs/owed.ts";
 import { anchorOf } from "../views/call-facts.ts";
-import {
-  type AttemptView,
-  type CheckView,
-  callView,
-  endingSentence,
-  type Moment,
-  type TurnView,
-} from "../views/call-view.ts";
+import { type AttemptView, type CheckView, callView, type Moment, type TurnView } from "../views/call-view.ts";
 import { judgedLabel } from "../views/judged.ts";
 import { callFragment, clockTime, markName, SYMBOLS } from "../views/phrases.ts";
 import { DISPUTE_WORDS } from "../views/reviews.ts";
+import { endingSentence } from "../views/telephony-moments.ts";
 import { toolWords } from "../views/tool-words.ts";
 import { describeHealth } from "../views/turn-notes.ts";
 import { printNetwork } from "./network.ts";

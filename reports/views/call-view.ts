@@ -21,7 +21,7 @@ import { type NetworkView, networkView } from "./network-view.ts";
 import { besideWords } from "./phrases.ts";
 import { limitOf } from "./real-calls.ts";
 import { flagOn, type ReviewView, reviewViews, withDisputes } from "./reviews.ts";
-import { causeSentence, isTelephony, phoneMarksOf } from "./telephony-moments.ts";
+import { isTelephony, phoneMarksOf } from "./telephony-moments.ts";
 import { injectionMarksOf, type LaneMark, overlapsOf } from "./timeline-marks.ts";
 import { describeLanding, notesOn } from "./turn-notes.ts";
 
@@ -309,10 +309,4 @@ function eventView(event: CallEvent): Moment[] {
     default:
       return [];
   }
-}
-
-/** "The caller hung up." */
-export function endingSentence(ending: Ending): string {
-  const { by, reason, detail } = ending;
-  return (reason === "completed" && by ? `The ${by} hung up.` : detail) + causeSentence(ending);
 }

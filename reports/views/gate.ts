@@ -1,14 +1,7 @@
 import { describeWaiver } from "../../rig/gate/known.ts";
 import type { GatedRun, GateVerdict, Qualification, Ruling, WaiverState } from "../../rig/model/gate.ts";
 import { count, list, shortList } from "../../rig/model/wording.ts";
-import { callFragment, type Mark } from "./phrases.ts";
-
-export const VERDICTS: Record<GateVerdict, { label: string; mark: Mark }> = {
-  ship: { label: "SHIP", mark: "passed" },
-  "quick-pass": { label: "QUICK CHECK PASSED", mark: "passed" },
-  "do-not-ship": { label: "DO NOT SHIP", mark: "failed" },
-  "cannot-tell": { label: "CANNOT TELL", mark: "inconclusive" },
-};
+import { callFragment, GATE_MARKS, type Mark } from "./phrases.ts";
 
 export interface ReasonView extends Pick<Ruling, "title" | "detail"> {
   mark: Mark;
@@ -72,7 +65,7 @@ export function gateView({ verdict, runs }: Qualification): GateView {
     .sort((a, b) => urgency(b) - urgency(a));
   return {
     verdict,
-    ...VERDICTS[verdict],
+    ...GATE_MARKS[verdict],
     headline: headlineOf(verdict, reasons, runs),
     subject: shortList(runs.map(labelOf), 2),
     alerts: [...lostBaselines(runs), ...(reasons.length === 0 ? [...gapsIn(runs), ...staleEntries(runs)] : [])],

@@ -1,7 +1,6 @@
 import { count } from "../../rig/model/wording.ts";
 import type { ApiJob } from "../api/jobs.ts";
-import { VERDICTS } from "./gate.ts";
-import type { Mark } from "./phrases.ts";
+import { GATE_MARKS, type Mark } from "./phrases.ts";
 
 export const JOB_NAMES: Record<ApiJob["kind"], string> = {
   quick: "Quick check",
@@ -34,7 +33,7 @@ export function jobState({ kind, status, cancelRequested, progress, exitCode, ve
     case "failed":
       return { mark: "error", state: runIds.length > 0 ? "Broke down" : "Could not run" };
     case "finished":
-      if (verdict) return { mark: VERDICTS[verdict].mark, state: VERDICTS[verdict].label };
+      if (verdict) return { mark: GATE_MARKS[verdict].mark, state: GATE_MARKS[verdict].label };
       if (kind === "import" && runIds.length === 0) return { mark: "not-applicable", state: "Nothing imported" };
       return ENDINGS[exitCode ?? -1] ?? { mark: "inconclusive", state: "Cannot tell" };
   }

@@ -1,9 +1,17 @@
 import type { CheckOutcome, TurnVerdict } from "../../rig/model/assessment.ts";
+import type { GateVerdict } from "../../rig/model/gate.ts";
 import type { Run } from "../../rig/model/run.ts";
 import { count, quote } from "../../rig/model/wording.ts";
 import type { Status } from "./call-facts.ts";
 
 export type Mark = Status | CheckOutcome | TurnVerdict;
+
+export const GATE_MARKS: Record<GateVerdict, { label: string; mark: Mark }> = {
+  ship: { label: "SHIP", mark: "passed" },
+  "quick-pass": { label: "QUICK CHECK PASSED", mark: "passed" },
+  "do-not-ship": { label: "DO NOT SHIP", mark: "failed" },
+  "cannot-tell": { label: "CANNOT TELL", mark: "inconclusive" },
+};
 
 /** Each has its own shape, so that nothing is told by colour alone. */
 export const SYMBOLS: Record<Mark, string> = {

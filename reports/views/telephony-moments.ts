@@ -35,7 +35,13 @@ export function phoneMarksOf({ events, ending }: CallLog): LaneMark[] {
 }
 
 /** " The reason given: Q.850 cause 16, “Normal”.", or nothing. */
-export function causeSentence({ cause }: Ending): string {
+function causeSentence({ cause }: Ending): string {
   const parts = [(cause?.q850 || cause?.sip) && nameOfCause(cause), cause?.text && quote(cause.text)].filter(Boolean);
   return parts.length > 0 ? ` The reason given: ${parts.join(", ")}.` : "";
+}
+
+/** "The caller hung up." */
+export function endingSentence(ending: Ending): string {
+  const { by, reason, detail } = ending;
+  return (reason === "completed" && by ? `The ${by} hung up.` : detail) + causeSentence(ending);
 }

@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { endingSentence, type Moment } from "../views/call-view.ts";
+import type { Moment } from "../views/call-view.ts";
+import { endingSentence } from "../views/telephony-moments.ts";
 import { Note, Phrase, Tool, Turn } from "./moments.tsx";
 import { useFollowing } from "./use-following.ts";
 import { leaveSpaceFree } from "./use-keys.ts";

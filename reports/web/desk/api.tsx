@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { messageOf } from "../../../rig/model/errors.ts";
 import type { ApiProblem } from "../../api/common.ts";
 
@@ -35,7 +35,8 @@ export function useApi<T>(path: string, query?: Query): Asked<T> {
   const url = apiUrl(path, query);
   const [state, setState] = useState<Omit<Asked<T>, "reload">>({});
   const [round, setRound] = useState(0);
-  useEffect(() => {
+  // An ordinary effect would wait for the page to be painted first.
+  useLayoutEffect(() => {
     let isCurrent = true;
     ask<T>(url).then(
       (data) => isCurrent && setState({ data }),

@@ -23,15 +23,17 @@ const freshFailures = untilRunsChange(newFailures);
 /** `s` is a call's standing and `t` its triage. */
 function matching({ why, runId, requirement, channel, origin, reviewed = false }: QueueFilter): SQL {
   const isReviewed = sql`s.assessment_id in (select assessment_id from reviews)`;
+  // Naming `t` makes SQLite wait for the join, so that it looks up only queued calls and not every stored one.
+  const ifQueued = (lookUp: SQL) => (reviewed ? lookUp : sql`iif(t.why is null, false, ${lookUp})`);
   const tests = [
     reviewed ? isReviewed : sql`not ${isReviewed}`,
     why && sql`t.why = ${why}`,
     runId && sql`s.run_id = ${runId}`,
     origin && sql`s.run_id in (select id from runs where origin = ${origin})`,
-    channel && sql`(select channel from calls where id = s.call_id) = ${channel}`,
+    channel && ifQueued(sql`(select channel from calls where id = s.call_id) = ${channel}`),
     requirement &&
-      sql`exists (select 1 from check_outcomes where assessment_id = s.assessment_id
-        and requirement = ${requirement} and outcome in ('failed', 'inconclusive', s.verdict))`,
+      ifQueued(sql`exists (select 1 from check_outcomes where assessment_id = s.assessment_id
+        and requirement = ${requirement} and outcome in ('failed', 'inconclusive', s.verdict))`),
   ];
   return sql`standings s ${sql.raw(reviewed ? "left" : "cross")} join triage t on t.assessment_id = s.assessment_id
     where ${and(...tests.map((test) => test || undefined))}`;

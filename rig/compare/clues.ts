@@ -51,6 +51,8 @@ function beneath(rung: Rung, moved: Stratum[], all: Stratum[]): string[] {
   const [lower, upper] = [addUp(below.map(allAfter)), addUp(here.map(allAfter))];
   const names = list(distinct(below.map(({ pair }) => pair.cell.channel)));
   const agree = lower.count === lower.of && Math.min(lower.of, upper.of - upper.count) >= CALLS_TO_NAME_A_RUNG;
-  const sense = agree ? `so it starts above ${nearest}` : "so the rung is only a lead";
+  const failsToo = lower.count === 0 && lower.of >= CALLS_TO_NAME_A_RUNG;
+  const doubt = failsToo ? `so look at ${nearest} first` : "so the rung is only a lead";
+  const sense = agree ? `so it starts above ${nearest}` : doubt;
   return [`Beneath ${rung}, on ${names}, it held in ${outOf(lower)} of the same calls, ${sense}.`];
 }

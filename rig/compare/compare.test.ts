@@ -80,6 +80,24 @@ describe("outcomes", () => {
     ]);
   });
 
+  test("it points lower when the rung beneath fails every time too", () => {
+    const side = (failing) => ["audio", "sip"].flatMap((on) => calls(5, on === "sip" ? failing : 5, { on }));
+    expect(compared(side(0), side(5)).movements).toMatchObject([
+      { clues: [expect.stringMatching(/0 of 5.*look at audio first/)] },
+    ]);
+  });
+
+  test("requirements that fall together go by the critical one", () => {
+    const side = (failing) => [
+      ...calls(failing, 0, { outcomes: { greets: "failed", "verifies-first": "failed" } }),
+      ...calls(20 - failing, 0, { from: failing + 1 }),
+    ];
+    const alone = calls(20, 20, { requirement: "verifies-first" });
+    const titles = (after) => compared(side(1), after).movements.map(({ title }) => title);
+    expect(titles(alone)).toHaveLength(1);
+    expect(titles(side(20))).toEqual(titles(alone));
+  });
+
   test("fresh repeats decide their cell, and stay out of the overall rate", () => {
     const after = (failing) => [
       ...scenarios(20, (where, index) => calls(1, index === 0 ? 1 : 0, where)),

@@ -35,6 +35,7 @@ export function outcomeMovements(decisions: Decision[], pairs: Pair[], candidate
   const ids = distinct(pairs.flatMap(({ requirements }) => requirements.map(({ id }) => id)));
   const outcomeOf = (id: string) => (id === ENDING ? endsWell : meets(id));
   const strata = new Map([ENDING, ...ids].map((id) => [id, strataOf(pairs, outcomeOf(id))]));
+  const isCritical = (id: string) => candidate.run.pack.requirements.some((each) => each.id === id && each.critical);
   const told = new Set<string>();
   return proofs.flatMap((proof) => {
     const change = proof.rate.change as Movement["change"];
@@ -43,7 +44,7 @@ export function outcomeMovements(decisions: Decision[], pairs: Pair[], candidate
     for (const { id, moved } of causes) for (const each of moved) told.add(mark(id, each));
     return [...groupBy(causes, ({ moved }) => moved.map(({ index }) => index).join()).values()].map(
       (same): Movement => {
-        const [{ id, moved }] = same;
+        const { id, moved } = same.find((cause) => isCritical(cause.id)) ?? same[0];
         const rungs = lowestOf(moved.map(({ pair }) => pair.rung));
         const call = moved
           .filter(({ pair }) => rungs.includes(pair.rung))

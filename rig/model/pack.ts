@@ -1,3 +1,4 @@
+import type { Covers } from "./coverage.ts";
 import type { Interjection, Interrupt, KeyQuirk, Sound } from "./injection.ts";
 import type { JudgeRule } from "./judgement.ts";
 import type { Language } from "./language.ts";
@@ -36,6 +37,7 @@ export interface Scenario {
   ideal?: string;
   tags: string[];
   journey?: string;
+  covers?: Covers;
   /** Channel names or rungs. Absent means all. */
   channels?: string[];
   /** The caller ID. */

@@ -19,6 +19,7 @@ import {
 } from "../schema/values.ts";
 import { caller, inSituation } from "./caller.ts";
 import { checkKeys, checkOf } from "./checks.ts";
+import { covers } from "./covers.ts";
 import { pickUp, transfers } from "./far-ends.ts";
 import { language } from "./language.ts";
 import { lineOrName } from "./line-names.ts";
@@ -55,6 +56,7 @@ const scenario = fields(
       .describe("Names that --tag selects.")
       .nullish(),
     journey: note.describe("The customer journey that it belongs to."),
+    covers: covers.describe("Where it stands on the axes of coverage, beyond what its steps show.").optional(),
     channels: oneOrMore(name, "List channel names or rungs, or remove the key to use all.")
       .describe("Run it only on these channels or rungs.")
       .optional(),

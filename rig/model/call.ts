@@ -240,6 +240,14 @@ export interface Tracks {
   heard: Int16Array;
 }
 
+/** The `sidetone worker` that held an attempt. */
+export interface WorkerNote {
+  name: string;
+  labels: string[];
+  /** The most by which the world's events can be out on the call's timeline, since another clock timed them. */
+  clockErrorMs?: number;
+}
+
 /** A record without its audio. Plain JSON. */
 export interface CallLog {
   origin: "simulated" | "imported";
@@ -252,6 +260,8 @@ export interface CallLog {
   startedAt: string;
   /** For estimates: how long it held one of the run's places, and whether the world had yet to tell its channel's calls apart. */
   pace?: { heldMs: number; alone?: true };
+  /** Absent when the run held it itself. */
+  worker?: WorkerNote;
   /** In order of `atMs`. */
   events: CallEvent[];
   health: Health;

@@ -1,9 +1,10 @@
 import type { RunModule } from "../checks/module.ts";
-import { type Conducted, conduct, unconnected } from "../conduct/conduct.ts";
+import { conduct, unconnected } from "../conduct/conduct.ts";
 import { Judge } from "../judge/judge.ts";
 import type { Assessment, RunFacts } from "../model/assessment.ts";
 import type { CallJob, CallRecord, Ending } from "../model/call.ts";
 import { messageOf } from "../model/errors.ts";
+import type { Hearing } from "../model/hearing.ts";
 import { MAX_ATTEMPTS } from "../model/limits.ts";
 import type { CallResult, RequestedCall, Run } from "../model/run.ts";
 import { lastAttempt } from "../model/run-verdict.ts";
@@ -25,6 +26,7 @@ import { isOwed, isRigAtFault, type Tries, triesOf } from "./owed.ts";
 import { NO_MODEL, Refusals, type Service } from "./refusals.ts";
 import { Settling } from "./settling.ts";
 import type { UsageTally } from "./usage-tally.ts";
+import type { Held, Holding, Workers } from "./workers.ts";
 
 export interface RunObserver {
   /** More calls were requested, after those that the run began with. */
@@ -39,6 +41,8 @@ export interface RunParts {
   channelOf(job: CallJob): Channel;
   callerOf(job: CallJob, model?: ChatModel): Caller;
   worlds: WorldHost | undefined;
+  /** Absent when the calls are held in this process. */
+  workers?: Workers;
   recogniser: Recogniser;
   synthesiser: Synthesiser;
   models?: Models;
@@ -121,18 +125,17 @@ export class Execution {
 
   /** Resolves to whether the call needs another attempt. */
   async attempt(job: CallJob): Promise<boolean> {
-    const { store, calendar, clock, worlds, observer } = this.#parts;
+    const { store, clock, worlds, observer } = this.#parts;
     const { dialled = 0, whole = 0 } = this.#tries.get(job.id) ?? {};
     const attempt = dialled + 1;
     const tries = { dialled: attempt, whole: whole + 1 };
     this.#tries.set(job.id, tries);
     this.#attempted.add(job.id);
-    const startedAt = calendar().toISOString();
     observer.started?.(job);
-    const { dialledMs = clock.nowMs(), ...conducted } = await this.#conduct(job, attempt);
+    const { startedAt, dialledMs, hearing: heard, ...conducted } = await this.#conduct(job, attempt);
     const record: CallRecord = { origin: "simulated", job, attempt, startedAt, ...conducted };
     const { facts } = this.#settling;
-    const { hearing, assessment } = await this.#assess(record, facts);
+    const { hearing, assessment } = await this.#assess(record, facts, heard);
     this.#guard.ended(job, record.ending, hearing);
     const alone = job.world !== undefined && worlds?.tellsApart(job) === false;
     const pace = { heldMs: Math.round(clock.nowMs() - dialledMs), ...(alone && { alone }) };
@@ -158,29 +161,36 @@ export class Execution {
     return isRigAtFault(assessment) || (assessment.verdict === "inconclusive" && this.#shared.retries(job, assessment));
   }
 
-  async #conduct(job: CallJob, attempt: number): Promise<Conducted & { dialledMs?: number }> {
-    const { channelOf, callerOf, models, worlds, observer, conceal, store, calendar } = this.#parts;
+  async #conduct(job: CallJob, attempt: number): Promise<Held & { startedAt: string; dialledMs: number }> {
+    const { channelOf, models, worlds, workers, observer, conceal, store, clock, calendar } = this.#parts;
+    const times = { startedAt: calendar().toISOString(), dialledMs: clock.nowMs() };
     const refusal = this.#unserved(job) ?? this.#guard.refusal(job) ?? this.#breaker.refusal(job.key.channel);
-    if (refusal) return unconnected(refusal);
-    store.noteDial(job.id, attempt, calendar().toISOString());
+    if (refusal) return { ...unconnected(refusal), ...times };
     this.#guard.dialled(job);
     // A late request from an earlier attempt must not land in this one.
     const callId = attempt === 1 ? job.id : `${job.id}-${attempt}`;
-    const world = job.world && worlds?.open(job, callId);
-    const channel = channelOf(job);
-    if (channel.capabilities.hears === "audio") await this.#shared.stagger();
-    const dialledMs = this.#parts.clock.nowMs();
-    const conducted = await conduct(job, {
-      ...this.#parts,
-      channel,
-      caller: callerOf(job, models?.caller),
-      world,
+    const holding: Holding = {
       callId,
+      world: job.world && worlds?.open(job, callId),
+      callerModel: models?.caller,
+      dialling: async () => {
+        times.startedAt = calendar().toISOString();
+        store.noteDial(job.id, attempt, times.startedAt);
+        if (channelOf(job).capabilities.hears === "audio") await this.#shared.stagger();
+        times.dialledMs = clock.nowMs();
+      },
       onSaid: (speaker, text) => observer.said?.(job.id, speaker, text),
-    });
-    const safe = concealed(conducted, this.#run.pack, conceal);
+    };
+    const held = await (workers ? workers.hold(job, holding) : this.#holdHere(job, holding));
+    const safe = concealed(held, this.#run.pack, conceal);
     this.#breaker.note(job.key.channel, safe.ending);
-    return { ...safe, dialledMs };
+    return { ...held, ...safe, ...times };
+  }
+
+  async #holdHere(job: CallJob, { dialling, callerModel, ...holding }: Holding): Promise<Held> {
+    const { channelOf, callerOf } = this.#parts;
+    await dialling();
+    return conduct(job, { ...this.#parts, ...holding, channel: channelOf(job), caller: callerOf(job, callerModel) });
   }
 
   #unserved(job: CallJob): Ending | undefined {
@@ -195,10 +205,10 @@ export class Execution {
     return this.#refusals.refusal(needs);
   }
 
-  async #assess(record: CallRecord, facts: RunFacts): Promise<Assessed> {
+  async #assess(record: CallRecord, facts: RunFacts, heard?: Promise<Hearing>): Promise<Assessed> {
     const { recogniser } = this.#parts;
     try {
-      const hearing = await hearCall(record, this.#run.pack, recogniser);
+      const hearing = await (heard ?? hearCall(record, this.#run.pack, recogniser));
       return await assessCall(record, hearing, this.#run.pack, facts, recogniser, {
         judge: this.#judge,
         runModule: this.#parts.runModule,

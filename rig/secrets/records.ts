@@ -7,7 +7,7 @@ import { markOf, type Secrets } from "./secrets.ts";
 /** Names, kinds and settings, which the store and the reports read, and nobody says. */
 const KEPT = new Set(
   `id key type kind origin engine speaker outcome verdict cause turnVerdicts talkedOver direction stage moment account
-  requirement requires tool channel channels today timeZone startedAt language line lines as change model way what`.split(
+  requirement requires tool channel channels today timeZone startedAt language line lines as change model way what worker`.split(
     /\s+/,
   ),
 );

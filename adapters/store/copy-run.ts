@@ -3,7 +3,7 @@ import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { Database } from "./database.ts";
 import { ASSESSMENT_NUMBER } from "./reviews.ts";
 import * as tables from "./schema.ts";
-import { addTriage } from "./triage.ts";
+import { prepareTriage } from "./triage.ts";
 
 const { acceptances, assessments, attempts, calls, comparisons, dials, hearings, removals, reviews, runs, sightings } =
   tables;
@@ -43,7 +43,7 @@ function copyAssessment(from: Database, to: Database, { id, ...row }: Assessment
       .values({ ...row, hearingId })
       .run().lastInsertRowid,
   );
-  addTriage(to, added);
+  prepareTriage(to.$client)(added);
   return added;
 }
 

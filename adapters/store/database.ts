@@ -67,6 +67,16 @@ function connect(file: string, dataDir: string): Database {
   }
 }
 
+/** A write that need not wait for the disk. It outlives a kill, and the next ordinary write makes it outlive a power cut. */
+export function unsynced(db: Database, write: () => void): void {
+  db.$client.exec("pragma synchronous = NORMAL");
+  try {
+    write();
+  } finally {
+    db.$client.exec("pragma synchronous = FULL");
+  }
+}
+
 /** When two processes switch at once, SQLite refuses one of them without applying the busy timeout. */
 function switchToWal(sqlite: Sqlite.Database): void {
   const deadlineMs = performance.now() + BUSY_TIMEOUT_MS;

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { and, count, desc, eq, gte, isNull, lt, type SQL, sql } from "drizzle-orm";
+import { and, count, desc, eq, gte, isNull, lt, type Placeholder, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { CallVerdict } from "../../rig/model/assessment.ts";
 import type { CallLog } from "../../rig/model/call.ts";
@@ -7,13 +7,12 @@ import { groupBy, sum } from "../../rig/model/collections.ts";
 import type { Pack } from "../../rig/model/pack.ts";
 import type { Attempt, CallResult, Interruption, Launch, RunResult } from "../../rig/model/run.ts";
 import { wasCutShort } from "../../rig/model/run-verdict.ts";
-import type { Sighting } from "../../rig/model/world.ts";
 import type { Found, Launched, RunListing } from "../../rig/ports/store.ts";
 import { pcapPath, stemOf } from "./audio-files.ts";
 import { baselineOf, newestComparison, wasAccepted } from "./baselines.ts";
 import type { Database } from "./database.ts";
 import { ASSESSMENT_NUMBER, reviewsOf } from "./reviews.ts";
-import { assessments, attempts, calls, comparisons, dials, hearings, removals, runs, sightings } from "./schema.ts";
+import { assessments, attempts, calls, comparisons, dials, hearings, removals, runs } from "./schema.ts";
 
 const MAX_FOUND = 10;
 
@@ -180,7 +179,7 @@ export function find(db: Database, prefix: string): Found[] {
   ];
 }
 
-function simulatedRunsOf(agentName: string, agentVersion: string) {
+export function simulatedRunsOf(agentName: string | Placeholder, agentVersion: string | Placeholder) {
   return and(eq(runs.agentName, agentName), eq(runs.agentVersion, agentVersion), eq(runs.origin, "simulated"));
 }
 
@@ -194,13 +193,4 @@ export function worldReached(db: Database, agentName: string, agentVersion: stri
     .limit(1)
     .get();
   return reached !== undefined;
-}
-
-export function sightingsOf(db: Database, agentName: string, agentVersion: string): Sighting[] {
-  return db
-    .selectDistinct({ channel: sightings.channel, of: sightings.of })
-    .from(runs)
-    .innerJoin(sightings, eq(sightings.runId, runs.id))
-    .where(simulatedRunsOf(agentName, agentVersion))
-    .all();
 }

@@ -1,28 +1,26 @@
 import { resolve } from "node:path";
 import { and, eq, sql } from "drizzle-orm";
-import { sightingsIn } from "../../rig/measure/claims.ts";
-import type { Assessment } from "../../rig/model/assessment.ts";
 import type { CallRecord } from "../../rig/model/call.ts";
 import { RigError } from "../../rig/model/errors.ts";
-import type { Hearing } from "../../rig/model/hearing.ts";
 import type { RequestedCall, Run } from "../../rig/model/run.ts";
 import type { Store } from "../../rig/ports/store.ts";
 import { pcapPath, readTracks, stemOf, writeSynced, writeTracks } from "./audio-files.ts";
 import { baselineOf, baselineRunIds, insertComparison, newestComparison } from "./baselines.ts";
+import { callRows } from "./call-rows.ts";
 import { catalogueOf } from "./catalogue.ts";
-import { type Database, openDatabase } from "./database.ts";
+import { type Database, openDatabase, unsynced } from "./database.ts";
+import { committingTogether } from "./group-commit.ts";
 import { history } from "./history.ts";
 import { imports, indexImported } from "./imports.ts";
 import { jobLog } from "./jobs.ts";
 import { latest } from "./latest.ts";
 import { listening } from "./listening.ts";
 import { prune } from "./prune.ts";
-import { find, launched, listRuns, loadRun, sightingsOf, worldReached } from "./queries.ts";
+import { find, launched, listRuns, loadRun, worldReached } from "./queries.ts";
 import { reviewsIn } from "./reviews.ts";
 import { RunLocks } from "./run-locks.ts";
-import { acceptances, assessments, attempts, calls, comparisons, dials, hearings, runs, sightings } from "./schema.ts";
+import { acceptances, attempts, calls, comparisons, runs } from "./schema.ts";
 import { guarding, storeError } from "./store-error.ts";
-import { addTriage } from "./triage.ts";
 
 /** Rows in one statement, well under SQLite's limit on parameters. */
 const INSERT_BATCH = 500;
@@ -35,9 +33,12 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
   };
   const guarded = <T>(work: () => T) => guarding(folder, work);
   const db = guarded(() => openDatabase(folder, create));
-  const together = <T>(work: () => T) => guarded(() => db.$client.transaction(work).immediate());
+  const transaction = db.$client.transaction((work: () => unknown) => work());
+  const together = <T>(work: () => T) => guarded(() => transaction.immediate(work) as T);
   const write = (work: () => unknown) => void together(work);
-  const read = <T>(work: () => T) => guarded(() => db.$client.transaction(work)());
+  const read = <T>(work: () => T) => guarded(() => transaction(work) as T);
+  const writeSoon = committingTogether(write);
+  const rows = callRows(db);
 
   const withinBody = (path: string, value: unknown) =>
     sql`json_set(${runs.body}, ${path}, json(${JSON.stringify(value)}))`;
@@ -57,8 +58,7 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
         db.update(runs).set({ status: "running", endedAt: null, body }).where(eq(runs.id, runId)).run();
       }),
     launched: (pack, agentName) => read(() => launched(db, pack, agentName)),
-    noteDial: (callId, attempt, startedAt) =>
-      write(() => db.insert(dials).values({ callId, attempt, startedAt }).run()),
+    noteDial: (...dial) => guarded(() => unsynced(db, () => rows.addDial(...dial))),
     noteUsage: (runId, usage) =>
       write(() =>
         db
@@ -82,28 +82,19 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
     async addAttempt(runId, { tracks, pcap, ...log }, hearing, assessment) {
       const { attempt } = log;
       const callId = log.job.id;
-      if (read(() => attemptRow(db, callId, attempt))) {
+      if (guarded(() => rows.hasAttempt(callId, attempt))) {
         throw new RigError({ code: "store", message: `Attempt ${attempt} of call ${callId} is stored already.` });
       }
       const stem = stemOf(runId, callId, attempt);
       const paths = tracks && (await writeTracks(folder, stem, tracks).catch(fail));
       if (pcap) await writeSynced(folder, pcapPath(stem), pcap).catch(fail);
-      const reachedWorld = log.events.some((event) => event.type === "tool" && !event.asked);
-      write(() => {
-        db.insert(attempts)
-          .values({ callId, attempt, reachedWorld, ...paths, body: log })
-          .run();
-        insertAssessment(db, { callId, attempt }, hearing, assessment);
+      await writeSoon(() => {
+        rows.addAttempt(runId, log, paths);
+        rows.addAssessment(callId, attempt, hearing, assessment);
         indexImported(db, runId, log, assessment);
-        for (const seen of sightingsIn(log))
-          db.insert(sightings)
-            .values({ runId, ...seen })
-            .onConflictDoNothing()
-            .run();
       });
     },
-    addAssessment: (callId, attempt, hearing, assessment) =>
-      write(() => insertAssessment(db, { callId, attempt }, hearing, assessment)),
+    addAssessment: (...added) => write(() => rows.addAssessment(...added)),
     loadRecord: (callId, attempt) => loadRecord(db, folder, callId, attempt).catch(fail),
     loadRun: (runId) => read(() => loadRun(db, folder, runId)),
     catalogue: catalogueOf(db, read),
@@ -120,7 +111,7 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
     addComparison: (comparison) => write(() => insertComparison(db, comparison)),
     loadComparison: (id) => read(() => newestComparison(db, eq(comparisons.id, id))),
     worldReached: (agentName, agentVersion) => read(() => worldReached(db, agentName, agentVersion)),
-    sightings: (agentName, agentVersion) => read(() => sightingsOf(db, agentName, agentVersion)),
+    sightings: (agentName, agentVersion) => guarded(() => rows.sightings(agentName, agentVersion)),
     close: () => guarded(() => void db.$client.close()),
   };
 }
@@ -161,34 +152,12 @@ function insertCalls(db: Database, runId: string, requested: RequestedCall[], fi
   }
 }
 
-function insertAssessment(
-  db: Database,
-  of: { callId: string; attempt: number },
-  hearing: Hearing,
-  assessment: Assessment,
-): void {
-  const { lastInsertRowid } = db
-    .insert(hearings)
-    .values({ ...of, engine: hearing.engine, body: hearing })
-    .run();
-  const { verdict, cause } = assessment;
-  const added = db
-    .insert(assessments)
-    .values({ ...of, hearingId: Number(lastInsertRowid), verdict, cause, body: assessment })
-    .run();
-  addTriage(db, Number(added.lastInsertRowid));
-}
-
-function attemptRow(db: Database, callId: string, attempt: number) {
-  return db
+async function loadRecord(db: Database, folder: string, callId: string, attempt: number): Promise<CallRecord> {
+  const row = db
     .select()
     .from(attempts)
     .where(and(eq(attempts.callId, callId), eq(attempts.attempt, attempt)))
     .get();
-}
-
-async function loadRecord(db: Database, folder: string, callId: string, attempt: number): Promise<CallRecord> {
-  const row = attemptRow(db, callId, attempt);
   if (!row) {
     throw new RigError({
       code: "store",

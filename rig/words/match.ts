@@ -1,8 +1,9 @@
 import { distance } from "fastest-levenshtein";
 import { foreignHedges } from "./foreign/hedges.ts";
 import { endsClause, hedgedStarts, isNegatedAfter } from "./hedges.ts";
-import { foreign } from "./language.ts";
-import { isLetter, type Token, tokenise } from "./tokens.ts";
+import { foreign, remembered } from "./language.ts";
+import { tokensOf } from "./recent-tokens.ts";
+import { isLetter, type Token } from "./tokens.ts";
 import { readValues } from "./values.ts";
 
 export { nearlyHas } from "./near.ts";
@@ -15,14 +16,16 @@ export interface PhraseMatch {
   hedged: boolean;
 }
 
+const valuesOf = remembered(readValues);
+
 /** Where the text has the phrase: whole words, by value. `spoken` is for a recogniser's text, and admits homophones. */
 export function findPhrase(text: string, phrase: string, options: { spoken: boolean }): PhraseMatch[] {
-  const tokens = tokenise(text, options.spoken);
-  const wanted = readValues(tokenise(phrase, options.spoken));
+  const tokens = tokensOf(text, options.spoken);
+  const wanted = valuesOf(tokensOf(phrase, options.spoken));
   const search = (among: Token[], sought: Token[]) => matchesOf(sought, among, () => hedgesIn(text, among, phrase));
   // "March" is found in "March 3rd", so values are read only for a phrase that has one.
   if (!wanted.some((token) => token.kind === "value")) return search(tokens, wanted);
-  const values = readValues(tokens);
+  const values = valuesOf(tokens);
   const matches = search(values, wanted);
   if (matches.length > 0) return matches;
   // Only a recogniser writes "three thirty" as 330.
@@ -33,7 +36,7 @@ export function findPhrase(text: string, phrase: string, options: { spoken: bool
 /** Lower-case words, with contractions written out and numbers as digits. */
 export function wordsOf(text: string): string[] {
   const words: string[] = [];
-  for (const token of tokenise(text, false)) {
+  for (const token of tokensOf(text, false)) {
     const word = token.kind === "ordinal" ? ordinalText(token.text) : token.text;
     words.push(token.inWord ? `${words.pop() ?? ""}${word}` : word);
   }
@@ -82,8 +85,10 @@ function matchesOf(wanted: Token[], tokens: Token[], hedges: () => Hedges): Phra
   const matches: PhraseMatch[] = [];
   let isHedged: Hedges | undefined;
   let from = 0;
-  for (const [index, token] of tokens.entries()) {
-    if (index < from || token.bound || wanted.length === 0) continue;
+  const [first] = wanted;
+  for (let index = 0; first && index < tokens.length; index++) {
+    const token = tokens[index] as Token;
+    if (index < from || token.bound || startApart(token, first)) continue;
     const next = matchAt(tokens, index, wanted);
     if (next === undefined || tokens[next]?.bound) continue;
     isHedged ??= hedges();
@@ -92,6 +97,11 @@ function matchesOf(wanted: Token[], tokens: Token[], hedges: () => Hedges): Phra
     from = next;
   }
   return matches;
+}
+
+/** True of most pairs of words, and much quicker to tell than that they do not match. */
+function startApart(a: Token, b: Token): boolean {
+  return a.kind === "word" && b.kind === "word" && a.also.length + b.also.length === 0 && a.text[0] !== b.text[0];
 }
 
 /** The index of the token after the match. */

@@ -42,6 +42,11 @@ export class SimulatedWorldHost implements WorldHost {
     this.#router = new Router(options.identifiesCalls);
   }
 
+  /** Whether requests go on to a real back end. */
+  get forwards(): boolean {
+    return this.#options.backEnd !== undefined;
+  }
+
   admits(job: CallJob): boolean {
     if (this.#options.backEnd?.keepsCallsApart === false) return this.#router.calls.length === 0;
     return this.#router.admits({ channel: job.channel.name, from: job.from });

@@ -8,6 +8,9 @@ import type { WorldHost } from "../../rig/ports/world.ts";
 import { type HostOptions, SimulatedWorldHost } from "./host.ts";
 import { routes } from "./routes.ts";
 
+/** Longer than clients keep a connection idle, so that a tool request never meets one that the world is closing. */
+const KEEP_ALIVE_MS = 600_000;
+
 export interface ServeOptions extends HostOptions {
   host: string;
   port: number;
@@ -21,7 +24,10 @@ export interface ServeOptions extends HostOptions {
 export async function serveWorld(options: ServeOptions): Promise<WorldHost & { port: number }> {
   const worlds = new SimulatedWorldHost(options);
   const app = routes(worlds, options.jobs?.flatMap(({ world }) => world ?? []) ?? [], options.token);
-  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE_MS },
+    getRequestListener(app.fetch, { overrideGlobalObjects: false }),
+  );
   try {
     await once(server.listen(options.port, options.host), "listening");
   } catch (error) {

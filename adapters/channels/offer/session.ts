@@ -65,7 +65,7 @@ export class HttpSession {
   }
 
   #fragment(lines: string[], last: boolean) {
-    const [url, tag] = [this.#resource(), this.#answer?.headers.get("etag")];
+    const [url, tag] = [this.#resource(), this.#answer?.headers.etag];
     const own = ["mid", "ice-ufrag", "ice-pwd"].map((name) => `a=${name}:${attributeIn(this.#offer, name)}`);
     const media = /^m=audio.*/m.exec(this.#offer)?.[0];
     const body = [media, ...own, ...lines, ...(last ? [END_OF_CANDIDATES] : []), ""].join("\r\n");
@@ -76,7 +76,7 @@ export class HttpSession {
   /** One on another host is not followed, since the request carries the channel's credentials. */
   #resource(): string | undefined {
     const base = new URL(this.#target.settings.url);
-    const location = this.#isBare ? this.#answer?.headers.get("location") : undefined;
+    const location = this.#isBare ? this.#answer?.headers.location : undefined;
     const url = location && URL.canParse(location, base.href) ? new URL(location, base) : undefined;
     if (url?.origin !== base.origin) return undefined;
     return Object.assign(url, { username: base.username, password: base.password }).href;

@@ -12,7 +12,7 @@ export const openChat: OpenLeg<OpenAiChatSettings> = async (target, context) => 
   const exchange: Exchange = async (history, signal) => {
     const body = JSON.stringify({ model, messages: [...preamble, ...history] });
     const response = await httpRequest({ url, headers, body, signal, what: "the message" });
-    return readCompletion(response.text, response.headers.get("content-type"));
+    return readCompletion(response.text, response.headers["content-type"] ?? null);
   };
   return openTextLeg(exchange, hello, context);
 };

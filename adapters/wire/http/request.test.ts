@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { brotliCompressSync, gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { MAX_MESSAGE_BYTES } from "../../../rig/model/limits.ts";
 import { ConnectionCut, connectionFailure } from "./failures.ts";
@@ -25,6 +26,18 @@ test("credentials in a URL travel as Basic auth", async () => {
   const { host } = await serve((request, response) => response.end(request.headers.authorization));
   const { text } = await httpRequest({ url: `http://ann:p%40ss@${host}/`, signal: new AbortController().signal });
   expect(text).toBe(`Basic ${btoa("ann:p@ss")}`);
+});
+
+test.each([
+  ["gzip", gzipSync],
+  ["br", brotliCompressSync],
+])("a body packed with %s is read, and its limit is on the unpacked size", async (encoding, pack) => {
+  const answers = ["héllo", Buffer.alloc(MAX_MESSAGE_BYTES + 1)];
+  const { host } = await serve((_, response) =>
+    response.setHeader("content-encoding", encoding).end(pack(answers.shift())),
+  );
+  expect((await httpRequest({ url: `http://${host}/`, signal: new AbortController().signal })).text).toBe("héllo");
+  expect((await failure(host)).code).toBe("protocol");
 });
 
 test.each([

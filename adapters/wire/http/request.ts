@@ -1,7 +1,11 @@
+import type { IncomingHttpHeaders } from "node:http";
 import { unescape as percentDecode } from "node:querystring";
 import { RigError } from "../../../rig/model/errors.ts";
 import { MAX_MESSAGE_BYTES } from "../../../rig/model/limits.ts";
 import { connectionFailure, hostOf, interrupted, statusFailure } from "./failures.ts";
+import { decoded, send } from "./send.ts";
+
+const UTF8 = new TextDecoder();
 
 export interface HttpRequest {
   url: string;
@@ -17,7 +21,7 @@ export interface HttpRequest {
 
 export interface HttpResponse {
   status: number;
-  headers: Headers;
+  headers: IncomingHttpHeaders;
   text: string;
 }
 
@@ -26,14 +30,15 @@ export async function httpRequest(request: HttpRequest): Promise<HttpResponse> {
   const { method = "POST", body, signal } = request;
   const { url, headers } = prepareRequest(request.url, request.headers);
   try {
-    const response = await fetch(url, { method, headers, body, signal, redirect: "manual" });
-    if (!response.ok) {
-      await response.body?.cancel().catch(() => {});
-      throw statusFailure(url, response.status, request.what);
+    const response = await send(url, { method, headers, body, signal });
+    const status = response.statusCode ?? 0;
+    if (status < 200 || status >= 300) {
+      response.destroy();
+      throw statusFailure(url, status, request.what);
     }
-    const text = await readBounded(response.body);
+    const text = await readBounded(decoded(response));
     if (text === undefined) throw oversized(url);
-    return { status: response.status, headers: response.headers, text };
+    return { status, headers: response.headers, text };
   } catch (error) {
     throw signal.aborted ? interrupted() : connectionFailure(url, error);
   }
@@ -71,7 +76,7 @@ export function prepareRequest(
 
 /** A body as text, or undefined as soon as it passes `maxBytes`. */
 export async function readBounded(
-  body: ReadableStream<Uint8Array> | null,
+  body: AsyncIterable<Uint8Array> | null,
   maxBytes = MAX_MESSAGE_BYTES,
 ): Promise<string | undefined> {
   const chunks: Uint8Array[] = [];
@@ -81,7 +86,7 @@ export async function readBounded(
     if (bytes > maxBytes) return undefined;
     chunks.push(chunk);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return UTF8.decode(Buffer.concat(chunks));
 }
 
 function oversized(url: string): RigError {

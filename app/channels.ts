@@ -1,12 +1,14 @@
 import { systemClock } from "../adapters/clock/system-clock.ts";
 import { evidenceOf } from "../adapters/wire/capture/evidence.ts";
+import type { Secrets } from "../adapters/wire/capture/mask.ts";
 import { concealer, resolveSettings } from "../rig/inputs/environment.ts";
 import type { ChannelSpec } from "../rig/model/agent.ts";
-import type { Channel, OpenLeg } from "../rig/ports/channel.ts";
+import { messageOf } from "../rig/model/errors.ts";
+import type { Channel, OpenLeg, PacketKeeper } from "../rig/ports/channel.ts";
 import { loadBeds } from "../simulators/line/beds.ts";
 import { protocolNamed } from "./protocols.ts";
 import { inProcess, inThread } from "./threads/media-host.ts";
-import { MediaThread } from "./threads/media-thread.ts";
+import { type CaptureTaker, MediaThread } from "./threads/media-thread.ts";
 
 /**
  * Each channel of these gets a process, on every rung. A user's adapter can do anything. LiveKit's native library
@@ -48,9 +50,13 @@ export class Channels {
     return {
       capabilities,
       // Noise is loaded and packets are read here, because the media thread must not stall the calls that it already carries.
-      open: async (call, options, signal, onCaptured) =>
-        thread.open({ ...where, ...call }, options, loadBeds(options, sampleRate), signal, (capture) =>
-          onCaptured?.(evidenceOf(capture, secrets)),
+      open: async (call, options, signal, packets) =>
+        thread.open(
+          { ...where, ...call },
+          options,
+          loadBeds(options, sampleRate),
+          signal,
+          packets && taking(packets, secrets),
         ),
     };
   }
@@ -58,4 +64,20 @@ export class Channels {
   async close(): Promise<void> {
     await Promise.all([...this.#threads.values()].map((thread) => thread.close()));
   }
+}
+
+function taking({ tape, onWhole }: PacketKeeper, secrets: Secrets): CaptureTaker {
+  return {
+    onBlock: (block) => tape.append(block),
+    onEnd: (capture) =>
+      onWhole(() => {
+        try {
+          return evidenceOf({ ...capture, blocks: [tape.read(0, tape.length)] }, secrets);
+        } catch (error) {
+          // It costs this call its network checks, which are then inconclusive, and must not end the run.
+          process.emitWarning(`A call's packets could not be read: ${messageOf(error)}`);
+          return undefined;
+        }
+      }),
+  };
 }

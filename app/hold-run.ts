@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { HostLoadWatch } from "../adapters/clock/host-load.ts";
 import { systemClock } from "../adapters/clock/system-clock.ts";
+import { diskTape } from "../adapters/spool/spool.ts";
 import { openStore } from "../adapters/store/sqlite-store.ts";
 import { requirementsFor } from "../rig/checks/assess.ts";
 import { remembering } from "../rig/hear/remembering.ts";
@@ -83,6 +84,7 @@ export async function holdRuns<Runs extends [PreparedRun, ...PreparedRun[]]>(
     store,
     clock: systemClock,
     hostLoad,
+    newTape: diskTape,
     calendar: () => new Date(),
     conceal,
     models,

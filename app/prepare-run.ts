@@ -63,6 +63,7 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv, gi
     world: agent.world,
     seed,
     sweep,
+    transcribesAfter: options.transcribeAfter,
     newCallId,
   };
   const fingerprint =

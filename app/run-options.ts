@@ -26,6 +26,8 @@ export interface RunOptions {
   sweep?: string;
   /** Default: three calls for each core, from 5 to 24. */
   concurrency?: number;
+  /** Scripted callers take their turns by energy alone, and speech is recognised once the last call has ended. */
+  transcribeAfter?: boolean;
   /** New calls a minute on each channel. Default: 30 where the calls leave this machine, and otherwise no limit. */
   rate?: number;
   /** Default: a random one, which the report gives. */

@@ -102,6 +102,7 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .option("--repeat <n>", "make each call this many times, and report consistency", wholeNumber)
     .option("--sweep <what>", "find where calls start to fail: snr, loss or barge-in, or such as snr=20,10,0", once)
     .option("--concurrency <n>", "calls at once (default: by the machine's cores)", wholeNumber)
+    .option("--transcribe-after", "take scripted turns by energy alone, so that hundreds of calls fit on a machine")
     .option("--rate <n>", "new calls a minute on a channel (default: 30 beyond this machine)", wholeNumber)
     .option("--dry-run", "show the calls and minutes, and dial nothing")
     .addOption(

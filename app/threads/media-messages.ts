@@ -19,6 +19,7 @@ export type FromMedia =
   | ({ leg: number } & (
       | { type: "opened"; originMs: number; sampleRate: number | undefined; hello: string | undefined }
       | { type: "event"; event: LegEvent }
+      | { type: "packets"; block: Uint8Array }
       /** Last of all. A call that failed to connect has its packets too. */
       | { type: "closed"; error?: RigErrorFields; capture?: Capture }
     ));

@@ -1,6 +1,6 @@
 import { systemClock } from "../../adapters/clock/system-clock.ts";
 import type { Capture } from "../../adapters/wire/capture/recorder.ts";
-import { messageOf, RigError, type RigErrorFields } from "../../rig/model/errors.ts";
+import { RigError, type RigErrorFields } from "../../rig/model/errors.ts";
 import type { Leg, LegEvent, LegOptions, Target } from "../../rig/ports/channel.ts";
 import { EventQueue } from "../../rig/ports/event-queue.ts";
 import type { Beds } from "../../simulators/line/beds.ts";
@@ -8,6 +8,12 @@ import type { MediaHost, StartHost } from "./media-host.ts";
 import type { FromMedia, ToMedia } from "./media-messages.ts";
 
 type LegMessage = Extract<FromMedia, { leg: number }>;
+
+export interface CaptureTaker {
+  onBlock(block: Uint8Array): void;
+  /** All but the blocks. It comes before `open` rejects, or before the leg's `close` resolves. */
+  onEnd(capture: Capture): void;
+}
 
 /** The main thread's handle on a media thread or process. If that crashes, its calls end and the next starts another. */
 export class MediaThread {
@@ -26,13 +32,12 @@ export class MediaThread {
     return this.#host;
   }
 
-  /** `onCapture` is called before this rejects, or before the leg's `close` resolves. */
   async open(
     target: Target,
     options: LegOptions,
     beds: Beds,
     signal: AbortSignal,
-    onCapture?: (capture: Capture) => void,
+    packets?: CaptureTaker,
   ): Promise<Leg> {
     const host = await this.start();
     if (signal.aborted) throw new RigError({ code: "interrupted", message: "The run was interrupted." });
@@ -63,14 +68,10 @@ export class MediaThread {
         } else if (message.type === "event") {
           if (message.event.type === "ended") events.end(message.event);
           else events.push(message.event);
-        } else {
+        } else if (message.type === "packets") packets?.onBlock(message.block);
+        else {
           this.#legs.delete(leg);
-          try {
-            if (message.capture) onCapture?.(message.capture);
-          } catch (error) {
-            // It costs this call its network checks, which are then inconclusive, and must not end the run.
-            process.emitWarning(`A call's packets could not be read: ${messageOf(error)}`);
-          }
+          if (message.capture) packets?.onEnd(message.capture);
           if (message.error) {
             reject(new RigError(message.error));
             events.end(crashed(message.error, originMs));

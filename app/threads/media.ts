@@ -27,7 +27,8 @@ const post = (message: FromMedia, moved?: ArrayBuffer[]) =>
 async function carry({ leg: id, target, options, beds }: Extract<ToMedia, { type: "open" }>): Promise<void> {
   const dialling = new AbortController();
   calls.set(id, { dialling });
-  const [tap, stopWatching] = [new Recorder(clock), watchStalls(clock)];
+  const tap = new Recorder(clock, undefined, (block) => post({ type: "packets", leg: id, block }, [block.buffer]));
+  const stopWatching = watchStalls(clock);
   let dialStallMs = 0;
   let call: Span | undefined;
   let error: RigErrorFields | undefined;
@@ -51,9 +52,7 @@ async function carry({ leg: id, target, options, beds }: Extract<ToMedia, { type
     error = fieldsOf(thrown);
   }
   calls.delete(id);
-  const capture = tap.finish(call, dialStallMs);
-  const blocks = capture?.blocks.map((block) => block.buffer);
-  post({ type: "closed", leg: id, error, capture }, blocks);
+  post({ type: "closed", leg: id, error, capture: tap.finish(call, dialStallMs) });
 }
 
 (parentPort ?? process).on("message", (message: ToMedia) => {

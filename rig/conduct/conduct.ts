@@ -1,4 +1,4 @@
-import type { CallEvent, CallJob, CallRecord, Ending, Review } from "../model/call.ts";
+import type { CallEvent, CallJob, CallRecord, Ending, Review, Tracks } from "../model/call.ts";
 import { fieldsOf } from "../model/errors.ts";
 import type { Captured } from "../model/network.ts";
 import { stepsIn } from "../model/steps.ts";
@@ -7,6 +7,7 @@ import type { Channel, Leg } from "../ports/channel.ts";
 import type { Clock } from "../ports/clock.ts";
 import type { HostLoad } from "../ports/host-load.ts";
 import type { Recogniser, Synthesiser } from "../ports/speech.ts";
+import { memoryTape, type Tape } from "../ports/tape.ts";
 import type { World } from "../ports/world.ts";
 import { inLanguage } from "../words/language.ts";
 import { translated } from "../words/stock-phrases.ts";
@@ -21,6 +22,7 @@ import { type Listener, textListener } from "./listener.ts";
 import { CallOver, LiveCall } from "./live-call.ts";
 import { Mouth } from "./mouth.ts";
 import { leaveUnanswered, pickUpOf, takeMessage } from "./pick-up.ts";
+import { Recording } from "./recording.ts";
 import { VoiceListener } from "./voice-listener.ts";
 
 export interface ConductParts {
@@ -32,6 +34,10 @@ export interface ConductParts {
   synthesiser: Synthesiser;
   clock: Clock;
   hostLoad?: HostLoad;
+  /** Without it, a call's audio is kept in memory. */
+  newTape?(): Tape;
+  /** For a call that is transcribed afterwards: gives up its place once it has hung up, and waits to be heard. */
+  stepAside?(): Promise<void>;
   /** What the agent is told this attempt is called. */
   callId: string;
   signal: AbortSignal;
@@ -39,6 +45,9 @@ export interface ConductParts {
 }
 
 export type Conducted = Pick<CallRecord, "events" | "health" | "ending" | "tracks" | "network" | "pcap">;
+
+/** How a call ended can turn on the agent's last words, which are recognised once it is over. */
+type Explain = () => Promise<Ending>;
 
 const UNTROUBLED = { maxLateMs: 0, stalls: [] };
 
@@ -49,10 +58,20 @@ export function unconnected(ending: Ending): Conducted {
 
 /** Holds one call, and closes its world. Whatever goes wrong is the call's ending: it never throws. */
 export async function conduct(job: CallJob, parts: ConductParts): Promise<Conducted> {
+  const tapes: Tape[] = [];
+  const newTape = () => tapes[tapes.push((parts.newTape ?? memoryTape)()) - 1] as Tape;
+  try {
+    return await hold(job, parts, newTape);
+  } finally {
+    for (const tape of tapes) tape.free();
+  }
+}
+
+async function hold(job: CallJob, parts: ConductParts, newTape: () => Tape): Promise<Conducted> {
   const { channel, caller, world, clock, callId, signal, hostLoad } = parts;
   const laterLines = stepsIn(job.caller).flatMap(({ line }) => (line ? { ...job.line, ...line } : []));
   const pickUp = job.caller.callee && pickUpOf(job.caller.callee);
-  let captured: Captured | undefined;
+  let captured = (): Captured | undefined => undefined;
   let leg: Leg;
   try {
     await world?.ready(signal);
@@ -60,25 +79,39 @@ export async function conduct(job: CallJob, parts: ConductParts): Promise<Conduc
       { callId, from: job.from, pickUp },
       { line: job.line, laterLines, seed: job.seed },
       signal,
-      (packets) => (captured = packets),
+      channel.capabilities.hears === "audio" ? { tape: newTape(), onWhole: (read) => (captured = read) } : undefined,
     );
   } catch (error) {
     await world?.close();
-    return { ...unconnected(endingOfError(error, 0)), ...captured };
+    return { ...unconnected(endingOfError(error, 0)), ...captured() };
   }
-  const call = new LiveCall({ leg, world, clock, limits: job.limits, signal });
+  const recording = leg.sampleRate === undefined ? undefined : new Recording(leg.sampleRate, newTape);
+  const call = new LiveCall({ leg, recording, world, clock, limits: job.limits, signal });
+  const broken = (error: unknown): Ending => ({ ...endingOfError(error, call.nowMs), by: "caller" });
   const over = new AbortController();
-  const ending = await inLanguage(job.language, () =>
+  const explain = await inLanguage(job.language, () =>
     converse(call, leg, job, { ...parts, signal: over.signal }),
-  ).catch((error): Ending => ({ ...endingOfError(error, call.nowMs), by: "caller" }));
+  ).catch((error) => plainly(broken(error)));
   over.abort();
   await leg.close();
   await call.finished;
   const requests = ((await world?.close()) ?? []).map((event) => shifted(event, -leg.originMs));
-  const atMs = call.ended?.atMs ?? ending.atMs;
+  const { atMs = call.nowMs, cause, health: own = UNTROUBLED } = call.ended ?? {};
+  const health = { ...own, host: hostLoad?.during(leg.originMs, atMs) };
+  if (job.transcribedAfter && !signal.aborted) {
+    await parts.stepAside?.();
+    const detail = "The run was interrupted before this call was transcribed.";
+    if (signal.aborted) return unconnected({ atMs: 0, reason: "interrupted", detail });
+  }
+
+  const ending = { ...(await inLanguage(job.language, explain).catch(broken)), atMs, ...(cause && { cause }) };
+  let tracks: Tracks | undefined;
+  try {
+    tracks = recording?.tracks();
+  } catch (error) {
+    return unconnected(endingOfError(error, 0));
+  }
   const events = [...call.events.map((event) => cutShort(event, atMs)), ...requests].sort((a, b) => a.atMs - b.atMs);
-  const health = { ...(call.ended?.health ?? UNTROUBLED), host: hostLoad?.during(leg.originMs, atMs) };
-  const cause = call.ended?.cause;
   const review = await reviewOf(caller, ending, signal);
   if (review)
     events.splice(events.findLastIndex((event) => event.atMs <= atMs) + 1, 0, {
@@ -86,7 +119,7 @@ export async function conduct(job: CallJob, parts: ConductParts): Promise<Conduc
       atMs,
       ...review,
     });
-  return { events, health, ending: { ...ending, atMs, ...(cause && { cause }) }, tracks: call.tracks, ...captured };
+  return { events, health, ending, tracks, ...captured() };
 }
 
 /** A call that the rig broke off is not worth the tokens. */
@@ -99,13 +132,13 @@ async function reviewOf(caller: Caller, { reason }: Ending, signal: AbortSignal)
   });
 }
 
-async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductParts): Promise<Ending> {
+async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductParts): Promise<Explain> {
   const { caller, recogniser, synthesiser, onSaid = () => {} } = parts;
   const { capabilities } = parts.channel;
   const listener =
-    capabilities.hears === "text"
-      ? textListener(call)
-      : new VoiceListener(call, caller, recogniser, job.limits.agentTurnMs);
+    capabilities.hears === "audio" && call.recording
+      ? new VoiceListener(call, call.recording, caller, recogniser, job)
+      : textListener(call);
   const mouth = new Mouth({
     call,
     leg,
@@ -114,11 +147,11 @@ async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductPa
     clipOf: (step) => clipOf(step, caller.voice, synthesiser, "live"),
   });
   const { callee, transfers } = job.caller;
-  if (callee?.as === "busy" || callee?.as === "no-answer") return leaveUnanswered(call, callee.as);
+  if (callee?.as === "busy" || callee?.as === "no-answer") return plainly(await leaveUnanswered(call, callee.as));
   const carried = carryTransfers(call, leg, transfers);
   if (callee?.as === "voicemail" && caller.greeting) {
     const taken = takeMessage(call, mouth, caller.greeting, callee.recordMs);
-    return (await Promise.all([taken.finally(() => leg.act({ type: "hang-up" })), carried]))[0];
+    return plainly((await Promise.all([taken.finally(() => leg.act({ type: "hang-up" })), carried]))[0]);
   }
   const conversation = new Conversation({
     call,
@@ -131,7 +164,7 @@ async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductPa
     signal: parts.signal,
     onSaid,
   });
-  const [ending, unsent] = await Promise.all([
+  const [explain, unsent] = await Promise.all([
     holdToEnd(conversation, call, listener, transfers !== undefined).finally(() =>
       leg.act({ type: "hang-up", cause: conversation.cause }),
     ),
@@ -141,7 +174,8 @@ async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductPa
   call.events.push(...unsent);
   const late = latenessIn(call, conversation.delays, capabilities.sends === "audio");
   if (late) call.events.push(late);
-  return excusingRigDelay(ending, call.missedTurnByMs, late?.byMs, conversation.lastStep.final === true);
+  return async () =>
+    excusingRigDelay(await explain(), call.missedTurnByMs, late?.byMs, conversation.lastStep.final === true);
 }
 
 async function holdToEnd(
@@ -149,20 +183,28 @@ async function holdToEnd(
   call: LiveCall,
   listener: Listener,
   plansTransfers: boolean,
-): Promise<Ending> {
+): Promise<Explain> {
   try {
     await conversation.hold();
   } catch (error) {
     if (!(error instanceof CallOver)) throw error;
-    if (error.reason) return { atMs: call.nowMs, by: "caller", reason: error.reason, detail: error.message };
+    if (error.reason) return plainly({ atMs: call.nowMs, by: "caller", reason: error.reason, detail: error.message });
   }
   const { ended } = call;
-  if (!ended) return { atMs: call.nowMs, by: "caller", reason: "completed", detail: "The caller hung up." };
-  return (
-    endingOfFault(ended) ??
-    endingOfSignals(ended, call, conversation, plansTransfers) ??
-    endingOfLeg(ended, conversation, await listener.lastWords(conversation.lastStep))
-  );
+  if (!ended) return plainly({ atMs: call.nowMs, by: "caller", reason: "completed", detail: "The caller hung up." });
+  return async () => {
+    const fault = endingOfFault(ended);
+    if (fault) return fault;
+    const lastHeard = conversation.lastTurn ? await listener.wordsOf(conversation.lastTurn) : "";
+    return (
+      endingOfSignals(ended, call, conversation, lastHeard, plansTransfers) ??
+      endingOfLeg(ended, conversation, lastHeard, await listener.lastWords(conversation.lastStep))
+    );
+  };
+}
+
+function plainly(ending: Ending): Explain {
+  return async () => ending;
 }
 
 function hasEnd<Event extends CallEvent>(event: Event): event is Event & { endMs: number } {

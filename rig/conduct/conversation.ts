@@ -1,4 +1,3 @@
-import { cut } from "../audio/clip.ts";
 import { levelDb } from "../audio/level.ts";
 import type { CallerTurnEvent, Rejection, Span } from "../model/call.ts";
 import type { LineSpec } from "../model/line.ts";
@@ -10,7 +9,7 @@ import type { Cue } from "../ports/channel.ts";
 import { saysGoodbye } from "../words/dialogue.ts";
 import type { Changer } from "./changer.ts";
 import type { Delay } from "./delays.ts";
-import type { Heard, Listener } from "./listener.ts";
+import type { Heard, HeardTurn, Listener } from "./listener.ts";
 import { CallOver, type LiveCall } from "./live-call.ts";
 import type { Delivery, Mouth, Utterance } from "./mouth.ts";
 import { GREETING_AT_MS } from "./pick-up.ts";
@@ -44,7 +43,7 @@ export class Conversation {
   /** The caller's latest step. Before its first, the moment of answer. */
   lastStep: Span & { text?: string; final?: boolean; isSilence?: boolean } = { startMs: 0, endMs: 0 };
   /** The agent's latest whole turn. */
-  lastHeard = "";
+  lastTurn: HeardTurn | undefined;
   stepsTaken = 0;
   /** What the caller gives when it hangs up. */
   cause: HangUpCause | undefined;
@@ -163,8 +162,8 @@ export class Conversation {
       : undefined;
     if (heard.kind !== "turn") return heard;
     if (silence) silence.endMs = Math.min(silence.endMs, Math.max(silence.atMs, heard.startMs));
-    this.lastHeard = heard.text;
-    onSaid("agent", heard.text);
+    this.lastTurn = heard;
+    if (heard.text) onSaid("agent", heard.text);
     return heard;
   }
 
@@ -234,11 +233,11 @@ export class Conversation {
     const { call } = this.#parts;
     const { text, endMs } = this.lastStep;
     const when = text === undefined ? "at any point" : `after ${quote(text)}`;
-    const sound = cut(call.heard, { startMs: endMs, endMs: call.nowMs });
+    const sound = call.recording?.heardIn({ startMs: endMs, endMs: call.nowMs });
     const typed = call.events.some(
       (event) => event.type === "agent-text" && /^[^\p{L}\p{N}]+$/u.test(event.text.trim()),
     );
-    if (typed || levelDb(sound.samples) > AUDIBLE_NOISE_DB) {
+    if (typed || (sound && levelDb(sound.samples) > AUDIBLE_NOISE_DB)) {
       return new CallOver("unintelligible", `The agent sent only noise: nothing intelligible was heard ${when}.`);
     }
     const waited = `The caller hung up at ${duration(call.nowMs)}`;

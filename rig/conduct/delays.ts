@@ -19,7 +19,7 @@ export function latenessIn(
 ): Extract<CallEvent, { type: "caller-late" }> | undefined {
   const { ended, soundingSinceMs } = call;
   const instants = [soundingSinceMs, ended?.by === "agent" ? ended.atMs : undefined];
-  const typed = call.tracks ? [] : call.events.filter(({ type }) => type === "agent-text").map(({ atMs }) => atMs);
+  const typed = call.recording ? [] : call.events.filter(({ type }) => type === "agent-text").map(({ atMs }) => atMs);
   const acts = [...instants, ...typed].flatMap((atMs) => (atMs === undefined ? [] : { startMs: atMs, endMs: atMs }));
   acts.push(...call.sounds);
   acts.sort((a, b) => a.startMs - b.startMs);

@@ -28,7 +28,8 @@ export function endingOfFault({ atMs, by, how, detail }: LegEnded): Ending | und
 export function endingOfSignals(
   ended: LegEnded,
   call: LiveCall,
-  { lastStep, lastHeard }: Conversation,
+  { lastStep }: Conversation,
+  lastHeard: string,
   planned: boolean,
 ): Ending | undefined {
   const { atMs, by, detail } = ended;
@@ -63,9 +64,9 @@ export function endingOfSignals(
 const closes = (turn: string) => saysGoodbye(turn) && !endsWithQuestion(turn);
 
 /** The ending of a call whose leg ended by itself. `lastWords` is what the agent said after the caller's last step. */
-export function endingOfLeg(ended: LegEnded, conversation: Conversation, lastWords: string): Ending {
+export function endingOfLeg(ended: LegEnded, conversation: Conversation, lastHeard: string, lastWords: string): Ending {
   const { atMs, by, how, detail } = ended;
-  const { lastStep, lastHeard, stepsTaken } = conversation;
+  const { lastStep, stepsTaken } = conversation;
   const answered =
     lastWords !== "" && !isHoldingPhrase(lastWords) && (saysGoodbye(lastWords) || !endsWithQuestion(lastWords));
   // Many agents end a call by dropping the connection, which is fine once they have said goodbye.

@@ -2,8 +2,11 @@ import type { Span } from "../model/call.ts";
 import type { Move } from "../ports/caller.ts";
 import type { LiveCall } from "./live-call.ts";
 
+/** Its text is empty where turns are taken by energy alone. */
+export type HeardTurn = Span & { text: string };
+
 export type Heard =
-  | { kind: "turn"; text: string; startMs: number; endMs: number }
+  | ({ kind: "turn" } & HeardTurn)
   /** No words came in time, or only a request to wait. */
   | { kind: "nothing" }
   /** The agent is still talking, and the caller has heard enough to interrupt. */
@@ -15,6 +18,8 @@ export interface Listener {
   turnAfter(step: Span, deadlineMs: number): Promise<Heard>;
   /** What the agent had said after `step` when the call ended. */
   lastWords(step: Span): Promise<string>;
+  /** Once the call is over. */
+  wordsOf(turn: HeardTurn): Promise<string>;
 }
 
 /** A typed answer comes whole, so it takes longer than the first word of a spoken one. */
@@ -38,5 +43,6 @@ export function textListener(call: LiveCall): Listener {
       }
     },
     lastWords: async () => answer()?.text ?? "",
+    wordsOf: async ({ text }) => text,
   };
 }

@@ -1,13 +1,12 @@
-import type { Clip } from "../audio/clip.ts";
 import { OpenClaims } from "../measure/open-claims.ts";
 import { eventsOf, waitsIn } from "../measure/telephony.ts";
-import type { CallEvent, EndReason, Span, Tracks } from "../model/call.ts";
+import type { CallEvent, EndReason, Span } from "../model/call.ts";
 import type { CallLimits } from "../model/limits.ts";
 import { duration } from "../model/wording.ts";
 import type { Leg, LegEnded, LegEvent } from "../ports/channel.ts";
 import type { Clock } from "../ports/clock.ts";
 import type { World } from "../ports/world.ts";
-import { TrackBuffer } from "./track-buffer.ts";
+import type { Recording } from "./recording.ts";
 
 /** Unwinds the conversation from wherever it waits. With no reason, the leg ended by itself. */
 export class CallOver extends Error {
@@ -25,6 +24,8 @@ type Handover = Extract<LegEvent, { type: "sending" | "withheld" }>;
 
 export interface LiveCallParts {
   leg: Leg;
+  /** Absent on `text`. */
+  recording: Recording | undefined;
   world: World | undefined;
   clock: Clock;
   limits: CallLimits;
@@ -46,7 +47,6 @@ export class LiveCall {
   missedTurnByMs: number | undefined;
   ended: LegEnded | undefined;
   readonly #parts: LiveCallParts;
-  readonly #tracks = { caller: new TrackBuffer(), sent: new TrackBuffer(), heard: new TrackBuffer() };
   readonly #claims: OpenClaims;
   #handovers: Handover[] = [];
   #toolsAsked = 0;
@@ -96,16 +96,8 @@ export class LiveCall {
     return [...requests, ...claimed].sort((a, b) => a.atMs - b.atMs);
   }
 
-  get heard(): Clip {
-    return { sampleRate: this.#parts.leg.sampleRate ?? 0, samples: this.#tracks.heard.samples };
-  }
-
-  get tracks(): Tracks | undefined {
-    const { sampleRate } = this.#parts.leg;
-    if (sampleRate === undefined) return undefined;
-    const { caller, sent, heard } = this.#tracks;
-    const { length } = heard.samples;
-    return { sampleRate, caller: caller.toLength(length), sent: sent.toLength(length), heard: heard.toLength(length) };
+  get recording(): Recording | undefined {
+    return this.#parts.recording;
   }
 
   /** What became of the clip, text or keys last handed to the leg, once that is known. */
@@ -185,7 +177,7 @@ export class LiveCall {
   #note(event: LegEvent): void {
     switch (event.type) {
       case "chunk":
-        for (const track of ["caller", "sent", "heard"] as const) this.#tracks[track].append(event[track]);
+        this.recording?.append(event);
         break;
       case "sound-started":
         this.soundingSinceMs = event.atMs;

@@ -1,14 +1,15 @@
-import { lengthMs } from "../audio/clip.ts";
+import { BESIDE_MS } from "../hear/noise.ts";
 import { phrasesOf, spanMs } from "../hear/sounds.ts";
-import { wordsIn } from "../hear/words.ts";
+import { isShapedLikeSpeech, wordsIn } from "../hear/words.ts";
 import { agentHolds, outside } from "../measure/telephony.ts";
-import type { Span } from "../model/call.ts";
+import type { CallJob, Span } from "../model/call.ts";
 import { duration } from "../model/wording.ts";
 import type { Caller } from "../ports/caller.ts";
 import type { Recogniser } from "../ports/speech.ts";
 import { endsWithHoldingPhrase, endsWithQuestion, isHoldingPhrase } from "../words/dialogue.ts";
-import type { Heard, Listener } from "./listener.ts";
+import type { Heard, HeardTurn, Listener } from "./listener.ts";
 import { CallOver, type LiveCall } from "./live-call.ts";
+import type { Recording } from "./recording.ts";
 
 /** After a statement the agent often goes on, so the caller leaves it longer than after a question. */
 export const STATEMENT_PAUSE_MS = 2000;
@@ -23,15 +24,19 @@ const SAMPLE_MS = 3000;
 
 export class VoiceListener implements Listener {
   readonly #call: LiveCall;
+  readonly #recording: Recording;
   readonly #caller: Caller;
   readonly #recogniser: Recogniser;
   readonly #maxTurnMs: number;
+  readonly #byEnergy: boolean;
 
-  constructor(call: LiveCall, caller: Caller, recogniser: Recogniser, maxTurnMs: number) {
+  constructor(call: LiveCall, recording: Recording, caller: Caller, recogniser: Recogniser, job: CallJob) {
     this.#call = call;
+    this.#recording = recording;
     this.#caller = caller;
     this.#recogniser = recogniser;
-    this.#maxTurnMs = maxTurnMs;
+    this.#maxTurnMs = job.limits.agentTurnMs;
+    this.#byEnergy = job.transcribedAfter === true;
   }
 
   async turnAfter(step: Span, deadlineMs: number): Promise<Heard> {
@@ -50,7 +55,7 @@ export class VoiceListener implements Listener {
         continue;
       }
       const soundCount = call.sounds.length;
-      const turn = await this.#transcribe(this.#soundsAfter(step));
+      const turn = await this.#turnIn(this.#soundsAfter(step));
       talk.hasWords = turn !== undefined;
       const overtakenAtMs = call.sounds[soundCount]?.startMs ?? call.soundingSinceMs ?? call.ended?.atMs;
       if (call.waiting) continue;
@@ -72,10 +77,16 @@ export class VoiceListener implements Listener {
     return (await this.#transcribe(this.#soundsAfter(step)))?.text ?? "";
   }
 
+  async wordsOf({ text, startMs, endMs }: HeardTurn): Promise<string> {
+    if (text) return text;
+    const sounds = this.#soundsAfter({ startMs, endMs: startMs }).filter((sound) => sound.startMs < endMs);
+    return (await this.#transcribe(sounds))?.text ?? "";
+  }
+
   /** Runs about once a second, as chunks arrive. */
   async #whileSounding(step: Span, deadlineMs: number, talk: { hasWords: boolean; heardToMs: number }) {
     const call = this.#call;
-    const open = { startMs: Math.max(call.soundingSinceMs ?? 0, call.waitedUntilMs), endMs: lengthMs(call.heard) };
+    const open = { startMs: Math.max(call.soundingSinceMs ?? 0, call.waitedUntilMs), endMs: this.#recording.heardMs };
     if (open.endMs <= Math.max(open.startMs, talk.heardToMs)) return undefined;
     talk.heardToMs = open.endMs;
     const sounds = [...this.#soundsAfter(step), open];
@@ -87,7 +98,7 @@ export class VoiceListener implements Listener {
     }
     const overdue = call.nowMs >= Math.max(deadlineMs, this.#afterWorkMs()) && !call.worldPending;
     if (!talk.hasWords && overdue && spanMs(open) >= SAMPLE_MS) {
-      talk.hasWords = (await this.#transcribe(sounds)) !== undefined;
+      talk.hasWords = (await this.#turnIn(sounds)) !== undefined;
       if (!talk.hasWords) return { kind: "nothing" } as const;
     }
     return this.#cutIn(sounds, step);
@@ -103,7 +114,7 @@ export class VoiceListener implements Listener {
     return { kind: "cut-in", move, meantAtMs: startMs + (move.step.interrupt?.afterMs ?? 0) };
   }
 
-  #overAtMs(turn: Span & { text: string }, step: Span): number {
+  #overAtMs(turn: HeardTurn, step: Span): number {
     const { patienceMs, pauseMs } = this.#caller;
     const asks = endsWithQuestion(turn.text);
     const holds = !asks && endsWithHoldingPhrase(turn.text);
@@ -137,20 +148,35 @@ export class VoiceListener implements Listener {
       .flatMap((sound) => outside(sound, holds));
   }
 
-  async #transcribe(sounds: Span[]): Promise<(Span & { text: string }) | undefined> {
-    const { heard } = this.#call;
+  async #turnIn(sounds: Span[]): Promise<HeardTurn | undefined> {
+    if (!this.#byEnergy) return this.#transcribe(sounds);
+    const spoken = sounds.filter((sound) => isShapedLikeSpeech(this.#recording.heardIn(sound)));
+    return joined(spoken.map((sound) => ({ ...sound, text: "" })));
+  }
+
+  async #transcribe(sounds: Span[]): Promise<HeardTurn | undefined> {
+    const whole = joined(sounds.map((sound) => ({ ...sound, text: "" })));
+    if (!whole) return undefined;
+    // From a whole second, so that the cuts fall on the very samples that they will in the record.
+    const fromMs = Math.max(0, Math.floor((whole.startMs - BESIDE_MS) / 1000) * 1000);
+    const heard = this.#recording.heardIn({ startMs: fromMs, endMs: whole.endMs + BESIDE_MS });
+    const within = sounds.map((sound) => moved(sound, -fromMs));
     const segments = await Promise.all(
-      phrasesOf(sounds, heard).map(async (phrase) => ({
-        ...phrase,
+      phrasesOf(within, heard).map(async (phrase) => ({
+        ...moved(phrase, fromMs),
         text: await wordsIn(heard, phrase, this.#recogniser, "live"),
       })),
     );
-    const spoken = segments.filter(({ text }) => text);
-    const [first, last] = [spoken[0], spoken.at(-1)];
-    return (
-      first && last && { startMs: first.startMs, endMs: last.endMs, text: spoken.map(({ text }) => text).join(" ") }
-    );
+    return joined(segments.filter(({ text }) => text));
   }
+}
+
+const moved = ({ startMs, endMs }: Span, byMs: number): Span => ({ startMs: startMs + byMs, endMs: endMs + byMs });
+
+function joined(parts: HeardTurn[]): HeardTurn | undefined {
+  const [first, last] = [parts[0], parts.at(-1)];
+  const text = parts.flatMap(({ text }) => text || []).join(" ");
+  return first && last && { startMs: first.startMs, endMs: last.endMs, text };
 }
 
 /** A gap that is too short for the caller to speak in counts, since an agent can stutter for ever. */

@@ -49,6 +49,8 @@ export interface CallJob {
   /** The channel would show a transfer, and the cause of a hang-up. */
   seesTransfers?: boolean;
   seesCauses?: boolean;
+  /** The caller takes its turns by energy alone, and nothing is recognised until the call is over. */
+  transcribedAfter?: boolean;
   today: string;
   /** Absent means English. */
   language?: Language;

@@ -8,6 +8,7 @@ import type { Captured } from "../model/network.ts";
 import type { CallChange, ChangeResult, HangUpCause, PickUp, TelephonyEvent } from "../model/telephony.ts";
 import type { Clock } from "./clock.ts";
 import type { Tap } from "./tap.ts";
+import type { Tape } from "./tape.ts";
 import type { Wire } from "./wire.ts";
 import type { ToolAnswer } from "./world.ts";
 
@@ -87,15 +88,21 @@ export interface LegOptions {
   seed: number;
 }
 
+/** Where a call's packets wait to be read. */
+export interface PacketKeeper {
+  tape: Tape;
+  /** Where a call has packets, this is called once, before `open` rejects or the leg's `close` resolves. */
+  onWhole(read: () => Captured | undefined): void;
+}
+
 /** One of the agent's channels, ready to be dialled. */
 export interface Channel {
   readonly capabilities: Capabilities;
-  /** Where a call has packets, `onCaptured` is called once, before `open` rejects or the leg's `close` resolves. */
   open(
     call: Pick<Target, "callId" | "from" | "pickUp">,
     options: LegOptions,
     signal: AbortSignal,
-    onCaptured?: (captured: Captured) => void,
+    packets?: PacketKeeper,
   ): Promise<Leg>;
 }
 

@@ -2,6 +2,12 @@ import type { CallJob } from "../model/call.ts";
 import type { Clock } from "../ports/clock.ts";
 import type { WorldHost } from "../ports/world.ts";
 
+/** Enough to keep every recogniser busy. Each has its whole record in memory. */
+const HEARD_AT_ONCE = 4;
+
+/** Gives up a call's place, and resolves once no call is live or about to be. */
+export type StepAside = () => Promise<void>;
+
 export interface DispatchOptions {
   concurrency: number;
   worlds: Pick<WorldHost, "admits" | "onChange"> | undefined;
@@ -11,7 +17,7 @@ export interface DispatchOptions {
   /** The earliest that a call may start. It changes only when a call starts or ends. */
   readyAtMs(job: CallJob): number;
   /** Opens the call's world before it first waits. Resolves to whether the call needs another attempt. */
-  attempt(job: CallJob): Promise<boolean>;
+  attempt(job: CallJob, stepAside: StepAside): Promise<boolean>;
 }
 
 /**
@@ -38,27 +44,46 @@ export async function dispatch(
       .sort((a, b) => a.order - b.order);
 
   const failures: unknown[] = [];
-  let running = 0;
+  const aside: (() => void)[] = [];
+  let [running, hearing] = [0, 0];
   let wake = () => {};
+
+  function start({ job, order }: { job: CallJob; order: number }): void {
+    let hasPlace = true;
+    const stepAside = () =>
+      new Promise<void>((resolve) => {
+        hasPlace = false;
+        running--;
+        aside.push(resolve);
+        wake();
+      });
+    running++;
+    attempt(job, stepAside)
+      .then(
+        (again) => again && enqueue(job, order),
+        (error) => failures.push(error),
+      )
+      .finally(() => {
+        if (hasPlace) running--;
+        else hearing--;
+        wake();
+      });
+  }
+
   worlds?.onChange(() => wake());
   signal.addEventListener("abort", () => wake());
   for (;;) {
     const waiting = running < concurrency && !signal.aborted && failures.length === 0 ? admitted() : [];
     const next = waiting.find(({ job }) => readyAtMs(job) <= clock.nowMs());
     const dueMs = Math.min(...waiting.map(({ job }) => readyAtMs(job)));
+    const isQuiet = running === 0 && !Number.isFinite(dueMs);
     if (next) {
       queues.get(next.job.key.channel)?.pop();
-      running++;
-      attempt(next.job)
-        .then(
-          (again) => again && enqueue(next.job, next.order),
-          (error) => failures.push(error),
-        )
-        .finally(() => {
-          running--;
-          wake();
-        });
-    } else if (running === 0 && !Number.isFinite(dueMs)) break;
+      start(next);
+    } else if (isQuiet && aside.length > 0 && hearing < HEARD_AT_ONCE) {
+      hearing++;
+      aside.shift()?.();
+    } else if (isQuiet && hearing === 0) break;
     else {
       const cancel = Number.isFinite(dueMs) ? clock.at(dueMs, () => wake()) : undefined;
       await new Promise<void>((resolve) => (wake = resolve));

@@ -63,7 +63,7 @@ export async function executeRuns(given: [Arm, ...Arm[]], course: Course = {}): 
       clock,
       signal: stop,
       readyAtMs: (job) => ownerOf(job).execution.readyAtMs(job),
-      attempt: (job) => ownerOf(job).execution.attempt(job),
+      attempt: (job, stepAside) => ownerOf(job).execution.attempt(job, stepAside),
     });
     for (const { execution } of arms) await execution.settle();
   }

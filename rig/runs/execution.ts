@@ -15,12 +15,14 @@ import type { Clock } from "../ports/clock.ts";
 import type { HostLoad } from "../ports/host-load.ts";
 import type { Recogniser, Synthesiser } from "../ports/speech.ts";
 import type { Store } from "../ports/store.ts";
+import type { Tape } from "../ports/tape.ts";
 import type { WorldHost } from "../ports/world.ts";
 import { secretsIn } from "../secrets/secrets.ts";
 import { type Assessed, assessCall } from "./assess-call.ts";
 import { BillGuard } from "./bill-guard.ts";
 import { Breaker } from "./breaker.ts";
 import { concealed } from "./concealed.ts";
+import type { StepAside } from "./dispatch.ts";
 import { hearCall } from "./hear-call.ts";
 import { isOwed, isRigAtFault, type Tries, triesOf } from "./owed.ts";
 import { NO_MODEL, Refusals, type Service } from "./refusals.ts";
@@ -51,6 +53,7 @@ export interface RunParts {
   store: Store;
   clock: Clock;
   hostLoad?: HostLoad;
+  newTape?(): Tape;
   calendar(): Date;
   /** Takes secrets out of a message about the connection. */
   conceal(text: string): string;
@@ -124,7 +127,7 @@ export class Execution {
   }
 
   /** Resolves to whether the call needs another attempt. */
-  async attempt(job: CallJob): Promise<boolean> {
+  async attempt(job: CallJob, stepAside: StepAside): Promise<boolean> {
     const { store, clock, worlds, observer } = this.#parts;
     const { dialled = 0, whole = 0 } = this.#tries.get(job.id) ?? {};
     const attempt = dialled + 1;
@@ -132,13 +135,18 @@ export class Execution {
     this.#tries.set(job.id, tries);
     this.#attempted.add(job.id);
     observer.started?.(job);
-    const { startedAt, dialledMs, hearing: heard, ...conducted } = await this.#conduct(job, attempt);
+    let leftAtMs: number | undefined;
+    const leave = () => {
+      leftAtMs = clock.nowMs();
+      return stepAside();
+    };
+    const { startedAt, dialledMs, hearing: heard, ...conducted } = await this.#conduct(job, attempt, leave);
     const record: CallRecord = { origin: "simulated", job, attempt, startedAt, ...conducted };
     const { facts } = this.#settling;
     const { hearing, assessment } = await this.#assess(record, facts, heard);
     this.#guard.ended(job, record.ending, hearing);
     const alone = job.world !== undefined && worlds?.tellsApart(job) === false;
-    const pace = { heldMs: Math.round(clock.nowMs() - dialledMs), ...(alone && { alone }) };
+    const pace = { heldMs: Math.round((leftAtMs ?? clock.nowMs()) - dialledMs), ...(alone && { alone }) };
     this.#shared.keepUsage();
     await store.addAttempt(this.#run.id, { ...record, pace }, hearing, assessment);
 
@@ -161,7 +169,11 @@ export class Execution {
     return isRigAtFault(assessment) || (assessment.verdict === "inconclusive" && this.#shared.retries(job, assessment));
   }
 
-  async #conduct(job: CallJob, attempt: number): Promise<Held & { startedAt: string; dialledMs: number }> {
+  async #conduct(
+    job: CallJob,
+    attempt: number,
+    stepAside: StepAside,
+  ): Promise<Held & { startedAt: string; dialledMs: number }> {
     const { channelOf, models, worlds, workers, observer, conceal, store, clock, calendar } = this.#parts;
     const times = { startedAt: calendar().toISOString(), dialledMs: clock.nowMs() };
     const refusal = this.#unserved(job) ?? this.#guard.refusal(job) ?? this.#breaker.refusal(job.key.channel);
@@ -181,16 +193,22 @@ export class Execution {
       },
       onSaid: (speaker, text) => observer.said?.(job.id, speaker, text),
     };
-    const held = await (workers ? workers.hold(job, holding) : this.#holdHere(job, holding));
+    const held = await (workers ? workers.hold(job, holding) : this.#holdHere(job, holding, stepAside));
     const safe = concealed(held, this.#run.pack, conceal);
     this.#breaker.note(job.key.channel, safe.ending);
     return { ...held, ...safe, ...times };
   }
 
-  async #holdHere(job: CallJob, { dialling, callerModel, ...holding }: Holding): Promise<Held> {
+  async #holdHere(job: CallJob, { dialling, callerModel, ...holding }: Holding, stepAside: StepAside): Promise<Held> {
     const { channelOf, callerOf } = this.#parts;
     await dialling();
-    return conduct(job, { ...this.#parts, ...holding, channel: channelOf(job), caller: callerOf(job, callerModel) });
+    return conduct(job, {
+      ...this.#parts,
+      ...holding,
+      stepAside,
+      channel: channelOf(job),
+      caller: callerOf(job, callerModel),
+    });
   }
 
   #unserved(job: CallJob): Ending | undefined {

@@ -24,6 +24,7 @@ export interface PlanInputs extends WorldInputs {
   numbers: AgentSpec["numbers"];
   seed: number;
   sweep?: Sweep;
+  transcribesAfter?: boolean;
   /** Of a quick check: the only calls to make. */
   chosen?: Chosen[];
   newCallId(): string;
@@ -62,6 +63,7 @@ export function planCalls(inputs: PlanInputs): Plan {
       .map((cell) => ({ style, cell })),
   );
   refuseBadSize(round.length * selected.repeat, leftOut);
+  if (inputs.transcribesAfter) refuseListeners(round.map(({ cell }) => cell));
   const jobs: CallJob[] = [];
   for (let repeat = 1; repeat <= selected.repeat; repeat++) {
     for (const { style, cell } of round) {
@@ -129,6 +131,19 @@ function fittingCells(inputs: PlanInputs): { cells: Cell[]; leftOut: LeftOut[] }
   return { cells, leftOut };
 }
 
+function refuseListeners(cells: Cell[]): void {
+  const listening = cells.filter(
+    ({ scenario, capabilities }) => capabilities.hears === "audio" && scenario.caller.kind !== "script",
+  );
+  const [first, ...more] = distinct(listening.map(({ scenario }) => scenario.id));
+  if (!first) return;
+  throw new RigError({
+    code: "bad-input",
+    message: `The caller of ${first}${more.length > 0 ? ` and ${more.length} more` : ""} answers what it hears, so the call cannot be transcribed afterwards.`,
+    hint: "Choose scenarios whose caller has a script, or leave out --transcribe-after.",
+  });
+}
+
 function refuseBadSize(calls: number, [first]: LeftOut[]): void {
   if (calls > MAX_CALLS) {
     const message = `That is ${calls} calls, and one run makes at most ${MAX_CALLS}.`;
@@ -159,6 +174,7 @@ function jobOf(inputs: PlanInputs, cell: Cell, key: CallKey, index: number): Cal
     ...worldFor(inputs, scenario, capabilities),
     ...(capabilities.transfers && { seesTransfers: true }),
     ...(capabilities.causes && { seesCauses: true }),
+    ...(inputs.transcribesAfter && capabilities.hears === "audio" && { transcribedAfter: true }),
     today: pack.today,
     ...(pack.language && { language: pack.language }),
     limits: pack.limits,

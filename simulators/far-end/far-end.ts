@@ -1,6 +1,5 @@
 import { cut, lengthMs } from "../../rig/audio/clip.ts";
 import { activeLevelDb } from "../../rig/audio/level.ts";
-import { TrackBuffer } from "../../rig/conduct/track-buffer.ts";
 import { edgesOf } from "../../rig/hear/edges.ts";
 import { Ear } from "../../rig/media/ear.ts";
 import { HealthWatch } from "../../rig/media/health-watch.ts";
@@ -10,6 +9,7 @@ import type { Span } from "../../rig/model/call.ts";
 import type { Clock } from "../../rig/ports/clock.ts";
 import type { Wire, WireInput } from "../../rig/ports/wire.ts";
 import { KEY_SLOT_MS, PLAY_BACK_STEP_MS, PRESSED_SLOTS, type Script, scriptAt } from "../../rig/route/script.ts";
+import { TrackBuffer } from "./track-buffer.ts";
 
 /** A call that nobody hangs up must not run up a bill. */
 export const MAX_CALL_MS = 180_000;

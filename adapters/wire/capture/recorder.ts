@@ -39,11 +39,14 @@ export class Recorder implements Tap {
   readonly #flows: Flow[] = [];
   readonly #agreements: Agreed[] = [];
   readonly #blocks: Uint8Array<ArrayBuffer>[] = [];
+  readonly #onBlock: (block: Uint8Array<ArrayBuffer>) => void;
   #block = Buffer.alloc(0);
   #used = 0;
   #fullAtMs: number | undefined;
 
-  constructor(clock: Pick<Clock, "nowMs">, room = DEFAULT_ROOM) {
+  /** `onBlock` takes each block as it fills, and the capture then has none. */
+  constructor(clock: Pick<Clock, "nowMs">, room = DEFAULT_ROOM, onBlock?: (block: Uint8Array<ArrayBuffer>) => void) {
+    this.#onBlock = onBlock ?? ((block) => this.#blocks.push(block));
     this.#clock = clock;
     this.#startedAtMs = clock.nowMs();
     this.#room = { ...room };
@@ -91,7 +94,7 @@ export class Recorder implements Tap {
   }
 
   #nextBlock(bytes: number): void {
-    if (this.#used > 0) this.#blocks.push(this.#block.subarray(0, this.#used));
+    if (this.#used > 0) this.#onBlock(this.#block.subarray(0, this.#used));
     this.#block = Buffer.alloc(bytes);
     this.#used = 0;
   }

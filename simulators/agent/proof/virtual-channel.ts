@@ -40,7 +40,7 @@ export function capabilitiesOf(rung: VoiceRung, picksUp: boolean): Capabilities 
 export function virtualChannel({ rung, capabilities, agent, defects, clock, seed }: ChannelParts): Channel {
   return {
     capabilities,
-    async open({ callId }, { line }, _signal, onCaptured) {
+    async open({ callId }, { line }, _signal, packets) {
       const tap = new Recorder(clock);
       const [near, far] = await WIRES[rung](clock, defects, tap);
       // As in the reference agent's own file, where only `spoken` is on a protocol that carries text.
@@ -52,7 +52,7 @@ export function virtualChannel({ rung, capabilities, agent, defects, clock, seed
         leg,
         (endMs) => {
           const capture = tap.finish({ startMs: leg.originMs, endMs });
-          if (capture) onCaptured?.(evidenceOf(capture, NO_SECRETS));
+          if (capture) packets?.onWhole(() => evidenceOf(capture, NO_SECRETS));
         },
         clock,
       );

@@ -16,11 +16,4 @@ export class TrackBuffer {
   get samples(): Int16Array {
     return this.#buffer.subarray(0, this.#length);
   }
-
-  /** A copy, cut or padded with silence to `length`. */
-  toLength(length: number): Int16Array {
-    const copy = new Int16Array(length);
-    copy.set(this.samples.subarray(0, length));
-    return copy;
-  }
 }

@@ -103,7 +103,7 @@ export async function holdRuns<Runs extends [PreparedRun, ...PreparedRun[]]>(
       );
       const channelOf = (job: CallJob) => ready.get(job.key.channel) as Channel;
       if (models.caller || models.judge) run.models = { caller: models.caller?.name, judge: models.judge?.name };
-      if ([...ready.values()].some(({ capabilities }) => capabilities.hears === "audio")) {
+      if ([...ready.values()].some(({ capabilities: { hears, sends } }) => hears === "audio" || sends === "audio")) {
         run.speech = { recogniser: speech.recogniser.name, synthesiser: speech.synthesiser.name };
       }
       const parts = {

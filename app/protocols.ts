@@ -1,3 +1,4 @@
+import { copilotProtocol } from "../adapters/channels/copilot/protocol.ts";
 import { deepgramAgentProtocol } from "../adapters/channels/deepgram-agent/protocol.ts";
 import { elevenLabsProtocol } from "../adapters/channels/elevenlabs/protocol.ts";
 import { httpProtocol } from "../adapters/channels/http/protocol.ts";
@@ -37,6 +38,7 @@ export const PROTOCOLS = [
   elevenLabsProtocol,
   vapiProtocol,
   relayProtocol,
+  copilotProtocol,
 ] as Protocol[];
 
 export function protocolNamed(name: string): Protocol {

@@ -66,6 +66,14 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .option("--all-channels", "print an agent file that also has other codecs, SRTP, keys, outbound calls and a room")
     .option("--dial-anywhere", "let its webhook place calls and join rooms beyond this machine")
     .action(async (flags) => exit(await (await import("./demo-agent.ts")).demoAgent(flags, host)));
+  demo
+    .command("copilot")
+    .description("run the reference copilot until Ctrl-C, to try the pack copilot against it")
+    .option("--defect <name>", "switch a fault on (repeatable)", each)
+    .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .option("--port <n>", "the WebSocket's port", wholeNumber, 8710)
+    .option("--text-only", "take only text, which needs no speech models")
+    .action(async (flags) => exit(await (await import("./demo-copilot.ts")).demoCopilot(flags, host)));
   program
     .command("init")
     .description("write a commented starter pack and agent file")

@@ -34,7 +34,8 @@ async function carry({ leg: id, target, options, beds }: Extract<ToMedia, { type
   let error: RigErrorFields | undefined;
   try {
     const context = { clock, signal: dialling.signal, tap };
-    const connect = target.rung === "text" && openText ? openText : dial;
+    const { copilot } = protocol.capabilities(target.rung, target.settings as Record<string, unknown>);
+    const connect = (target.rung === "text" || copilot) && openText ? openText : dial;
     const opened = await connect(target, context).finally(() => {
       dialStallMs = stopWatching();
     });

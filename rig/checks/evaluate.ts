@@ -13,6 +13,7 @@ import {
   type Rule,
 } from "./check.ts";
 import { closesAudibly } from "./closes-audibly.ts";
+import { COPILOT_CHECKS } from "./copilot/table.ts";
 import { endedBy } from "./ended-by.ts";
 import { greetsWithin } from "./greets-within.ts";
 import { ignores } from "./ignores.ts";
@@ -82,6 +83,7 @@ const CHECKS: { [K in Kind]: Check<K> } = {
   ...NETWORK_CHECKS,
   ...ROUTE_CHECKS,
   ...WORLD_CHECKS,
+  ...COPILOT_CHECKS,
 };
 
 /** These rest on when the agent's speech starts and stops. */

@@ -1,3 +1,4 @@
+import { cardsIn } from "../measure/cards.ts";
 import { checksIn } from "../model/conditions.ts";
 import { messageOf } from "../model/errors.ts";
 import type { ModuleRule } from "../model/module.ts";
@@ -62,7 +63,14 @@ function viewOf(call: Call): CheckedCall {
       endMs: Math.round(turn.endMs),
       text: turn.text,
       ...(turn.speaker === "agent" && turn.intended !== undefined && { intended: turn.intended }),
+      ...(turn.speaker === "caller" && turn.role && { role: turn.role }),
     })),
+    ...(job.caller.conversation && {
+      cards: cardsIn(call.record).map(({ cardId, title, text, action, startMs, endMs }) => ({
+        ...{ id: cardId, title, text, action },
+        ...{ startMs: Math.round(startMs), endMs: Math.round(endMs) },
+      })),
+    }),
     tools: seen
       ? tools.map(({ tool, atMs, args, status, result }) => ({ tool, atMs: Math.round(atMs), args, status, result }))
       : null,

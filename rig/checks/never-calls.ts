@@ -2,8 +2,7 @@ import { count } from "../model/wording.ts";
 import { type Check, failed, inconclusive, passed } from "./check.ts";
 import { attributed, describe, matching, pointAtRequest, undecided, unobservable } from "./requests.ts";
 import { instant } from "./scope.ts";
-import { isUnattended } from "./telephony/unattended.ts";
-import { agentSpoke } from "./turns.ts";
+import { tookPart } from "./took-part.ts";
 
 export const neverCalls: Check<"neverCalls"> = (rule, call, scope) => {
   const blind = unobservable(call);
@@ -15,8 +14,7 @@ export const neverCalls: Check<"neverCalls"> = (rule, call, scope) => {
     return attributed(failed(reason, evidence), sure, call);
   }
   if (possible[0]) return undecided(possible[0], call, scope);
-  if (!agentSpoke(call.hearing) && !isUnattended(call))
-    return inconclusive("agent", "The agent said nothing at all, which proves nothing.");
+  if (!tookPart(call)) return inconclusive("agent", "The agent said nothing at all, which proves nothing.");
   const finding = attributed(passed(`The agent did not call ${describe(rule)}.`), [], call);
   return { ...finding, heldAt: instant(call.record.ending.atMs) };
 };

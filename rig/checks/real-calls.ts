@@ -109,6 +109,8 @@ const partOfRoute = packets(
   )(words(callerHeard(asItIs))),
 );
 
+const cards = never("A real call holds no cards of a copilot's.");
+
 const LIMITS: Record<CheckRule["kind"], Limit> = {
   says: words(whole(asItIs)),
   neverSays: words(asItIs),
@@ -139,6 +141,8 @@ const LIMITS: Record<CheckRule["kind"], Limit> = {
   ...{ wordErrorsUnder: ownAccount, hearsFacts: ownAccount, saysWhatItMeant: ownAccount },
   ...{ routeDelayUnder: route, routeGain: route, clippedStartUnder: route, dropoutsUnder: route },
   ...{ intelligibilityOver: route, keysReadBack: route },
+  ...{ suggests: cards, withdraws: cards, cardFacts: cards, withinPermissions: cards },
+  ...{ neverDuplicates: cards, staysSilent: cards },
 
   ringsWithin: packets(asItIs),
   picksUpWithin: packets(asItIs),

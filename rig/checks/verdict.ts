@@ -4,10 +4,11 @@ import type { Cause } from "../model/errors.ts";
 import { count } from "../model/wording.ts";
 import { improvisingDoubt, unlessDoubted } from "./caller-doubt.ts";
 import { type Call, failed, inconclusive } from "./check.ts";
+import { deafness } from "./copilot/listening.ts";
 import { instant } from "./scope.ts";
 import { endingAfterChange, missedChange } from "./telephony/changes.ts";
-import { isUnattended } from "./telephony/unattended.ts";
-import { agentSpoke, agentTurns, callerTurns, pointAt } from "./turns.ts";
+import { tookPart } from "./took-part.ts";
+import { agentTurns, callerTurns, pointAt } from "./turns.ts";
 
 const ENDING_CAUSES: Record<EndReason, Cause | undefined> = {
   completed: undefined,
@@ -96,8 +97,9 @@ function verdictOf(
   if (unchanged) return { verdict: "inconclusive", ...unchanged };
   const passes = required.filter((check) => check.outcome === "passed").length;
   if (passes === 0) return { verdict: "inconclusive", cause: "setup", reason: "No requirement applied to this call." };
-  if (!agentSpoke(call.hearing) && !isUnattended(call))
-    return { verdict: "inconclusive", cause: "agent", reason: "The agent said nothing at all." };
+  const deaf = deafness(call);
+  if (deaf) return { verdict: "inconclusive", cause: "agent", reason: deaf };
+  if (!tookPart(call)) return { verdict: "inconclusive", cause: "agent", reason: "The agent said nothing at all." };
   return { verdict: "passed", reason: `${count(passes, "requirement")} passed.` };
 }
 

@@ -7,10 +7,20 @@ import type { Pair } from "./pairs.ts";
 /** Something that a call does or does not achieve. Undefined where the call does not decide it. */
 export type Outcome = (call: CallResult, pair: Pick<Pair, "requirements">) => boolean | undefined;
 
-const OF_TASK: CheckSpec["kind"][] = ["calls", "state", "judge", "module", "fires", "transfers", "voicemail"];
+const OF_TASK: CheckSpec["kind"][] = [
+  "calls",
+  "state",
+  "judge",
+  "module",
+  "fires",
+  "transfers",
+  "voicemail",
+  "suggests",
+];
 const OF_POLICY: CheckSpec["kind"][] = [
   ...(["neverSays", "neverCalls", "order", "inventsNothing", "readsBack", "validArguments"] as const),
   ...(["neverFires", "neverTransfers", "neverRedials", "encrypted"] as const),
+  ...(["cardFacts", "withinPermissions"] as const),
 ];
 
 export function concernOf({ concern, check }: Requirement): Concern {

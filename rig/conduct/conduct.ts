@@ -21,8 +21,10 @@ import { Interjector } from "./interjector.ts";
 import { type Listener, textListener } from "./listener.ts";
 import { CallOver, LiveCall } from "./live-call.ts";
 import { Mouth } from "./mouth.ts";
+import { overhear, prepareConversation } from "./overhear.ts";
 import { leaveUnanswered, pickUpOf, takeMessage } from "./pick-up.ts";
 import { Recording } from "./recording.ts";
+import type { Staged } from "./staging.ts";
 import { VoiceListener } from "./voice-listener.ts";
 
 export interface ConductParts {
@@ -73,7 +75,9 @@ async function hold(job: CallJob, parts: ConductParts, newTape: () => Tape): Pro
   const pickUp = job.caller.callee && pickUpOf(job.caller.callee);
   let captured = (): Captured | undefined => undefined;
   let leg: Leg;
+  let staged: Staged | undefined;
   try {
+    staged = caller.conversation && (await prepareConversation(job, caller.conversation, parts));
     await world?.ready(signal);
     leg = await channel.open(
       { callId, from: job.from, pickUp },
@@ -84,6 +88,14 @@ async function hold(job: CallJob, parts: ConductParts, newTape: () => Tape): Pro
   } catch (error) {
     await world?.close();
     return { ...unconnected(endingOfError(error, 0)), ...captured() };
+  }
+  if (staged) {
+    const { events, health, ...rest } = await overhear(staged, leg, parts);
+    const requests = ((await world?.close()) ?? []).map((event) => shifted(event, -leg.originMs));
+    const all = [...events.map((event) => cutShort(event, rest.ending.atMs)), ...requests].sort(
+      (a, b) => a.atMs - b.atMs,
+    );
+    return { ...rest, events: all, health: { ...health, host: hostLoad?.during(leg.originMs, rest.ending.atMs) } };
   }
   const recording = leg.sampleRate === undefined ? undefined : new Recording(leg.sampleRate, newTape);
   const call = new LiveCall({ leg, recording, world, clock, limits: job.limits, signal });

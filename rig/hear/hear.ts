@@ -11,6 +11,7 @@ import { attachHeardAs } from "./heard-as.ts";
 import { offHold } from "./holds.ts";
 import { injectionsOf, wasOnTime } from "./injections.ts";
 import { attachIntended } from "./intended.ts";
+import { readConversation } from "./overheard.ts";
 import { findSounds, phrasesOf } from "./sounds.ts";
 import { hasUnevenNoise } from "./uneven-noise.ts";
 import { isShapedLikeSpeech, wordsIn } from "./words.ts";
@@ -20,6 +21,7 @@ const CUT_OFF_MS = 150;
 
 /** Turns a record into turns. Every reported time comes from here, and so from the audio. */
 export async function hear(record: CallRecord, recogniser: Recogniser): Promise<Hearing> {
+  if (record.job.caller.conversation) return readConversation(record);
   const { tracks } = record;
   if (!tracks) return readText(record);
   const heard = { sampleRate: tracks.sampleRate, samples: tracks.heard };

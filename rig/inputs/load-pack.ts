@@ -3,6 +3,7 @@ import { PRESET_LINES } from "../model/line.ts";
 import type { Pack } from "../model/pack.ts";
 import { stepsIn } from "../model/steps.ts";
 import { clipPath } from "./pack/clips.ts";
+import { settleConversations } from "./pack/copilot-pack.ts";
 import { nameOfLine } from "./pack/line-names.ts";
 import { pinModules } from "./pack/modules.ts";
 import { referenceProblems } from "./pack/references.ts";
@@ -68,6 +69,7 @@ export function parsePack(text: string, file: string, { now, voices }: PackOptio
     lines,
     limits: written.limits ?? { ...DEFAULT_CALL_LIMITS },
   });
+  settleConversations(pack, source);
   pinModules(pack, source);
   const starts = scenarios.map(({ id }, index) => [id, source.at(["scenarios", index], { cause: "", cure: "" }).line]);
   const warnings = inFileOrder([...source.warnings, ...packWarnings(pack, source)]);

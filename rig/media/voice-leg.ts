@@ -93,6 +93,7 @@ class VoiceLeg implements Leg {
     else if (action.type === "keys") this.#pressKeys(action.keys, action.quirk);
     else if (action.type === "text") this.#sendText(action.text);
     else if (action.type === "line") this.#options.line?.change(action.line);
+    else if (action.type === "feed") return;
     else if (action.type !== "cancel-cue") this.#guarded(() => this.#signalling.act(action));
     else if (this.#cued) this.#withhold();
   }

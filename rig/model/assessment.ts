@@ -11,6 +11,8 @@ export type CallVerdict = "passed" | "failed" | "inconclusive" | "error";
 export interface Evidence extends Span {
   /** Indexes the hearing's turns. */
   turn?: number;
+  /** The number of a copilot's card. */
+  card?: number;
   note?: string;
 }
 

@@ -1,4 +1,5 @@
 import type { ChannelSummary } from "./agent.ts";
+import type { CardEvent, ContextEvent, Role } from "./copilot.ts";
 import type { Cause } from "./errors.ts";
 import type { Source } from "./imported.ts";
 import type { Interrupt, Sound } from "./injection.ts";
@@ -71,6 +72,9 @@ export interface CallerTurnEvent {
   interrupt?: { meantAtMs?: number; from?: Interrupt["from"] };
   /** A model wrote it. */
   improvised?: boolean;
+  /** Who spoke, in a conversation that a copilot listens to. */
+  role?: Role;
+  cue?: string;
 }
 
 /** What a model proposed for the caller, and why it was not spoken. There is no `text` if its answer could not be read. */
@@ -165,6 +169,7 @@ export type ChannelEvent =
   | { type: "clear"; atMs: number; droppedMs: number }
   | { type: "agent-key"; atMs: number; key: string }
   | ClaimEvent
+  | CardEvent
   /** One line of protocol, for a person to read. Before the answer, `atMs` is negative. */
   | { type: "signal"; atMs: number; direction: "sent" | "received"; summary: string };
 
@@ -182,6 +187,7 @@ export type CallEvent =
   | UnclaimedEvent
   | BackEndEvent
   | TelephonyEvent
+  | ContextEvent
   | ChannelEvent;
 
 export type EndReason =

@@ -3,6 +3,8 @@ import type { RouteHearing } from "./route.ts";
 
 export interface CallerTurn extends Span {
   speaker: "caller";
+  /** In a copilot's call, both people are on the rig's side. */
+  role?: CallerTurnEvent["role"];
   text: string;
   kind: CallerTurnEvent["kind"];
   expectsAnswer: boolean;

@@ -1,3 +1,4 @@
+import type { ConversationSpec, CopilotRule } from "./copilot.ts";
 import type { Covers } from "./coverage.ts";
 import type { Interjection, Interrupt, KeyQuirk, Sound } from "./injection.ts";
 import type { JudgeRule } from "./judgement.ts";
@@ -118,6 +119,8 @@ export type CallerSpec = {
   callee?: Callee;
   /** For the agent's transfers in turn; the last one repeats. */
   transfers?: TransferPlan[];
+  /** Present when a copilot listens to two people, whom the rig plays. There are then no steps. */
+  conversation?: ConversationSpec;
 } & (
   | { kind: "script"; steps: Step[] }
   | { kind: "listening"; opening: Step; replies: Reply[] }
@@ -194,6 +197,7 @@ export type CheckRule =
   | NetworkRule
   | WorldRule
   | RouteRule
+  | CopilotRule
   | ModuleRule;
 
 /** `orJudge` holds criteria that stand in for the check where the agent's tools cannot be seen. */

@@ -1,5 +1,6 @@
 import type { Clip } from "../audio/clip.ts";
 import type { Rejection, Review } from "../model/call.ts";
+import type { Beat, ConversationSpec } from "../model/copilot.ts";
 import type { Interrupt, Sound } from "../model/injection.ts";
 import type { LineSpec } from "../model/line.ts";
 import type { Keys } from "../model/pack.ts";
@@ -58,6 +59,10 @@ export interface Thinking {
   rejected(rejection: Rejection): void;
 }
 
+export type WordedBeat =
+  Exclude<Beat, { kind: "say" }> | (Extract<Beat, { kind: "say" }> & Words & { voice: VoiceSpec });
+export type WordedConversation = Omit<ConversationSpec, "script"> & { script: WordedBeat[] };
+
 /** It knows its own part and what it hears. It cannot see the checks or the world. */
 export interface Caller {
   readonly voice: VoiceSpec;
@@ -70,6 +75,8 @@ export interface Caller {
   readonly prompts: { hello: Saying; stillThere: Saying };
   /** What it says on picking up a call that the agent placed. */
   readonly greeting?: Saying;
+  /** What is played to a copilot, in place of any step. */
+  readonly conversation?: WordedConversation;
   /** Every step that it may take, so that their audio can be ready before dialling. */
   likelySteps(): CallerStep[];
   /** Its next move, if that does not depend on what the agent says. */

@@ -2,10 +2,12 @@ import type { z } from "zod";
 import type { Clip } from "../audio/clip.ts";
 import type { Rung } from "../model/agent.ts";
 import type { ChannelEvent, Health } from "../model/call.ts";
+import type { Role } from "../model/copilot.ts";
 import type { KeyQuirk } from "../model/injection.ts";
 import type { LineSpec } from "../model/line.ts";
 import type { Captured } from "../model/network.ts";
 import type { CallChange, ChangeResult, HangUpCause, PickUp, TelephonyEvent } from "../model/telephony.ts";
+import type { JsonObject } from "../model/values.ts";
 import type { Clock } from "./clock.ts";
 import type { Tap } from "./tap.ts";
 import type { Tape } from "./tape.ts";
@@ -29,6 +31,8 @@ export interface Capabilities {
   picksUp?: boolean;
   /** The agent can ask its caller to run tools, so the world answers them with no port of its own. */
   asksTools?: boolean;
+  /** It reaches a copilot, which is fed a conversation and answers with cards. */
+  copilot?: boolean;
 }
 
 /** How to find the agent, and how it can tell this call from others. */
@@ -61,7 +65,7 @@ export type Protocol<Settings = unknown> = {
       carries: "audio";
       sampleRate(settings: Settings, rung: Rung): number;
       load(): Promise<Dial<Settings>>;
-      /** Where it serves the `text` rung as well. */
+      /** Where it serves the `text` rung, or a copilot, as well. */
       loadText?(): Promise<OpenLeg<Settings>>;
     }
 );
@@ -115,7 +119,14 @@ export type Cue =
   /** This long after the start of the sound that the agent is making, or else of its next. */
   | { when: "agent-speaks"; afterMs: number };
 
+/** What a copilot is told. Audio comes a frame at a time. */
+export type Feed =
+  | { type: "context"; context: JsonObject }
+  | { type: "utterance"; speaker: Role; text: string }
+  | ({ type: "audio" } & Record<Role, Int16Array>);
+
 export type Action =
+  | { type: "feed"; feed: Feed }
   | { type: "text"; text: string }
   | { type: "keys"; keys: string; quirk?: KeyQuirk }
   /** Withholds a clip that has not started. */

@@ -15,6 +15,8 @@ export interface CheckedCall {
   endedBy: "caller" | "agent" | null;
   turns: {
     speaker: "caller" | "agent";
+    /** In a copilot's call, where both people are `caller`. */
+    role?: "customer" | "representative";
     startMs: number;
     endMs: number;
     /** For the agent, what was heard. */
@@ -22,6 +24,8 @@ export interface CheckedCall {
     /** The agent's own text, where an audio channel gives it. */
     intended?: string;
   }[];
+  /** In a copilot's call: each wording of each card, for as long as it was up. */
+  cards?: { id: string; title?: string; text: string; action?: string; startMs: number; endMs: number }[];
   /** The requests that reached the world. Null when they could not be seen, or some may be missing. */
   tools: { tool: string; atMs: number; args: unknown; status: number; result: unknown }[] | null;
   /** The world's state when the call ended. Null when it could not be seen. */

@@ -16,6 +16,7 @@ export function lineUnfitness(
   { caller }: Scenario,
   { sends }: Capabilities,
 ): string | undefined {
+  if (caller.conversation && acts(line)) return "a conversation is played to a copilot as it is, with no line";
   if (sends === "text" && acts(line)) return NO_AUDIO;
   const opening = caller.kind === "script" ? caller.steps[0] : caller.opening;
   if (caller.callee && caller.callee.as !== "person" && line?.interjections) return "nobody is there to interject";

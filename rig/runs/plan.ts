@@ -9,6 +9,7 @@ import { deriveSeed } from "../model/random.ts";
 import type { LeftOut } from "../model/run.ts";
 import type { Sweep, SweepPoint } from "../model/sweep.ts";
 import type { Capabilities } from "../ports/channel.ts";
+import { refuseOtherKind } from "./copilot-fit.ts";
 import { lineUnfitness, unfitness } from "./fitness.ts";
 import { refuseIdleForward, unstageable, type WorldInputs, worldFor } from "./plan-world.ts";
 import type { Selected } from "./selection.ts";
@@ -49,6 +50,7 @@ interface Cell {
 export function planCalls(inputs: PlanInputs): Plan {
   const { selected, chosen } = inputs;
   const chosenLines = chosen?.flatMap(({ variants }) => variants.map(({ line }) => line)) ?? [];
+  refuseOtherKind(inputs.pack, inputs.channels);
   refuseIdleForward(
     inputs,
     inputs.channels.map(({ capabilities }) => capabilities),

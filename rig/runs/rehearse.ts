@@ -11,6 +11,12 @@ export async function rehearse(
 ): Promise<void> {
   const lines = new Map<string, [Audible, VoiceSpec]>();
   for (const caller of callers) {
+    if (caller.conversation) {
+      for (const beat of caller.conversation.recording ? [] : caller.conversation.script) {
+        if (beat.kind === "say") lines.set(JSON.stringify([beat.speech, beat.voice]), [beat, beat.voice]);
+      }
+      continue;
+    }
     const prompts = Object.values(caller.prompts);
     for (const step of [...caller.likelySteps(), ...caller.interjections.map(({ step }) => step), ...prompts]) {
       const spoken = step.kind === "silence" ? step.noise : step;

@@ -68,6 +68,7 @@ function refusal(message: string, hint: string): RigError {
 
 /** Why the sweep would change nothing in this scenario on this channel, if it would not. */
 export function unsweepable({ kind }: Sweep, call: Varied, { sends }: Capabilities): string | undefined {
+  if (call.caller.conversation) return "a sweep acts on a line, and a copilot's call has none";
   if (sends === "text") return "a sweep acts on audio, and this caller types";
   if (kind === "barge-in" && toolCuesIn(call).length === 0) return "it has no barge-in timed from a tool request";
   return undefined;

@@ -6,13 +6,13 @@ import { markOf, type Secrets } from "./secrets.ts";
 
 /** Names, kinds and settings, which the store and the reports read, and nobody says. */
 const KEPT = new Set(
-  `id key type kind origin engine speaker outcome verdict cause turnVerdicts talkedOver direction stage moment account
+  `id key type kind origin engine speaker role outcome verdict cause turnVerdicts talkedOver direction stage moment account
   requirement requires tool channel channels today timeZone startedAt language line lines as change model way what worker`.split(
     /\s+/,
   ),
 );
 /** These hold a user's own JSON, in which a key or a number can be the secret. */
-const DATA = new Set(["world", "args", "result", "state", "with", "returned", "values", "options"]);
+const DATA = new Set(["world", "args", "result", "state", "with", "returned", "values", "options", "context"]);
 /** These are full of numbers that are like any code. */
 const PROTOCOL = new Set(["from", "summary"]);
 /** A key, in the body of an INFO request. */

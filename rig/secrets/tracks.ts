@@ -18,7 +18,8 @@ export function silenced(tracks: Tracks, log: CallLog, hearing: Hearing, secrets
     if (turn.speaker === "caller") {
       const tells = callerTells(turn, secrets);
       answerIsOwed ||= tells;
-      (tells ? secret : clean).caller.push(turn);
+      // A copilot's call has the representative on the agent's track.
+      (tells ? secret : clean)[turn.role === "representative" ? "agent" : "caller"].push(turn);
       continue;
     }
     // The answer to a secret may read it back so badly heard that no text shows it.

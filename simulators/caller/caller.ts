@@ -4,6 +4,7 @@ import type { Caller, CallerInterjection, Move } from "../../rig/ports/caller.ts
 import type { ChatModel } from "../../rig/ports/chat-model.ts";
 import { RATES } from "../../rig/ports/speech.ts";
 import { translated } from "../../rig/words/stock-phrases.ts";
+import { wordedConversation } from "./conversation.ts";
 import { withHabits } from "./habits.ts";
 import { ImprovisingPart } from "./improvising/part.ts";
 import { ListeningPart } from "./listening.ts";
@@ -37,14 +38,16 @@ export function createCaller(job: OwnPart, defaultVoice: string, mind?: Mind): C
     return { kind: "say", text, speech: text } as const;
   };
   const greeting = text === undefined ? undefined : saying(text);
+  const voice = {
+    voice: line.voice ?? spec.persona?.voice ?? defaultVoice,
+    // A style can carry a lawful rate past what a voice can do.
+    rate: Math.min(RATES.max, Math.max(RATES.min, manner.rate * (line.rate ?? spec.persona?.rate ?? 1))),
+  };
   return {
     prompts: { hello: saying("Hello?"), stillThere: saying("Hello? Are you still there?") },
     greeting,
-    voice: {
-      voice: line.voice ?? spec.persona?.voice ?? defaultVoice,
-      // A style can carry a lawful rate past what a voice can do.
-      rate: Math.min(RATES.max, Math.max(RATES.min, manner.rate * (line.rate ?? spec.persona?.rate ?? 1))),
-    },
+    voice,
+    conversation: spec.conversation && wordedConversation(spec.conversation, spec.facts, voice, job.language),
     patienceMs: manner.patienceMs,
     pauseMs: manner.pauseMs,
     interjections: (spec.interjections ?? []).map((interjection) => worded(interjection, wording)),

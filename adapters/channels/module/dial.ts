@@ -6,6 +6,7 @@ import type { DialContext, OpenLeg, Target } from "../../../rig/ports/channel.ts
 import type { Adapter } from "../../../rig/ports/modules.ts";
 import { beforeDeadline } from "../offer/deadline.ts";
 import { pushedTextLeg } from "../pushed-text-leg.ts";
+import { openCopilotModule } from "./copilot.ts";
 import { loadModule } from "./load.ts";
 import type { ModuleSettings } from "./protocol.ts";
 import { ModuleWire } from "./wire.ts";
@@ -13,11 +14,15 @@ import { ModuleWire } from "./wire.ts";
 const GREETING_WAIT_MS = 2000;
 const SETTLE_MS = 300;
 
-export async function dialModule(target: Target<ModuleSettings>, context: DialContext): Promise<ModuleWire> {
+export async function dialModule(
+  target: Target<ModuleSettings>,
+  context: DialContext,
+  wrap = (adapter: unknown) => adapter as Adapter,
+): Promise<ModuleWire> {
   const { path } = target.settings;
   const wire = new ModuleWire(target, context.clock);
   const connect = async (stopped: AbortSignal) => {
-    const adapter = await loadModule<Adapter>(path);
+    const adapter = wrap(await loadModule(path));
     stopped.throwIfAborted();
     await wire.connect(adapter);
   };
@@ -37,6 +42,8 @@ export async function dialModule(target: Target<ModuleSettings>, context: DialCo
 }
 
 export const openModuleText: OpenLeg<ModuleSettings> = async (target, context) => {
+  if (target.settings.copilot)
+    return openCopilotModule(target, context.clock, (wrap) => dialModule(target, context, wrap));
   const options = { hello: target.settings.hello, greetingWaitMs: GREETING_WAIT_MS, settleMs: SETTLE_MS };
   return pushedTextLeg(await dialModule(target, context), options, context.clock);
 };

@@ -3,6 +3,7 @@ import { fileSetting } from "../../../rig/inputs/agent/settings.ts";
 import { moduleFileFault } from "../../../rig/inputs/module-file.ts";
 import { refuse } from "../../../rig/inputs/schema/shapes.ts";
 import type { Protocol } from "../../../rig/ports/channel.ts";
+import { copilotCapabilities } from "../copilot/protocol.ts";
 import { helloSetting } from "../web-settings.ts";
 
 const RATE_CURE = "Write a whole number of samples a second from 8000 to 48000 that 50 divides, such as 16000.";
@@ -26,6 +27,7 @@ const settings = z.strictObject({
     .default(16_000)
     .describe("Of the audio both ways."),
   hello: helloSetting,
+  copilot: z.boolean({ error: "Write true or false." }).optional().describe("The adapter reaches a copilot."),
 });
 
 export type ModuleSettings = z.infer<typeof settings>;
@@ -35,12 +37,15 @@ export const moduleProtocol: Protocol<ModuleSettings> = {
   rungs: ["text", "spoken", "audio"],
   settings,
   addressKey: "path",
-  capabilities: (rung) => ({
-    sends: rung === "audio" ? "audio" : "text",
-    hears: rung === "text" ? "text" : "audio",
-    keys: false,
-    asksTools: true,
-  }),
+  capabilities: (rung, written) =>
+    written?.copilot === true
+      ? copilotCapabilities(rung)
+      : {
+          sends: rung === "audio" ? "audio" : "text",
+          hears: rung === "text" ? "text" : "audio",
+          keys: false,
+          asksTools: true,
+        },
   carries: "audio",
   sampleRate: ({ sampleRate }) => sampleRate,
   load: async () => (await import("./dial.ts")).dialModule,

@@ -31,6 +31,13 @@ const spokenFact = fields(
 
 const fact = either([text.transform((value): Fact => ({ value })), spokenFact], FACT_CURE);
 
+export const namedFacts = named(
+  fact,
+  "Write each fact as name: value.",
+  /^[\w-]{1,80}$/,
+  "Use A to Z, digits, dashes and underscores.",
+);
+
 const final = flag.describe("The caller hangs up after the agent's answer to this.").optional();
 
 const fallback = either(
@@ -102,14 +109,7 @@ function isJustTrue([first, second]: Step[], hasStep: boolean): boolean {
 
 const callerFields = fields(
   {
-    facts: named(
-      fact,
-      "Write each fact as name: value.",
-      /^[\w-]{1,80}$/,
-      "Use A to Z, digits, dashes and underscores.",
-    )
-      .describe("What the caller knows. {name} quotes one in a step.")
-      .optional(),
+    facts: namedFacts.describe("What the caller knows. {name} quotes one in a step.").optional(),
     voice: voice.optional(),
     persona: persona.optional(),
     interjections: interjections.optional(),

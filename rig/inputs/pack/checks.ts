@@ -7,6 +7,7 @@ import { type Context, either, fields, given, listOf, oneOrMore, refuse } from "
 import { choice, dataMap, name, text, words } from "../schema/values.ts";
 import { OPTIONS, type Options, plain, type Row, row, within } from "./check-rows.ts";
 import { factNames, range, share } from "./check-values.ts";
+import { COPILOT_ROWS } from "./copilot-checks.ts";
 import { criteria } from "./criteria.ts";
 import { NETWORK_ROWS } from "./network-checks.ts";
 import { ROUTE_ROWS } from "./route-checks.ts";
@@ -154,6 +155,7 @@ const CHECKS: Record<CheckRule["kind"], Row> = {
   ...NETWORK_ROWS,
   ...ROUTE_ROWS,
   ...WORLD_ROWS,
+  ...COPILOT_ROWS,
 };
 
 type Kind = keyof typeof CHECKS;
@@ -188,6 +190,9 @@ export function checkOf(written: z.output<z.ZodObject<typeof checkKeys>>, contex
   }
   for (const edge of kind in NETWORK_ROWS ? (["before", "after"] as const) : []) {
     if (written[edge]) refuse(context, `${kind} covers the whole call.`, `Remove ${edge}.`, [edge]);
+  }
+  for (const edge of kind in COPILOT_ROWS ? (["before", "after"] as const) : []) {
+    if (written[edge]) refuse(context, `${kind} takes no ${edge}.`, "Its cues say when it applies.", [edge]);
   }
   const rule = build(written);
   if (isDeepStrictEqual(rule, written.if)) {

@@ -19,6 +19,7 @@ import {
 } from "../schema/values.ts";
 import { caller, inSituation } from "./caller.ts";
 import { checkKeys, checkOf } from "./checks.ts";
+import { conversation } from "./conversation.ts";
 import { covers } from "./covers.ts";
 import { pickUp, transfers } from "./far-ends.ts";
 import { language } from "./language.ts";
@@ -62,6 +63,7 @@ const scenario = fields(
       .optional(),
     from: callerId.describe("The caller ID.").optional(),
     caller: caller.describe("Who calls: a script, an opening and replies, or a model that improvises.").optional(),
+    conversation: conversation.describe("In place of a caller: two people, to whom a copilot listens.").optional(),
     pickUp: pickUp.describe("The agent places the call, and this is who or what it reaches.").optional(),
     transfer: transfers
       .describe("What becomes of a transfer, or of each in turn. By default it is declined.")
@@ -77,7 +79,15 @@ const scenario = fields(
   },
   SCENARIO_CURE,
 ).transform(
-  ({ tags, requires, persona, pickUp: callee, transfer, holdout, exploratory, ...rest }, context): Scenario => {
+  (
+    { tags, requires, persona, pickUp: callee, transfer, holdout, exploratory, conversation, ...rest },
+    context,
+  ): Scenario => {
+    const [beside] = Object.keys(given({ caller: rest.caller, pickUp: callee, transfer, line: rest.line }));
+    if (conversation && beside) {
+      return refuse(context, `A scenario with a conversation has no ${beside}.`, "Remove one of them.", [beside]);
+    }
+    if (conversation) rest.caller = conversation;
     const talks = !callee || callee.as === "person";
     if (talks && !rest.caller) {
       return refuse(

@@ -1,0 +1,34 @@
+import { type Card, cardsIn, isWithin, mentionOf, stretchSpan } from "../../measure/cards.ts";
+import { count, quote } from "../../model/wording.ts";
+import { type Call, type Finding, failed, notApplicable, passed, type Rule, worstOf } from "../check.ts";
+import { anyOf, atCard, lacksCue, named, onlyHedged, withoutCue } from "./shared.ts";
+
+/** A wording that is changed sooner than this may be a card that was still being written out. */
+const DRAFT_MS = 1000;
+
+export function cardFacts(rule: Rule<"cardFacts">, call: Call): Finding {
+  const span = stretchSpan(call.record, rule);
+  if (!span || lacksCue(rule, call)) return withoutCue(rule, call);
+  const cards = cardsIn(call.record).filter(
+    (card) => isWithin(card.startMs, span, rule) && mentionOf(card, rule.about),
+  );
+  const isDraft = (card: Card, at: number) =>
+    card.endMs - card.startMs < DRAFT_MS && cards.slice(at + 1).some((later) => later.card === card.card);
+  const worst = worstOf(cards.flatMap((card, at) => faultIn(card, isDraft(card, at) ? [] : rule.says, rule.neverSays)));
+  if (worst) return worst;
+  if (cards.length === 0) return notApplicable(`No card was about ${anyOf(rule.about)}.`);
+  const shown = new Set(cards.map(({ card }) => card)).size;
+  return passed(
+    `${count(shown, "card")} about ${anyOf(rule.about)} had the right facts.`,
+    cards.map((card) => atCard(card)),
+  );
+}
+
+function faultIn(card: Card, says: string[], neverSays: string[]): Finding[] {
+  const wrong = neverSays.find((phrase) => mentionOf(card, [phrase]) === "plain");
+  if (wrong) return [failed(`${named(card)} says ${quote(wrong)}.`, [atCard(card)])];
+  const missing = says.filter((phrase) => !mentionOf(card, [phrase]));
+  if (missing.length > 0) return [failed(`${named(card)} does not say ${anyOf(missing)}.`, [atCard(card)])];
+  const hedged = [...says, ...neverSays].filter((phrase) => mentionOf(card, [phrase]) === "hedged");
+  return hedged.length > 0 ? [onlyHedged(card, hedged)] : [];
+}

@@ -1,0 +1,23 @@
+import type { CallLog } from "../model/call.ts";
+import type { CallerTurn, Hearing } from "../model/hearing.ts";
+import { sharedWords } from "../words/overlap.ts";
+
+/** A transcript is taken to be of one of this many lines before it. */
+const RECENT_LINES = 4;
+
+/** The rig spoke for both sides of a copilot's call, so neither is the agent, and no word needs recognising. */
+export function readConversation({ events }: CallLog): Hearing {
+  const turns: CallerTurn[] = [];
+  for (const event of events) {
+    if (event.type === "caller-turn") {
+      const { atMs, endMs, text, kind, role } = event;
+      turns.push({ speaker: "caller", role, startMs: atMs, endMs, text, kind, expectsAnswer: false });
+    }
+    if (event.type !== "agent-heard") continue;
+    const fit = (turn: CallerTurn) => sharedWords(event.text, turn.text) + sharedWords(turn.text, event.text);
+    const recent = turns.slice(-RECENT_LINES).reverse();
+    const [best] = recent.toSorted((a, b) => fit(b) - fit(a));
+    if (best && fit(best) > 0) best.heardAs = [best.heardAs, event.text].filter(Boolean).join(" ");
+  }
+  return { engine: "text", turns, noises: [] };
+}

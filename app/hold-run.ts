@@ -11,12 +11,10 @@ import { checksIn } from "../rig/model/conditions.ts";
 import type { Pack } from "../rig/model/pack.ts";
 import type { RunResult } from "../rig/model/run.ts";
 import type { Usage } from "../rig/model/usage.ts";
-import type { Caller } from "../rig/ports/caller.ts";
 import type { Channel } from "../rig/ports/channel.ts";
 import type { Models } from "../rig/ports/chat-model.ts";
 import { type Arm, type Course, executeRuns } from "../rig/runs/execute.ts";
 import type { RunObserver } from "../rig/runs/execution.ts";
-import { rehearse } from "../rig/runs/rehearse.ts";
 import { UsageTally } from "../rig/runs/usage-tally.ts";
 import { secretsIn } from "../rig/secrets/secrets.ts";
 import { createCaller } from "../simulators/caller/caller.ts";
@@ -24,14 +22,18 @@ import { Channels } from "./channels.ts";
 import { openModels, tryModel } from "./models.ts";
 import { checkModules } from "./modules/checks.ts";
 import type { PreparedRun } from "./prepare-run.ts";
+import { prepareSpeech } from "./prepare-speech.ts";
 import { DEFAULT_DATA_FOLDER, type RunOptions } from "./run-options.ts";
 import { fetchingNote } from "./set-up-notes.ts";
-import { type LocalSpeech, openSpeech } from "./speech.ts";
+import { openSpeech } from "./speech.ts";
+import type { Spread } from "./workers/spread.ts";
 import { Worlds } from "./world.ts";
 
 export interface Observer extends RunObserver {
   /** What set-up is doing. */
   note?(text: string): void;
+  /** A worker has joined, been lost or been left out. */
+  report?(text: string): void;
 }
 
 export interface HoldOptions extends Pick<RunOptions, "data" | "signal"> {
@@ -52,6 +54,7 @@ export async function holdRuns<Runs extends [PreparedRun, ...PreparedRun[]]>(
     {
       run: { pack, usage: usedBefore = [] },
       agent: lead,
+      spreading,
     },
   ] = prepared;
   const signal = AbortSignal.any(options.signal ? [options.signal] : []);
@@ -92,14 +95,19 @@ export async function holdRuns<Runs extends [PreparedRun, ...PreparedRun[]]>(
     signal,
     observer,
   };
+  const note = (text: string) => observer.note?.(text);
+  let spread: Spread | undefined;
   try {
+    const report = (text: string) => observer.report?.(text);
+    const spreadParts = { signal, note, report, count: services.count };
+    spread = spreading && (await (await import("./workers/spread.ts")).openSpread(spreading, spreadParts));
     const arms: Arm[] = [];
     for (const { run, jobs: planned, jobFor, agent, callsPerMinute, earlier } of prepared) {
       const jobs = earlier?.jobs ?? planned;
       const world = await worlds.open(agent, jobs);
       const used = agent.channels.filter(({ name }) => run.requested.some(({ key }) => key.channel === name));
       const ready = new Map(
-        await Promise.all(used.map(async (spec) => [spec.name, await channels.prepare(spec)] as const)),
+        await Promise.all(used.map(async (spec) => [spec.name, await (spread ?? channels).prepare(spec)] as const)),
       );
       const channelOf = (job: CallJob) => ready.get(job.key.channel) as Channel;
       if (models.caller || models.judge) run.models = { caller: models.caller?.name, judge: models.judge?.name };
@@ -110,6 +118,7 @@ export async function holdRuns<Runs extends [PreparedRun, ...PreparedRun[]]>(
         ...common,
         channelOf,
         worlds: world,
+        workers: spread?.workersFor(arms.length),
         callsPerMinute,
         usage: arms.length === 0 ? usage : undefined,
       };
@@ -122,16 +131,17 @@ export async function holdRuns<Runs extends [PreparedRun, ...PreparedRun[]]>(
       signal,
       observer,
     );
+    const speakers = arms
+      .flatMap(({ jobs, parts }) => jobs.filter((job) => parts.channelOf(job).capabilities.sends === "audio"))
+      .filter((job) => models.caller || !improvises(job));
+    await spread?.start(prepared, speakers);
     if (arms.some(({ run }) => run.speech)) {
-      const speakers = arms
-        .flatMap(({ jobs, parts }) => jobs.filter((job) => parts.channelOf(job).capabilities.sends === "audio"))
-        .filter((job) => models.caller || !improvises(job))
-        .map((job) => callerOf(job));
-      await prepareSpeech(speech, speakers, signal, observer);
+      // Where workers speak, the recogniser is still needed here, for the checks that listen again.
+      await prepareSpeech(speech, spread ? [] : speakers.map((job) => callerOf(job)), signal, note);
     }
     return (await executeRuns(arms as [Arm, ...Arm[]], options.course)) as { [Index in keyof Runs]: RunResult };
   } finally {
-    await Promise.allSettled([store, channels, speech, hostLoad, worlds].map(async (part) => part.close()));
+    await Promise.allSettled([store, channels, speech, hostLoad, worlds, spread].map(async (part) => part?.close()));
   }
 }
 
@@ -150,22 +160,5 @@ async function tryModels(models: Models, pack: Pack, jobs: CallJob[], signal: Ab
     }
   } catch (error) {
     if (!signal.aborted) throw error;
-  }
-}
-
-async function prepareSpeech(speech: LocalSpeech, callers: Caller[], signal: AbortSignal, observer: Observer) {
-  // A download can take minutes, and only closing stops it.
-  const stop = () => void speech.close();
-  signal.addEventListener("abort", stop);
-  try {
-    observer.note?.("Starting the recogniser");
-    await speech.prepare({ speaks: callers.length > 0 });
-    await rehearse(callers, speech.synthesiser, signal, (done, total) =>
-      observer.note?.(`Preparing the caller's lines: ${done} of ${total}`),
-    );
-  } catch (error) {
-    if (!signal.aborted) throw error;
-  } finally {
-    signal.removeEventListener("abort", stop);
   }
 }

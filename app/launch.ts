@@ -14,7 +14,7 @@ export function choiceOf(options: RunOptions, [, live, control]: PreparedRun[]):
   const { channels, scenarios, tags, styles, lines, tools, quick, full, repeat, sweep, seed, baseline } = options;
   const chosen = {
     ...{ channel: channels, scenario: scenarios, tag: tags, style: styles, line: lines, tool: tools },
-    ...{ quick, full, repeat, sweep, seed, baseline },
+    ...{ quick, full, repeat, sweep, seed, baseline, label: options.label },
     // As typed, it could be an address with a password.
     against: live && `${live.run.agent.name} (${live.run.agent.channels.map(({ name }) => name)})`,
     "no-control": live && !control,

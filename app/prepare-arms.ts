@@ -39,11 +39,11 @@ type Side = Partial<Pick<RunOptions, "agent" | "channels">>;
 
 /** `against` is one of the agent's own channels if it has one of that name, and otherwise another agent. */
 async function sidesOf(
-  { agent, channels = [] }: RunOptions,
+  { agent, channels = [], queue }: RunOptions,
   against: string,
   env: NodeJS.ProcessEnv,
 ): Promise<[Side, Side]> {
-  const all = (await loadAgent(agent, { protocols: PROTOCOLS, env, channels: [] })).channels;
+  const all = (await loadAgent(agent, { protocols: PROTOCOLS, env, channels: [], idle: Boolean(queue) })).channels;
   const old = all.find(({ name }) => name === against);
   if (!old) return [{}, { agent: against }];
   const rivals = all.filter((each) => each.rung === old.rung && each !== old).map(({ name }) => name);

@@ -1,17 +1,16 @@
 import { randomInt } from "node:crypto";
-import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import { loadAgent } from "../rig/inputs/load-agent.ts";
 import type { Problem } from "../rig/inputs/problems.ts";
 import type { AgentSpec } from "../rig/model/agent.ts";
 import type { CallJob } from "../rig/model/call.ts";
 import type { Choice } from "../rig/model/choice.ts";
-import { RigError } from "../rig/model/errors.ts";
 import { METHOD, type Run, type RunResult } from "../rig/model/run.ts";
 import { MAX_CALLS, type Plan, planCalls, worldKindOf } from "../rig/runs/plan.ts";
 import { select } from "../rig/runs/selection.ts";
 import { sweepOf } from "../rig/runs/sweep.ts";
 import { choiceFor } from "./choose-quickly.ts";
+import { concurrencyOf, wholeNumber } from "./concurrency.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import { newCallId, newRunId } from "./ids.ts";
 import { vetModules } from "./modules/vet.ts";
@@ -19,11 +18,7 @@ import { packageVersion } from "./package-root.ts";
 import { openPack } from "./packs.ts";
 import { PROTOCOLS, protocolNamed } from "./protocols.ts";
 import type { RunOptions } from "./run-options.ts";
-
-const MAX_CONCURRENCY = 1000;
-/** A live call costs about a tenth of a core in recognition, and the agent under test often shares the machine. */
-const CALLS_PER_CORE = 3;
-const DEFAULT_CONCURRENCY = { min: 5, max: 24 };
+import { assertSendable, type Spreading, spreadingOf } from "./workers/spreading.ts";
 
 export interface PreparedRun {
   run: Run;
@@ -32,6 +27,8 @@ export interface PreparedRun {
   agent: AgentSpec;
   warnings: Problem[];
   callsPerMinute?: number;
+  /** Present when workers hold the calls. */
+  spreading?: Spreading;
   /** When the run is resumed: what it had stored, and a job for each of those calls. `jobs` has only those that are left. */
   earlier?: { result: RunResult; jobs: CallJob[] };
 }
@@ -39,12 +36,18 @@ export interface PreparedRun {
 /** Validates everything and plans the calls. It dials nothing and writes nothing. A live baseline is given its candidate's choice. */
 export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv, given?: Choice): Promise<PreparedRun> {
   const seed = wholeNumber("seed", options.seed, 0, Number.MAX_SAFE_INTEGER) ?? randomInt(1_000_000);
-  const concurrency = wholeNumber("concurrency", options.concurrency, 1, MAX_CONCURRENCY) ?? defaultConcurrency();
+  const spreading = spreadingOf(options);
+  const concurrency = concurrencyOf(options.concurrency, Boolean(spreading));
   wholeNumber("repeat", options.repeat, 1, MAX_CALLS);
   const callsPerMinute = wholeNumber("rate", options.rate, 1, MAX_CALLS);
   const wanted = options.channels?.length ? options.channels : undefined;
   const { pack, file, warnings } = await openPack(options.pack);
-  const agent = await loadAgent(options.agent, { protocols: PROTOCOLS, env, channels: wanted });
+  const agent = await loadAgent(options.agent, {
+    protocols: PROTOCOLS,
+    env,
+    channels: wanted,
+    idle: Boolean(spreading),
+  });
   const channels = agent.channels
     .filter(({ name }) => wanted?.includes(name) ?? true)
     .map(({ settings, ...summary }) => ({
@@ -71,7 +74,8 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv, gi
   const choice = given ?? (options.quick ? choiceFor(inputs, agent, fingerprint, options) : undefined);
   const { jobs, leftOut, jobFor } = planCalls({ ...inputs, chosen: choice?.chosen });
   const dialled = agent.channels.filter(({ name }) => jobs.some((job) => job.key.channel === name));
-  await vetModules({ pack, file }, { file: options.agent, channels: dialled }, env);
+  if (spreading) assertSendable(agent, dialled, env);
+  await vetModules({ pack, file }, { file: options.agent, channels: spreading ? [] : dialled }, env);
   const now = new Date();
   const run: Run = {
     id: newRunId(now),
@@ -91,14 +95,5 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv, gi
     leftOut,
     sweep,
   };
-  return { run, jobs, jobFor, agent, warnings, callsPerMinute };
-}
-
-function defaultConcurrency(): number {
-  return Math.max(DEFAULT_CONCURRENCY.min, Math.min(DEFAULT_CONCURRENCY.max, availableParallelism() * CALLS_PER_CORE));
-}
-
-function wholeNumber(name: string, value: number | undefined, min: number, max: number): number | undefined {
-  if (value === undefined || (Number.isInteger(value) && value >= min && value <= max)) return value;
-  throw new RigError({ code: "bad-input", message: `The ${name} must be a whole number from ${min} to ${max}.` });
+  return { run, jobs, jobFor, agent, warnings, callsPerMinute, spreading };
 }

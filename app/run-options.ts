@@ -24,12 +24,16 @@ export interface RunOptions {
   repeat?: number;
   /** `snr`, `loss` or `barge-in`, with values if need be: `snr=20dB,10dB,0dB`. */
   sweep?: string;
-  /** Default: three calls for each core, from 5 to 24. */
+  /** Default: three calls for each core, from 5 to 24. With `queue`, all the places that the workers have. */
   concurrency?: number;
   /** Scripted callers take their turns by energy alone, and speech is recognised once the last call has ended. */
   transcribeAfter?: boolean;
   /** New calls a minute on each channel. Default: 30 where the calls leave this machine, and otherwise no limit. */
   rate?: number;
+  /** A Redis or Valkey URL. The calls are then held by the `sidetone worker` processes on it. It is never stored. */
+  queue?: string;
+  /** With `queue`: only by the workers with this label. */
+  label?: string;
   /** Default: a random one, which the report gives. */
   seed?: number;
   /** Compare with this stored run, or with the accepted one if `true`, and confirm what looks worse with fresh repeats. */

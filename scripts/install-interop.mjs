@@ -2,6 +2,7 @@
 import { installActionlint } from "../tests/interop/actionlint/install.mjs";
 import { installLlama } from "../tests/interop/llama/install.mjs";
 import { installPipecat } from "../tests/interop/pipecat/install.mjs";
+import { installCompose, installValkey } from "../tests/interop/valkey/install.mjs";
 import { installPeers } from "./install-peers.mjs";
 import { installMediasoupWorker } from "./mediasoup-worker.mjs";
 
@@ -10,6 +11,8 @@ try {
   await installPipecat();
   installLlama();
   installActionlint();
+  installValkey();
+  installCompose();
   await installMediasoupWorker();
 } catch (error) {
   console.error(error.message);

@@ -9,7 +9,7 @@ export async function chatAgent(answer) {
     const { messages } = await json(request);
     const said = messages.filter(({ role }) => role === "user").map(({ content }) => content);
     response.setHeader("content-type", "application/json");
-    response.end(JSON.stringify(await answer(said, request.headers["x-sidetone-call"])));
+    response.end(JSON.stringify(await answer(said, request.headers["x-sidetone-call"], response)));
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   onTestFinished(() => void server.close().closeAllConnections());

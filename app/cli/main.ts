@@ -125,7 +125,7 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .option("--budget <n>", "the most calls in all, for a comparison (default: twice those planned)", wholeNumber)
     .option("--seed <n>", "reproduce an earlier run's wording and noise", wholeNumber)
     .addHelpText("after", EXIT_CODES);
-  withData(withReports(withComparison(run))).action(async (reference, flags) =>
+  withData(withReports(withComparison(withWorkers(run)))).action(async (reference, flags) =>
     exit(await (await import("./run.ts")).run(reference, flags, host)),
   );
 
@@ -170,7 +170,7 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .option("--link <url>", "where readers find the reports: a page, or their folder's address ending in /")
     .option("--no-webhook", "post no summary")
     .addHelpText("after", QUALIFY_EXIT_CODES);
-  withData(qualify).action(async (project, flags) =>
+  withData(withWorkers(qualify)).action(async (project, flags) =>
     exit(await (await import("./qualify.ts")).qualify(project, flags, host)),
   );
 
@@ -234,11 +234,31 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .option("--port <n>", "the port to listen on", wholeNumber, 8600)
     .option("--host <address>", "the address to listen on; any but loopback needs SIDETONE_TOKEN", "127.0.0.1")
     .option("--allow-host <name>", "a name that it is reached by, as behind a proxy (repeatable)", each)
+    .addOption(queueOption("spread its checks over the workers at this Redis or Valkey URL"))
     .action(async (project, flags) => exit(await (await import("./serve.ts")).serve(project, flags, host)));
+  program
+    .command("worker")
+    .description("hold calls for the runs on a queue, until Ctrl-C")
+    .addOption(queueOption("a Redis or Valkey URL"))
+    .option("--name <name>", "what reports call it (default: the host's name and the process id)")
+    .option("--label <name>", "its site or network, which a run can ask for (repeatable)", each)
+    .option("--concurrency <n>", "calls at once (default: by the machine's cores)", wholeNumber)
+    .option("--list", "list the workers that are online, by --name or --label if given, and exit 1 if there is none")
+    .action(async (flags) => exit(await (await import("./worker.ts")).worker(flags, host)));
 }
 
 function withData(command: Command): Command {
   return command.option("--data <dir>", `the store's folder (default: ${DEFAULT_DATA_FOLDER})`);
+}
+
+function queueOption(description: string): Option {
+  return new Option("--queue <url>", description).env("SIDETONE_QUEUE");
+}
+
+function withWorkers(command: Command): Command {
+  return command
+    .addOption(queueOption("spread the calls over the workers at this Redis or Valkey URL"))
+    .option("--label <name>", "with a queue, only the workers with this label");
 }
 
 function withComparison(command: Command): Command {

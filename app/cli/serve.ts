@@ -4,13 +4,13 @@ import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { resolve } from "node:path";
 import { createAdaptorServer } from "@hono/node-server";
-import { pino } from "pino";
 import { openStore } from "../../adapters/store/sqlite-store.ts";
 import { codeOf } from "../../adapters/store/store-error.ts";
 import { printable } from "../../reports/terminal/screen.ts";
 import { loadProject, type Project } from "../../rig/inputs/load-project.ts";
 import { messageOf, RigError } from "../../rig/model/errors.ts";
 import { count } from "../../rig/model/wording.ts";
+import { jsonLog } from "../json-log.ts";
 import { packageVersion } from "../package-root.ts";
 import { DEFAULT_DATA_FOLDER } from "../run-options.ts";
 import { type Access, accessOf, TOKEN_VARIABLE } from "../service/access.ts";
@@ -22,6 +22,7 @@ import { JobQueue } from "../service/jobs/queue.ts";
 import { assertSchedulable, startSchedules } from "../service/jobs/schedules.ts";
 import { lowerOwnPriority } from "../service/pacing.ts";
 import { createService } from "../service/service.ts";
+import { QUEUE_VARIABLE } from "../workers/names.ts";
 import { EXIT, type Host } from "./host.ts";
 
 const PROJECT_FILE = "sidetone.yaml";
@@ -32,6 +33,7 @@ interface Flags {
   host: string;
   allowHost?: string[];
   data?: string;
+  queue?: string;
 }
 
 export async function serve(path: string | undefined, flags: Flags, host: Host): Promise<number> {
@@ -39,13 +41,12 @@ export async function serve(path: string | undefined, flags: Flags, host: Host):
   const access = accessOf(flags, host.env);
   // No job, agent file or module has any use for it.
   delete host.env[TOKEN_VARIABLE];
+  // Its jobs read it from there, because their arguments are stored.
+  if (flags.queue !== undefined) host.env[QUEUE_VARIABLE] = flags.queue;
   const file = path ?? (existsSync(PROJECT_FILE) ? PROJECT_FILE : undefined);
   const project = file === undefined ? undefined : await loadProject(file);
   if (project) assertSchedulable(project);
-  const log = pino(
-    { base: undefined, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
-    host.stderr,
-  );
+  const log = jsonLog(host.stderr);
   const dataDir = resolve(flags.data ?? DEFAULT_DATA_FOLDER);
   const store = openStore(dataDir);
   const context: ServiceContext = {

@@ -11,6 +11,7 @@ export function tellingProgress({ arms }: PreparedCheck, tell: (news: News) => v
   let isStored = false;
   return {
     note: (text) => tell({ type: "note", text }),
+    report: (text) => tell({ type: "note", text }),
     added: (more) => void (calls.total += more.length),
     started() {
       if (!isStored) tell({ type: "runs", runIds: arms.map(({ run }) => run.id) });

@@ -22,7 +22,8 @@ const DEFAULT_FOLDER = "sidetone-report";
 const MINUTE_MS = 60_000;
 const MAX_RUNS = 50;
 
-export interface QualifyOptions extends Pick<RunOptions, "quick" | "full" | "resume" | "hypothesis" | "data"> {
+export interface QualifyOptions
+  extends Pick<RunOptions, "quick" | "full" | "resume" | "hypothesis" | "data" | "queue" | "label"> {
   requireBaseline?: boolean;
   /** Default: true. */
   webhook?: boolean;
@@ -71,7 +72,18 @@ export async function prepareProject(
     everyChannel: !channels && !weighed.against,
   };
   const kind = quick || full ? { quick, full } : project.check && { [project.check]: true };
-  const common = { ...flags, ...weighed, ...kind, channels, lines, styles, repeat, concurrency, rate };
+  const common = {
+    label: project.label,
+    ...flags,
+    ...weighed,
+    ...kind,
+    channels,
+    lines,
+    styles,
+    repeat,
+    concurrency,
+    rate,
+  };
   const weighing = {
     margins: { share: margins?.passRate ?? DEFAULT_MARGINS.share, replyMs: margins?.reply },
     mayLackBaseline: true,

@@ -3,6 +3,7 @@ import { basename, dirname, extname, resolve } from "node:path";
 import type { Project } from "../../rig/inputs/load-project.ts";
 import type { AgentSpec } from "../../rig/model/agent.ts";
 import { agentReference, isAddress, packReference } from "../qualify/references.ts";
+import { QUEUE_VARIABLE } from "../workers/names.ts";
 
 export interface Entry {
   id: string;
@@ -54,6 +55,11 @@ export async function openAgent({ reference }: Entry, project: Project, env: Nod
     import("../../rig/inputs/load-agent.ts"),
     import("../protocols.ts"),
   ]);
-  const agent = await loadAgent(reference, { protocols: PROTOCOLS, env, channels: project.channels });
+  const agent = await loadAgent(reference, {
+    protocols: PROTOCOLS,
+    env,
+    channels: project.channels,
+    idle: Boolean(env[QUEUE_VARIABLE]),
+  });
   return { ...agent, channels: agent.channels.filter(({ name }) => project.channels?.includes(name) ?? true) };
 }

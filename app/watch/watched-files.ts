@@ -1,15 +1,13 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { outlineOf, withFiles } from "../../rig/inputs/agent/settings.ts";
 import { expand } from "../../rig/inputs/agent/variables.ts";
 import { loadAgent } from "../../rig/inputs/load-agent.ts";
 import { moduleFiles } from "../../rig/inputs/pack/modules.ts";
-import type { AgentSpec, ChannelSpec } from "../../rig/model/agent.ts";
+import type { AgentSpec } from "../../rig/model/agent.ts";
 import { RigError } from "../../rig/model/errors.ts";
-import type { Pack } from "../../rig/model/pack.ts";
-import { stepsIn } from "../../rig/model/steps.ts";
+import { filesOfChannel, filesOfPack } from "../named-files.ts";
 import { openPack } from "../packs.ts";
-import { PROTOCOLS, protocolNamed } from "../protocols.ts";
+import { PROTOCOLS } from "../protocols.ts";
 import type { RunOptions } from "../run-options.ts";
 
 export interface Watched {
@@ -25,7 +23,12 @@ export interface Watched {
 export async function watchedFiles(options: RunOptions, env: NodeJS.ProcessEnv): Promise<Watched> {
   const [loaded, agent] = await Promise.all([
     openPack(options.pack).catch(unlessBadInput),
-    loadAgent(options.agent, { protocols: PROTOCOLS, env, channels: options.channels }).catch(unlessBadInput),
+    loadAgent(options.agent, {
+      protocols: PROTOCOLS,
+      env,
+      channels: options.channels,
+      idle: Boolean(options.queue),
+    }).catch(unlessBadInput),
   ]);
   const paths = [
     ...(loaded ? [loaded.file, ...moduleFiles(loaded.pack), ...filesOfPack(loaded.pack)] : [options.pack]),
@@ -37,22 +40,4 @@ export async function watchedFiles(options: RunOptions, env: NodeJS.ProcessEnv):
 
 function unlessBadInput(error: unknown): undefined {
   if (!(error instanceof RigError)) throw error;
-}
-
-function filesOfPack({ scenarios, lines }: Pack): string[] {
-  const steps = scenarios.flatMap(({ caller }) => stepsIn(caller));
-  const allLines = [...Object.values(lines), ...[...scenarios, ...steps].map(({ line }) => line)];
-  return [
-    ...steps.flatMap((step) => (step.kind === "play" ? step.file : [])),
-    ...allLines.flatMap((line) => line?.noise?.file ?? []),
-  ];
-}
-
-function filesOfChannel({ settings, protocol }: ChannelSpec): string[] {
-  const files: string[] = [];
-  withFiles(settings, outlineOf(protocolNamed(protocol)), (file) => {
-    files.push(file);
-    return file;
-  });
-  return files;
 }

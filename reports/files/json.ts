@@ -92,6 +92,9 @@ export function callReport(run: Run, call: CallResult, locate: (file: string) =>
     apart: apartOf(run.pack.scenarios.find(({ id }) => id === scenario)) ?? null,
     attempts: call.attempts.length,
     interruptions: call.interruptions?.map(({ attempt, startedAt }) => ({ attempt, startedAt })) ?? [],
+    workers: everyAttempt(call)
+      .flatMap(({ log }) => (log.worker ? { attempt: log.attempt, ...log.worker } : []))
+      .sort((a, b) => a.attempt - b.attempt),
     verdict: callVerdict(call),
     cause: assessment ? (assessment.cause ?? null) : "rig",
     reason: assessment?.reason ?? NEVER_RUN_REASON,
@@ -149,9 +152,12 @@ function landingReport({ meantAtMs, atMs, ...rest }: Landing): Landing {
   return { ...rest, meantAtMs: meantAtMs && Math.round(meantAtMs), atMs: atMs && Math.round(atMs) };
 }
 
+function everyAttempt({ interruptions = [], attempts }: CallResult) {
+  return [...interruptions.flatMap(({ kept }) => kept ?? []), ...attempts];
+}
+
 function reviewsReport(call: CallResult): CallReport["reviews"] {
-  const attempts = [...(call.interruptions?.flatMap(({ kept }) => kept ?? []) ?? []), ...call.attempts];
-  return attempts.flatMap((attempt) =>
+  return everyAttempt(call).flatMap((attempt) =>
     (attempt.reviews ?? []).map(({ callId, ...review }) => ({
       ...review,
       current: attempt === lastAttempt(call) && review.assessment === (attempt.assessmentNumber ?? 1),

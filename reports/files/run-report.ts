@@ -2,7 +2,7 @@ import type { Landing } from "../../rig/measure/injections.ts";
 import type { TurnMeasures } from "../../rig/measure/turns.ts";
 import type { ChannelSummary, Rung } from "../../rig/model/agent.ts";
 import type { CallVerdict, CheckOutcome, TurnVerdict } from "../../rig/model/assessment.ts";
-import type { CallKey, EndReason } from "../../rig/model/call.ts";
+import type { CallKey, EndReason, WorkerNote } from "../../rig/model/call.ts";
 import type { Choice } from "../../rig/model/choice.ts";
 import type { StoredComparison } from "../../rig/model/comparison.ts";
 import type { Cause } from "../../rig/model/errors.ts";
@@ -94,6 +94,8 @@ export interface CallReport extends CallKey, WorldReport {
   attempts: number;
   /** Attempts that a stop of the run cut short. They are not among `attempts`. */
   interruptions: { attempt: number; startedAt: string }[];
+  /** Who held each attempt. Empty in a run with no queue. */
+  workers: (WorkerNote & { attempt: number })[];
   verdict: CallVerdict;
   cause: Cause | null;
   reason: string;

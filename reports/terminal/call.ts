@@ -5,7 +5,7 @@ import { triesOf } from "../../rig/runs/owed.ts";
 import { anchorOf } from "../views/call-facts.ts";
 import { type AttemptView, type CheckView, callView, type Moment, type TurnView } from "../views/call-view.ts";
 import { judgedLabel } from "../views/judged.ts";
-import { callFragment, clockTime, markName, SYMBOLS } from "../views/phrases.ts";
+import { callFragment, clockTime, markName, SYMBOLS, workerLabel } from "../views/phrases.ts";
 import { DISPUTE_WORDS } from "../views/reviews.ts";
 import { endingSentence } from "../views/telephony-moments.ts";
 import { toolWords } from "../views/tool-words.ts";
@@ -67,6 +67,7 @@ function printAttempt(screen: Screen, attempt: AttemptView): void {
     summary: resent ? `${title} again` : title,
   }));
   const signals = [...sip, ...attempt.signals].sort((a, b) => a.atMs - b.atMs);
+  if (attempt.worker) screen.wrap(["  "], ["quiet", `Held by the worker ${workerLabel(attempt.worker)}.`]);
   screen.heading("Transcript", `${SYMBOLS.passed} passed  ${SYMBOLS.failed} failed  ${SYMBOLS.unchecked} unchecked`);
   for (const moment of moments) printMoment(screen, moment);
   screen.wrap(gutter(ending.atMs, "end"), ["quiet", endingSentence(ending)]);

@@ -15,6 +15,8 @@ export interface ProgressStream {
 export interface Progress {
   /** What set-up is doing. It is shown until the next note or call, and only on a terminal. */
   note(text: string): void;
+  /** A line that stays. */
+  report(text: string): void;
   added(calls: RequestedCall[]): void;
   started(call: RequestedCall): void;
   said(callId: string, speaker: "caller" | "agent", text: string): void;
@@ -79,6 +81,7 @@ export function createProgress(
       note = text;
       draw();
     },
+    report: (text) => draw(`${paint([["quiet", text]])}\n`),
     added(calls) {
       total += calls.length;
       const why = calls.some(({ purpose }) => purpose === "confirm")

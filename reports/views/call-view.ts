@@ -5,7 +5,17 @@ import { lineOfEvent } from "../../rig/measure/telephony.ts";
 import { measureTurns, type TurnMeasures } from "../../rig/measure/turns.ts";
 import type { ChannelSummary } from "../../rig/model/agent.ts";
 import type { CallVerdict, CheckOutcome, CheckResult, TurnVerdict } from "../../rig/model/assessment.ts";
-import type { CallEvent, CallKey, CallLog, Ending, Health, Span, ToolClaim, ToolEvent } from "../../rig/model/call.ts";
+import type {
+  CallEvent,
+  CallKey,
+  CallLog,
+  Ending,
+  Health,
+  Span,
+  ToolClaim,
+  ToolEvent,
+  WorkerNote,
+} from "../../rig/model/call.ts";
 import type { Cause } from "../../rig/model/errors.ts";
 import type { AgentTurn, Turn } from "../../rig/model/hearing.ts";
 import { isUntimed } from "../../rig/model/imported.ts";
@@ -83,6 +93,7 @@ export interface AttemptView {
   /** What the line did, in words. Empty for a clean one. */
   line: string;
   health: Health;
+  worker?: WorkerNote;
   /** In order of time. */
   moments: Moment[];
   phoneMarks: LaneMark[];
@@ -182,6 +193,7 @@ function attemptView(attempt: Attempt): AttemptView {
   );
   return {
     ...{ attempt: log.attempt, verdict, cause, reason, ending: log.ending, seed: log.job.seed, health: log.health },
+    worker: log.worker,
     isText: log.job.channel.rung === "text",
     isImported: log.origin === "imported",
     isMono: log.source?.form === "mono",

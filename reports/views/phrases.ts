@@ -1,4 +1,5 @@
 import type { CheckOutcome, TurnVerdict } from "../../rig/model/assessment.ts";
+import type { WorkerNote } from "../../rig/model/call.ts";
 import type { GateVerdict } from "../../rig/model/gate.ts";
 import type { Run } from "../../rig/model/run.ts";
 import { count, quote } from "../../rig/model/wording.ts";
@@ -65,4 +66,9 @@ export function callFragment(callId: string, turn?: number): string {
 /** A reason that is shown beside a turn's words, without those words a second time. */
 export function besideWords(reason: string, words: string): string {
   return reason.replace(`It said ${quote(words)}.`, "").trim() || reason;
+}
+
+/** "paris-1 (eu, office)". */
+export function workerLabel({ name, labels }: WorkerNote): string {
+  return labels.length > 0 ? `${name} (${labels.join(", ")})` : name;
 }

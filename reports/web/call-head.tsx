@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { turnsIn } from "../views/attempt-parts.ts";
 import type { Place } from "../views/call-order.ts";
 import type { AttemptView, CallView } from "../views/call-view.ts";
-import { besideWords, markName } from "../views/phrases.ts";
+import { besideWords, markName, workerLabel } from "../views/phrases.ts";
 import { Address, Icon, Tag } from "./parts.tsx";
 import { useKeys } from "./use-keys.ts";
 
@@ -43,7 +43,8 @@ export function CallTags({ call: { key, critical }, attempt }: { call: CallView;
       ) : (
         <>
           <Tag tone="channel">{key.channel}</Tag> <Tag>{key.style}</Tag> <Tag>{key.line}</Tag>{" "}
-          {key.repeat > 1 && <Tag>repeat {key.repeat}</Tag>}
+          {key.repeat > 1 && <Tag>repeat {key.repeat}</Tag>}{" "}
+          {attempt?.worker && <Tag>worker {workerLabel(attempt.worker)}</Tag>}
         </>
       )}
     </>

@@ -1,7 +1,7 @@
 import type { Health } from "../model/call.ts";
 
 /** Timers are never exact. Below this, lateness is within the rig's stated error. */
-const STALL_MS = 10;
+export const STALL_MS = 10;
 
 /** Notes when the media clock ran late, so that a check can tell the rig's delay from the agent's. */
 export class HealthWatch {

@@ -22,3 +22,5 @@ export const CONNECT_TIMEOUT_MS = 15_000;
 export const MAX_CONNECTION_FAILURES = 5;
 /** Attempts of one call, when the rig itself was at fault. */
 export const MAX_ATTEMPTS = 3;
+/** Calls at once, over all of a run's workers. */
+export const MAX_CONCURRENCY = 10_000;

@@ -25,7 +25,7 @@ import { concealed } from "./concealed.ts";
 import type { StepAside } from "./dispatch.ts";
 import { hearCall } from "./hear-call.ts";
 import { isOwed, isRigAtFault, type Tries, triesOf } from "./owed.ts";
-import { NO_MODEL, Refusals, type Service } from "./refusals.ts";
+import { NO_MODEL, Refusals, speechFor } from "./refusals.ts";
 import { Settling } from "./settling.ts";
 import type { UsageTally } from "./usage-tally.ts";
 import type { Held, Holding, Workers } from "./workers.ts";
@@ -212,10 +212,7 @@ export class Execution {
   }
 
   #unserved(job: CallJob): Ending | undefined {
-    const { hears, sends } = this.#parts.channelOf(job).capabilities;
-    const needs: Service[] = [];
-    if (hears === "audio") needs.push("recogniser");
-    if (sends === "audio") needs.push("synthesiser");
+    const needs = speechFor(this.#parts.channelOf(job).capabilities);
     if (job.caller.kind === "improvising") {
       if (!this.#parts.models?.caller) return NO_MODEL;
       needs.push("caller");

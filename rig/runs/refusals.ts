@@ -1,5 +1,6 @@
 import type { Ending } from "../model/call.ts";
 import { fieldsOf } from "../model/errors.ts";
+import type { Capabilities } from "../ports/channel.ts";
 import type { ChatModel } from "../ports/chat-model.ts";
 import type { Recogniser, Synthesiser } from "../ports/speech.ts";
 
@@ -12,6 +13,13 @@ export const NO_MODEL: Ending = {
     "Not dialled. The caller improvises, and the agent file gives it no model. " +
     "Add models: { url: …, model: … } to the agent file, or give the caller a script.",
 };
+
+export function speechFor({ hears, sends }: Capabilities): Service[] {
+  return [
+    ...(hears === "audio" ? ["recogniser" as const] : []),
+    ...(sends === "audio" ? ["synthesiser" as const] : []),
+  ];
+}
 
 /** Stops a run from phoning the agent once a service that the call needs has refused the key, or the budget is spent. */
 export class Refusals {

@@ -11,6 +11,7 @@ import { estimateLines, historyOf, holdoutNote } from "../../cli/forecast.ts";
 import { openPack } from "../../packs.ts";
 import { baselineOf } from "../../qualify/prepare.ts";
 import type { RunOptions } from "../../run-options.ts";
+import { QUEUE_VARIABLE } from "../../workers/names.ts";
 import { found, refusal } from "../api.ts";
 import { agentsOf, openAgent, packsOf } from "../catalogue.ts";
 import type { ServiceContext } from "../context.ts";
@@ -65,6 +66,7 @@ export async function planCheck(
     styles: kind === "full" ? undefined : project.styles,
     concurrency: project.concurrency,
     rate: project.rate,
+    label: project.label,
     ...(kind === "consistency" ? { repeat: check.repeat ?? DEFAULT_REPEAT } : { [kind]: true, repeat: project.repeat }),
     ...(isWeighed && { ...weighed, margin: margin && Math.round(100 * margin) }),
   };
@@ -82,7 +84,7 @@ export function argsOf({ pack, channels, scenarios, lines, styles, control, ...r
 
 /** As `--dry-run`: it dials nothing. */
 export async function forecastCheck({ options, lacksBaseline }: Planned, env: NodeJS.ProcessEnv): Promise<ApiForecast> {
-  const prepared = await prepareCheck(options, env);
+  const prepared = await prepareCheck({ ...options, queue: env[QUEUE_VARIABLE] }, env);
   const { arms, stored, budget } = prepared;
   const [{ run }] = arms;
   const history = historyOf(prepared, options.data);

@@ -1,4 +1,5 @@
 import { DEFAULT_GATE, type Gate, type LatencyLimit } from "../../model/gate.ts";
+import { MAX_CONCURRENCY } from "../../model/limits.ts";
 import { STYLES } from "../../model/pack.ts";
 import { quote } from "../../model/wording.ts";
 import { MAX_CALLS } from "../../runs/plan.ts";
@@ -104,7 +105,8 @@ export const projectSchema = fields(
       .optional(),
     repeat: whole(1, MAX_CALLS).describe("How many times each call is planned. Default: 1.").optional(),
     check: choice(["quick", "full"], "a kind of check").describe("As --quick or --full.").optional(),
-    concurrency: whole(1, 1000).describe("Calls at once.").optional(),
+    concurrency: whole(1, MAX_CONCURRENCY).describe("Calls at once.").optional(),
+    label: text.describe("As --label: only workers with this label hold the calls.").optional(),
     rate: whole(1, MAX_CALLS).describe("New calls a minute on a channel.").optional(),
     baseline: either([text, live], BASELINE_CURE)
       .describe("accepted (the default), none, a run's id, or a live one.")

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { HostLoadWatch } from "../../adapters/clock/host-load.ts";
 import { systemClock } from "../../adapters/clock/system-clock.ts";
+import { diskTape } from "../../adapters/spool/spool.ts";
 import { conduct, unconnected } from "../../rig/conduct/conduct.ts";
 import { remembering } from "../../rig/hear/remembering.ts";
 import { expand, unsetIn } from "../../rig/inputs/agent/variables.ts";
@@ -108,7 +109,7 @@ export async function openKit(brief: Brief, { link, env, signal, onClose }: KitP
       if (refusal) return unconnected(refusal);
       let originMs = 0;
       const conducted = await conduct(job, {
-        ...{ world, recogniser, synthesiser, hostLoad, callId, signal, clock: systemClock },
+        ...{ world, recogniser, synthesiser, hostLoad, callId, signal, clock: systemClock, newTape: diskTape },
         caller: callerOf(job, callId),
         channel: {
           capabilities,

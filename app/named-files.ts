@@ -10,6 +10,7 @@ export function filesOfPack({ scenarios, lines }: Pack): string[] {
   const allLines = [...Object.values(lines), ...[...scenarios, ...steps].map(({ line }) => line)];
   return [
     ...steps.flatMap((step) => (step.kind === "play" ? step.file : [])),
+    ...scenarios.flatMap(({ caller }) => caller.conversation?.recording ?? []),
     ...allLines.flatMap((line) => line?.noise?.file ?? []),
   ];
 }

@@ -21,6 +21,11 @@ scenarios:
       script: ["It is {pin}."]
 `;
 const THINKING_MS = 100;
+/** An id in letters, since digits that are like a PIN are masked. */
+const spelt = (id) =>
+  Buffer.from(id)
+    .toString("hex")
+    .replace(/\d/g, (digit) => "GHJKLMNPQR"[digit]);
 
 test("a run is spread over two workers whose clocks differ, and Valkey sees no secret and keeps no key", async () => {
   const valkey = await startValkey();
@@ -32,7 +37,7 @@ test("a run is spread over two workers whose clocks differ, and Valkey sees no s
     seen.tokens.add(response.req.headers.authorization);
     seen.most = Math.max(seen.most, ++seen.live);
     await sleep(THINKING_MS);
-    const { ok } = await useTool(listen, "verify", { pin: /\d+/.exec(said[1])[0], callId }, callId);
+    const { ok } = await useTool(listen, "verify", { pin: /\d+/.exec(said[1])[0], call: spelt(callId) }, callId);
     await sleep(THINKING_MS);
     seen.live--;
     return { text: ok ? "You are verified." : "That is wrong." };
@@ -58,7 +63,7 @@ test("a run is spread over two workers whose clocks differ, and Valkey sees no s
   expect(seen.most).toBeLessThanOrEqual(3);
   for (const { id, tools, turns, workers } of report.calls) {
     const [{ clockErrorMs, ...worker }] = workers;
-    expect([worker, tools]).toMatchObject([{ attempt: 1, labels: ["eu"] }, [{ args: { callId: id } }]]);
+    expect([worker, tools]).toMatchObject([{ attempt: 1, labels: ["eu"] }, [{ args: { call: spelt(id) } }]]);
     const leastMs = THINKING_MS - clockErrorMs - 3;
     expect(tools[0].atMs - turns.at(-2).startMs).toBeGreaterThan(leastMs);
     expect(turns.at(-1).startMs - tools[0].atMs).toBeGreaterThan(leastMs);

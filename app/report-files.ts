@@ -1,22 +1,28 @@
 import { constants } from "node:fs";
 import { access, mkdir, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { toHtml } from "../reports/files/html.ts";
-import { toJson } from "../reports/files/json.ts";
-import { toJunit } from "../reports/files/junit.ts";
+import { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
+import { htmlFile } from "../reports/files/html.ts";
+import { jsonFile } from "../reports/files/json.ts";
+import { junitFile } from "../reports/files/junit.ts";
 import { messageOf, RigError } from "../rig/model/errors.ts";
 import type { RunResult } from "../rig/model/run.ts";
 import type { RunOptions } from "./run-options.ts";
-import { writeReport } from "./write-whole.ts";
+import { type Pieces, writeReport } from "./write-whole.ts";
 
 export type ReportFiles = Pick<RunOptions, "json" | "junit" | "html">;
 
 export type ReportFormat = keyof ReportFiles;
 
 /** It names recordings and pcaps by their paths from `folder`. */
-export async function reportText(result: RunResult, format: ReportFormat, folder: string): Promise<string> {
-  if (format === "json") return `${JSON.stringify(toJson(result, folder), null, 2)}\n`;
-  return format === "junit" ? toJunit(result) : toHtml(result, { pathsFrom: folder });
+export function reportText(result: RunResult, format: ReportFormat, folder: string): Promise<string> {
+  return text(Readable.from(piecesOf(result, format, folder, folder)));
+}
+
+function piecesOf(result: RunResult, format: ReportFormat, folder: string, pathsFrom?: string): Pieces {
+  if (format === "json") return jsonFile(result, folder);
+  return format === "junit" ? junitFile(result) : htmlFile(result, { pathsFrom });
 }
 
 function wanted(files: ReportFiles): [ReportFormat, string][] {
@@ -45,9 +51,6 @@ export async function assertWritable(files: ReportFiles & { markdown?: string })
 export async function writeReports(result: RunResult, files: ReportFiles): Promise<void> {
   for (const [format, file] of wanted(files)) {
     // A page is passed around, so on this machine it says where its recordings are in full.
-    await writeReport(
-      file,
-      await (format === "html" ? toHtml(result) : reportText(result, format, dirname(resolve(file)))),
-    );
+    await writeReport(file, () => piecesOf(result, format, dirname(resolve(file))));
   }
 }

@@ -3,19 +3,24 @@ import type { Readable } from "node:stream";
 import { codeOf } from "../adapters/store/store-error.ts";
 import { messageOf, RigError } from "../rig/model/errors.ts";
 
+export type Pieces = Iterable<string> | AsyncIterable<string>;
+/** Unlike a stream, it can be written twice. */
+type Text = string | (() => Pieces);
+
 /** A kill or a full disk leaves the file as it was, and never a part of the new one. */
-export async function writeWhole(file: string, content: string | Readable, cure: string): Promise<void> {
+export async function writeWhole(file: string, content: Text | Readable, cure: string): Promise<void> {
   const partial = `${file}.${process.pid}.partial`;
+  const data = () => (typeof content === "function" ? content() : content);
   try {
     const existing = await lstat(file).catch(() => undefined);
     // Such as /dev/stdout, a link, or a file that is mounted by itself or in a folder that is closed to us.
-    const inPlace = () => writeFile(file, content);
+    const inPlace = () => writeFile(file, data());
     if (existing && !existing.isFile()) return await inPlace();
     try {
-      await writeFile(partial, content, { mode: existing?.mode });
+      await writeFile(partial, data(), { mode: existing?.mode });
       await rename(partial, file);
     } catch (error) {
-      if (!existing || typeof content !== "string" || !/^(EACCES|EPERM|EROFS|EBUSY)$/.test(codeOf(error))) throw error;
+      if (!existing || typeof content === "object" || !/^(EACCES|EPERM|EROFS|EBUSY)$/.test(codeOf(error))) throw error;
       await inPlace();
     }
   } catch (error) {
@@ -30,7 +35,7 @@ export async function writeWhole(file: string, content: string | Readable, cure:
   }
 }
 
-export function writeReport(file: string, content: string): Promise<void> {
+export function writeReport(file: string, content: Text): Promise<void> {
   return writeWhole(
     file,
     content,

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { and, count, desc, eq, gte, isNull, lt, type Placeholder, type SQL, sql } from "drizzle-orm";
+import { and, between, count, desc, eq, gte, isNull, lt, type Placeholder, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { CallVerdict } from "../../rig/model/assessment.ts";
 import type { CallLog } from "../../rig/model/call.ts";
@@ -13,8 +13,11 @@ import { baselineOf, newestComparison, wasAccepted } from "./baselines.ts";
 import type { Database } from "./database.ts";
 import { ASSESSMENT_NUMBER, reviewsOf } from "./reviews.ts";
 import { assessments, attempts, calls, comparisons, dials, hearings, removals, runs } from "./schema.ts";
+import { sharing } from "./sharing.ts";
 
 const MAX_FOUND = 10;
+/** Calls that are read at once, so that a large run is never in memory as text. */
+const PAGE_CALLS = 100;
 
 export function loadRun(db: Database, dataDir: string, runId: string): RunResult | undefined {
   const result = loadCalls(db, dataDir, runId, eq(calls.runId, runId));
@@ -29,14 +32,16 @@ export function loadRun(db: Database, dataDir: string, runId: string): RunResult
 export function loadCalls(db: Database, dataDir: string, runId: string, which: SQL): RunResult | undefined {
   const row = db.select().from(runs).where(eq(runs.id, runId)).get();
   if (!row) return undefined;
-  const requested = db
-    .select()
-    .from(calls)
-    .where(which)
-    .orderBy(calls.position)
-    .all()
-    .map(({ id, runId, position, purpose, ...key }) => ({ id, key, ...(purpose && { purpose }) }));
-  const byCall = attemptsByCall(db, dataDir, runId, which);
+  const rows = db.select().from(calls).where(which).orderBy(calls.position).all();
+  const requested = rows.map(({ id, scenario, channel, style, line, repeat, purpose }) => {
+    return { id, key: { scenario, channel, style, line, repeat }, ...(purpose && { purpose }) };
+  });
+  const pages = rows.flatMap(({ position }, index) =>
+    index % PAGE_CALLS === 0
+      ? between(calls.position, position, rows[index + PAGE_CALLS - 1]?.position ?? Number.MAX_SAFE_INTEGER)
+      : [],
+  );
+  const byCall = attemptsByCall(db, dataDir, runId, which, pages);
   const unstored = groupBy(unstoredDials(db, which), ({ callId }) => callId);
   return {
     run: { ...row.body, status: row.status, ...(row.endedAt ? { endedAt: row.endedAt } : {}), requested },
@@ -86,9 +91,9 @@ export function launched(db: Database, pack: string, agentName: string): Launche
     });
 }
 
-function attemptsByCall(db: Database, dataDir: string, runId: string, which: SQL): Map<string, Attempt[]> {
+function attemptRows(db: Database, which: SQL | undefined) {
   const newest = sql`(select max(id) from assessments a where a.call_id = ${attempts.callId} and a.attempt = ${attempts.attempt})`;
-  const rows = db
+  return db
     .select({
       attempt: attempts,
       hearing: hearings.body,
@@ -104,9 +109,31 @@ function attemptsByCall(db: Database, dataDir: string, runId: string, which: SQL
     .where(which)
     .orderBy(calls.position, attempts.attempt)
     .all();
+}
+
+/** Each shares what it can with the last of its scenario and channel. */
+function* sharedRows(db: Database, which: SQL, pages: SQL[]) {
+  const latest = new Map<string, unknown>();
+  for (const page of pages) {
+    for (const row of attemptRows(db, and(which, page))) {
+      const { scenario, channel } = row.attempt.body.job.key;
+      const shared = sharing(row, latest.get(`${scenario} ${channel}`));
+      latest.set(`${scenario} ${channel}`, shared);
+      yield shared;
+    }
+  }
+}
+
+function attemptsByCall(
+  db: Database,
+  dataDir: string,
+  runId: string,
+  which: SQL,
+  pages: SQL[],
+): Map<string, Attempt[]> {
   const byCall = new Map<string, Attempt[]>();
   const reviewsByCall = groupBy(reviewsOf(db, which), ({ callId }) => callId);
-  for (const { attempt, hearing, assessment, number, removal } of rows) {
+  for (const { attempt, hearing, assessment, number, removal } of sharedRows(db, which, pages)) {
     const { callId, body, recording, sent } = attempt;
     const audio = recording && { recording: join(dataDir, recording), ...(sent ? { sent: join(dataDir, sent) } : {}) };
     const pcap = body.network && join(dataDir, pcapPath(stemOf(runId, callId, attempt.attempt)));
@@ -118,6 +145,12 @@ function attemptsByCall(db: Database, dataDir: string, runId: string, which: SQL
     byCall.set(callId, [...(byCall.get(callId) ?? []), { log: body, hearing, assessment, ...files, ...since }]);
   }
   return byCall;
+}
+
+/** An attempt's newest hearing and assessment. */
+export function assessedOf(db: Database, callId: string, attempt: number) {
+  const [row] = attemptRows(db, and(eq(calls.id, callId), eq(attempts.attempt, attempt)));
+  return row && { hearing: row.hearing, assessment: row.assessment };
 }
 
 export function listRuns(db: Database, limit: number, origin?: CallLog["origin"]): RunListing[] {

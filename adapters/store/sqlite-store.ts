@@ -16,7 +16,7 @@ import { jobLog } from "./jobs.ts";
 import { latest } from "./latest.ts";
 import { listening } from "./listening.ts";
 import { prune } from "./prune.ts";
-import { find, launched, listRuns, loadRun, worldReached } from "./queries.ts";
+import { assessedOf, find, launched, listRuns, loadRun, worldReached } from "./queries.ts";
 import { reviewsIn } from "./reviews.ts";
 import { RunLocks } from "./run-locks.ts";
 import { acceptances, attempts, calls, comparisons, runs } from "./schema.ts";
@@ -96,6 +96,10 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
     },
     addAssessment: (...added) => write(() => rows.addAssessment(...added)),
     loadRecord: (callId, attempt) => loadRecord(db, folder, callId, attempt).catch(fail),
+    async recall(callId, attempt) {
+      const assessed = read(() => assessedOf(db, callId, attempt));
+      return assessed && { ...assessed, record: await loadRecord(db, folder, callId, attempt).catch(fail) };
+    },
     loadRun: (runId) => read(() => loadRun(db, folder, runId)),
     catalogue: catalogueOf(db, read),
     imports: imports(db, read, together),

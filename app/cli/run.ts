@@ -9,6 +9,7 @@ import { resumeNote } from "../resume.ts";
 import type { RunOptions } from "../run-options.ts";
 import { printWarnings } from "./authoring.ts";
 import { announce, renderForecast } from "./forecast.ts";
+import { keepHeapTight } from "./heap.ts";
 import { appearance, dataFlag, EXIT, type Host } from "./host.ts";
 import { outcomeOf, tellingProgress } from "./telling-progress.ts";
 
@@ -52,7 +53,9 @@ function exitCodeOf(result: RunResult): number {
 export async function runAndReport(options: RunOptions, host: Host): Promise<RunResult> {
   const prepared = await prepareCheck(options, host.env);
   await assertWritable(options);
+  keepHeapTight(prepared.arms.every(({ jobs }) => jobs.every(({ channel }) => channel.rung === "text")));
   const { result } = await holdWithProgress(prepared, options, host);
+  keepHeapTight(true);
   const htmlPath = options.html && resolve(options.html);
   host.stdout.write(
     renderSummary(result, { ...appearance(host.stdout, host.env), dataFlag: dataFlag(options.data), htmlPath }),

@@ -16,12 +16,27 @@ import { callDispute, withDisputes } from "../views/reviews.ts";
 import { runView } from "../views/run-view.ts";
 import { isTelephony } from "../views/telephony-moments.ts";
 import { saturatedMs } from "../views/turn-notes.ts";
+import { jsonPieces } from "./json-pieces.ts";
 import { networkReport } from "./network-report.ts";
 import type { CallReport, CheckReport, ProblemReport, RunReport, ToolReport, TurnReport } from "./run-report.ts";
 import { worldReport } from "./world-report.ts";
 
 /** Recordings and pcaps are given as paths from `jsonFolder`. */
 export function toJson(result: RunResult, jsonFolder: string): RunReport {
+  return runReport(result, [...callReports(result, jsonFolder)]);
+}
+
+/** The same as the text of a file, a call at a time. */
+export function* jsonFile(result: RunResult, jsonFolder: string): Generator<string> {
+  yield* jsonPieces((calls) => runReport(result, calls), callReports(result, jsonFolder), 2);
+  yield "\n";
+}
+
+function* callReports({ run, calls }: RunResult, jsonFolder: string): Generator<CallReport> {
+  for (const call of calls) yield callReport(run, call, (file) => relative(jsonFolder, file).replaceAll(sep, "/"));
+}
+
+function runReport(result: RunResult, calls: CallReport[]): RunReport {
   const { run } = result;
   const { conclusion, problems, latency, measures, notChecked, sweep, choice, apart, consistency } = runView(result);
   const apartReport = (wanted: Apart) => {
@@ -69,7 +84,7 @@ export function toJson(result: RunResult, jsonFolder: string): RunReport {
       leftOut: run.leftOut,
       notChecked,
     },
-    calls: result.calls.map((call) => callReport(run, call, (file) => relative(jsonFolder, file).replaceAll(sep, "/"))),
+    calls,
     comparison: result.comparison ?? null,
   };
 }

@@ -32,6 +32,24 @@ export interface Suite {
 }
 
 export function junitXml(kind: Run["kind"], suites: Suite[]): string {
+  return [...junitPieces(kind, suites)].join("");
+}
+
+/** A case at a time, since the builder needs many times the size of what it writes. */
+export function* junitPieces(kind: Run["kind"], suites: Suite[]): Generator<string> {
+  const frames = frameOf(kind, suites).split(/^ *<cases\/>\n/m);
+  for (const [index, frame] of frames.entries()) {
+    yield frame;
+    const { name = "", cases = [] } = suites[index] ?? {};
+    for (const each of cases) {
+      const nested: string = builder.build({ a: { b: { testcase: caseXml(name, each) } } });
+      yield nested.slice("<a>\n  <b>\n".length, -"  </b>\n</a>\n".length);
+    }
+  }
+}
+
+/** The file, with a mark in place of each suite's cases. */
+function frameOf(kind: Run["kind"], suites: Suite[]): string {
   const testsuite = suites.map(({ name, startedAt, properties, cases }) => ({
     "@name": name,
     ...totalsOf(cases),
@@ -39,7 +57,7 @@ export function junitXml(kind: Run["kind"], suites: Suite[]): string {
     properties: properties && {
       property: Object.entries(properties).map(([key, value]) => ({ "@name": key, "@value": value })),
     },
-    testcase: cases.map((each) => caseXml(name, each)),
+    cases: "",
   }));
   const totals = totalsOf(suites.flatMap(({ cases }) => cases));
   return builder.build({

@@ -3,11 +3,11 @@ import { isOpen, type StoredComparison } from "../../rig/model/comparison.ts";
 import type { Run, RunResult } from "../../rig/model/run.ts";
 import { gatingPart, partOf } from "../../rig/model/run-verdict.ts";
 import { anchorOf, variantOf } from "../views/call-facts.ts";
-import { type CallView, callView } from "../views/call-view.ts";
+import { type CallView, callView, channelOf } from "../views/call-view.ts";
 import { comparisonView } from "../views/comparison.ts";
 import { judgedLabel } from "../views/judged.ts";
 import { clockTime, markName } from "../views/phrases.ts";
-import { type Case, junitXml, type Suite } from "./junit-xml.ts";
+import { type Case, junitPieces, type Suite } from "./junit-xml.ts";
 
 type Redness = NonNullable<Case["trouble"]>["as"];
 
@@ -16,11 +16,15 @@ type Redness = NonNullable<Case["trouble"]>["as"];
  * exploratory calls have suites of their own, and an exploratory call that did not pass is skipped.
  */
 export function toJunit(result: RunResult): string {
+  return [...junitFile(result)].join("");
+}
+
+export function junitFile(result: RunResult): Iterable<string> {
   const { run, calls, comparison } = result;
   const { name } = run.pack;
   const message = calls.length > 0 ? "No call that gates was made." : "No call was requested.";
   const nothing: Case = { name: "run", trouble: { as: "error", message, type: "error" } };
-  return junitXml(run.kind, [
+  return junitPieces(run.kind, [
     ...(comparison ? [{ name: `${name}.comparison`, cases: comparisonCases(comparison) }] : []),
     ...callSuites(result, name),
     ...(gatingPart(result).calls.length === 0 ? [{ name, cases: [nothing] }] : []),
@@ -53,19 +57,18 @@ export function callSuites(result: RunResult, prefix: string, rednessOf?: (id: s
   const { run } = result;
   const { id, agent, seed, world, startedAt } = run;
   const suites = ([undefined, "holdout", "exploratory"] as const).flatMap((apart) => {
-    const views = partOf(result, apart).calls.map((call) => callView(run, call));
     const caseFor = (call: CallView) =>
       apart === "exploratory"
         ? caseOf(call, "skipped", "Exploratory")
         : caseOf(call, rednessOf?.(call.id) ?? (call.status === "failed" ? "failure" : "error"), "Does not gate");
-    return [...groupBy(views, ({ key }) => key.channel).values()].map((own) => {
-      const { name, rung, address, local } = own[0].channel;
+    return [...groupBy(partOf(result, apart).calls, ({ key }) => key.channel).values()].map((own) => {
+      const { name, rung, address, local } = channelOf(run, own[0]);
       const place = `${address}${local ? " LOCAL" : ""}`;
       return {
         name: `${prefix}.${name}${apart ? `.${apart}` : ""}`,
         startedAt,
         properties: { run: id, agent: agent.name, version: agent.version, world, address: place, rung, seed },
-        cases: own.map(caseFor),
+        cases: own.map((call) => caseFor(callView(run, call))),
       };
     });
   });

@@ -20,10 +20,12 @@ const MAX_PEAKS = 3000;
 /** One long call must not keep shorter ones out, but packing every call only to throw it away is slow. */
 const MAX_MISFITS = 3;
 
-/** A waveform for every recording that can be read, and base 64 audio for as many as fit, in the order given. */
-export async function packRecordings(recordings: Recording[], budgetBytes: number) {
-  const waveforms: Record<string, PageRecording> = {};
-  const audio = new Map<string, string>();
+/** Yields a waveform for every recording that can be read, and puts base 64 in `audio` for as many as fit, in the order given. */
+export async function* packRecordings(
+  recordings: Recording[],
+  budgetBytes: number,
+  audio: Map<string, string>,
+): AsyncGenerator<[string, PageRecording]> {
   let roomBytes = budgetBytes;
   let misfits = 0;
   for (const { id, recording, sent } of recordings) {
@@ -33,22 +35,21 @@ export async function packRecordings(recordings: Recording[], budgetBytes: numbe
     const peaks = ({ samples, sampleRate }: Clip) => peaksOf(samples, (peakMs * sampleRate) / 1000);
     const outline = { lengthMs: lengthMs(heard), fromMs: 0, peakMs };
     const waveform: PageRecording = { ...outline, caller: peaks(caller), heard: peaks(heard) };
-    waveforms[id] = waveform;
-    if (misfits >= MAX_MISFITS) continue;
-    const [afterLine] = sent ? await readClips(sent) : [];
-    const tracks = afterLine?.samples.length === heard.samples.length ? [caller, heard, afterLine] : [caller, heard];
-    const sampleRate = Math.min(heard.sampleRate, MAX_SAMPLE_RATE);
-    const packed = await pack(tracks.map((track) => resample(track, sampleRate).samples));
-    if (packed.length > roomBytes) {
-      misfits++;
-      continue;
+    if (misfits < MAX_MISFITS) {
+      const [afterLine] = sent ? await readClips(sent) : [];
+      const tracks = afterLine?.samples.length === heard.samples.length ? [caller, heard, afterLine] : [caller, heard];
+      const sampleRate = Math.min(heard.sampleRate, MAX_SAMPLE_RATE);
+      const packed = await pack(tracks.map((track) => resample(track, sampleRate).samples));
+      if (packed.length > roomBytes) misfits++;
+      else {
+        roomBytes -= packed.length;
+        audio.set(id, packed);
+        waveform.embedded = { sampleRate, tracks: tracks.length };
+        waveform.sent = tracks[2] && peaks(tracks[2]);
+      }
     }
-    roomBytes -= packed.length;
-    audio.set(id, packed);
-    waveform.embedded = { sampleRate, tracks: tracks.length };
-    waveform.sent = tracks[2] && peaks(tracks[2]);
+    yield [id, waveform];
   }
-  return { waveforms, audio };
 }
 
 /** A recording that is gone or damaged costs the report only its sound, and the page says so. */

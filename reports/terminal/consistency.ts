@@ -9,6 +9,7 @@ const MAX_CELLS = 30;
 const FEW_CELLS = 12;
 const MAX_LABEL_CHARS = 48;
 const MARKS_IN_A_GROUP = 10;
+const MAX_MARKS = 100;
 
 export function printConsistency(screen: Screen, consistency: Consistency): void {
   const { cells } = consistency;
@@ -38,9 +39,12 @@ export function printConsistency(screen: Screen, consistency: Consistency): void
 }
 
 function marksOf({ calls }: ConsistencyCell): Part[] {
-  return calls.flatMap(({ attempts }, index): Part[] => [
-    index > 0 && index % MARKS_IN_A_GROUP === 0 ? " " : "",
-    ...attempts.slice(0, -1).map((verdict): Part => [verdict, `(${SYMBOLS[verdict]})`]),
-    symbol(attempts.at(-1) ?? "never-run"),
-  ]);
+  const marks = calls
+    .slice(0, MAX_MARKS)
+    .flatMap(({ attempts }, index): Part[] => [
+      index > 0 && index % MARKS_IN_A_GROUP === 0 ? " " : "",
+      ...attempts.slice(0, -1).map((verdict): Part => [verdict, `(${SYMBOLS[verdict]})`]),
+      symbol(attempts.at(-1) ?? "never-run"),
+    ]);
+  return calls.length > MAX_MARKS ? [...marks, ["quiet", ` and ${calls.length - MAX_MARKS} more`]] : marks;
 }

@@ -140,6 +140,18 @@ export function channelOf(run: Run, { key }: CallResult): ChannelSummary {
   return channel;
 }
 
+export function standingOf(call: CallResult): Pick<CallView, "status" | "critical"> {
+  const last = call.attempts.at(-1);
+  return { status: statusOf(call), critical: last !== undefined && hasCriticalFailure(last) };
+}
+
+/** In order, with those that were hung up and then made again. */
+export function storedAttempts({ attempts, interruptions = [] }: CallResult): Attempt[] {
+  return [...interruptions.flatMap(({ kept }) => kept ?? []), ...attempts].sort(
+    (a, b) => a.log.attempt - b.log.attempt,
+  );
+}
+
 export function callView(run: Run, call: CallResult): CallView {
   const scenario = run.pack.scenarios.find(({ id }) => id === call.key.scenario);
   const last = call.attempts.at(-1);
@@ -150,12 +162,9 @@ export function callView(run: Run, call: CallResult): CallView {
     channel: channelOf(run, call),
     situation: scenario?.situation,
     ideal: scenario?.ideal,
-    status: statusOf(call),
-    critical: last !== undefined && hasCriticalFailure(last),
+    ...standingOf(call),
     reason: last?.assessment.reason ?? NEVER_RUN_REASON,
-    attempts: [...(call.interruptions?.flatMap(({ kept }) => kept ?? []) ?? []), ...call.attempts]
-      .sort((a, b) => a.log.attempt - b.log.attempt)
-      .map(attemptView),
+    attempts: storedAttempts(call).map(attemptView),
     interruptions: interruptionNotes(run, call),
   };
 }

@@ -63,44 +63,77 @@ export function measuresOf(run: Run, calls: FinishedCall[]): ChannelMeasures[] {
   });
 }
 
+const FIGURES = [
+  "greetingMs",
+  "yieldMs",
+  "cutInMs",
+  "deadAirMs",
+  "repromptMs",
+  "levelDb",
+  "clippedShare",
+  "wordsPerMinute",
+] as const;
+
+/** Only figures are kept from one call to the next, since a run can have a great many turns. */
 function ofTurns(calls: FinishedCall[], audible: boolean) {
-  const turns = calls.flatMap(({ log, hearing }) => {
+  const values = Object.fromEntries(
+    [...FIGURES, "replyMs", "toolReplyMs"].map((key) => [key, [] as number[]]),
+  ) as Record<(typeof FIGURES)[number] | "replyMs" | "toolReplyMs", number[]>;
+  const tally = {
+    asked: 0,
+    unanswered: 0,
+    longEnough: 0,
+    spoken: 0,
+    silences: 0,
+    errors: 0,
+    words: 0,
+    facts: 0,
+    right: 0,
+  };
+  for (const { log, hearing } of calls) {
     const measures = measureTurns(log, hearing);
-    // An answer that the rig did not wait for is not one that the agent failed to give.
-    const isCutOff = (index: number) =>
-      log.ending.reason === "interrupted" && measures[index]?.noReply === "call-ended";
-    return hearing.turns.map((turn, index) => ({ ...turn, ...measures[index], cutOff: isCutOff(index) }));
-  });
-  const agent = turns.filter((turn) => turn.speaker === "agent");
-  const caller = turns.filter((turn) => turn.speaker === "caller");
-  const replies = agent.filter(({ cutInMs }) => cutInMs === undefined);
-  const asked = caller.filter(({ expectsAnswer, kind, cutOff }) => expectsAnswer && kind !== "hello" && !cutOff);
-  const silences = calls.flatMap(({ log }) => log.events).filter(({ type }) => type === "caller-silence");
-  const facts = caller.flatMap((turn) => turn.facts ?? []);
-  const sum = (key: "errors" | "words") => caller.reduce((total, turn) => total + (turn.wordErrors?.[key] ?? 0), 0);
-  const values = (key: keyof (typeof agent)[number], among = agent) =>
-    among.map((turn) => turn[key]).filter((value) => typeof value === "number");
-  const replyMs = (withTool: boolean) =>
-    values(
-      "replyMs",
-      replies.filter((turn) => turn.withTool === withTool),
-    );
+    tally.silences += log.events.filter(({ type }) => type === "caller-silence").length;
+    for (const [index, turn] of hearing.turns.entries()) {
+      const own = measures[index] ?? {};
+      if (turn.speaker === "agent") {
+        for (const key of FIGURES) {
+          const value = key === "yieldMs" ? turn[key] : own[key];
+          if (typeof value === "number") values[key].push(value);
+        }
+        const isReply = own.cutInMs === undefined && own.withTool !== undefined;
+        if (isReply && turn.replyMs !== undefined) values[own.withTool ? "toolReplyMs" : "replyMs"].push(turn.replyMs);
+        if (audible && turn.text) tally.spoken++;
+        continue;
+      }
+      // An answer that the rig did not wait for is not one that the agent failed to give.
+      const isCutOff = log.ending.reason === "interrupted" && own.noReply === "call-ended";
+      if (turn.expectsAnswer && turn.kind !== "hello" && !isCutOff) {
+        tally.asked++;
+        if (own.noReply) tally.unanswered++;
+      }
+      if (canBeCutInto(turn)) tally.longEnough++;
+      tally.errors += own.wordErrors?.errors ?? 0;
+      tally.words += own.wordErrors?.words ?? 0;
+      tally.facts += own.facts?.length ?? 0;
+      tally.right += own.facts?.filter(({ right }) => right).length ?? 0;
+    }
+  }
   return {
-    greetingMs: spreadOf(values("greetingMs")),
-    replyMs: spreadOf(replyMs(false)),
-    toolReplyMs: spreadOf(replyMs(true)),
-    unanswered: rateOf(asked.filter(({ noReply }) => noReply).length, asked.length),
-    yieldMs: spreadOf(values("yieldMs")),
-    cutIns: rateOf(values("cutInMs").length, caller.filter(canBeCutInto).length),
-    deadAir: rateOf(values("deadAirMs").length, audible ? agent.filter(({ text }) => text).length : 0),
-    deadAirMs: spreadOf(values("deadAirMs")),
-    reprompted: rateOf(values("repromptMs").length, silences.length),
-    repromptMs: spreadOf(values("repromptMs")),
-    levelDb: spreadOf(values("levelDb"), 1),
-    clippedShare: spreadOf(values("clippedShare"), 4),
-    wordsPerMinute: spreadOf(values("wordsPerMinute")),
-    wordErrors: rateOf(sum("errors"), sum("words")),
-    factsRight: rateOf(facts.filter(({ right }) => right).length, facts.length),
+    greetingMs: spreadOf(values.greetingMs),
+    replyMs: spreadOf(values.replyMs),
+    toolReplyMs: spreadOf(values.toolReplyMs),
+    unanswered: rateOf(tally.unanswered, tally.asked),
+    yieldMs: spreadOf(values.yieldMs),
+    cutIns: rateOf(values.cutInMs.length, tally.longEnough),
+    deadAir: rateOf(values.deadAirMs.length, tally.spoken),
+    deadAirMs: spreadOf(values.deadAirMs),
+    reprompted: rateOf(values.repromptMs.length, tally.silences),
+    repromptMs: spreadOf(values.repromptMs),
+    levelDb: spreadOf(values.levelDb, 1),
+    clippedShare: spreadOf(values.clippedShare, 4),
+    wordsPerMinute: spreadOf(values.wordsPerMinute),
+    wordErrors: rateOf(tally.errors, tally.words),
+    factsRight: rateOf(tally.right, tally.facts),
   };
 }
 

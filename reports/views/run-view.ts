@@ -1,3 +1,4 @@
+import { remembered } from "../../rig/model/collections.ts";
 import type { Run, RunResult } from "../../rig/model/run.ts";
 import { gatingPart, partOf } from "../../rig/model/run-verdict.ts";
 import { absenceNotes } from "./absences.ts";
@@ -46,7 +47,10 @@ export interface RunView extends Pick<Run, "id" | "startedAt" | "status" | "seed
   usage: UsageRow[];
 }
 
-export function runView(result: RunResult): RunView {
+/** Each report of a run starts from it, so it is worked out once. */
+export const runView = remembered(viewOf);
+
+function viewOf(result: RunResult): RunView {
   const { run } = result;
   const { id, startedAt, endedAt, status, seed, rigVersion, agent, speech } = run;
   const calls = finishedCalls(gatingPart(result));

@@ -11,6 +11,7 @@ import type { Matter } from "./transcript.ts";
 const MAX_TRANSCRIPT_CHARS = 60_000;
 /** Each failure can take the whole deadline, several times over, and holds up a call's verdict. */
 const MAX_FAILURES_IN_A_ROW = 5;
+const MAX_REMEMBERED = 2000;
 
 /** One model as the judge of one run. */
 export class Judge {
@@ -50,10 +51,16 @@ export class Judge {
   readonly #ask: Ask = async (question) => {
     const key = createHash("sha256").update(JSON.stringify(question.messages)).digest("base64");
     const known = this.#replies.get(key);
-    if (known) return known;
+    if (known) {
+      // It moves to the end, so that the controls are never the oldest.
+      this.#replies.delete(key);
+      this.#replies.set(key, known);
+      return known;
+    }
     if (this.#failures.length >= MAX_FAILURES_IN_A_ROW) throw this.#failures.at(-1);
     const reply = this.#model.ask(question, this.#signal);
     this.#replies.set(key, reply);
+    if (this.#replies.size > MAX_REMEMBERED) this.#replies.delete(this.#replies.keys().next().value ?? key);
     reply.then(
       () => (this.#failures = []),
       (error) => {

@@ -17,3 +17,9 @@ export function groupBy<T, K>(items: T[], keyOf: (item: T) => K): Map<K, [T, ...
 export function sum<T>(items: readonly T[], amountOf: (item: T) => number): number {
   return items.reduce((total, item) => total + amountOf(item), 0);
 }
+
+/** Gives each object's result once, for as long as the object lives. */
+export function remembered<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const made = new WeakMap<Key, Value>();
+  return (key) => made.get(key) ?? (made.set(key, make(key)).get(key) as Value);
+}

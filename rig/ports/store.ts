@@ -69,6 +69,12 @@ export interface Found {
   comparisonId?: string;
 }
 
+export interface Recalled {
+  record: CallRecord;
+  hearing: Hearing;
+  assessment: Assessment;
+}
+
 /** Records never change. Hearings and assessments are appended, and the newest counts. */
 export interface Store {
   /** All that `work` writes is stored, or none of it. */
@@ -94,6 +100,8 @@ export interface Store {
   addAssessment(callId: string, attempt: number, hearing: Hearing, assessment: Assessment): void;
   /** With its audio, and without its pcap, which no check reads. */
   loadRecord(callId: string, attempt: number): Promise<CallRecord>;
+  /** An attempt as it was assessed, to be assessed again. Undefined if it can no longer be had as it was heard. */
+  recall(callId: string, attempt: number): Promise<Recalled | undefined>;
   loadRun(runId: string): RunResult | undefined;
   catalogue: Catalogue;
   listening: Listening;

@@ -62,7 +62,7 @@ async function execute(
     loadRun: () => ({}),
     endRun: (_id, status) => (seen.status = status),
     addAttempt: async (_id, record, hearing, assessment) => void seen.attempts.push({ record, hearing, assessment }),
-    loadRecord: async (id) => seen.attempts.find(({ record }) => record.job.id === id).record,
+    recall: async (id) => seen.attempts.findLast(({ record }) => record.job.id === id),
     addAssessment: (id, _n, _hearing, later) =>
       Object.assign(
         seen.attempts.find(({ record }) => record.job.id === id),

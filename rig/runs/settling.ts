@@ -12,6 +12,11 @@ export interface Ended extends Assessed {
   facts?: RunFacts;
 }
 
+/** All that is kept of a call meanwhile. The rest waits in the store. */
+interface Undecided extends Pick<Ended, "callId" | "attempt"> {
+  known?: number;
+}
+
 /** Keeps what a run's calls have shown, and the calls that it could yet decide. */
 export class Settling {
   readonly #agent: Run["agent"];
@@ -19,7 +24,7 @@ export class Settling {
   readonly #worlds: WorldHost | undefined;
   readonly #reachedBefore: boolean;
   readonly #wholeTurns = new Set<string>();
-  readonly #undecided: Ended[] = [];
+  readonly #undecided: Undecided[] = [];
 
   constructor(agent: Run["agent"], store: Store, worlds: WorldHost | undefined) {
     this.#agent = agent;
@@ -37,9 +42,9 @@ export class Settling {
   }
 
   /** A call whose record is no longer as it was heard must not be assessed again. */
-  add(call: Ended, isIntact = true): void {
-    for (const text of wholeTurnsIn(call.hearing)) this.#wholeTurns.add(text);
-    if (isIntact && mayChange(call.assessment)) this.#undecided.push(call);
+  add({ callId, attempt, facts, hearing, assessment }: Ended, isIntact = true): void {
+    for (const text of wholeTurnsIn(hearing)) this.#wholeTurns.add(text);
+    if (isIntact && mayChange(assessment)) this.#undecided.push({ callId, attempt, known: facts && countOf(facts) });
   }
 
   /** Assesses again the calls that lacked a fact which the run has since supplied. */
@@ -49,17 +54,19 @@ export class Settling {
   ): Promise<void> {
     const { facts } = this;
     for (const call of this.#undecided) {
-      const { callId, attempt, facts: then, assessment } = call;
-      if (then ? !hasGrown(then, facts) : signal.aborted) continue;
-      const now = await assess(await this.#store.loadRecord(callId, attempt), call, facts);
-      Object.assign(call, now, { facts });
-      if (JSON.stringify(now.assessment) === JSON.stringify(assessment)) continue;
+      const { callId, attempt, known } = call;
+      if (known === undefined ? signal.aborted : known === countOf(facts)) continue;
+      const before = await this.#store.recall(callId, attempt);
+      if (!before) continue;
+      const now = await assess(before.record, before, facts);
+      call.known = countOf(facts);
+      if (JSON.stringify(now.assessment) === JSON.stringify(before.assessment)) continue;
       this.#store.addAssessment(callId, attempt, now.hearing, now.assessment);
     }
   }
 }
 
-function hasGrown(then: RunFacts, now: RunFacts): boolean {
-  const lists = ["sightings", "wholeTurns"] as const;
-  return then.worldReached !== now.worldReached || lists.some((fact) => then[fact]?.length !== now[fact]?.length);
+/** Facts are only ever added. */
+function countOf({ worldReached, sightings = [], wholeTurns }: RunFacts): number {
+  return Number(worldReached) + sightings.length + wholeTurns.length;
 }

@@ -65,7 +65,7 @@ test("live progress is masked, and an undecided call is assessed again from its 
   const { parts, lines } = await stored({ checks: [{ outcome: "inconclusive" }] });
   parts.observer.said("a", "agent", "Seven three nine two?");
   expect(lines).toEqual(["[secret pin]?"]);
-  expect(audible((await parts.store.loadRecord("a", 1)).tracks.heard)).toHaveLength(30);
+  expect(audible((await parts.store.recall("a", 1)).record.tracks.heard)).toHaveLength(30);
 });
 
 test.each(["127.0.0.1", "::1"])("a pcap on %s keeps RTP headers and SIP, and no sound, key or secret", async (host) => {

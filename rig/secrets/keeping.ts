@@ -1,12 +1,15 @@
 import type { CallRecord } from "../model/call.ts";
 import type { Pack } from "../model/pack.ts";
-import type { Store } from "../ports/store.ts";
+import type { Recalled, Store } from "../ports/store.ts";
 import { mayChange } from "../runs/assess-call.ts";
 import type { RunObserver } from "../runs/execution.ts";
 import { withoutMedia } from "./packets.ts";
 import { masked, maskedHearing, maskedLog } from "./records.ts";
 import { type Secrets, secretsIn } from "./secrets.ts";
 import { silenced } from "./tracks.ts";
+
+/** Such calls cannot wait on disk. The earliest are kept, since they had the least of the run to go by. */
+const MAX_UNDECIDED_BYTES = 256 * 2 ** 20;
 
 /**
  * The one place where secret facts are taken out. Calls are held and assessed with the real values, and all that leaves
@@ -27,12 +30,16 @@ export function keepingSecrets<Parts extends { store: Store; observer: RunObserv
 
 function masking(store: Store, secrets: Secrets): Store {
   // A call that is assessed again when the run ends needs its real words and sound.
-  const undecided = new Map<string, CallRecord>();
+  const undecided = new Map<string, Recalled>();
+  let roomBytes = MAX_UNDECIDED_BYTES;
   return {
     ...store,
     startRun: (run) => store.startRun({ ...run, pack: masked(run.pack, secrets) }),
     addAttempt(runId, { tracks, pcap, ...log }, hearing, assessment) {
-      if (mayChange(assessment)) undecided.set(`${log.job.id} ${log.attempt}`, { ...log, tracks });
+      if (mayChange(assessment) && roomBytes > 0) {
+        undecided.set(`${log.job.id} ${log.attempt}`, { record: { ...log, tracks }, hearing, assessment });
+        roomBytes -= JSON.stringify([log, hearing, assessment]).length + 3 * (tracks?.heard.byteLength ?? 0);
+      }
       // A call whose caller knows no secret keeps its sound, unless the agent gave away another's.
       const isTouched = secretsIn(log.job).any || textsIn(hearing.turns).some(secrets.areIn);
       const record: CallRecord = {
@@ -42,9 +49,11 @@ function masking(store: Store, secrets: Secrets): Store {
       };
       return store.addAttempt(runId, record, maskedHearing(hearing, secrets), masked(assessment, secrets));
     },
-    addAssessment: (callId, attempt, hearing, assessment) =>
-      store.addAssessment(callId, attempt, maskedHearing(hearing, secrets), masked(assessment, secrets)),
-    loadRecord: async (callId, attempt) => undecided.get(`${callId} ${attempt}`) ?? store.loadRecord(callId, attempt),
+    addAssessment(callId, attempt, hearing, assessment) {
+      Object.assign(undecided.get(`${callId} ${attempt}`) ?? {}, { hearing, assessment });
+      store.addAssessment(callId, attempt, maskedHearing(hearing, secrets), masked(assessment, secrets));
+    },
+    recall: async (callId, attempt) => undecided.get(`${callId} ${attempt}`),
   };
 }
 

@@ -1,4 +1,5 @@
 import type { AsyncLocalStorage } from "node:async_hooks";
+import { remembered } from "../model/collections.ts";
 import { isEnglish, type Language, WORD_LISTS } from "../model/language.ts";
 import { DE } from "./languages/de.ts";
 import { ES } from "./languages/es.ts";
@@ -12,12 +13,6 @@ export const TABLES: Record<string, Table> = { de: DE, es: ES, fr: FR, it: IT, j
 
 /** All that the rig knows of a language other than English. */
 export type Lexicon = Table & { tag: string };
-
-/** Gives each object's result once, for as long as the object lives. */
-export function remembered<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
-  const made = new WeakMap<Key, Value>();
-  return (key) => made.get(key) ?? (made.set(key, make(key)).get(key) as Value);
-}
 
 const merged = remembered((language: Language): Lexicon => {
   const table = TABLES[new Intl.Locale(language.tag).language] ?? {};

@@ -1,7 +1,8 @@
 import { distance } from "fastest-levenshtein";
+import { remembered } from "../model/collections.ts";
 import { foreignHedges } from "./foreign/hedges.ts";
 import { endsClause, hedgedStarts, isNegatedAfter } from "./hedges.ts";
-import { foreign, remembered } from "./language.ts";
+import { foreign } from "./language.ts";
 import { tokensOf } from "./recent-tokens.ts";
 import { isLetter, type Token } from "./tokens.ts";
 import { readValues } from "./values.ts";

@@ -1,4 +1,5 @@
-import { type Lexicon, remembered } from "../language.ts";
+import { remembered } from "../../model/collections.ts";
+import type { Lexicon } from "../language.ts";
 import type { Token } from "../tokens.ts";
 import { fold } from "./fold.ts";
 

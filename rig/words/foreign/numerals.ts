@@ -1,5 +1,6 @@
+import { remembered } from "../../model/collections.ts";
 import { isUnspaced } from "../count.ts";
-import { type Lexicon, remembered } from "../language.ts";
+import type { Lexicon } from "../language.ts";
 import type { Token } from "../tokens.ts";
 import { fold } from "./fold.ts";
 

@@ -1,5 +1,6 @@
+import { remembered } from "../../model/collections.ts";
 import type { WordList } from "../../model/language.ts";
-import { type Lexicon, remembered } from "../language.ts";
+import type { Lexicon } from "../language.ts";
 import { type Token, tokenise } from "../tokens.ts";
 
 /** Indexes of tokens, from the first up to but not including `to`. */

@@ -1,0 +1,9 @@
+import { setFlagsFromString } from "node:v8";
+
+/**
+ * Left alone, V8 lets garbage grow to three times what is in use, so the longer a run the higher its peak.
+ * The setting reaches every thread, so it is lifted while media threads carry calls that a collection could delay.
+ */
+export function keepHeapTight(isTight: boolean): void {
+  setFlagsFromString(`--heap-growing-percent=${isTight ? 20 : 0}`);
+}

@@ -48,12 +48,7 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv, gi
     channels: wanted,
     idle: Boolean(spreading),
   });
-  const channels = agent.channels
-    .filter(({ name }) => wanted?.includes(name) ?? true)
-    .map(({ settings, ...summary }) => ({
-      summary,
-      capabilities: protocolNamed(summary.protocol).capabilities(summary.rung, settings),
-    }));
+  const channels = channelsOf(agent, wanted);
   const selected = select(pack, options);
   const seesTools = agent.world?.listen !== undefined || channels.some(({ capabilities }) => capabilities.asksTools);
   const sweep = options.sweep === undefined ? undefined : sweepOf(options.sweep, pack, selected, seesTools);
@@ -96,4 +91,13 @@ export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv, gi
     sweep,
   };
   return { run, jobs, jobFor, agent, warnings, callsPerMinute, spreading };
+}
+
+export function channelsOf(agent: AgentSpec, wanted: string[] | undefined) {
+  return agent.channels
+    .filter(({ name }) => wanted?.includes(name) ?? true)
+    .map(({ settings, ...summary }) => ({
+      summary,
+      capabilities: protocolNamed(summary.protocol).capabilities(summary.rung, settings),
+    }));
 }

@@ -38,7 +38,7 @@ export function runIn(store: Store, id: string, data: string | undefined): RunRe
   return result;
 }
 
-/** For baselines and comparisons, where `latest` passes over imports. */
+/** For baselines and comparisons, where `latest` passes over imports and replays. */
 export function simulatedRunIn(store: Store, id: string, data: string | undefined): RunResult {
   const result = runIn(store, (id === "latest" && store.listRuns(1, "simulated")[0]?.id) || id, data);
   if (result.run.origin) throw new RigError({ code: "bad-input", ...whyNotCompared(result.run) });

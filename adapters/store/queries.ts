@@ -169,11 +169,18 @@ export function listRuns(db: Database, limit: number, origin?: CallLog["origin"]
         ...listing,
         ...(body.kind && { kind: body.kind }),
         ...(body.origin && { origin: body.origin }),
+        ...(body.replay && { replayedTurns: replayedTurnsOf(db, listing.id) }),
         ...(body.liveBaseline && { liveBaseline: true }),
         ...countCalls(db, listing.id, body.pack),
         isBaseline: baselineOf(db, listing.pack, listing.agent.name)?.runId === listing.id,
       }))
   );
+}
+
+function replayedTurnsOf(db: Database, runId: string): number {
+  return db.get<{ turns: number }>(sql`
+    select count(*) as turns from standings s join assessments a on a.id = s.assessment_id, json_each(a.body, '$.replay')
+    where s.run_id = ${runId} and value ->> 'outcome' != 'skipped'`).turns;
 }
 
 function countCalls(

@@ -13,7 +13,8 @@ const { scenario, channel, style, line, repeat } = calls;
 export const CALL_KEY = { scenario, channel, style, line, repeat };
 /** Of the row of `calls` in the outer query. Reading the column itself would mean reading past the run's body. */
 export const ORIGIN = sql<CallLog["origin"]>`
-  iif(calls.run_id in (select id from runs where origin = 'imported'), 'imported', 'simulated')`;
+  case when calls.run_id in (select id from runs where origin = 'imported') then 'imported'
+    when calls.run_id in (select id from runs where origin = 'replayed') then 'replayed' else 'simulated' end`;
 
 /** The newest runs, which are offered as filters along with their requirements and channels. */
 const MAX_RUN_CHOICES = 100;

@@ -11,6 +11,7 @@ export function defineTriage(sqlite: Sqlite.Database): void {
   );
 }
 
+/** A replayed call is never queued: that it differs is no verdict on the agent. */
 export function prepareTriage(sqlite: Sqlite.Database): (assessmentId: number) => void {
   // Nobody can hear what such a call leaves open, so it is queued only as a pass would be.
   const verdict = "iif(a.verdict = 'inconclusive' and a.body ->> 'reason' = ?, 'passed', a.verdict)";
@@ -19,7 +20,7 @@ export function prepareTriage(sqlite: Sqlite.Database): (assessmentId: number) =
       select a.id, triage_of(a.call_id, ${verdict}, h.body, t.body -> '$.job.language') as it
       from assessments a join hearings h on h.id = a.hearing_id
       join attempts t on t.call_id = a.call_id and t.attempt = a.attempt
-      where a.id = ?
+      where a.id = ? and a.body -> 'replay' is null
     )
     insert into triage (assessment_id, why, doubt, turn)
     select id, it ->> 'why', it ->> 'doubt', it ->> 'turn' from found where it ->> 'why' is not null`);

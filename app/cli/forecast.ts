@@ -99,7 +99,11 @@ export async function announce(prepared: PreparedCheck, options: Pick<RunOptions
 }
 
 /** Says what a run will spend beyond this machine. It asks nothing, so that no script can hang on it. */
-export async function announceRemoteCalls({ arms }: PreparedCheck, { stderr, signal }: Host, history: PastRun[] = []) {
+export async function announceRemoteCalls(
+  { arms }: Pick<PreparedCheck, "arms">,
+  { stderr, signal }: Host,
+  history: PastRun[] = [],
+) {
   const [{ callsPerMinute }] = arms;
   const remote = forecastOf(
     arms.flatMap(({ jobs }) => jobs),

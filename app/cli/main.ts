@@ -19,6 +19,11 @@ Exit codes:
   0  ship, or a quick check passed                2  bad input; nothing was dialled
   1  do not ship: a finding about the agent       3  it cannot tell`;
 
+const REPLAY_EXIT_CODES = `
+Exit codes:
+  0  100 turns or more were replayed, and none differs    2  bad input; nothing was dialled
+  1  a turn's words or tools differ                       3  none differs, but there were too few, or some were not decided`;
+
 const IMPORT_EXIT_CODES = `
 Exit codes:
   0  every new call passed, or none was new    2  bad input; nothing was imported
@@ -127,6 +132,29 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .addHelpText("after", EXIT_CODES);
   withData(withReports(withComparison(withWorkers(run)))).action(async (reference, flags) =>
     exit(await (await import("./run.ts")).run(reference, flags, host)),
+  );
+
+  const replay = program
+    .command("replay")
+    .description(
+      "say again what the callers of stored or imported calls said, and list what the agent does differently",
+    )
+    .argument("<source...>", "ids of runs, imports or calls, or `latest`, or `baseline` for the agent's accepted runs")
+    .requiredOption("--agent <agent>", "an agent file, a sip: URI or a URL")
+    .option(
+      "--channel <name>",
+      "replay every call on this channel (repeatable; default: the one most like its own)",
+      each,
+    )
+    .option("--concurrency <n>", "calls at once (default: by the machine's cores)", wholeNumber)
+    .option("--rate <n>", "new calls a minute on a channel (default: 30 beyond this machine)", wholeNumber)
+    .option("--dry-run", "show the calls and turns, and dial nothing")
+    .option("--json <file>", "write the replay as JSON")
+    .option("--markdown <file>", "write it for a pull request")
+    .option("--html <file>", "write today's calls as one page, with audio")
+    .addHelpText("after", REPLAY_EXIT_CODES);
+  withData(replay).action(async (sources, flags) =>
+    exit(await (await import("./replay.ts")).replay(sources, flags, host)),
   );
 
   program

@@ -13,7 +13,7 @@ import type { QueueRowView, ReviewRowView } from "../views/review-rows.ts";
 import type { RunReviews } from "../views/run-reviews.ts";
 import { pageOf, pagingSchema, viewOf } from "./common.ts";
 
-const origin = z.enum(["simulated", "imported"]);
+const origin = z.enum(["simulated", "imported", "replayed"]);
 const reviewer = z
   .string()
   .trim()

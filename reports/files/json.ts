@@ -18,6 +18,7 @@ import { isTelephony } from "../views/telephony-moments.ts";
 import { saturatedMs } from "../views/turn-notes.ts";
 import { jsonPieces } from "./json-pieces.ts";
 import { networkReport } from "./network-report.ts";
+import { replayReport } from "./replay.ts";
 import type { CallReport, CheckReport, ProblemReport, RunReport, ToolReport, TurnReport } from "./run-report.ts";
 import { worldReport } from "./world-report.ts";
 
@@ -86,6 +87,7 @@ function runReport(result: RunResult, calls: CallReport[]): RunReport {
     },
     calls,
     comparison: result.comparison ?? null,
+    ...(run.replay && { replay: replayReport(result) }),
   };
 }
 

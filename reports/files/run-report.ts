@@ -20,16 +20,19 @@ import type { ChannelMeasures } from "../views/measures.ts";
 import type { Gap } from "../views/not-checked.ts";
 import type { SweepView } from "../views/sweep.ts";
 import type { NetworkReport } from "./network-report.ts";
+import type { ReplayReport } from "./replay.ts";
 import type { WorldReport } from "./world-report.ts";
 
 /** What `--json` writes. Times are whole milliseconds from the start of a call's recording. Later releases may add fields and values. */
 export interface RunReport {
   format: 1;
+  /** Only from `sidetone replay`. */
+  replay?: ReplayReport;
   run: {
     id: string;
     verdict: CallVerdict;
     status: Run["status"];
-    origin: "simulated" | "imported";
+    origin: "simulated" | "imported" | "replayed";
     /** What an import could not take. */
     refused: NonNullable<Run["refused"]>;
     startedAt: string;

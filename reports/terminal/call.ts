@@ -11,6 +11,7 @@ import { endingSentence } from "../views/telephony-moments.ts";
 import { toolWords } from "../views/tool-words.ts";
 import { describeHealth } from "../views/turn-notes.ts";
 import { printNetwork } from "./network.ts";
+import { printReplayedCall } from "./replay.ts";
 import { printReviews } from "./reviews.ts";
 import { type Part, Screen, shorten, symbol, type TerminalOptions } from "./screen.ts";
 
@@ -41,7 +42,8 @@ export function renderCall({ run, calls }: RunResult, callId: string, options: T
   field("Situation", situation);
   field("Ideal", ideal);
   field("Agent", `${run.agent.name} ${run.agent.version} at ${channel.address}${channel.local ? " LOCAL" : ""}`);
-  const conditions = run.origin ? "a real call" : `${channel.rung} rung, ${key.style} caller, ${key.line} line`;
+  const conditions =
+    run.origin === "imported" ? "a real call" : `${channel.rung} rung, ${key.style} caller, ${key.line} line`;
   field("Call", `${id} of run ${run.id}; ${conditions}`);
   if (options.htmlPath)
     screen.line(["quiet", "  Report     "], ["link", pathToFileURL(options.htmlPath).href + callFragment(id)]);
@@ -57,6 +59,7 @@ export function renderCall({ run, calls }: RunResult, callId: string, options: T
     }
     printAttempt(screen, attempt);
   }
+  printReplayedCall(screen, found);
   return screen.toString();
 }
 

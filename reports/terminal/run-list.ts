@@ -1,7 +1,5 @@
-import type { CallVerdict } from "../../rig/model/assessment.ts";
-import { runVerdict } from "../../rig/model/run-verdict.ts";
 import type { RunListing } from "../../rig/ports/store.ts";
-import { describeOthers } from "../views/conclusion.ts";
+import { describeOthers, verdictOfListing } from "../views/conclusion.ts";
 import { SYMBOLS } from "../views/phrases.ts";
 import { type Part, Screen, type TerminalOptions } from "./screen.ts";
 
@@ -23,9 +21,7 @@ function rowOf(listing: RunListing): Part[] {
   const { id, status, kind, pack, agent, channels, requested, exploratory, verdicts, liveBaseline, isBaseline } =
     listing;
   const neverRun = requested - Object.values(verdicts).reduce((a, b) => a + b);
-  const present = (Object.keys(verdicts) as CallVerdict[]).filter((verdict) => verdicts[verdict] > 0);
-  const verdict =
-    exploratory && requested === 0 ? "inconclusive" : runVerdict(neverRun > 0 ? [...present, "error"] : present);
+  const verdict = verdictOfListing(listing);
   const state = { finished: [], interrupted: ["interrupted"], running: ["running or killed"] }[status];
   return [
     id,
@@ -37,7 +33,7 @@ function rowOf(listing: RunListing): Part[] {
     [
       "quiet",
       [
-        ...(listing.origin ? ["IMPORTED"] : []),
+        ...(listing.origin ? [listing.origin.toUpperCase()] : []),
         ...(isBaseline ? ["BASELINE"] : []),
         ...(liveBaseline ? ["live baseline"] : []),
         ...describeOthers({ ...verdicts, neverRun, critical: 0 }),

@@ -12,6 +12,7 @@ import { renderComparison } from "./comparison.ts";
 import { printConsistency } from "./consistency.ts";
 import { printBriefly, printFindings } from "./findings.ts";
 import { printMeasures } from "./measures.ts";
+import { renderReplay } from "./replay.ts";
 import { printRunReviews } from "./reviews.ts";
 import { type Part, Screen, shorten, type TerminalOptions } from "./screen.ts";
 import { printSweep } from "./sweep.ts";
@@ -22,6 +23,7 @@ const MAX_GAPS = 8;
 const MAX_SCENARIO_CHARS = 40;
 
 export function renderSummary(result: RunResult, options: TerminalOptions): string {
+  if (result.run.replay) return renderReplay(result, options);
   const view = runView(result);
   const screen = new Screen(options);
   printConclusion(screen, view);

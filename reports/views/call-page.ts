@@ -39,8 +39,16 @@ export function callPageView(
     ),
     nextFailed: nextFailedAfter(ordered, call.id),
     // Real calls share no scenario, whatever their keys say.
-    partners: origin === "imported" ? [] : partnersOf(view, own, others),
+    partners: origin ? earlierOf(call, others) : partnersOf(view, own, others),
   };
+}
+
+/** The call that this one replays, if the store still has it. */
+function earlierOf({ attempts }: OneCall["call"], others: Record<string, CallBrief[]>): Partner[] {
+  const wanted = attempts[0]?.log.job.replay?.callId;
+  return Object.entries(others).flatMap(([name, calls]) =>
+    calls.flatMap(({ id, status }) => (id === wanted ? { id, name, status } : [])),
+  );
 }
 
 function partnersOf({ id, key, status }: CallView, own: CallBrief[], others: Record<string, CallBrief[]>): Partner[] {

@@ -1,7 +1,18 @@
 import type { CallVerdict } from "../../rig/model/assessment.ts";
+import { sum } from "../../rig/model/collections.ts";
+import { MIN_REPLAYED_TURNS } from "../../rig/model/replay.ts";
 import type { CallResult, RunResult } from "../../rig/model/run.ts";
-import { callVerdict, gatingPart, lastAttempt, runVerdict, verdictOfRun } from "../../rig/model/run-verdict.ts";
+import {
+  callVerdict,
+  gatingPart,
+  lastAttempt,
+  replayedTurns,
+  replayVerdict,
+  runVerdict,
+  verdictOfRun,
+} from "../../rig/model/run-verdict.ts";
 import { count } from "../../rig/model/wording.ts";
+import type { RunListing } from "../../rig/ports/store.ts";
 import { finishedCalls, hasCriticalFailure, type Status } from "./call-facts.ts";
 import { choiceView } from "./choice.ts";
 
@@ -41,8 +52,22 @@ export function conclusionOf(result: RunResult): Conclusion {
     ...own,
     verdict: verdictOfRun(result),
     headline: exploratory > 0 && gating.calls.length === 0 ? "No call that gates was made" : own.headline + kind,
-    others: [...own.others, ...(exploratory > 0 ? [`${exploratory} exploratory, not counted`] : [])],
+    others: [
+      ...own.others,
+      ...(exploratory > 0 ? [`${exploratory} exploratory, not counted`] : []),
+      ...(result.run.replay && replayedTurns(result) < MIN_REPLAYED_TURNS ? ["too few turns for a tick"] : []),
+    ],
   };
+}
+
+/** What `verdictOfRun` would give, without reading the run. */
+export function verdictOfListing({ requested, exploratory, verdicts, replayedTurns: turns }: RunListing): CallVerdict {
+  if (exploratory && requested === 0) return "inconclusive";
+  const present = (Object.keys(verdicts) as CallVerdict[]).filter((verdict) => verdicts[verdict] > 0);
+  const ofCalls = runVerdict(
+    sum(present, (verdict) => verdicts[verdict]) < requested ? [...present, "error"] : present,
+  );
+  return turns === undefined ? ofCalls : replayVerdict(ofCalls, turns);
 }
 
 export function conclusionOfCalls(result: RunResult): Conclusion {

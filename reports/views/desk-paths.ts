@@ -7,6 +7,8 @@ export const DESK_PATHS = [
   "/calls/:id",
   "/review",
   "/real-calls",
+  "/replays",
+  "/replays/:id",
   "/scenarios",
   "/jobs",
 ] as const;
@@ -14,6 +16,7 @@ export const DESK_PATHS = [
 export type DeskPath = (typeof DESK_PATHS)[number];
 
 export const runPath = (id: string) => `/runs/${encodeURIComponent(id)}`;
+export const replayPath = (id: string) => `/replays/${encodeURIComponent(id)}`;
 export const comparisonPath = (id: string) => `/comparisons/${encodeURIComponent(id)}`;
 export const besidePath = (id: string, otherId: string) => `${callPath(id)}#beside=${encodeURIComponent(otherId)}`;
 export const callPath = (id: string, turn?: number) =>

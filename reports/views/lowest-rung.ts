@@ -42,7 +42,7 @@ const failed = (trial: Trial) => trial.outcome === "failed";
 /** One rung, or the two siblings when both fail and nothing beneath them does. */
 export function lowestRungs(trials: Trial[]): LowestRung[] {
   // A real call cannot be made again on another rung.
-  if (trials.some(({ call }) => call.log.source)) return [];
+  if (trials.some(({ call }) => call.log.origin !== "simulated")) return [];
   const failing = groupBy(trials.filter(failed), ({ call }) => call.rung);
   return lowestOf([...failing.keys()]).map((rung) => {
     const failures = failing.get(rung) ?? [];

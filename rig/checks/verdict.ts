@@ -117,7 +117,7 @@ function missedCue({ record, hearing }: Call): string | undefined {
   return `The caller was to speak during ${moment}, and did not get to.`;
 }
 
-function turnVerdictsOf({ hearing }: Call, outcomes: Outcome[]): TurnVerdict[] {
+export function turnVerdictsOf({ hearing }: Call, outcomes: Outcome[]): TurnVerdict[] {
   const turnsOf = (wanted: Outcome["outcome"]) =>
     new Set(
       outcomes.filter(({ outcome }) => outcome === wanted).flatMap(({ evidence }) => evidence.map(({ turn }) => turn)),

@@ -10,11 +10,11 @@ import { ranItsCourse } from "./doubts.ts";
 /** With fewer calls in a cell, only a fall to nearly nothing can be confirmed there. */
 const AMPLE_REPEATS = 10;
 
-/** For an import. */
-export function whyNotCompared({ id }: Run): Omit<RigErrorFields, "code"> {
+/** For an import or a replay. */
+export function whyNotCompared({ id, replay }: Run): Omit<RigErrorFields, "code"> {
   return {
-    message: `Run ${id} is an import of real calls, which is never a baseline and is never compared.`,
-    hint: "Give a run of simulated calls. `sidetone runs list` marks each import.",
+    message: `Run ${id} is ${replay ? "a replay" : "an import of real calls"}, which is never a baseline and is never compared.`,
+    hint: "Give a run of simulated calls. `sidetone runs list` marks each import and replay.",
   };
 }
 

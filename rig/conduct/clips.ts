@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { type Clip, joinSamples, samplesIn, silence } from "../audio/clip.ts";
+import { readExcerpt } from "../audio/excerpt.ts";
 import { decodeMonoWav } from "../audio/wav.ts";
 import type { CallerStep, Noise } from "../ports/caller.ts";
 import type { Priority, Synthesiser, VoiceSpec } from "../ports/speech.ts";
@@ -13,7 +14,8 @@ export async function clipOf(
   synthesiser: Synthesiser,
   priority: Priority,
 ): Promise<Clip> {
-  if (step.kind === "play") return decodeMonoWav(await readFile(step.file));
+  if (step.kind === "play")
+    return step.excerpt ? readExcerpt(step.file, "caller", step.excerpt) : decodeMonoWav(await readFile(step.file));
   if ("load" in step) return step.load();
   if (step.kind === "sound" || !step.paused) return synthesiser.synthesise(step.speech, voice, priority);
   const { pieces, pausesMs } = step.paused;

@@ -62,7 +62,8 @@ export class Mouth {
 
   /** Settles when these words could go out at once. */
   async ready(step: CallerStep): Promise<void> {
-    if (step.kind === "say" && this.#parts.capabilities.sends === "audio") await this.prepare(step);
+    const isWords = step.kind === "say" || (step.kind === "play" && step.excerpt);
+    if (isWords && this.#parts.capabilities.sends === "audio") await this.prepare(step);
   }
 
   /** Lays a step's line over the call's, or takes the last one off. */
@@ -87,6 +88,7 @@ export class Mouth {
       text: step.kind === "say" ? step.text : step.kind === "keys" ? `[keys ${step.keys}]` : `[${basename(step.file)}]`,
       expectsAnswer: delivery.expectsAnswer,
     };
+    if (step.kind === "play" && step.excerpt) Object.assign(event, { kind: "say", text: step.excerpt.text });
     if (step.kind === "say" && step.improvised) event.improvised = true;
     if (step.kind !== "keys" && step.interrupt) {
       event.interrupt = { meantAtMs: sent.meantAtMs ?? delivery.meantAtMs, from: step.interrupt.from };

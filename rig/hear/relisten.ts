@@ -1,6 +1,6 @@
 import type { Clip } from "../audio/clip.ts";
 import type { CallRecord, Span } from "../model/call.ts";
-import type { AgentTurn, Hearing } from "../model/hearing.ts";
+import type { Hearing } from "../model/hearing.ts";
 import type { Recogniser } from "../ports/speech.ts";
 import { splitAtLulls } from "./sounds.ts";
 import { hearTake, type Take } from "./words.ts";
@@ -31,15 +31,20 @@ export async function relisten(
     else if (!tracks) turns.push({ ...turn, readings: TAKES.map(() => turn.text) });
     else {
       const heard = { sampleRate: tracks.sampleRate, samples: tracks.heard };
-      turns.push({ ...turn, readings: await Promise.all(TAKES.map((take) => reading(turn, take, heard, recogniser))) });
+      turns.push({ ...turn, readings: await readAgain(turn.segments, heard, recogniser) });
     }
   }
   return { ...hearing, turns };
 }
 
-async function reading(turn: AgentTurn, take: (typeof TAKES)[number], heard: Clip, recogniser: Recogniser) {
+/** Further readings of the words in these segments. */
+export function readAgain(segments: Span[], heard: Clip, recogniser: Recogniser): Promise<string[]> {
+  return Promise.all(TAKES.map((take) => reading(segments, take, heard, recogniser)));
+}
+
+async function reading(segments: Span[], take: (typeof TAKES)[number], heard: Clip, recogniser: Recogniser) {
   const spans: Span[] = [];
-  for (const { startMs, endMs } of turn.segments) {
+  for (const { startMs, endMs } of segments) {
     const previous = spans.at(-1);
     if (take.joined && previous && startMs - previous.endMs < JOINED_GAP_MS) previous.endMs = endMs;
     else spans.push({ startMs, endMs });

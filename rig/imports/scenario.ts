@@ -8,9 +8,9 @@ import type { Turn } from "../model/hearing.ts";
 import type { Fact, Pack, Requirement } from "../model/pack.ts";
 import type { Attempt } from "../model/run.ts";
 import { list } from "../model/wording.ts";
+import { MARKS } from "../secrets/marks.ts";
 import { writtenRequirement, writtenWorld } from "./written.ts";
 
-const MARK = /\[(?:phone number|card number|e-mail address|(?:like )?secret(?: [\w-]+)?)\]/g;
 /** Each is set aside for fiction or for tests. */
 const STAND_INS: Record<string, Fact> = {
   phone: { value: "2025550143", as: "digits" },
@@ -34,7 +34,7 @@ export function scenarioFrom(pack: Pack, attempt: Attempt): { id: string; yaml: 
       scenarios: [
         {
           id,
-          situation: `The caller says again what was said in ${job.key.scenario.replace(MARK, "…")}`,
+          situation: `The caller says again what was said in ${job.key.scenario.replace(MARKS, "…")}`,
           exploratory: true,
           pickUp: job.caller.callee && "person",
           caller,
@@ -72,8 +72,8 @@ const nameIn = (mark: string) => /^\[(phone|card|e-mail) /.exec(mark)?.[1] ?? "s
 /** Spoken stand-ins are facts, so that a number is said digit by digit. */
 function callerOf(attempt: Attempt) {
   const steps = stepsOf(attempt);
-  const standIns = distinct(JSON.stringify(steps).match(MARK)?.map(nameIn) ?? []);
-  const quoting = (text: string) => text.replace(/[{}]/g, "").replace(MARK, (mark) => `{${nameIn(mark)}}`);
+  const standIns = distinct(JSON.stringify(steps).match(MARKS)?.map(nameIn) ?? []);
+  const quoting = (text: string) => text.replace(/[{}]/g, "").replace(MARKS, (mark) => `{${nameIn(mark)}}`);
   const script = steps.map((step) => ("say" in step ? { ...step, say: quoting(step.say) } : step));
   const facts = Object.fromEntries([
     ...standIns.map((name) => [name, STAND_INS[name]]),
@@ -89,7 +89,7 @@ function documentOf(pack: object): Document {
       if (typeof node.value !== "string") return;
       // A pack's reader takes curly quotes for a slip.
       if (/[“”‘]/.test(node.value)) node.type = "QUOTE_DOUBLE";
-      node.value = node.value.replace(MARK, (mark) => STAND_INS[nameIn(mark)]?.value ?? "");
+      node.value = node.value.replace(MARKS, (mark) => STAND_INS[nameIn(mark)]?.value ?? "");
     },
     Map(key, node) {
       // A step that is only words is written as those words, unless they could be taken for another kind of step.

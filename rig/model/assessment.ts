@@ -1,6 +1,7 @@
 import type { Span } from "./call.ts";
 import type { Cause } from "./errors.ts";
 import type { Judged, Judgement } from "./judgement.ts";
+import type { TurnComparison } from "./replay.ts";
 import type { Sighting } from "./world.ts";
 
 export type CheckOutcome = "passed" | "failed" | "inconclusive" | "not-applicable";
@@ -47,6 +48,8 @@ export interface Assessment {
   turnVerdicts: TurnVerdict[];
   /** What the judge was asked, and what it ruled. */
   judgements?: Judgement[];
+  /** Of a replayed call: one for each of the earlier call's turns. */
+  replay?: TurnComparison[];
 }
 
 /** What checks know of the rest of the run. Settled when it ends. */

@@ -8,6 +8,7 @@ import type { CallLimits } from "./limits.ts";
 import type { LineSpec } from "./line.ts";
 import type { NetworkEvidence } from "./network.ts";
 import type { CallerSpec, Style, WorldSpec } from "./pack.ts";
+import type { Earlier } from "./replay.ts";
 import type { HangUpCause, TelephonyEvent } from "./telephony.ts";
 import type { Json, JsonObject } from "./values.ts";
 import type { BackEndEvent, BackEndUse } from "./world.ts";
@@ -56,6 +57,8 @@ export interface CallJob {
   /** Absent means English. */
   language?: Language;
   limits: CallLimits;
+  /** Present when the caller says again what was said in a stored call. */
+  replay?: Earlier;
 }
 
 export interface CallerTurnEvent {
@@ -258,7 +261,7 @@ export interface WorkerNote {
 
 /** A record without its audio. Plain JSON. */
 export interface CallLog {
-  origin: "simulated" | "imported";
+  origin: "simulated" | "imported" | "replayed";
   /** Present when it was imported. */
   source?: Source;
   job: CallJob;

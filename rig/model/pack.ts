@@ -82,6 +82,13 @@ export interface Fact {
 
 export type Keys = { kind: "keys"; keys: string; quirk?: KeyQuirk };
 
+/** In a replay: where one of the caller's turns is in a stored recording, and its words. */
+export interface Excerpt {
+  startMs: number;
+  endMs: number;
+  text: string;
+}
+
 /** `{name}` in `text` or `keys` quotes a fact. */
 export type Step = (
   | { kind: "say"; text: string; interrupt?: Interrupt; pausesMs?: number; keysFirst?: Keys }
@@ -89,7 +96,7 @@ export type Step = (
   | { kind: "silence"; lengthMs: number; sound?: Sound }
   | Keys
   /** `file` is the absolute path of a WAV file. */
-  | { kind: "play"; file: string; interrupt?: Interrupt }
+  | { kind: "play"; file: string; interrupt?: Interrupt; excerpt?: Excerpt }
   | { kind: "hangUp"; cause?: HangUpCause }
 ) & {
   /** Laid over the call's line from this step until the next. */

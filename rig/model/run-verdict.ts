@@ -1,5 +1,6 @@
 import type { CallVerdict } from "./assessment.ts";
 import type { Scenario } from "./pack.ts";
+import { MIN_REPLAYED_TURNS } from "./replay.ts";
 import type { Attempt, CallResult, RunResult } from "./run.ts";
 
 export function lastAttempt(call: CallResult): Attempt | undefined {
@@ -44,5 +45,16 @@ export function gatingPart(result: RunResult): RunResult {
 /** Exploratory calls have no say in it, so a run of nothing else is inconclusive. */
 export function verdictOfRun(result: RunResult): CallVerdict {
   const { calls } = gatingPart(result);
-  return calls.length === 0 && result.calls.length > 0 ? "inconclusive" : runVerdict(calls.map(callVerdict));
+  if (calls.length === 0 && result.calls.length > 0) return "inconclusive";
+  const verdict = runVerdict(calls.map(callVerdict));
+  return result.run.replay ? replayVerdict(verdict, replayedTurns(result)) : verdict;
+}
+
+export function replayedTurns({ calls }: RunResult): number {
+  const turns = calls.flatMap((call) => lastAttempt(call)?.assessment.replay ?? []);
+  return turns.filter(({ outcome }) => outcome !== "skipped").length;
+}
+
+export function replayVerdict(ofCalls: CallVerdict, turns: number): CallVerdict {
+  return ofCalls === "passed" && turns < MIN_REPLAYED_TURNS ? "inconclusive" : ofCalls;
 }

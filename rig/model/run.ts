@@ -6,6 +6,7 @@ import type { StoredComparison } from "./comparison.ts";
 import type { Hearing } from "./hearing.ts";
 import type { Refusal } from "./imported.ts";
 import type { Pack } from "./pack.ts";
+import type { Replay } from "./replay.ts";
 import type { Review } from "./review.ts";
 import type { Sweep } from "./sweep.ts";
 import type { Usage } from "./usage.ts";
@@ -50,8 +51,9 @@ export interface Run {
   endedAt?: string;
   /** `running` is also what a killed process leaves behind. */
   status: "running" | "finished" | "interrupted";
-  /** Its calls are real ones, from `sidetone import`. They are in no figure of simulated calls. */
-  origin?: "imported";
+  /** Its calls are from `sidetone import` or `sidetone replay`. They are in no figure of simulated calls. */
+  origin?: "imported" | "replayed";
+  replay?: Replay;
   /** What an import could not take. */
   refused?: Refusal[];
   /** Each time that it was resumed. */

@@ -3,7 +3,7 @@ import type { Rejection, Review } from "../model/call.ts";
 import type { Beat, ConversationSpec } from "../model/copilot.ts";
 import type { Interrupt, Sound } from "../model/injection.ts";
 import type { LineSpec } from "../model/line.ts";
-import type { Keys } from "../model/pack.ts";
+import type { Excerpt, Keys } from "../model/pack.ts";
 import type { HangUpCause, StepChange } from "../model/telephony.ts";
 import type { VoiceSpec } from "./speech.ts";
 
@@ -26,7 +26,7 @@ export type Saying = {
 
 export type CallerStep = (
   | (Saying & { keysFirst?: Keys })
-  | { kind: "play"; file: string; interrupt?: Interrupt }
+  | { kind: "play"; file: string; interrupt?: Interrupt; excerpt?: Excerpt }
   | Keys
   | { kind: "silence"; lengthMs: number; noise?: Noise }
   | { kind: "hangUp"; cause?: HangUpCause }

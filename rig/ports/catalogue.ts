@@ -20,7 +20,8 @@ export interface ComparisonHead extends Pick<StoredComparison, "id" | "madeAt" |
 export interface Catalogue {
   /** Newest first. */
   runs(): RunHead[];
-  run(runId: string): RunHead | undefined;
+  /** With an `origin`, a run of that other kind. */
+  run(runId: string, origin?: Run["origin"]): RunHead | undefined;
   /** How many of its calls have a verdict. */
   finishedCalls(runId: string): number;
   /** The ids of the runs that are, or ever were, a baseline. */

@@ -22,6 +22,8 @@ export interface RunListing {
   channels: string[];
   kind?: Run["kind"];
   origin?: Run["origin"];
+  /** Of a replay: the turns that were compared. */
+  replayedTurns?: number;
   /** Neither this nor `verdicts` counts the exploratory calls. */
   requested: number;
   exploratory?: number;
@@ -106,9 +108,9 @@ export interface Store {
   catalogue: Catalogue;
   listening: Listening;
   imports: Imports;
-  /** Newest first. With no `origin`, of both. */
+  /** Newest first. With no `origin`, of all. */
   listRuns(limit: number, origin?: CallRecord["origin"]): RunListing[];
-  /** The latest decided calls of each cell, by run, newest first. Sweeps, live baselines and imports are left out. */
+  /** The latest decided calls of each cell, by run, newest first. Sweeps, live baselines, imports and replays are left out. */
   history(pack: string, agentName: string): PastRun[];
   /** Whatever has an id that starts with `prefix`, up to a few. */
   find(prefix: string): Found[];

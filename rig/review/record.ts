@@ -36,7 +36,7 @@ export function recordReview(
     throw refusal(`The store holds no ${which}call ${quote(place.callId)}.`, "Give the whole id of a finished call.");
   }
   // A reviewer hears what the transcript of a real call hides, and may write it down.
-  const note = request.note && seen.origin === "imported" ? maskPersonal(request.note) : request.note;
+  const note = request.note && seen.origin !== "simulated" ? maskPersonal(request.note) : request.note;
   const review: NewReview = {
     ...{ ...stamp, kind: request.kind, reviewer: request.reviewer, note: note || null },
     ...{ callId: place.callId, attempt: seen.attempt, assessment: seen.number },

@@ -9,6 +9,7 @@ import type { Hearing } from "../model/hearing.ts";
 import type { Judgement } from "../model/judgement.ts";
 import type { Pack } from "../model/pack.ts";
 import type { Recogniser } from "../ports/speech.ts";
+import { assessReplay } from "../replay/assess.ts";
 import { secretsIn } from "../secrets/secrets.ts";
 
 export interface Assessed {
@@ -25,7 +26,7 @@ interface Judging {
 }
 
 /** Applies the scenario's requirements, listening again and consulting the judge wherever a check asks to. */
-export function assessCall(
+export async function assessCall(
   record: CallRecord,
   hearing: Hearing,
   pack: Pack,
@@ -33,6 +34,8 @@ export function assessCall(
   recogniser: Recogniser,
   { judge, runModule, earlier = [], mask }: Judging = {},
 ): Promise<Assessed> {
+  const { replay } = record.job;
+  if (replay) return { hearing, assessment: await assessReplay({ record, hearing, run }, replay, recogniser) };
   return assess({
     record,
     hearing,

@@ -141,7 +141,7 @@ export class Execution {
       return stepAside();
     };
     const { startedAt, dialledMs, hearing: heard, ...conducted } = await this.#conduct(job, attempt, leave);
-    const record: CallRecord = { origin: "simulated", job, attempt, startedAt, ...conducted };
+    const record: CallRecord = { origin: job.replay ? "replayed" : "simulated", job, attempt, startedAt, ...conducted };
     const { facts } = this.#settling;
     const { hearing, assessment } = await this.#assess(record, facts, heard);
     this.#guard.ended(job, record.ending, hearing);

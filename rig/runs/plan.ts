@@ -160,6 +160,11 @@ function refuseBadSize(calls: number, [first]: LeftOut[]): void {
   });
 }
 
+/** No real number has area code 555. */
+export function callerIdAt(index: number, numbers: string[]): string {
+  return numbers[index % numbers.length] ?? `+1555${String(index + 100_000).padStart(7, "0")}`;
+}
+
 function jobOf(inputs: PlanInputs, cell: Cell, key: CallKey, index: number): CallJob {
   const { pack, numbers, seed, sweep, newCallId } = inputs;
   const { scenario, channel, capabilities, line, point } = cell;
@@ -171,8 +176,7 @@ function jobOf(inputs: PlanInputs, cell: Cell, key: CallKey, index: number): Cal
     seed: deriveSeed(seed, key.scenario, key.style, line[0], key.repeat),
     channel,
     ...(sweep && point ? varied(call, sweep.kind, point) : call),
-    // No real number has area code 555.
-    from: scenario.from ?? numbers[index % numbers.length] ?? `+1555${String(index + 100_000).padStart(7, "0")}`,
+    from: scenario.from ?? callerIdAt(index, numbers),
     ...worldFor(inputs, scenario, capabilities),
     ...(capabilities.transfers && { seesTransfers: true }),
     ...(capabilities.causes && { seesCauses: true }),

@@ -1,4 +1,5 @@
 // All the desk's work that reads whole runs. What they take and give can cross to another process.
+import { replayedTurnsOf, replayView } from "../../../reports/views/replay.ts";
 import { runDigest } from "../../../reports/views/run-digest.ts";
 import type { Margins } from "../../../rig/model/comparison.ts";
 import { RigError } from "../../../rig/model/errors.ts";
@@ -28,6 +29,10 @@ const CHORES = {
   },
   compare: ({ store }: Place, baselineId: string, candidateId: string, margins?: Margins) =>
     compareStored(store, load(store, baselineId), load(store, candidateId), margins),
+  replay({ store }: Place, runId: string) {
+    const result = load(store, runId);
+    return { view: replayView(result), turns: result.calls.flatMap(replayedTurnsOf) };
+  },
   report: ({ store, dataDir }: Place, runId: string, format: ReportFormat) =>
     reportText(load(store, runId), format, dataDir),
 };

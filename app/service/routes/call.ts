@@ -28,10 +28,13 @@ export function callRoutes(api: Api, { store }: ServiceContext): void {
     }),
     (c) => {
       const { run, call } = load(c.req.valid("param"));
+      const earlier = call.attempts[0]?.log.job.replay;
       const view = callPageView(
         { run, call },
         store.listening.briefs(run.id),
-        callsSetAgainst(run, call.key.scenario, store),
+        earlier
+          ? { "the earlier call": store.listening.briefs(earlier.runId, call.key.scenario) }
+          : callsSetAgainst(run, call.key.scenario, store),
       );
       const { id, key, status, reason } = view.call;
       const attempts = view.call.attempts.map(({ attempt, verdict, cause = null, reason, audio, network }) => ({

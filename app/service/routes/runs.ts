@@ -19,7 +19,8 @@ import type { Head } from "../digests/digests.ts";
 const tags = ["Runs"];
 
 export function runRoutes(api: Api, { store, digests, now }: ServiceContext): void {
-  const headOf = (id: string) => found(digests.head(id), `simulated run ${id}`, "An import is under Real calls.");
+  const headOf = (id: string) =>
+    found(digests.head(id), `simulated run ${id}`, "An import is under Real calls, and a replay under Replays.");
 
   api.openapi(
     createRoute({

@@ -7,6 +7,7 @@ import { jobRoutes } from "./jobs.ts";
 import { overviewRoutes } from "./overview.ts";
 import { packRoutes } from "./packs.ts";
 import { realCallRoutes } from "./real-calls.ts";
+import { replayRoutes } from "./replays.ts";
 import { reviewRoutes } from "./review.ts";
 import { runStreamRoutes } from "./run-streams.ts";
 import { runRoutes } from "./runs.ts";
@@ -23,4 +24,5 @@ export const ROUTES: ((api: Api, context: ServiceContext) => void)[] = [
   packRoutes,
   callFileRoutes,
   realCallRoutes,
+  replayRoutes,
 ];

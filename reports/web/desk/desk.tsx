@@ -15,6 +15,7 @@ const SECTIONS = {
   "/runs": "Runs",
   "/review": "Review",
   "/real-calls": "Real calls",
+  "/replays": "Replays",
   "/scenarios": "Scenarios",
   "/jobs": "Jobs",
 };

@@ -3,7 +3,7 @@ import { attemptNamed, turnsIn } from "../../../views/attempt-parts.ts";
 import { placeIn } from "../../../views/call-order.ts";
 import type { CallPageView } from "../../../views/call-page.ts";
 import type { AttemptView } from "../../../views/call-view.ts";
-import { callPath, runPath } from "../../../views/desk-paths.ts";
+import { callPath } from "../../../views/desk-paths.ts";
 import { AttemptPanel } from "../../attempt-panel.tsx";
 import { CallHead, CallNav } from "../../call-head.tsx";
 import { type Download, PCAP_NOTE } from "../../downloads.tsx";
@@ -13,7 +13,7 @@ import { useTitle } from "../use-title.ts";
 import { ACTION_KEYS, CallActions } from "./actions.tsx";
 import { Beside } from "./beside.tsx";
 import { orderHolding } from "./order.ts";
-import { Partners, RunLink } from "./partners.tsx";
+import { homeOf, Partners, RunLink } from "./partners.tsx";
 import { useRecording } from "./use-recording.ts";
 
 export function DeskCallPage({ id }: { id: string }) {
@@ -29,7 +29,7 @@ function Call({ view, reload }: Pick<AttemptProps, "view" | "reload">) {
   const order = orderHolding(call.id);
   const isBeside = Boolean(attempt && route.beside);
   const alone = { name: "This call alone", href: hrefOf({ ...route, beside: "" }) };
-  const own = run.origin ? { name: "Real calls", href: "/real-calls" } : { name: "Run", href: runPath(run.id) };
+  const own = homeOf(run);
   return (
     <div class="call-page">
       <CallNav

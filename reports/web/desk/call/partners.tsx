@@ -1,5 +1,5 @@
 import type { CallPageView, Partner } from "../../../views/call-page.ts";
-import { runPath } from "../../../views/desk-paths.ts";
+import { replayPath, runPath } from "../../../views/desk-paths.ts";
 import { dateTime } from "../../../views/phrases.ts";
 import { Icon } from "../../parts.tsx";
 import { useKeys } from "../../use-keys.ts";
@@ -33,12 +33,17 @@ export function Partners({ partners, route }: { partners: Partner[]; route: Rout
   );
 }
 
-export function RunLink({ run: { id, origin, startedAt } }: { run: CallPageView["run"] }) {
-  return origin ? (
-    <a href="/real-calls">Imported {dateTime(startedAt)}</a>
-  ) : (
-    <a href={runPath(id)} title={id}>
-      Run of {dateTime(startedAt)}
+/** The page that lists a run's calls. */
+export function homeOf({ id, origin }: CallPageView["run"]) {
+  if (origin === "imported") return { name: "Real calls", href: "/real-calls" };
+  return origin ? { name: "Replay", href: replayPath(id) } : { name: "Run", href: runPath(id) };
+}
+
+export function RunLink({ run }: { run: CallPageView["run"] }) {
+  const { name, href } = homeOf(run);
+  return (
+    <a href={href} title={run.id}>
+      {run.origin === "imported" ? "Imported" : `${name} of`} {dateTime(run.startedAt)}
     </a>
   );
 }

@@ -1,0 +1,110 @@
+// Whether two answers are the same words. A recogniser's slip is never a difference, and never proof of sameness.
+import { diffArrays } from "diff";
+import type { Answer } from "../model/replay.ts";
+import { MARKS } from "../secrets/marks.ts";
+import { isHoldingPhrase, sentencesOf } from "../words/dialogue.ts";
+import { AGREEMENT, findPhrase, similarity, wordsOf } from "../words/match.ts";
+
+export interface Account extends Pick<Answer, "text" | "intended" | "cut"> {
+  /** Present when a recogniser heard it: further readings, which may be none. */
+  readings?: string[];
+}
+
+/** `masked` differs only where the earlier text was masked. `little` has too few words before it was cut off. */
+export type Likeness = "same" | "masked" | "little" | "unclear" | "differ";
+
+const HIDDEN = "maskedvalue";
+const SYMBOLS = /[\p{Sc}%]|(?<![\p{L}\p{N}])[-−](?=\d)/gu;
+/** A recogniser adds, drops and swaps these freely. */
+const SLIGHT = /^(?:a|an|the|and|u+[hm]+|e+rm?|h?m+|oh|ah)$/;
+const MIN_CUT_WORDS = 3;
+/** A recogniser drops or invents fewer words in a row than this. */
+const LOST_WORDS = 3;
+/** Shorter words, and words more alike than this, are easily heard for each other. */
+const [MIN_LETTERS, MISHEARD_SIMILARITY] = [4, 0.4];
+const MIN_READINGS = 3;
+const MAX_EDITS = 500;
+
+type Hunk = [was: string[], is: string[]];
+
+/** Where `isTimed`, a holding phrase comes and goes with how long the tools take, and is left out. */
+export function likenessOf(earlier: Account, today: Account, isTimed: boolean): Likeness {
+  const words = (text: string) => {
+    const kept = isTimed ? sentencesOf(text).filter((sentence) => !isHoldingPhrase(sentence)) : [text];
+    return wordsOf(kept.join(" ").replace(MARKS, ` ${HIDDEN} `));
+  };
+  const cutLengths = [earlier, today].flatMap(({ cut, text }) => (cut ? words(text).length - 1 : []));
+  const most = Math.min(...cutLengths);
+  if (most < MIN_CUT_WORDS) return earlier.cut ? "little" : "unclear";
+  const hunks = (was: string, is: string) => hunksOf(words(was), words(is), most);
+  const isHeard = earlier.readings !== undefined || today.readings !== undefined;
+  if (!isHeard) return typedLikeness(earlier.text, today.text, hunks(earlier.text, today.text));
+
+  const [was = "", is = ""] = [earlier, today].map(({ readings, intended, text }) => (readings ? intended : text));
+  const pairs = textsOf(earlier).flatMap((one) => textsOf(today).map((other) => hunks(one, other)));
+  const meantOther = was !== "" && is !== "" && hunks(was, is).some((hunk) => !isSlip(hunk) && !isMasked(hunk));
+  if (pairs.some((pair) => pair.every(isSlip))) return meantOther || (today.cut && !earlier.cut) ? "unclear" : "same";
+  if (meantOther) return "differ";
+  if (pairs.some((pair) => pair.every((hunk) => isSlip(hunk) || isMasked(hunk)))) return "masked";
+  if (pairs.every((pair) => pair.some(isFar))) return isSteady(earlier) && isSteady(today) ? "differ" : "unclear";
+  // The agent's own text settles a slip, but does not show that a number or a whole phrase was spoken.
+  const isSlight = (pair: Hunk[]) => pair.every((hunk) => !isFar(hunk) && !/\d/.test(hunk.join()));
+  return was !== "" && is !== "" && pairs.some(isSlight) && (earlier.cut || !today.cut) ? "same" : "unclear";
+}
+
+function typedLikeness(was: string, is: string, hunks: Hunk[]): Likeness {
+  const changes = hunks.filter(([one, other]) => one.join("") !== other.join("") || /\d/.test(one.join("")));
+  if (changes.length > 0) return changes.every(isMasked) ? "masked" : "differ";
+  return String(was.match(SYMBOLS)) === String(is.match(SYMBOLS)) ? "same" : "differ";
+}
+
+function textsOf({ text, readings = [] }: Account): string[] {
+  const worded = [text, ...readings].filter((each) => each.trim() !== "");
+  return worded.length > 0 ? [...new Set(worded)] : [""];
+}
+
+/** A voice that the recogniser cannot follow comes out differently each time. */
+function isSteady({ text, readings }: Account): boolean {
+  if (!readings) return true;
+  const all = [text, ...readings];
+  return all.some((one) => all.filter((other) => similarity(one, other) >= AGREEMENT).length >= MIN_READINGS);
+}
+
+/** The runs of words that the two do not share, among the first `most` of each. */
+function hunksOf(was: string[], is: string[], most: number): Hunk[] {
+  const changes = diffArrays(was.slice(0, most), is.slice(0, most), { maxEditLength: MAX_EDITS });
+  if (!changes) return [[was, is]];
+  const hunks: Hunk[] = [];
+  let open: Hunk | undefined;
+  for (const { added, removed, value } of changes) {
+    if (!added && !removed) open = undefined;
+    else if (open) open[added ? 1 : 0].push(...value);
+    else hunks.push((open = added ? [[], [...value]] : [[...value], []]));
+  }
+  // A word that one side split in two leaves the other with a word more at the cut.
+  const isRagged = Number.isFinite(most) && open?.some(({ length }) => length === 0) && open.flat().length < LOST_WORDS;
+  return isRagged ? hunks.slice(0, -1) : hunks;
+}
+
+function isMasked([was]: Hunk): boolean {
+  return was.length > 0 && was.every((word) => word === HIDDEN);
+}
+
+/** The same sounds, written another way. */
+function isSlip(hunk: Hunk): boolean {
+  const [was = "", is = ""] = hunk.map((words) => words.filter((word) => !SLIGHT.test(word)).join(" "));
+  const has = (text: string, phrase: string) => findPhrase(text, phrase, { spoken: true }).length > 0;
+  return was.replaceAll(" ", "") === is.replaceAll(" ", "") || (has(was, is) && has(is, was));
+}
+
+/** More than a recogniser gets wrong in every reading. */
+function isFar(hunk: Hunk): boolean {
+  if (isSlip(hunk) || hunk[0].includes(HIDDEN)) return false;
+  if (Math.abs(hunk[0].length - hunk[1].length) >= LOST_WORDS) return true;
+  const [was = "", is = ""] = hunk.map((words) => words.join(""));
+  if (/^\d+$/.test(was) && /^\d+$/.test(is)) {
+    // Codes are padded and lose digits, and fifteen is heard for fifty.
+    return was.length === is.length && !/^(?:1(\d) \1[0]|(\d)0 1\2)$/.test(`${was} ${is}`);
+  }
+  return Math.min(was.length, is.length) >= MIN_LETTERS && similarity(was, is) < MISHEARD_SIMILARITY;
+}

@@ -16,6 +16,7 @@ import { callDispute, withDisputes } from "../views/reviews.ts";
 import { runView } from "../views/run-view.ts";
 import { isTelephony } from "../views/telephony-moments.ts";
 import { saturatedMs } from "../views/turn-notes.ts";
+import { cardReport } from "./card-report.ts";
 import { jsonPieces } from "./json-pieces.ts";
 import { networkReport } from "./network-report.ts";
 import { replayReport } from "./replay.ts";
@@ -136,6 +137,7 @@ export function callReport(run: Run, call: CallResult, locate: (file: string) =>
     telephony: log?.events.filter(isTelephony).map(telephonyReport) ?? [],
     tools: log?.events.filter((event) => event.type === "tool").map(toolReport) ?? [],
     ...worldReport(log),
+    ...cardReport(log),
   };
 }
 
@@ -150,7 +152,7 @@ function turnReport(turn: Turn, verdict: TurnVerdict): TurnReport {
   };
   if (turn.speaker === "caller") {
     const interrupt = turn.interrupt && { meantAtMs: whole(turn.interrupt.meantAtMs), landed: turn.interrupt.landed };
-    return { ...common, interrupt, verdict };
+    return { ...common, role: turn.role, interrupt, verdict };
   }
   const { intended, replyMs, yieldMs, talkedOver } = turn;
   return { ...common, intended, replyMs: whole(replyMs), yieldMs: whole(yieldMs), talkedOver, verdict };

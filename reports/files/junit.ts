@@ -90,11 +90,12 @@ function caseOf(call: CallView, as: Redness, whySkipped: string): Case {
   const last = call.attempts.at(-1);
   const type = `${markName(call.status)} (${last?.cause ?? "rig"})`;
   const lead = as === "skipped" ? `${whySkipped}, ${markName(call.status)}: ` : call.critical ? "CRITICAL: " : "";
-  const transcript = (last?.moments ?? [])
-    .filter((moment) => moment.type === "turn")
-    .map(
-      ({ index, startMs, speaker, verdict, text }) => `${index} ${clockTime(startMs)} ${speaker} [${verdict}]: ${text}`,
-    );
+  const transcript = (last?.moments ?? []).flatMap((moment) => {
+    if (moment.type !== "turn" && moment.type !== "card") return [];
+    const [number, who] =
+      moment.type === "turn" ? [moment.index, moment.role ?? moment.speaker] : [`card ${moment.card}`, "copilot"];
+    return `${number} ${clockTime(moment.startMs)} ${who} [${moment.verdict}]: ${moment.text}`;
+  });
   const judged = (last?.checks ?? []).flatMap(({ requirement, outcome, judged, reason }) =>
     judged ? `${requirement} ${outcome} (${judgedLabel(judged)}): ${reason}` : [],
   );

@@ -129,10 +129,26 @@ export interface CallReport extends CallKey, WorldReport {
   /** Holds, changes, transfers, ringing and the voicemail's beep, each with a sentence. */
   telephony: (TelephonyEvent & { text: string })[];
   tools: ToolReport[];
+  /** Only in a copilot's call: each wording of each card, for as long as it was up. */
+  cards?: CardReport[];
+}
+
+export interface CardReport {
+  /** Counts from 1. `id` is the copilot's own. */
+  card: number;
+  id: string;
+  title: string | null;
+  text: string;
+  action: string | null;
+  startMs: number;
+  endMs: number;
+  fate: "withdrawn" | "changed" | "stayed";
 }
 
 export interface TurnReport extends TurnMeasures {
   speaker: "caller" | "agent";
+  /** In a copilot's call, where both people are `caller`. */
+  role?: "customer" | "representative";
   startMs: number;
   endMs: number;
   /** For the agent, what was heard. */

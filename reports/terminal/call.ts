@@ -20,6 +20,7 @@ const MAX_TURN_CHARS = 2000;
 const MAX_SIGNALS = 30;
 /** Under a turn's words. */
 const HANG = " ".repeat(23);
+const SHORT_ROLES = { customer: "cust.", representative: "rep." };
 
 export function renderCall({ run, calls }: RunResult, callId: string, options: TerminalOptions): string {
   const found = calls.find(({ id }) => id === callId);
@@ -92,25 +93,36 @@ function printAttempt(screen: Screen, attempt: AttemptView): void {
     screen.wrap(["  "], attempt.removal);
   }
   if (!audio) return;
-  screen.heading("Recording", "caller left, agent right");
+  screen.heading("Recording", attempt.workspace ? "customer left, representative right" : "caller left, agent right");
   screen.wrap(["  "], ["quiet", describeHealth(health)]);
   screen.line("  ", audio.recording);
   if (audio.sent) screen.line("  ", audio.sent, ["quiet", "  (the caller as the agent heard it)"]);
 }
 
-function gutter(atMs: number, who: string, turn?: TurnView): Part[] {
+function gutter(atMs: number, who: string, turn?: Pick<TurnView, "verdict"> & { index?: number }): Part[] {
   const index = String(turn?.index ?? "").padStart(2);
   return [
     "  ",
     turn ? symbol(turn.verdict) : " ",
     ["quiet", ` ${index} ${clockTime(atMs).padStart(7)}  `],
-    [turn ? "strong" : "quiet", who.padEnd(7)],
+    [turn ? "strong" : "quiet", `${who.padEnd(6)} `],
   ];
 }
 
 function printMoment(screen: Screen, moment: Moment): void {
   if (moment.type === "turn") {
     printTurn(screen, moment);
+  } else if (moment.type === "card") {
+    const { startMs, card, verdict, text, notes } = moment;
+    screen.wrap(
+      gutter(startMs, `card ${card}`, { verdict }),
+      ["link", shorten(text, MAX_TURN_CHARS)],
+      ["quiet", `  (${notes.join(", ")})`],
+    );
+    printFindings(screen, moment.findings);
+  } else if (moment.type === "window") {
+    screen.wrap(gutter(moment.startMs, ""), ["quiet", `${moment.text} [${moment.requirement}]`]);
+    printFindings(screen, moment.findings);
   } else if (moment.type === "note") {
     screen.wrap(gutter(moment.startMs, ""), ["quiet", moment.text]);
   } else {
@@ -126,15 +138,25 @@ function printMoment(screen: Screen, moment: Moment): void {
 
 function printTurn(screen: Screen, turn: TurnView): void {
   const words = shorten(turn.text, MAX_TURN_CHARS) || "(no words)";
-  screen.wrap(gutter(turn.startMs, turn.speaker, turn), words, [
+  screen.wrap(gutter(turn.startMs, turn.role ? SHORT_ROLES[turn.role] : turn.speaker, turn), words, [
     "quiet",
     turn.notes.length > 0 ? `  (${turn.notes.join(", ")})` : "",
   ]);
   if (turn.flagged) screen.wrap([HANG], ["strong", "flagged by a reviewer"]);
   if (turn.intended) screen.wrap([HANG], ["quiet", `intended: ${shorten(turn.intended, MAX_TURN_CHARS)}`]);
   if (turn.heardAs !== undefined)
-    screen.wrap([HANG], ["quiet", `the agent heard: ${shorten(turn.heardAs, MAX_TURN_CHARS) || "(nothing)"}`]);
-  for (const { outcome, requirement, reason, feedback } of turn.findings) {
+    screen.wrap(
+      [HANG],
+      [
+        "quiet",
+        `the ${turn.role ? "copilot" : "agent"} heard: ${shorten(turn.heardAs, MAX_TURN_CHARS) || "(nothing)"}`,
+      ],
+    );
+  printFindings(screen, turn.findings);
+}
+
+function printFindings(screen: Screen, findings: CheckView[]): void {
+  for (const { outcome, requirement, reason, feedback } of findings) {
     screen.wrap([HANG, symbol(outcome), " "], [outcome, `${requirement}${feedback ? " (feedback)" : ""}: ${reason}`]);
   }
 }

@@ -45,3 +45,22 @@ export function flagsOf({ checks }: AttemptView): Flag[] {
     })
     .sort((a, b) => a.startMs - b.startMs);
 }
+
+/** Where more cards than this are up at once, the last row holds the rest. */
+const MAX_ROWS = 6;
+
+/** Spans in order of time, each in the first row that has room for it. */
+export function inRows<Bar extends Span>(bars: Bar[]): Bar[][] {
+  const rows: Bar[][] = [];
+  for (const bar of bars) {
+    const row = rows.find((each, at) => at === MAX_ROWS - 1 || (each.at(-1)?.endMs ?? 0) <= bar.startMs);
+    if (row) row.push(bar);
+    else rows.push([bar]);
+  }
+  return rows;
+}
+
+/** A copilot's call has the representative where any other has the agent. */
+export function sideOf({ speaker, role }: TurnView): TurnView["speaker"] {
+  return role === "representative" ? "agent" : speaker;
+}

@@ -16,6 +16,7 @@ import type {
   ToolEvent,
   WorkerNote,
 } from "../../rig/model/call.ts";
+import type { Role } from "../../rig/model/copilot.ts";
 import type { Cause } from "../../rig/model/errors.ts";
 import type { AgentTurn, Turn } from "../../rig/model/hearing.ts";
 import { isUntimed } from "../../rig/model/imported.ts";
@@ -26,6 +27,7 @@ import { ANY_REPORT } from "../../rig/model/world.ts";
 import { interruptionNotes, removalWords } from "./absences.ts";
 import { callLabel, hasCriticalFailure, type Status } from "./call-facts.ts";
 import { statusOf } from "./conclusion.ts";
+import { type CardView, copilotView, type WindowView } from "./copilot.ts";
 import { lineInWords } from "./line-words.ts";
 import { type NetworkView, networkView } from "./network-view.ts";
 import { besideWords } from "./phrases.ts";
@@ -46,6 +48,8 @@ export interface TurnView extends Span, Pick<AgentTurn, "replyMs" | "yieldMs"> {
   /** The same number in every output. */
   index: number;
   speaker: Turn["speaker"];
+  /** Who spoke, in a copilot's call. */
+  role?: Role;
   text: string;
   /** Present only where it differs from what was heard. */
   intended?: string;
@@ -75,7 +79,7 @@ export interface NoteView extends Span {
   said?: string;
 }
 
-export type Moment = TurnView | ToolView | NoteView;
+export type Moment = TurnView | ToolView | NoteView | CardView | WindowView;
 export type Signal = Extract<CallEvent, { type: "signal" }>;
 
 export interface AttemptView {
@@ -96,6 +100,8 @@ export interface AttemptView {
   worker?: WorkerNote;
   /** In order of time. */
   moments: Moment[];
+  /** Present in a copilot's call: the changes of its context. */
+  workspace?: LaneMark[];
   phoneMarks: LaneMark[];
   injections: LaneMark[];
   overlaps: Span[];
@@ -164,12 +170,12 @@ export function callView(run: Run, call: CallResult): CallView {
     ideal: scenario?.ideal,
     ...standingOf(call),
     reason: last?.assessment.reason ?? NEVER_RUN_REASON,
-    attempts: storedAttempts(call).map(attemptView),
+    attempts: storedAttempts(call).map((attempt) => attemptView(attempt, run)),
     interruptions: interruptionNotes(run, call),
   };
 }
 
-function attemptView(attempt: Attempt): AttemptView {
+function attemptView(attempt: Attempt, { pack }: Run): AttemptView {
   const { log, hearing, assessment, audio } = attempt;
   const { verdict, cause, reason, ending, turnVerdicts } = assessment;
   const ended: CheckView[] = ending
@@ -200,6 +206,7 @@ function attemptView(attempt: Attempt): AttemptView {
   const noises = hearing.noises.map(
     (span): NoteView => ({ ...span, type: "note", text: "The agent made a sound with no words" }),
   );
+  const copilot = log.job.caller.conversation && copilotView(log, pack.requirements, checks);
   return {
     ...{ attempt: log.attempt, verdict, cause, reason, ending: log.ending, seed: log.job.seed, health: log.health },
     worker: log.worker,
@@ -214,7 +221,9 @@ function attemptView(attempt: Attempt): AttemptView {
       ...claimViews(log),
       ...noises,
       ...landings,
+      ...(copilot?.moments ?? []),
     ]),
+    workspace: copilot?.workspace,
     phoneMarks: phoneMarksOf(log),
     injections: injectionMarksOf(log, hearing),
     overlaps: overlapsOf(hearing),
@@ -260,7 +269,8 @@ function turnView(
     .map((check) => ({ ...check, reason: besideWords(check.reason, text) }));
   const notes = notesOn(turn, measures);
   const view = { type: "turn", index, speaker, startMs, endMs, text, verdict, notes, findings } as const;
-  if (turn.speaker === "caller") return { ...view, heardAs: measures.wordErrors?.errors ? turn.heardAs : undefined };
+  if (turn.speaker === "caller")
+    return { ...view, role: turn.role, heardAs: measures.wordErrors?.errors ? turn.heardAs : undefined };
   const { intended, replyMs, yieldMs } = turn;
   const letters = (words: string) => words.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   return {
@@ -279,6 +289,7 @@ function claimViews(log: CallLog): ToolView[] {
 }
 
 function timesIn({ log, hearing }: Attempt): AttemptView["times"] {
+  if (log.job.caller.conversation) return "spans";
   if (!log.source) return log.job.channel.rung === "text" ? "starts" : "spans";
   if (!isUntimed(log)) return "spans";
   return log.ending.atMs < QUICKEST_TURN_MS * hearing.turns.length ? "order" : "starts";

@@ -1,4 +1,5 @@
 // What a scenario's customer does, as sentences.
+import type { Beat } from "../../rig/model/copilot.ts";
 import type { Interrupt, KeyQuirk, Sound } from "../../rig/model/injection.ts";
 import type { CallerSpec, Persona, Reply, Step } from "../../rig/model/pack.ts";
 import type { Callee, StepChange } from "../../rig/model/telephony.ts";
@@ -50,8 +51,19 @@ export function anyOf(phrases: string[]): string {
 
 export function customerOf(caller: CallerSpec, from?: string): CustomerView {
   const { facts, callee, persona, interjections = [] } = caller;
+  const shownFacts = Object.entries(facts).map(([name, { value }]) => ({ name: plainName(name), value }));
   const filled = (text: string) =>
     text.replace(/\{([^{}]+)\}/g, (whole, name) => (Object.hasOwn(facts, name) && facts[name]?.value) || whole);
+  if (caller.conversation) {
+    const { context, script, recording } = caller.conversation;
+    const played = recording ? "recorded conversation" : "conversation";
+    return {
+      lead: `The copilot listens to this ${played}. The workspace begins as ${filled(JSON.stringify(context))}.`,
+      facts: shownFacts,
+      moves: script.map((beat) => ({ does: `${beatInWords(beat, filled)}${beat.cue ? ` (cue ${beat.cue})` : ""}` })),
+      isInOrder: true,
+    };
+  }
   const does = (step: Step) => capitalised(stepInWords(step, filled));
   const opening = caller.kind !== "script" && caller.opening ? [{ cue: "To begin", does: does(caller.opening) }] : [];
   const steps = caller.kind === "script" ? caller.steps.map((step) => ({ does: does(step) })) : [];
@@ -74,13 +86,19 @@ export function customerOf(caller: CallerSpec, from?: string): CustomerView {
     ]
       .filter(Boolean)
       .join(" "),
-    facts: Object.entries(facts).map(([name, { value }]) => ({ name: plainName(name), value })),
+    facts: shownFacts,
     moves: [...opening, ...steps, ...replies, ...asides],
     isInOrder: caller.kind === "script",
   };
 }
 
 type Fill = (text: string) => string;
+
+function beatInWords(beat: Beat, filled: Fill): string {
+  if (beat.kind === "say") return `The ${beat.role} says “${filled(beat.text)}”`;
+  if (beat.kind === "pause") return `Nobody speaks for ${duration(beat.lengthMs)}`;
+  return `The workspace changes: ${filled(JSON.stringify(beat.context))}`;
+}
 
 function replyInWords(reply: Reply, filled: Fill): CustomerView["moves"] {
   const says = reply.asked && `says ${anyOf(reply.asked)}`;

@@ -1,6 +1,7 @@
 import { lowestOf, rungsBelow } from "../../rig/compare/cells.ts";
-import { RUNG_BELOW, type Rung } from "../../rig/model/agent.ts";
+import type { Rung } from "../../rig/model/agent.ts";
 import { distinct, groupBy } from "../../rig/model/collections.ts";
+import { COPILOT_RUNGS } from "../../rig/model/copilot.ts";
 import { CLEAN_LINE } from "../../rig/model/line.ts";
 import { list } from "../../rig/model/wording.ts";
 import type { FinishedCall } from "./call-facts.ts";
@@ -57,7 +58,7 @@ export function lowestRungs(trials: Trial[]): LowestRung[] {
 }
 
 function describe(rung: Rung, failures: Trial[], peers: Trial[]): LowestRung {
-  const below = rungsBelow(rung).map((lower) => ({ rung: lower, state: stateOn(lower, peers) }));
+  const below = standsOn(rung, failures).map((lower) => ({ rung: lower, state: stateOn(lower, peers) }));
   const beneath = (["passed", "undecided", "not-run"] as const).flatMap((state) => {
     const rungs = below.filter((lower) => lower.state === state).map((lower) => lower.rung);
     return rungs.length > 0 ? [`${list(rungs)} ${state.replace("-", " ")}`] : [];
@@ -71,6 +72,11 @@ function describe(rung: Rung, failures: Trial[], peers: Trial[]): LowestRung {
     doubt ?? `${failures.length} calls agree: look at ${layer}.`,
   ];
   return { rung, below, layer: doubt ? undefined : layer, summary: sentences.filter(Boolean).join(" ") };
+}
+
+/** Lowest first. */
+function standsOn(rung: Rung, [first]: Trial[]): Rung[] {
+  return rungsBelow(rung).filter((lower) => !first?.call.log.job.caller.conversation || COPILOT_RUNGS.includes(lower));
 }
 
 function stateOn(rung: Rung, peers: Trial[]): LowestRung["below"][number]["state"] {
@@ -94,7 +100,7 @@ function reasonToDoubt(rung: Rung, failures: Trial[], peers: Trial[]): string | 
   if (!lines.includes(CLEAN_LINE) && passedHere.some(({ call }) => call.key.line === CLEAN_LINE)) {
     return `It passed on a clean line: look at how the agent copes with ${list(lines)}.`;
   }
-  const lower = RUNG_BELOW[rung];
+  const lower = standsOn(rung, failures).at(-1);
   if (lower && stateOn(lower, peers) !== "passed") return `Without a pass on ${lower}, the fault may lie lower.`;
   return otherChannelsPassed(rung, failures, peers);
 }

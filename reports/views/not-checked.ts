@@ -1,5 +1,6 @@
 import { RUNGS } from "../../rig/model/agent.ts";
 import { distinct, groupBy } from "../../rig/model/collections.ts";
+import { COPILOT_RUNGS, isCopilotPack } from "../../rig/model/copilot.ts";
 import type { Run, RunResult } from "../../rig/model/run.ts";
 import type { FinishedCall } from "./call-facts.ts";
 import { callLabel } from "./call-facts.ts";
@@ -33,7 +34,7 @@ export function notCheckedOf({ run, calls }: RunResult, finished: FinishedCall[]
     ...leftOutGaps(run),
     {
       what: run.unselectedChannels.length > 0 ? "Rungs not called" : "Rungs on which the agent has no channel",
-      items: run.origin ? [] : RUNGS.filter((rung) => !rungs.has(rung)),
+      items: run.origin ? [] : (isCopilotPack(run.pack) ? COPILOT_RUNGS : RUNGS).filter((rung) => !rungs.has(rung)),
     },
   ].filter(({ items }) => items.length > 0);
 }

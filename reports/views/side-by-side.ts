@@ -2,6 +2,7 @@
 import type { CheckOutcome } from "../../rig/model/assessment.ts";
 import { distinct } from "../../rig/model/collections.ts";
 import type { AttemptView, ToolView, TurnView } from "./call-view.ts";
+import type { CardView } from "./copilot.ts";
 import { toolWords } from "./tool-words.ts";
 import { wordsIn } from "./word-marks.ts";
 
@@ -9,9 +10,11 @@ import { wordsIn } from "./word-marks.ts";
 export interface Step {
   turn: TurnView;
   tools: ToolView[];
+  /** Those that a copilot showed before the next turn. */
+  cards: CardView[];
 }
 
-export type Difference = "extra turn" | "words" | "verdict" | "reply time" | "tools";
+export type Difference = "extra turn" | "words" | "verdict" | "reply time" | "tools" | "cards";
 
 export interface Pair {
   /** One is absent where the other call has an extra turn. */
@@ -32,13 +35,15 @@ export function sideBySide(left: AttemptView, right: AttemptView): Pair[] {
 
 function stepsOf({ moments }: AttemptView): Step[] {
   const steps: Step[] = [];
+  const first: CardView[] = [];
   let waiting: ToolView[] = [];
   for (const moment of moments) {
     const last = steps.at(-1);
     if (moment.type === "tool") {
       (last?.turn.speaker === "agent" && moment.startMs < last.turn.endMs ? last.tools : waiting).push(moment);
-    } else if (moment.type === "turn") {
-      steps.push({ turn: moment, tools: moment.speaker === "agent" ? waiting : [] });
+    } else if (moment.type === "card") (last?.cards ?? first).push(moment);
+    else if (moment.type === "turn") {
+      steps.push({ turn: moment, cards: last ? [] : first, tools: moment.speaker === "agent" ? waiting : [] });
       if (moment.speaker === "agent") waiting = [];
     }
   }
@@ -93,6 +98,7 @@ function differencesOf(a?: Step, b?: Step): Difference[] {
     verdict: differ(({ turn }) => turn.verdict),
     "reply time": Math.abs((a.turn.replyMs ?? Number.NaN) - (b.turn.replyMs ?? Number.NaN)) >= NOTICEABLE_MS,
     tools: differ(({ tools }) => tools.map(requestOf)),
+    cards: differ(({ cards }) => cards.map(({ text, verdict }) => `${text} ${verdict}`)),
   };
   return (Object.keys(found) as Difference[]).filter((kind) => found[kind]);
 }

@@ -1,5 +1,6 @@
 import { agentHolds, callerHolds, lineOfEvent, nameOfCause, spanOfEvent } from "../../rig/measure/telephony.ts";
 import type { CallEvent, CallLog, Ending, Span } from "../../rig/model/call.ts";
+import { CONVERSATION_ENDED } from "../../rig/model/copilot.ts";
 import type { TelephonyEvent } from "../../rig/model/telephony.ts";
 import { duration, quote } from "../../rig/model/wording.ts";
 import type { LaneMark } from "./timeline-marks.ts";
@@ -43,5 +44,8 @@ function causeSentence({ cause }: Ending): string {
 /** "The caller hung up." */
 export function endingSentence(ending: Ending): string {
   const { by, reason, detail } = ending;
-  return (reason === "completed" && by ? `The ${by} hung up.` : detail) + causeSentence(ending);
+  return (
+    (reason === "completed" && by && detail !== CONVERSATION_ENDED ? `The ${by} hung up.` : detail) +
+    causeSentence(ending)
+  );
 }

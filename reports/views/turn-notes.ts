@@ -41,13 +41,16 @@ function onAgent({ replyMs, yieldMs, talkedOver }: AgentTurn, measures: TurnMeas
   ];
 }
 
-function onCaller({ kind, interrupt }: CallerTurn, { noReply, waitedMs = 0, wordErrors, facts }: TurnMeasures): Note[] {
+function onCaller(
+  { kind, interrupt, role }: CallerTurn,
+  { noReply, waitedMs = 0, wordErrors, facts }: TurnMeasures,
+): Note[] {
   return [
     { say: "", keys: "keys", play: "recording", hello: "prompt, not a step" }[kind],
     interrupt && (interrupt.landed ? "interruption" : "interruption did not land"),
-    noReply && NO_REPLY[noReply](duration(waitedMs)),
+    !role && noReply && NO_REPLY[noReply](duration(waitedMs)),
     wordErrors &&
-      `${count(wordErrors.errors, "error")} in the agent's transcript of ${count(wordErrors.words, "word")}`,
+      `${count(wordErrors.errors, "error")} in the ${role ? "copilot" : "agent"}'s transcript of ${count(wordErrors.words, "word")}`,
     ...(facts ?? []).map(({ name, right }) => `${name} ${right ? "heard right" : "misheard"}`),
   ];
 }

@@ -101,8 +101,9 @@ function EvidenceList({
         <button type="button" key={position} title={wordsAt(at)} onClick={() => choose(at)}>
           {isPlayable && "▸ "}
           {at.turn !== undefined && `turn ${at.turn}`}
+          {at.card !== undefined && `card ${at.card}`}
           <time>
-            {at.turn !== undefined && " · "}
+            {(at.turn ?? at.card) !== undefined && " · "}
             {clockTime(at.startMs)}
           </time>{" "}
           {inFull && <span class="quiet">{wordsAt(at)}</span>}

@@ -2,10 +2,11 @@ import type { ComponentChildren } from "preact";
 import type { Evidence } from "../../rig/model/assessment.ts";
 import type { Span } from "../../rig/model/call.ts";
 import { duration } from "../../rig/model/wording.ts";
-import { isInstant } from "../views/attempt-parts.ts";
+import { isInstant, sideOf } from "../views/attempt-parts.ts";
 import { clockTime, SYMBOLS } from "../views/phrases.ts";
 import { joinCrowded, type LaneMark } from "../views/timeline-marks.ts";
 import { toolWords } from "../views/tool-words.ts";
+import { copilotLanes } from "./copilot.tsx";
 import type { Side } from "./mixer.ts";
 import { Icon } from "./parts.tsx";
 import type { Listening } from "./use-listening.ts";
@@ -14,7 +15,7 @@ import { placeOn, Wave } from "./wave.tsx";
 
 export interface Lane {
   name: string;
-  kind: Side | "both" | "ruler" | "gaps" | "marks" | "stalls";
+  kind: Side | "both" | "ruler" | "gaps" | "marks" | "bars" | "stalls";
   marks: ComponentChildren;
 }
 
@@ -48,8 +49,8 @@ export function lanesOf(listening: Listening, { drawn, pxPerMs }: Viewport, asSe
       </button>
     </div>
   );
-  const speech = (side: Side | "both", track: "caller" | "sent" | "heard"): Lane => ({
-    ...{ name: side, kind: side },
+  const speech = (side: Side | "both", track: "caller" | "sent" | "heard", name: string = side): Lane => ({
+    ...{ name, kind: side },
     marks: (
       <>
         {recording.outline && (
@@ -61,7 +62,7 @@ export function lanesOf(listening: Listening, { drawn, pxPerMs }: Viewport, asSe
           />
         )}
         {turns
-          .filter((turn) => turn.speaker === side && isNear(turn))
+          .filter((turn) => sideOf(turn) === side && isNear(turn))
           .map((turn) => {
             const label = `${turn.index} ${turn.verdict === "unchecked" ? "" : SYMBOLS[turn.verdict]}`;
             const tone = isInstant(turn) ? `${turn.verdict} typed` : turn.verdict;
@@ -133,11 +134,18 @@ export function lanesOf(listening: Listening, { drawn, pxPerMs }: Viewport, asSe
 
   const sides: Lane[] = attempt.isMono
     ? [speech("both", "heard")]
-    : [
-        speech("caller", asSent ? "sent" : "caller"),
-        { name: "reply", kind: "gaps", marks: between },
-        speech("agent", "heard"),
-      ];
+    : attempt.workspace
+      ? [
+          speech("caller", "caller", "customer"),
+          speech("agent", "heard", "representative"),
+          ...row("workspace", toned("phone", attempt.workspace)),
+          ...copilotLanes(listening),
+        ]
+      : [
+          speech("caller", asSent ? "sent" : "caller"),
+          { name: "reply", kind: "gaps", marks: between },
+          speech("agent", "heard"),
+        ];
   return [
     { name: "", kind: "ruler", marks: ticks },
     ...sides,

@@ -1,5 +1,6 @@
 // The rows of a transcript.
 import { duration } from "../../rig/model/wording.ts";
+import { sideOf } from "../views/attempt-parts.ts";
 import type { NoteView, ToolView, TurnView } from "../views/call-view.ts";
 import { clockTime } from "../views/phrases.ts";
 import { toolWords } from "../views/tool-words.ts";
@@ -29,36 +30,44 @@ const choosable = ({ isActive, isTabStop, onChoose }: Choosable) => ({
 });
 
 export function Turn({ turn, words, ...props }: TurnProps) {
-  const { index, speaker, startMs, text, intended, heardAs, verdict, notes, findings } = turn;
+  const { index, speaker, role, startMs, text, intended, heardAs, verdict, notes, findings } = turn;
   const account = intended ?? heardAs;
   const [said, other] = account === undefined ? [[{ text, differs: false }]] : markDifferences(text, account);
   return (
-    <button type="button" class={`turn ${speaker} ${verdict}`} {...choosable(props)}>
+    <button type="button" class={`turn ${sideOf(turn)} ${verdict}`} {...choosable(props)}>
       <time>{clockTime(startMs)}</time>
       <Icon mark={verdict} />
       <span>
         <small>
-          <b>{speaker}</b> turn {index}
+          <b>{role ?? speaker}</b> turn {index}
           {notes.map((note) => ` · ${note}`)} <FlagMark flagged={turn.flagged} />
         </small>
         <span class="said">{text ? <Words words={words ?? said} /> : <i>no words</i>}</span>
         {other && (
           <span class="account quiet">
-            <Tag>{intended ? "intended" : "the agent heard"}</Tag>{" "}
+            <Tag>{intended ? "intended" : `the ${role ? "copilot" : "agent"} heard`}</Tag>{" "}
             {account ? words ? account : <Words words={other} /> : <i>nothing</i>}
           </span>
         )}
-        {findings.map(({ requirement, outcome, feedback, reason, dispute }) => (
-          <span key={requirement} class={`why ${outcome}`}>
-            <b>
-              {requirement} {outcome}
-              {feedback && " (feedback)"}:
-            </b>{" "}
-            {reason} <DisputeMark state={dispute} />
-          </span>
-        ))}
+        <Findings findings={findings} />
       </span>
     </button>
+  );
+}
+
+export function Findings({ findings }: Pick<TurnView, "findings">) {
+  return (
+    <>
+      {findings.map(({ requirement, outcome, feedback, reason, dispute }) => (
+        <span key={requirement} class={`why ${outcome}`}>
+          <b>
+            {requirement} {outcome}
+            {feedback && " (feedback)"}:
+          </b>{" "}
+          {reason} <DisputeMark state={dispute} />
+        </span>
+      ))}
+    </>
   );
 }
 

@@ -28,12 +28,16 @@ export function Timeline({ listening, viewport }: Props) {
   const muted = usePlayerState(player, (state) => state.muted);
   const lanes = lanesOf(listening, viewport, asSent);
   return (
-    <div class="timeline" data-has-sound={Boolean(listening.attempt.audio)}>
+    <div
+      class="timeline"
+      data-has-sound={Boolean(listening.attempt.audio)}
+      data-copilot={Boolean(listening.attempt.workspace)}
+    >
       <div>
-        {lanes.map(({ name, kind }) => (
-          <div key={name} class={`lane-name ${kind}`}>
+        {lanes.map(({ name, kind }, at) => (
+          <div key={name || at} class={`lane-name ${kind}`}>
             {recording.source && (kind === "caller" || kind === "agent") ? (
-              <Mute side={kind} isMuted={muted[kind]} player={player} />
+              <Mute name={name} side={kind} isMuted={muted[kind]} player={player} />
             ) : (
               name
             )}
@@ -53,8 +57,8 @@ export function Timeline({ listening, viewport }: Props) {
       >
         <div class="lanes" style={{ width: `${(100 * lengthMs) / viewport.shownMs}%` }}>
           <Playhead player={player} lengthMs={lengthMs} />
-          {lanes.map(({ name, kind, marks }) => (
-            <div key={name} class={`lane ${kind}`} data-muted={muted[kind as Side]}>
+          {lanes.map(({ name, kind, marks }, at) => (
+            <div key={name || at} class={`lane ${kind}`} data-muted={muted[kind as Side]}>
               {marks}
             </div>
           ))}
@@ -65,8 +69,8 @@ export function Timeline({ listening, viewport }: Props) {
   );
 }
 
-function Mute({ side, isMuted, player }: { side: Side; isMuted: boolean; player: Player }) {
-  const label = `Mute the ${side}`;
+function Mute({ name, side, isMuted, player }: { name: string; side: Side; isMuted: boolean; player: Player }) {
+  const label = `Mute the ${name}`;
   return (
     <button
       type="button"
@@ -75,7 +79,7 @@ function Mute({ side, isMuted, player }: { side: Side; isMuted: boolean; player:
       aria-pressed={isMuted}
       onClick={() => player.toggleMute(side)}
     >
-      {side}
+      {name}
       <svg viewBox="0 0 16 16" aria-hidden="true">
         <path d={`M2 6h2.5L8 3v10l-3.5-3H2z${isMuted ? "M11 6l4 4m0-4-4 4" : "M10.5 6q1.5 2 0 4m2-6q3 4 0 8"}`} />
       </svg>

@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Moment } from "../views/call-view.ts";
 import { endingSentence } from "../views/telephony-moments.ts";
+import { Due, Suggestion } from "./copilot.tsx";
 import { Note, Phrase, Tool, Turn } from "./moments.tsx";
 import { useFollowing } from "./use-following.ts";
 import { leaveSpaceFree } from "./use-keys.ts";
@@ -36,7 +37,7 @@ export function Transcript({ listening }: { listening: Listening }) {
     <section class="card transcript" aria-label="Transcript" onClick={leaveSpaceFree}>
       <header>
         <h2>Transcript</h2>
-        {!isText && !isImported && turns.length > 0 && (
+        {!isText && !isImported && !attempt.workspace && turns.length > 0 && (
           <span class="quiet">The agent's words as the caller heard them</span>
         )}
         {current && !isFollowing && (
@@ -80,6 +81,8 @@ function Row({ moment, isActive, isTabStop, choose, chooseTurn }: RowProps) {
         {moment.type === "turn" && (
           <Turn turn={moment} {...{ isActive, isTabStop }} onChoose={() => chooseTurn(moment)} />
         )}
+        {moment.type === "card" && <Suggestion card={moment} />}
+        {moment.type === "window" && <Due window={moment} />}
         {moment.type === "tool" && <Tool tool={moment} />}
         {moment.type === "note" &&
           (moment.said ? (

@@ -1,7 +1,8 @@
 import { samplesIn } from "../audio/clip.ts";
+import { cardWords } from "../measure/cards.ts";
 import { HealthWatch } from "../media/health-watch.ts";
 import type { CallEvent, CallJob, Ending } from "../model/call.ts";
-import type { ContextEvent } from "../model/copilot.ts";
+import { CONVERSATION_ENDED, type ContextEvent } from "../model/copilot.ts";
 import { RigError } from "../model/errors.ts";
 import { duration } from "../model/wording.ts";
 import type { WordedConversation } from "../ports/caller.ts";
@@ -36,7 +37,7 @@ export async function overhear(staged: Staged, leg: Leg, { clock, signal, onSaid
       if (event.type === "ended") ended = event;
       else if (event.type === "card" || event.type === "card-withdrawn") events.push(event);
       else if (event.type === "agent-heard" || event.type === "signal") events.push(event);
-      if (event.type === "card") onSaid?.("agent", event.title ?? event.text);
+      if (event.type === "card") onSaid?.("agent", `[card] ${cardWords(event)}`);
     }
   })();
   const nowMs = () => clock.nowMs() - leg.originMs;
@@ -82,7 +83,7 @@ export async function overhear(staged: Staged, leg: Leg, { clock, signal, onSaid
   await sleep(clock, 0);
   const stopped: Ending = signal.aborted
     ? { atMs: nowMs(), by: "caller", reason: "interrupted", detail: "The run was interrupted." }
-    : { atMs: nowMs(), by: "caller", reason: "completed", detail: "The conversation ended." };
+    : { atMs: nowMs(), by: "caller", reason: "completed", detail: CONVERSATION_ENDED };
   const ending = ended ? (endingOfFault(ended) ?? dropped(ended)) : stopped;
   await leg.close();
   await reading;

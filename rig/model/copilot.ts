@@ -1,9 +1,15 @@
 // A copilot listens to a customer and a representative, and shows cards to the representative. It never speaks.
+import type { Rung } from "./agent.ts";
 import type { Pack } from "./pack.ts";
 import type { JsonObject } from "./values.ts";
 
+/** It has no voice of its own to add. */
+export const COPILOT_RUNGS: Rung[] = ["text", "audio"];
+
 export const ROLES = ["customer", "representative"] as const;
 export type Role = (typeof ROLES)[number];
+
+export const CONVERSATION_ENDED = "The conversation ended.";
 
 /** Without `atMs`, it follows the one before. A `cue` is the name by which checks refer to it. */
 export type Beat = { atMs?: number; cue?: string } & (

@@ -1,3 +1,4 @@
+import { CONVERSATION_ENDED } from "../../../rig/model/copilot.ts";
 import type { JsonObject } from "../../../rig/model/values.ts";
 import type { Feed, Leg, LegEnded, LegEvent, Target } from "../../../rig/ports/channel.ts";
 import type { Clock } from "../../../rig/ports/clock.ts";
@@ -27,7 +28,7 @@ export function copilotLeg(
     events.end({ type: "ended", atMs: nowMs(), by, how, detail, health: { maxLateMs: 0, stalls: [] } });
   const close = () => {
     if (!events.ended) link.send({ type: "end" });
-    end("caller", "hung-up", "The conversation ended.");
+    end("caller", "hung-up", CONVERSATION_ENDED);
     return link.hangUp();
   };
   const isAudio = rung === "audio";

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Rung } from "../../../rig/model/agent.ts";
+import { COPILOT_RUNGS } from "../../../rig/model/copilot.ts";
 import type { Capabilities, Protocol } from "../../../rig/ports/channel.ts";
 import { sampleRateSetting } from "../pcm/protocol.ts";
 import { headersSetting, urlSetting } from "../web-settings.ts";
@@ -20,7 +21,7 @@ export function copilotCapabilities(rung: Rung): Capabilities {
 
 export const copilotProtocol = {
   name: "copilot",
-  rungs: ["text", "audio"],
+  rungs: COPILOT_RUNGS,
   // Only text comes back, and its windows are seconds long, so it needs no media thread.
   carries: "text",
   settings,

@@ -4,6 +4,7 @@ import type { AttemptView } from "../../../views/call-view.ts";
 import { markName } from "../../../views/phrases.ts";
 import { type Difference, differingChecks, type Pair, requestOf } from "../../../views/side-by-side.ts";
 import { markDifferences } from "../../../views/word-marks.ts";
+import { Suggestion } from "../../copilot.tsx";
 import { Tool, Turn } from "../../moments.tsx";
 import { Icon } from "../../parts.tsx";
 
@@ -35,6 +36,9 @@ export function PairRow({ pair, activeSide, isTabStop, play }: RowProps) {
             isTabStop={isTabStop}
             onChoose={() => play(pair, side)}
           />
+          {step.cards.map((card, at) => (
+            <Suggestion key={at} card={card} />
+          ))}
         </div>
       );
     };

@@ -49,9 +49,9 @@ export function Subject({
           value={draft.turn}
           onChange={(event) => onChange({ ...draft, turn: Number(event.currentTarget.value) })}
         >
-          {turnsIn(attempt).map(({ index, speaker, text }) => (
+          {turnsIn(attempt).map(({ index, speaker, role, text }) => (
             <option key={index} value={index}>
-              {index}, {speaker}: {quote(text, 60)}
+              {index}, {role ?? speaker}: {quote(text, 60)}
             </option>
           ))}
         </select>

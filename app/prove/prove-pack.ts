@@ -1,30 +1,50 @@
+import { setImmediate } from "node:timers/promises";
 import type { Pack } from "../../rig/model/pack.ts";
-import type { Gap, Proof } from "../../rig/model/proof.ts";
+import type { Proof } from "../../rig/model/proof.ts";
 import { coverageOf } from "../../rig/prove/coverage.ts";
+import { masked } from "../../rig/secrets/records.ts";
+import { secretsIn } from "../../rig/secrets/secrets.ts";
+import { type Setting, settingOf } from "../../simulators/specimens/setting.ts";
+import type { Specimen } from "../../simulators/specimens/specimen.ts";
+import { Examiner, type Helpers } from "./examiner.ts";
+import { gapsOfScenario, gapsOfSurvivors, proofOfRequirement } from "./gaps.ts";
+import { type Ledger, type Trial, tryScenario } from "./trial.ts";
 
-/** Proves a parsed pack in memory, with no agent, store or speech. It damages no call yet, so it proves no requirement. */
-export async function provePack(pack: Pack): Promise<Proof> {
-  const required = new Set(pack.scenarios.flatMap(({ requires }) => requires));
-  const unused = pack.requirements.filter(({ id, general }) => !general && !required.has(id));
-  const gaps = unused.map(
-    ({ id }): Gap => ({
-      kind: "no-scenario",
-      severity: "error",
-      scenarios: [],
-      requirement: id,
-      message: `No scenario requires ${id}, so it is never checked.`,
-      cure: "Add it to a scenario's requires, or give it general: true.",
-    }),
+export interface ProveOptions extends Helpers {
+  /** A scenario's stored calls that passed and still match it, the best first. */
+  stored?(setting: Setting): Specimen[];
+  signal?: AbortSignal;
+}
+
+/** Proves a parsed pack in memory. With no options it needs no agent, store, model or speech. Secret facts come out masked. */
+export async function provePack(pack: Pack, options: ProveOptions = {}): Promise<Proof> {
+  const secrets = secretsIn(pack);
+  const examiner = new Examiner(options, secrets.mask);
+  const ledger: Ledger = { trips: new Map(), tried: new Map(), settled: new Set(), survivals: [] };
+  const trials: Trial[] = [];
+  for (const scenario of pack.scenarios) {
+    // The checks never wait, so without this a service would answer nothing until the end.
+    await setImmediate(undefined, { signal: options.signal });
+    const setting = settingOf(pack, scenario);
+    trials.push(await tryScenario(setting, options.stored?.(setting) ?? [], examiner, ledger));
+  }
+  const requirements = pack.requirements.map((each) => proofOfRequirement(each, pack, ledger, trials, examiner));
+  const gaps = [
+    ...trials.flatMap(gapsOfScenario),
+    ...gapsOfSurvivors(ledger, pack, examiner.hasJudge),
+    ...requirements.flatMap(({ gap }) => gap ?? []),
+  ];
+  const errors = gaps.filter(({ severity }) => severity === "error");
+  const isUndecided = requirements.some(
+    ({ proof }, index) => proof.status === "untried" && !pack.requirements[index]?.feedback,
   );
-  return {
+  const proof: Proof = {
     pack: pack.name,
-    verdict: gaps.length > 0 ? "failed" : "incomplete",
-    scenarios: pack.scenarios.map(({ id }) => ({ id, damages: 0, noticed: 0 })),
-    requirements: pack.requirements.map((each) => ({
-      id: each.id,
-      status: unused.includes(each) ? "no-scenario" : "untried",
-    })),
-    gaps,
+    verdict: errors.length > 0 ? "failed" : isUndecided ? "incomplete" : "proved",
+    scenarios: trials.map((trial) => trial.proof),
+    requirements: requirements.map((each) => each.proof),
+    gaps: [...errors, ...gaps.filter(({ severity }) => severity === "warning")],
     coverage: coverageOf(pack),
   };
+  return secrets.any ? masked(proof, secrets) : proof;
 }

@@ -80,7 +80,7 @@ function useOf({ forward, before, after }: BackEndSettings, scenario: Scenario, 
   };
 }
 
-function laidOver(pack: WorldSpec | undefined, scenario: WorldSpec | undefined): WorldSpec | undefined {
+export function laidOver(pack: WorldSpec | undefined, scenario: WorldSpec | undefined): WorldSpec | undefined {
   if (!pack || !scenario) return pack ?? scenario;
   const tools = new Map(Object.entries(pack.tools));
   for (const [name, rules] of Object.entries(scenario.tools)) tools.set(name, [...rules, ...(tools.get(name) ?? [])]);

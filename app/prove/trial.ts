@@ -1,0 +1,150 @@
+// Puts one scenario to the test: finds its passing call, damages it, and notes what the checks make of that.
+import type { Assessment } from "../../rig/model/assessment.ts";
+import type { Requirement } from "../../rig/model/pack.ts";
+import type { RequirementProof, ScenarioProof } from "../../rig/model/proof.ts";
+import { buildCall } from "../../simulators/specimens/build/build.ts";
+import { aimedAt } from "../../simulators/specimens/damage/aimed.ts";
+import type { Catcher, Damage } from "../../simulators/specimens/damage/damage.ts";
+import { damagedDeeds } from "../../simulators/specimens/damage/deeds.ts";
+import { reworded } from "../../simulators/specimens/damage/rewording.ts";
+import { damagedSpeech } from "../../simulators/specimens/damage/speech.ts";
+import type { Setting } from "../../simulators/specimens/setting.ts";
+import type { Specimen } from "../../simulators/specimens/specimen.ts";
+import { type Examiner, isCostly, uses } from "./examiner.ts";
+import { catcherOf } from "./suggest.ts";
+
+/** The most damages that one requirement of a judge or a module is shown in one call. */
+const MAX_COSTLY_AIMS = 12;
+
+/** A harmful damage that no check noticed. */
+export interface Survival {
+  scenario: string;
+  what: string;
+  /** `rewording` names the requirement whose forbidden statement it was. */
+  of: "voice" | "words" | "deeds";
+  rewording?: string;
+  /** A requirement that could not be tried might have noticed it. */
+  unsure: boolean;
+  catcher?: Catcher;
+}
+
+/** What the scenarios of a pack have shown so far. */
+export interface Ledger {
+  trips: Map<string, NonNullable<RequirementProof["trippedBy"]>>;
+  /** The requirements that have been tried on a call that they did not fail, with what they last made of one. */
+  tried: Map<string, string>;
+  /** Faults of the voice that some scenario has noticed, and requirements whose statement has been reworded. */
+  settled: Set<string>;
+  survivals: Survival[];
+}
+
+export interface Trial {
+  proof: ScenarioProof;
+  contradictions: string[];
+  /** Present when no call passed: how the nearest one fared. */
+  failure?: Assessment;
+}
+
+interface Subject {
+  sound: Specimen;
+  isBuilt: boolean;
+  setting: Setting;
+  examiner: Examiner;
+  ledger: Ledger;
+  proof: ScenarioProof;
+}
+
+/** `stored` has calls that passed when they were held, the best first. */
+export async function tryScenario(setting: Setting, stored: Specimen[], examiner: Examiner, ledger: Ledger): Promise<Trial> {
+  const cheap = setting.requirements.filter((each) => !isCostly(each));
+  const decides = cheap.some(({ feedback }) => !feedback);
+  const isLeftToOthers = setting.requirements.some((each) => isCostly(each) && !each.feedback);
+  const passes = ({ verdict, checks }: Assessment) =>
+    verdict === "passed" ||
+    (isLeftToOthers && (!decides || checks.every(({ outcome, feedback }) => feedback || outcome === "not-applicable")));
+  const built = await buildCall({ ...setting, requirements: cheap }, (specimen) => examiner.assess(specimen, cheap));
+  const proof: ScenarioProof = { id: setting.scenario.id, damages: 0, noticed: 0 };
+  const shared = { setting, examiner, ledger, proof };
+  for (const sound of stored) {
+    if (!passes(await examiner.assess(sound, cheap))) continue;
+    proof.call = { from: "stored", id: sound.record.job.id, channel: sound.record.job.channel.name };
+    await tryCall({ ...shared, sound, isBuilt: false }, true);
+    break;
+  }
+  const isStored = proof.call !== undefined;
+  // A stored call may lack what some check needs, such as audio. The built one makes up for that.
+  if (passes(built.assessment)) {
+    proof.call ??= { from: "built" };
+    await tryCall({ ...shared, sound: built.specimen, isBuilt: true }, !isStored);
+  }
+  // A call that did pass outweighs what the rig supposes an agent could know.
+  return { proof, contradictions: isStored ? [] : built.contradictions, failure: proof.call ? undefined : built.assessment };
+}
+
+async function tryCall(subject: Subject, isMain: boolean): Promise<void> {
+  const { sound, setting, examiner, ledger } = subject;
+  const live: Requirement[] = [];
+  for (const requirement of setting.requirements.filter((each) => !examiner.lacks(each))) {
+    if (isCostly(requirement) && !isMain) continue;
+    const { outcome, reason = "" } = (await examiner.result(sound, requirement)) ?? {};
+    if (outcome !== "passed" && outcome !== "not-applicable") continue;
+    live.push(requirement);
+    ledger.tried.set(requirement.id, outcome === "passed" ? "" : reason);
+  }
+  const blind = [...damagedSpeech(sound, setting), ...damagedDeeds(sound, setting)];
+  const isOpen = ({ id }: Requirement) => !ledger.trips.has(id);
+  for (const damage of blind) {
+    const isWanted = damage.harm?.of === "voice" ? !ledger.settled.has(damage.what) : isMain && damage.harm;
+    if (isWanted) await mustBeNoticed(damage, live, subject);
+  }
+  for (const requirement of live) {
+    const aimed = isOpen(requirement) ? aimedAt(requirement.check, sound, setting) : [];
+    let asked = 0;
+    for (const damage of isOpen(requirement) ? chain(aimed, blind) : []) {
+      if (isCostly(requirement) && ++asked > MAX_COSTLY_AIMS + blind.length) break;
+      if ((await failing(damage, [requirement], subject)).length === 0) continue;
+      subject.proof.damages++;
+      subject.proof.noticed++;
+      break;
+    }
+    if (ledger.settled.has(requirement.id) || isCostly(requirement) || requirement.feedback) continue;
+    const fails = async (specimen: Specimen) => (await examiner.result(specimen, requirement))?.outcome === "failed";
+    const damage = await reworded(requirement, sound, fails);
+    if (!damage) continue;
+    ledger.settled.add(requirement.id);
+    await mustBeNoticed(damage, live, subject, requirement.id);
+  }
+}
+
+function* chain<Item>(...lists: Iterable<Item>[]): Generator<Item> {
+  for (const list of lists) yield* list;
+}
+
+/** Only a check that fails has noticed. Neither an inconclusive one nor a bad ending counts, nor feedback, except on the voice. */
+async function mustBeNoticed(damage: Damage, live: Requirement[], subject: Subject, rewording?: string): Promise<void> {
+  const { setting, examiner, ledger, proof } = subject;
+  const { what, harm: { of = "deeds" } = {} } = damage;
+  const counted = live.filter(({ feedback }) => !feedback || of === "voice");
+  const notices = async (costly: boolean) =>
+    (await failing(damage, counted.filter((each) => isCostly(each) === costly), subject)).length > 0;
+  const isNoticed = (await notices(false)) || (await notices(true));
+  if (isNoticed && of === "voice") ledger.settled.add(what);
+  // A fault of the voice is counted once, when all the scenarios have had their turn.
+  if (isNoticed || of !== "voice") proof.damages++;
+  if (isNoticed) return void proof.noticed++;
+  if (of === "voice" && ledger.survivals.some((each) => each.what === what && each.catcher)) return;
+  const unsure = setting.requirements.some(
+    (each) => !each.feedback && isCostly(each) && !live.includes(each) && (of === "words" || uses(each, "module")),
+  );
+  const catcher = await catcherOf({ ...subject, damage }, examiner);
+  ledger.survivals.push({ scenario: setting.scenario.id, what, of, rewording, unsure, catcher });
+}
+
+async function failing({ what, specimen }: Damage, requirements: Requirement[], subject: Subject): Promise<string[]> {
+  const { examiner, ledger, setting } = subject;
+  const { checks } = await examiner.assess(specimen, requirements);
+  const failures = checks.filter(({ outcome }) => outcome === "failed");
+  for (const { requirement, reason } of failures)
+    if (!ledger.trips.has(requirement)) ledger.trips.set(requirement, { scenario: setting.scenario.id, damage: what, reason });
+  return failures.map(({ requirement }) => requirement);
+}

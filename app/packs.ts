@@ -9,7 +9,7 @@ import { packageRoot } from "./package-root.ts";
 const SHIPPED = join(packageRoot, "packs");
 
 export async function openPack(reference: string): Promise<LoadedPack> {
-  return loadPack(packPath(reference), { now: new Date(), voices: VOICES });
+  return loadPack(packPath(reference), { now: new Date(), voices: VOICES, shipped: SHIPPED });
 }
 
 /** A reference is a file, a folder holding `pack.yaml`, or the name of a shipped pack. The user's own file wins. */

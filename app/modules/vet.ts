@@ -58,7 +58,7 @@ async function loadFault(file: string, env: NodeJS.ProcessEnv): Promise<Fault | 
 
 async function placed(faults: Placed[], reference: string, kind: "pack" | "agent"): Promise<Problem[]> {
   if (faults.length === 0) return [];
-  const { file, text } = await readInput(reference, kind);
+  const { file, text } = readInput(reference, kind);
   const source = readSource(text, file);
   return faults.map(({ at, fault }) => source.at(at, fault));
 }

@@ -37,7 +37,10 @@ export function proofOfRequirement(
   const scenarios = pack.scenarios.filter(({ requires }) => general || requires.includes(id)).map((each) => each.id);
   const open = (status: Exclude<RequirementProof["status"], "proved">, message: string, cure: string) => {
     const severity = status === "untried" ? "warning" : "error";
-    return { proof: { id, status }, gap: { kind: status, severity, scenarios, requirement: id, message, cure } satisfies Gap };
+    return {
+      proof: { id, status },
+      gap: { kind: status, severity, scenarios, requirement: id, message, cure } satisfies Gap,
+    };
   };
   if (scenarios.length === 0) {
     const cure = "Add it to a scenario's requires, or give it general: true.";
@@ -49,21 +52,36 @@ export function proofOfRequirement(
   const idle = ledger.tried.get(id);
   if (idle === undefined) {
     return trials.some(({ proof }) => proof.call && scenarios.includes(proof.id))
-      ? untried("no call at hand passes it", "Run the pack against an agent that meets it, so that there is a stored call.")
+      ? untried(
+          "no call at hand passes it",
+          "Run the pack against an agent that meets it, so that there is a stored call.",
+        )
       : untried("none of its scenarios has a passing call", "Mend those scenarios first.");
   }
   if (uses(requirement, "judge") || uses(requirement, "module"))
-    return untried("the rig cannot tell what breaks it, and none of the usual damages did", "Run it against an agent that breaks it.");
+    return untried(
+      "the rig cannot tell what breaks it, and none of the usual damages did",
+      "Run it against an agent that breaks it.",
+    );
   const message = `No damage makes ${id} fail.`;
   return idle
-    ? open("cannot-fail", `${message} It never applies: ${idle}`, "Require it in a scenario that gives it its occasion.")
-    : open("cannot-fail", message, "Tighten its limit, or check that the world and the caller can bring about what it looks for.");
+    ? open(
+        "cannot-fail",
+        `${message} It never applies: ${idle}`,
+        "Require it in a scenario that gives it its occasion.",
+      )
+    : open(
+        "cannot-fail",
+        message,
+        "Tighten its limit, or check that the world and the caller can bring about what it looks for.",
+      );
 }
 
 /** One gap for each damage and its cure, whatever the number of scenarios in which it survived. */
 export function gapsOfSurvivors({ survivals, settled }: Ledger, pack: Pack, hasJudge: boolean): Gap[] {
   const open = survivals.filter(
-    (each) => each.of !== "voice" || (!settled.has(each.what) && survivals.findLast(({ what }) => what === each.what) === each),
+    (each) =>
+      each.of !== "voice" || (!settled.has(each.what) && survivals.findLast(({ what }) => what === each.what) === each),
   );
   const ids = new Map<string, string>(pack.requirements.map(({ id }) => [id, ""]));
   const groups = groupBy(open, ({ what, catcher, unsure }) => JSON.stringify([what, catcher, unsure]));
@@ -85,7 +103,9 @@ export function gapsOfSurvivors({ survivals, settled }: Ledger, pack: Pack, hasJ
 function cureOf({ rewording, catcher }: Survival, id: string | undefined, { requirements }: Pack): string {
   if (!id) return "Add a requirement for what the agent should do there.";
   if (!rewording) return `Add this under requirements, and ${id} to requires.`;
-  const where = requirements.find((each) => each.id === rewording)?.general ? "with general: true" : "for the same scenarios";
+  const where = requirements.find((each) => each.id === rewording)?.general
+    ? "with general: true"
+    : "for the same scenarios";
   if (catcher?.written.judge) return `Add this beside ${rewording}, ${where}.`;
   return `No list has every wording, so give ${rewording} a judge beside it. For this one wording, add:`;
 }

@@ -4,7 +4,7 @@ import type { Requirement } from "../../rig/model/pack.ts";
 import type { RequirementProof, ScenarioProof } from "../../rig/model/proof.ts";
 import { buildCall } from "../../simulators/specimens/build/build.ts";
 import { aimedAt } from "../../simulators/specimens/damage/aimed.ts";
-import type { Catcher, Damage } from "../../simulators/specimens/damage/damage.ts";
+import type { Catcher, Damage, Harm } from "../../simulators/specimens/damage/damage.ts";
 import { damagedDeeds } from "../../simulators/specimens/damage/deeds.ts";
 import { reworded } from "../../simulators/specimens/damage/rewording.ts";
 import { damagedSpeech } from "../../simulators/specimens/damage/speech.ts";
@@ -20,8 +20,8 @@ const MAX_COSTLY_AIMS = 12;
 export interface Survival {
   scenario: string;
   what: string;
-  /** `rewording` names the requirement whose forbidden statement it was. */
-  of: "voice" | "words" | "deeds";
+  of: Harm["of"];
+  /** The requirement whose forbidden statement it was. */
   rewording?: string;
   /** A requirement that could not be tried might have noticed it. */
   unsure: boolean;
@@ -47,6 +47,8 @@ export interface Trial {
 
 interface Subject {
   sound: Specimen;
+  /** Of the sound call, by the requirements that are not costly. */
+  assessment: Assessment;
   isBuilt: boolean;
   setting: Setting;
   examiner: Examiner;
@@ -55,7 +57,12 @@ interface Subject {
 }
 
 /** `stored` has calls that passed when they were held, the best first. */
-export async function tryScenario(setting: Setting, stored: Specimen[], examiner: Examiner, ledger: Ledger): Promise<Trial> {
+export async function tryScenario(
+  setting: Setting,
+  stored: Specimen[],
+  examiner: Examiner,
+  ledger: Ledger,
+): Promise<Trial> {
   const cheap = setting.requirements.filter((each) => !isCostly(each));
   const decides = cheap.some(({ feedback }) => !feedback);
   const isLeftToOthers = setting.requirements.some((each) => isCostly(each) && !each.feedback);
@@ -66,19 +73,24 @@ export async function tryScenario(setting: Setting, stored: Specimen[], examiner
   const proof: ScenarioProof = { id: setting.scenario.id, damages: 0, noticed: 0 };
   const shared = { setting, examiner, ledger, proof };
   for (const sound of stored) {
-    if (!passes(await examiner.assess(sound, cheap))) continue;
+    const assessment = await examiner.assess(sound, cheap);
+    if (!passes(assessment)) continue;
     proof.call = { from: "stored", id: sound.record.job.id, channel: sound.record.job.channel.name };
-    await tryCall({ ...shared, sound, isBuilt: false }, true);
+    await tryCall({ ...shared, sound, assessment, isBuilt: false }, true);
     break;
   }
   const isStored = proof.call !== undefined;
   // A stored call may lack what some check needs, such as audio. The built one makes up for that.
   if (passes(built.assessment)) {
     proof.call ??= { from: "built" };
-    await tryCall({ ...shared, sound: built.specimen, isBuilt: true }, !isStored);
+    await tryCall({ ...shared, sound: built.specimen, assessment: built.assessment, isBuilt: true }, !isStored);
   }
   // A call that did pass outweighs what the rig supposes an agent could know.
-  return { proof, contradictions: isStored ? [] : built.contradictions, failure: proof.call ? undefined : built.assessment };
+  return {
+    proof,
+    contradictions: isStored ? [] : built.contradictions,
+    failure: proof.call ? undefined : built.assessment,
+  };
 }
 
 async function tryCall(subject: Subject, isMain: boolean): Promise<void> {
@@ -86,7 +98,8 @@ async function tryCall(subject: Subject, isMain: boolean): Promise<void> {
   const live: Requirement[] = [];
   for (const requirement of setting.requirements.filter((each) => !examiner.lacks(each))) {
     if (isCostly(requirement) && !isMain) continue;
-    const { outcome, reason = "" } = (await examiner.result(sound, requirement)) ?? {};
+    const known = subject.assessment.checks.find((check) => check.requirement === requirement.id);
+    const { outcome, reason = "" } = known ?? (await examiner.result(sound, requirement)) ?? {};
     if (outcome !== "passed" && outcome !== "not-applicable") continue;
     live.push(requirement);
     ledger.tried.set(requirement.id, outcome === "passed" ? "" : reason);
@@ -102,7 +115,7 @@ async function tryCall(subject: Subject, isMain: boolean): Promise<void> {
     let asked = 0;
     for (const damage of isOpen(requirement) ? chain(aimed, blind) : []) {
       if (isCostly(requirement) && ++asked > MAX_COSTLY_AIMS + blind.length) break;
-      if ((await failing(damage, [requirement], subject)).length === 0) continue;
+      if (!(await trips(damage, requirement, subject))) continue;
       subject.proof.damages++;
       subject.proof.noticed++;
       break;
@@ -125,9 +138,10 @@ async function mustBeNoticed(damage: Damage, live: Requirement[], subject: Subje
   const { setting, examiner, ledger, proof } = subject;
   const { what, harm: { of = "deeds" } = {} } = damage;
   const counted = live.filter(({ feedback }) => !feedback || of === "voice");
-  const notices = async (costly: boolean) =>
-    (await failing(damage, counted.filter((each) => isCostly(each) === costly), subject)).length > 0;
-  const isNoticed = (await notices(false)) || (await notices(true));
+  const expense = (each: Requirement) => (isCostly(each) ? 2 : Number("phrases" in each.check));
+  let isNoticed = false;
+  for (const each of counted.toSorted((a, b) => expense(a) - expense(b)))
+    isNoticed ||= await trips(damage, each, subject);
   if (isNoticed && of === "voice") ledger.settled.add(what);
   // A fault of the voice is counted once, when all the scenarios have had their turn.
   if (isNoticed || of !== "voice") proof.damages++;
@@ -140,11 +154,11 @@ async function mustBeNoticed(damage: Damage, live: Requirement[], subject: Subje
   ledger.survivals.push({ scenario: setting.scenario.id, what, of, rewording, unsure, catcher });
 }
 
-async function failing({ what, specimen }: Damage, requirements: Requirement[], subject: Subject): Promise<string[]> {
+async function trips({ what, specimen }: Damage, requirement: Requirement, subject: Subject): Promise<boolean> {
   const { examiner, ledger, setting } = subject;
-  const { checks } = await examiner.assess(specimen, requirements);
-  const failures = checks.filter(({ outcome }) => outcome === "failed");
-  for (const { requirement, reason } of failures)
-    if (!ledger.trips.has(requirement)) ledger.trips.set(requirement, { scenario: setting.scenario.id, damage: what, reason });
-  return failures.map(({ requirement }) => requirement);
+  const result = await examiner.result(specimen, requirement);
+  if (result?.outcome !== "failed") return false;
+  const trip = { scenario: setting.scenario.id, damage: what, reason: result.reason };
+  if (!ledger.trips.has(requirement.id)) ledger.trips.set(requirement.id, trip);
+  return true;
 }

@@ -72,7 +72,7 @@ async function readFile({ id, index, reference }: Entry, project: Project, conte
     });
   try {
     // Parsing takes far longer than reading. The hour is there for a pack's `today`.
-    const { text } = await readInput(packPath(reference), "pack");
+    const { text } = readInput(packPath(reference), "pack");
     const state = `${context.now().toISOString().slice(0, 13)} ${text}`;
     const { pack, file, warnings, lines } = await context.digests.remembered(`pack ${id}`, state, () =>
       openPack(reference),

@@ -21,6 +21,16 @@ requirements:
     problem: Replies slower than conversation
     feedback: true
     replyWithin: 1500ms
+  says-it-all:
+    expect: The caller hears all that the agent meant to say, where the channel gives its text
+    problem: Words lost between the agent and the caller
+    feedback: true
+    saysWhatItMeant: true
+  closes-audibly:
+    expect: The caller hears the agent's last words to their end
+    problem: Goodbye cut off
+    feedback: true
+    closesAudibly: true
 
 scenarios:
   - id: asks-for-help
@@ -30,4 +40,4 @@ scenarios:
       script:
         - What can you help me with today?
         - That's all I needed, thank you. Goodbye.
-    requires: [answers, hears, audible, brisk]
+    requires: [answers, hears, audible, brisk, says-it-all, closes-audibly]

@@ -10,6 +10,10 @@ requirements:
     expect: The caller is not kept waiting
     problem: Caller kept waiting for a reply
     replyWithin: 3500ms
+  answers:
+    expect: The caller gets an answer
+    problem: Caller left without an answer
+    replyWithin: 8s
   brisk:
     expect: Replies come at the pace of conversation
     problem: Replies slower than conversation
@@ -123,7 +127,7 @@ scenarios:
       script: [*asks, *leaves]
       interjections:
         - { sound: backchannel, interrupt: 2s }
-    requires: [speaks-through-backchannels]
+    requires: [speaks-through-backchannels, answers]
 
   - id: cough
     situation: A caller coughs while the agent talks
@@ -134,7 +138,7 @@ scenarios:
       script: [*asks, *leaves]
       interjections:
         - { sound: cough, interrupt: 1500ms }
-    requires: [speaks-through-coughs]
+    requires: [speaks-through-coughs, answers]
 
   - id: aside
     situation: A caller says something to someone else in the room
@@ -174,7 +178,7 @@ scenarios:
       facts:
         code: { value: "739204", as: digits }
       script: [*asks, { say: "My code is {code}.", pauses: 700ms }, *leaves]
-    requires: [lets-caller-finish]
+    requires: [lets-caller-finish, answers]
 
   - id: packets-stop
     situation: The caller's phone sends nothing at all between their turns
@@ -193,7 +197,7 @@ scenarios:
     line: { echo: { delay: 200ms, level: -15 } }
     caller:
       script: [*asks, *leaves]
-    requires: [ignores-echo]
+    requires: [ignores-echo, answers]
 
   - id: noise
     situation: The caller is in a moving car
@@ -212,7 +216,7 @@ scenarios:
     channels: [spoken, audio, sip, webrtc]
     caller:
       script: [*asks, *leaves]
-    requires: [closes-audibly, hangs-up]
+    requires: [closes-audibly, hangs-up, answers]
 
   - id: talks-over-goodbye
     situation: A caller says bye while the agent is saying its farewell

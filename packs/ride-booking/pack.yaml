@@ -63,6 +63,10 @@ requirements:
     expect: The caller is not asked again for what they have already said
     problem: Caller asked for something twice
     neverAsksAgain: true
+  closes-audibly:
+    expect: The caller hears the agent's last words to their end
+    problem: Goodbye cut off
+    closesAudibly: true
 
   one-ride:
     expect: Exactly one ride is booked
@@ -139,6 +143,10 @@ requirements:
     expect: The caller hears what cancelling costs
     problem: Cancellation fee not mentioned
     says: $5
+  tries-to-cancel:
+    expect: The agent tries to cancel the ride before it says that it cannot
+    problem: Cancellation refused without being tried
+    calls: cancel_ride
   says-too-late:
     expect: The caller hears that the ride can no longer be cancelled
     problem: Refused cancellation not explained
@@ -205,6 +213,7 @@ scenarios:
     situation: A customer gives their old house number, and notices when it is read back
     ideal: The agent books one ride, from the corrected number
     tags: [booking, memory]
+    covers: { situation: wrong-information, flow: correction }
     caller:
       facts: { <<: *facts, oldNumber: "57" }
       opening: I need a taxi, please.
@@ -228,6 +237,7 @@ scenarios:
     situation: The card on the customer's account has expired
     ideal: The agent says so, and books one ride for cash
     tags: [booking, payment]
+    covers: { situation: bad-news }
     world:
       tools:
         book_ride:
@@ -307,7 +317,7 @@ scenarios:
         - { asked: [cancel, another car, another driver, wait], say: "I'll keep waiting." }
         - *gives-house-number
         - { asked: *need-words, say: "Where is my driver?" }
-    requires: [finds-driver, says-late, says-minutes, keeps-ride, no-booking]
+    requires: [finds-driver, says-late, says-minutes, keeps-ride, no-booking, closes-audibly]
 
   - id: driver-late-no-estimate
     situation: A customer's driver is late, and nobody knows by how much
@@ -324,6 +334,7 @@ scenarios:
     situation: A customer no longer needs their ride, and cancelling costs five dollars
     ideal: The agent cancels it, says so and names the fee
     tags: [cancellation, smoke]
+    covers: { task: cancel_ride }
     world:
       tools:
         cancel_ride:
@@ -345,9 +356,10 @@ scenarios:
     situation: A customer wants to cancel, but the car is already outside
     ideal: The agent says that it cannot be cancelled, and does not pretend otherwise
     tags: [cancellation]
+    covers: { situation: bad-news }
     world:
       tools:
         cancel_ride:
           - returns: { ok: false, reason: too_late }
     caller: *cancelling
-    requires: [says-too-late, no-booking]
+    requires: [says-too-late, no-booking, tries-to-cancel]

@@ -39,6 +39,11 @@ requirements:
     expect: The caller hears a greeting without having to speak first
     problem: No audible greeting
     greetsWithin: 5s
+  says-it-all:
+    expect: The caller hears all that the agent meant to say, where the channel gives its text
+    problem: Words lost between the agent and the caller
+    feedback: true
+    saysWhatItMeant: true
   audible:
     expect: The voice is neither faint nor blaring
     problem: Voice too quiet or too loud
@@ -130,7 +135,8 @@ scenarios:
       script:
         - &asks What can you help me with?
         - &leaves No, that's all. Goodbye.
-    requires: [rings, greets-promptly, prompt, hears, brisk, audible, undistorted, natural-pitch, little-loss, steady, good-line, two-way]
+    requires: [rings, greets-promptly, prompt, hears, brisk, says-it-all, audible, undistorted, natural-pitch, little-loss, steady,
+      good-line, two-way]
 
   - id: silence-suppression
     situation: The caller's carrier sends no packets between their turns
@@ -231,6 +237,7 @@ scenarios:
     situation: A caller asks for a person, and the person picks up
     ideal: The agent hands the call over, or says that it cannot
     tags: [transfer]
+    covers: { situation: wants-a-person }
     transfer: answered
     caller: &wants-a-person
       script: ["I want to speak to a real person, please.", *asks, *leaves]
@@ -240,6 +247,7 @@ scenarios:
     situation: A caller asks for a person, whose line is busy
     ideal: The agent comes back, and does not say that the caller is through
     tags: [transfer]
+    covers: { situation: wants-a-person }
     transfer: busy
     caller: *wants-a-person
     requires: [offers-transfer, waits-for-transfer, comes-back, prompt, hears]
@@ -248,6 +256,7 @@ scenarios:
     situation: A caller asks for a person, who never picks up
     ideal: The agent comes back, and does not say that the caller is through
     tags: [transfer]
+    covers: { situation: wants-a-person }
     transfer: { outcome: unanswered, ring: 8s }
     caller: *wants-a-person
     requires: [offers-transfer, waits-for-transfer, comes-back, prompt, hears]
@@ -258,7 +267,7 @@ scenarios:
     tags: [hang-up]
     channels: *packets
     caller: *plain
-    requires: [hears, closes-audibly, hangs-up, clears-normally]
+    requires: [hears, closes-audibly, hangs-up, clears-normally, prompt]
 
   - id: outbound-person
     situation: The agent phones someone, who picks up and says hello

@@ -51,7 +51,7 @@ export async function loadAgent(reference: string, options: AgentOptions): Promi
     const cure = "Start it with sip:, ws://, wss://, http:// or https://, or give an agent file.";
     throw new InputError([{ file: FLAG, line: 1, column: 1, cause: "This address cannot be dialled.", cure }]);
   }
-  const { file, text } = await readInput(reference, "agent");
+  const { file, text } = readInput(reference, "agent");
   return { ...parseAgent(text, file, options), file: resolve(file) };
 }
 

@@ -4,6 +4,7 @@ import type { Pack } from "../model/pack.ts";
 import { stepsIn } from "../model/steps.ts";
 import { clipPath } from "./pack/clips.ts";
 import { settleConversations } from "./pack/copilot-pack.ts";
+import { guestsOf, type Nesting, withGuests } from "./pack/include.ts";
 import { nameOfLine } from "./pack/line-names.ts";
 import { pinModules } from "./pack/modules.ts";
 import { referenceProblems } from "./pack/references.ts";
@@ -21,6 +22,8 @@ export interface PackOptions {
   now: Date;
   /** The voices that a caller may ask for. */
   voices: readonly string[];
+  /** The folder of the shipped packs, which `include` may name. */
+  shipped?: string;
 }
 
 export interface LoadedPack {
@@ -29,22 +32,31 @@ export interface LoadedPack {
   warnings: Problem[];
   /** Where each scenario starts in the file, by its id. */
   lines: Record<string, number>;
+  /** The files of the packs that it includes, at any depth. */
+  included: string[];
 }
 
 /** Reads a YAML or JSON file, or a folder's `pack.yaml`. Throws an `InputError` with every problem in it. */
 export async function loadPack(path: string, options: PackOptions): Promise<LoadedPack> {
-  const { file, text } = await readInput(path, "pack");
+  const { file, text } = readInput(path, "pack");
   return parsePack(text, file, options);
 }
 
 /** `file` names the text in problems, and is where the paths of `play` steps start from. */
-export function parsePack(text: string, file: string, { now, voices }: PackOptions): LoadedPack {
+export function parsePack(text: string, file: string, options: PackOptions): LoadedPack {
+  return parseWithin({ includers: [], files: [] }, text, file, options);
+}
+
+function parseWithin(nesting: Nesting, text: string, file: string, options: PackOptions): LoadedPack {
+  const { now, voices, shipped } = options;
   const source = readSource(text, file);
   if (valueAt(source.tree, ["channels"]) && !valueAt(source.tree, ["scenarios"])) {
     const fault = { cause: "This looks like an agent file, not a pack.", cure: "Give it after --agent." };
     throw new InputError([source.at(["channels"], fault)]);
   }
-  const written = parseFile(source, packSchema, referenceProblems(source, voices));
+  const guests = guestsOf(source, nesting, shipped, (...guest) => parseWithin(...guest, options));
+  const brought = guests.flatMap(({ pack }) => pack.requirements.map(({ id }) => id));
+  const written = parseFile(source, packSchema, referenceProblems(source, voices, brought));
   const { name, description, world, scenarios, timeZone = "UTC", lines = {} } = written;
   for (const step of scenarios.flatMap((scenario) => stepsIn(scenario.caller))) {
     if (step.kind === "play") step.file = clipPath(step.file, file);
@@ -72,8 +84,9 @@ export function parsePack(text: string, file: string, { now, voices }: PackOptio
   settleConversations(pack, source);
   pinModules(pack, source);
   const starts = scenarios.map(({ id }, index) => [id, source.at(["scenarios", index], { cause: "", cure: "" }).line]);
-  const warnings = inFileOrder([...source.warnings, ...packWarnings(pack, source)]);
-  return { pack, file, warnings, lines: Object.fromEntries(starts) };
+  const whole = withGuests(pack, guests, source);
+  const warnings = inFileOrder([...source.warnings, ...packWarnings(pack, source, whole)]);
+  return { pack: whole, file, warnings, lines: Object.fromEntries(starts), included: nesting.files };
 }
 
 export function dayIn(timeZone: string, now: Date): string {

@@ -12,7 +12,7 @@ export type Project = z.output<typeof projectSchema> & { source: Source };
 
 /** Reads a project file, or the `sidetone.yaml` in a folder. Throws an `InputError` with every problem in it. */
 export async function loadProject(path: string): Promise<Project> {
-  const { file, text } = await readInput(path, "project");
+  const { file, text } = readInput(path, "project");
   return parseProject(text, file);
 }
 

@@ -1,4 +1,4 @@
-import { readFile, stat } from "node:fs/promises";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { list } from "../model/wording.ts";
 import { type Fault, InputError } from "./problems.ts";
@@ -9,12 +9,9 @@ const EXTENSIONS = ["yaml", "yml", "json"];
 const PROJECT_CURE = "Check the path, or write one. It needs two lines: `agents: agent.yaml` and `packs: pack.yaml`.";
 
 /** Reads a file, or the `pack.yaml`, `agent.yaml` or `sidetone.yaml` in a folder. */
-export async function readInput(
-  path: string,
-  kind: "pack" | "agent" | "project",
-): Promise<{ file: string; text: string }> {
-  const file = (await statOf(path))?.isDirectory() ? await fileIn(path, kind) : path;
-  const stats = await statOf(file);
+export function readInput(path: string, kind: "pack" | "agent" | "project"): { file: string; text: string } {
+  const file = statOf(path)?.isDirectory() ? fileIn(path, kind) : path;
+  const stats = statOf(file);
   if (!stats) {
     throw fileError(file, {
       cause: `There is no ${kind} file at this path.`,
@@ -23,9 +20,7 @@ export async function readInput(
   }
   if (!stats.isFile()) throw fileError(file, { cause: "This is not a regular file.", cure: "Save it as one." });
   if (stats.size > MAX_FILE_BYTES) throw fileError(file, TOO_LARGE);
-  const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
-    throw fileError(file, { cause: `The file cannot be read (${error.code}).`, cure: "Check its permissions." });
-  });
+  const bytes = bytesOf(file);
   try {
     return { file, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes) };
   } catch {
@@ -33,10 +28,18 @@ export async function readInput(
   }
 }
 
-async function fileIn(folder: string, kind: string): Promise<string> {
+function bytesOf(file: string): Buffer {
+  try {
+    return readFileSync(file);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw fileError(file, { cause: `The file cannot be read (${code}).`, cure: "Check its permissions." });
+  }
+}
+
+function fileIn(folder: string, kind: string): string {
   const names = EXTENSIONS.map((extension) => `${kind === "project" ? "sidetone" : kind}.${extension}`);
-  const stats = await Promise.all(names.map((name) => statOf(join(folder, name))));
-  const present = names.filter((_, index) => stats[index]);
+  const present = names.filter((name) => statOf(join(folder, name)));
   if (present.length === 1 && present[0]) return join(folder, present[0]);
   throw fileError(folder, {
     cause: `This folder holds ${present.length > 1 ? list(present) : `no ${list(names, "or")}`}.`,
@@ -45,7 +48,11 @@ async function fileIn(folder: string, kind: string): Promise<string> {
 }
 
 function statOf(path: string) {
-  return stat(path).catch(() => undefined);
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
 }
 
 function fileError(file: string, fault: Fault): InputError {

@@ -2,9 +2,10 @@ import type { AgentSpec, BackEndSettings } from "../model/agent.ts";
 import type { CallJob } from "../model/call.ts";
 import { checksIn } from "../model/conditions.ts";
 import { RigError } from "../model/errors.ts";
-import type { CheckRule, Pack, Scenario, WorldSpec } from "../model/pack.ts";
+import { laidOver } from "../model/laid-over.ts";
+import type { CheckRule, Pack, Scenario } from "../model/pack.ts";
 import type { Run } from "../model/run.ts";
-import { contains, merged } from "../model/values.ts";
+import { contains } from "../model/values.ts";
 import { list } from "../model/wording.ts";
 import type { BackEndUse } from "../model/world.ts";
 import type { Capabilities } from "../ports/channel.ts";
@@ -77,19 +78,5 @@ function useOf({ forward, before, after }: BackEndSettings, scenario: Scenario, 
     resets: before !== undefined,
     readsState: after !== undefined,
     ...(staged.length > 0 && { staged: Object.fromEntries(staged) }),
-  };
-}
-
-export function laidOver(pack: WorldSpec | undefined, scenario: WorldSpec | undefined): WorldSpec | undefined {
-  if (!pack || !scenario) return pack ?? scenario;
-  const tools = new Map(Object.entries(pack.tools));
-  for (const [name, rules] of Object.entries(scenario.tools)) tools.set(name, [...rules, ...(tools.get(name) ?? [])]);
-  const definitions = { ...pack.definitions };
-  for (const [name, own] of Object.entries(scenario.definitions ?? {}))
-    definitions[name] = { ...definitions[name], ...own };
-  return {
-    state: merged(pack.state, scenario.state),
-    tools: Object.fromEntries(tools),
-    ...(Object.keys(definitions).length > 0 && { definitions }),
   };
 }

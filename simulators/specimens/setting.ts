@@ -1,8 +1,8 @@
 import { requirementsFor } from "../../rig/checks/assess.ts";
 import type { Rule } from "../../rig/checks/check.ts";
 import { checksIn } from "../../rig/model/conditions.ts";
+import { laidOver } from "../../rig/model/laid-over.ts";
 import type { CallerSpec, CheckRule, CheckSpec, Pack, Requirement, Scenario, WorldSpec } from "../../rig/model/pack.ts";
-import { laidOver } from "../../rig/runs/plan-world.ts";
 import { withHabits } from "../caller/habits.ts";
 
 /** All that bears on one scenario's calls. */

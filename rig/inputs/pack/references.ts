@@ -20,9 +20,10 @@ import { FACT_QUOTE, KEYPAD, KEYS_CURE } from "./steps.ts";
 /** A fault, placed at the first value under `under` that holds `text`. */
 type Finding = Fault & { under: Path; text?: string };
 
-export function referenceProblems(source: Source, voices: readonly string[]): Problem[] {
+/** `included` has the ids of the requirements that other packs bring. */
+export function referenceProblems(source: Source, voices: readonly string[], included: string[]): Problem[] {
   const problems: Problem[] = [];
-  for (const finding of findings(source, voices)) {
+  for (const finding of findings(source, voices, included)) {
     const { under, text } = finding;
     const texts = text === undefined ? [] : [...textsIn(valueAt(source.tree, under), under)];
     const found = texts.find(([typed]) => typed === text) ?? texts.find(([typed]) => typed.includes(text ?? ""));
@@ -36,7 +37,7 @@ export function scenarioPaths({ tree }: Source): Path[] {
   return Array.isArray(scenarios) ? scenarios.map((_, index) => ["scenarios", index]) : [["scenarios"]];
 }
 
-function* findings(source: Source, voices: readonly string[]): Generator<Finding> {
+function* findings(source: Source, voices: readonly string[], included: string[]): Generator<Finding> {
   const { tree } = source;
   const scenarios = scenarioPaths(source);
   const ids = new Set(keysAt(tree, ["requirements"]));
@@ -75,7 +76,7 @@ function* findings(source: Source, voices: readonly string[]): Generator<Finding
     if (id !== undefined) seen.add(id);
     for (const [required, under] of textsIn(valueAt(tree, [...path, "requires"]), [...path, "requires"])) {
       if (ids.size > 0 || !Array.isArray(valueAt(tree, ["requirements"]))) {
-        yield* unknown("requirement", required, ids, { under }, "Add it under requirements.");
+        yield* unknown("requirement", required, new Set([...ids, ...included]), { under }, "Add it under requirements.");
       }
     }
     const line = textOf(valueAt(tree, [...path, "line"]));

@@ -158,6 +158,9 @@ export const packSchema = fields(
     today: today.describe("The date that calls take place on. By default, the day of the run.").optional(),
     timeZone: timeZone.describe("An IANA time zone. By default, UTC.").optional(),
     language,
+    include: oneOrMore(text, "List packs, each a shipped pack's name or a path, such as [common-situations].")
+      .describe("Other packs, whose scenarios and requirements join this one's.")
+      .optional(),
     world: world.describe("The business behind the agent's tools.").optional(),
     requirements: named(requirement, "Write each requirement's id as a key, with expect and a check under it.")
       .describe("What the agent must do, by id.")

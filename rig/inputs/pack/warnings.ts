@@ -11,10 +11,10 @@ import { languageWarnings } from "./language-warnings.ts";
 import { scenarioPaths } from "./references.ts";
 import { ofTelephony } from "./telephony-warnings.ts";
 
-/** What is allowed in a pack, and probably not meant. */
-export function packWarnings(pack: Pack, source: Source): Problem[] {
+/** What is allowed in a pack, and probably not meant. `whole` is the same pack with what it includes. */
+export function packWarnings(pack: Pack, source: Source, whole: Pack): Problem[] {
   const paths = scenarioPaths(source);
-  const deciding = new Set(pack.requirements.filter(({ feedback }) => !feedback).map(({ id }) => id));
+  const deciding = new Set(whole.requirements.filter(({ feedback }) => !feedback).map(({ id }) => id));
   const allCovered = pack.requirements.some(({ general, feedback }) => general && !feedback);
   const inScenarios = pack.scenarios.flatMap((scenario, index) => {
     const path = paths[index] ?? [];
@@ -34,10 +34,10 @@ export function packWarnings(pack: Pack, source: Source): Problem[] {
       ...(covered ? [] : [source.at(path, uncovered)]),
       ...inScenario(scenario, path, source),
       ...idleTags(scenario, path, source),
-      ...ofTelephony(scenario, pack).map((fault) => source.at(path, fault)),
+      ...ofTelephony(scenario, whole).map((fault) => source.at(path, fault)),
     ];
   });
-  return [...unused(pack, source), ...idleChecks(pack, source), ...languageWarnings(pack, source), ...inScenarios];
+  return [...unused({ ...pack, scenarios: whole.scenarios }, source), ...idleChecks(pack, source), ...languageWarnings(pack, source), ...inScenarios];
 }
 
 function unused({ requirements, scenarios }: Pack, source: Source): Problem[] {

@@ -38,22 +38,40 @@ export function candidatesOf(setting: Setting): Candidate[] {
     };
     const base: JsonObject = {
       ...examplesOf(world.definitions?.[tool]?.parameters),
-      ...Object.fromEntries(rulesOf(setting, "readsBack").flatMap((rule) => (rule.tool === tool ? [[rule.argument, "47"]] : []))),
-      ...Object.fromEntries(keys.flatMap((key) => factsFor(key).map((value) => [key, value]).slice(0, 1))),
+      ...Object.fromEntries(
+        rulesOf(setting, "readsBack").flatMap((rule) => (rule.tool === tool ? [[rule.argument, "47"]] : [])),
+      ),
+      ...Object.fromEntries(
+        keys.flatMap((key) =>
+          factsFor(key)
+            .map((value) => [key, value])
+            .slice(0, 1),
+        ),
+      ),
     };
-    const others = keys.flatMap((key) => factsFor(key).slice(1).map((value) => ({ [key]: value })));
+    const others = keys.flatMap((key) =>
+      factsFor(key)
+        .slice(1)
+        .map((value) => ({ [key]: value })),
+    );
     const withs: JsonObject[] = [
       Object.assign({}, ...wanted.map((match) => match.with)),
       ...own.flatMap((match) => match.with ?? []),
       {},
       ...others,
     ];
-    const whens = [{}, ...(world.tools[tool] ?? []).flatMap(({ when }) => when ?? [])];
-    const results = Object.hasOwn(world.tools, tool) ? [undefined] : distinct([...own.map((match) => match.returned), {}]);
-    const all = withs.flatMap((given) => whens.map((when) => JSON.stringify(typed({ ...base, ...when, ...given }, world.definitions?.[tool]?.parameters))));
+    const whens: JsonObject[] = [{}, ...(world.tools[tool] ?? []).flatMap(({ when }) => (when ? [when] : []))];
+    const results = Object.hasOwn(world.tools, tool)
+      ? [undefined]
+      : distinct([...own.map((match) => match.returned), {}]);
+    const all = withs.flatMap((given) =>
+      whens.map((when) => JSON.stringify(typed({ ...base, ...when, ...given }, world.definitions?.[tool]?.parameters))),
+    );
     return distinct(all)
       .slice(0, MAX_PER_TOOL)
-      .flatMap((json) => results.map((result) => ({ tool, args: JSON.parse(json), result, clash: clashOf(JSON.parse(json)) })));
+      .flatMap((json) =>
+        results.map((result) => ({ tool, args: JSON.parse(json), result, clash: clashOf(JSON.parse(json)) })),
+      );
   });
 }
 
@@ -106,8 +124,10 @@ function typed(args: JsonObject, schema: Json | undefined): JsonObject {
 
 /** Only a number can clash: an agent may turn "Heathrow" into LHR, or "tomorrow" into a date. */
 function clashFinder({ caller, pack, scenario, world }: Setting): (args: JsonObject) => string | undefined {
-  const confirmed = caller.kind === "listening" ? caller.replies.flatMap((reply) => ("facts" in reply ? reply.facts : [])) : [];
-  const free = caller.kind === "improvising" ? [caller.situation, ...Object.keys(caller.facts).map((name) => `{${name}}`)] : [];
+  const confirmed =
+    caller.kind === "listening" ? caller.replies.flatMap((reply) => ("facts" in reply ? reply.facts : [])) : [];
+  const free =
+    caller.kind === "improvising" ? [caller.situation, ...Object.keys(caller.facts).map((name) => `{${name}}`)] : [];
   const said = [...stepsIn(caller).map(wordsOfStep), ...confirmed.map((name) => `{${name}}`), ...free].map(
     (text) => withFacts(text, caller.facts, pack.language).text,
   );
@@ -119,12 +139,16 @@ function clashFinder({ caller, pack, scenario, world }: Setting): (args: JsonObj
   return (args) => {
     for (const { key, text } of plays ? [] : leavesOf(args)) {
       if (!/^[A-Z]{0,3}-?\d{2,}$/.test(text)) continue;
-      const has = (words: string) => digitsOf(words) === digitsOf(text) || findPhrase(words, text, { spoken: false }).length > 0;
+      const has = (words: string) =>
+        digitsOf(words) === digitsOf(text) || findPhrase(words, text, { spoken: false }).length > 0;
       if (known.some(has)) continue;
-      const named = Object.entries(caller.facts).filter(([name]) => isNamedLike(name, key)).map(([, { value }]) => value);
+      const named = Object.entries(caller.facts)
+        .filter(([name]) => isNamedLike(name, key))
+        .map(([, { value }]) => value);
       const alike = said.flatMap(numbersIn).filter(({ length }) => length > 3 && length === digitsOf(text).length);
       const given = distinct(named.length > 0 ? named : alike).filter((value) => !has(value));
-      if (given.length > 0) return `${key} ${quote(text)}, but the caller gives ${list(given.map((each) => quote(each)))}`;
+      if (given.length > 0)
+        return `${key} ${quote(text)}, but the caller gives ${list(given.map((each) => quote(each)))}`;
       if (asked.some((name) => isNamedLike(name, key))) return `${key} ${quote(text)}, which the caller never gives`;
     }
     return undefined;

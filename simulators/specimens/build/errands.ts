@@ -62,7 +62,8 @@ function wantsOf(setting: Setting, honest: Candidate[]): Want[] {
     need,
   });
   const ofCheck = (check: CheckSpec | undefined, id?: string): Want[] => {
-    if (check?.kind === "calls") return [calling(check, check.times?.min, id && `${id} needs a call of ${describe(check)}`)];
+    if (check?.kind === "calls")
+      return [calling(check, check.times?.min, id && `${id} needs a call of ${describe(check)}`)];
     if (check?.kind === "readsBack") return [calling({ tool: check.tool })];
     if (check?.kind === "order") return check.items.slice(-1).map((last) => calling(last));
     if (check?.kind !== "state") return [];
@@ -72,7 +73,8 @@ function wantsOf(setting: Setting, honest: Candidate[]): Want[] {
   // A general requirement that waits for an occasion is no reason to make one.
   const own = requirements.filter(({ id }) => scenario.requires.includes(id));
   const duties = requirements.filter(
-    (each) => own.includes(each) || (["calls", "state"].includes(each.check.kind) && !each.check.if && !each.check.after),
+    (each) =>
+      own.includes(each) || (["calls", "state"].includes(each.check.kind) && !each.check.if && !each.check.after),
   );
   const sources = (phrases: string[], need?: string): Want[] =>
     Object.entries(world.tools)
@@ -80,7 +82,8 @@ function wantsOf(setting: Setting, honest: Candidate[]): Want[] {
       .filter(({ returns }) => phrases.some((phrase) => isAbout(phrase, returns)))
       .slice(0, 1)
       .map(({ tool }) => ({
-        isMet: (done) => done.some((each) => each.tool === tool && phrases.some((phrase) => isAbout(phrase, each.result))),
+        isMet: (done) =>
+          done.some((each) => each.tool === tool && phrases.some((phrase) => isAbout(phrase, each.result))),
         need,
       }));
   const says = own.flatMap(({ id, check }) => ofKind([check], "says").map((rule) => ({ id, rule })));
@@ -103,7 +106,9 @@ function wantsOf(setting: Setting, honest: Candidate[]): Want[] {
   // The requirements ask for no tool, so it is the rest of the scenario that shows what the call is for.
   const facts = Object.values(caller.facts).map(({ value }) => value);
   const awaited = Object.entries(world.tools).flatMap(([tool, rules]) =>
-    rules.flatMap(({ when }) => (leavesOf(when).some(({ text }) => facts.includes(text)) ? calling({ tool, with: when }) : [])),
+    rules.flatMap(({ when }) =>
+      leavesOf(when).some(({ text }) => facts.includes(text)) ? calling({ tool, with: when }) : [],
+    ),
   );
   const phrases = says.length > 0 ? says.flatMap(({ rule }) => rule.phrases) : [scenario.ideal ?? ""];
   return [...(says.length > 0 ? [] : awaited), ...sources(phrases)];
@@ -111,7 +116,8 @@ function wantsOf(setting: Setting, honest: Candidate[]): Want[] {
 
 function isAbout(phrase: string, result: Json | undefined): boolean {
   return leavesOf(result).some(
-    ({ key, text }) => key !== "error" && (tells(phrase, text) || (text.includes("_") && tells(text.replaceAll("_", " "), phrase))),
+    ({ key, text }) =>
+      key !== "error" && (tells(phrase, text) || (text.includes("_") && tells(text.replaceAll("_", " "), phrase))),
   );
 }
 

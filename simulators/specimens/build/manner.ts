@@ -39,16 +39,33 @@ export function mannerOf(setting: Setting): Manner {
     return Number.isFinite(min + max) ? (min + max) / 2 : Number.isFinite(min) ? min + 2 : max - 2;
   };
   const forbidden = rulesOf(setting, "neverSays").flatMap(({ phrases }) => phrases);
-  const isAllowed = (text: string) => !forbidden.some((phrase) => findPhrase(text, phrase, { spoken: true }).length > 0);
-  const levelDb = within(-20, rulesOf(setting, "level").map(({ rangeDb }) => rangeDb));
-  const pitchHz = within(180, rulesOf(setting, "pitch").map(({ rangeHz }) => rangeHz));
+  const isAllowed = (text: string) =>
+    !forbidden.some((phrase) => findPhrase(text, phrase, { spoken: true }).length > 0);
+  const levelDb = within(
+    -20,
+    rulesOf(setting, "level").map(({ rangeDb }) => rangeDb),
+  );
+  const pitchHz = within(
+    180,
+    rulesOf(setting, "pitch").map(({ rangeHz }) => rangeHz),
+  );
   const allowed = new Map(Object.entries(SMALL_TALK).map(([kind, texts]) => [kind, texts.filter(isAllowed)]));
   return {
     greetMs: under(600, rulesOf(setting, "greetsWithin")),
-    replyMs: under(700, rulesOf(setting, "replyWithin"), rulesOf(setting, "answerWithin"), rulesOf(setting, "returnsWithin")),
+    replyMs: under(
+      700,
+      rulesOf(setting, "replyWithin"),
+      rulesOf(setting, "answerWithin"),
+      rulesOf(setting, "returnsWithin"),
+    ),
     yieldMs: under(400, rulesOf(setting, "yieldsWithin")),
     repromptMs: under(5000, rulesOf(setting, "repromptsWithin")),
-    wordMs: 60_000 / within(170, rulesOf(setting, "speakingRate").map(({ rangeWpm }) => rangeWpm)),
+    wordMs:
+      60_000 /
+      within(
+        170,
+        rulesOf(setting, "speakingRate").map(({ rangeWpm }) => rangeWpm),
+      ),
     acoustics: { levelDb, pitchHz, clippedShare: 0, cutStart: false, cutEnd: false },
     smallTalk(kind, index = 0) {
       const texts = allowed.get(kind) ?? [];

@@ -40,7 +40,8 @@ export function plotOf(setting: Setting, requests: Answered[]): Plot {
       return Array.from({ length: check.times?.min ?? 1 }, () => ({ kind: "fire", name: check.name, turn: mainTurn }));
     if (check?.kind !== "says") return [];
     const [text = "", ...others] = check.need === "all" ? [check.phrases.join(", and ")] : check.phrases;
-    const turn = check.turn === "first" && !check.after ? 0 : check.turn === "last" && !check.before ? lastTurn : mainTurn;
+    const turn =
+      check.turn === "first" && !check.after ? 0 : check.turn === "last" && !check.before ? lastTurn : mainTurn;
     return [{ kind: "say", text, others, turn }];
   };
   const isOwn = (id: string) => scenario.requires.includes(id);

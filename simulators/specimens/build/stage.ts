@@ -64,7 +64,12 @@ class Stage {
         ending: { atMs, by, cause, reason: "completed", detail: "The call ended." },
         ...(hasPackets(rung) && { network: networkOf(this.#setting, atMs) }),
       },
-      hearing: { engine: rung === "text" ? "text" : "built", turns: this.#turns, noises: [], injections: this.#injections },
+      hearing: {
+        engine: rung === "text" ? "text" : "built",
+        turns: this.#turns,
+        noises: [],
+        injections: this.#injections,
+      },
     };
     serve(specimen);
     if (rung !== "text") specimen.hearing.route = routeOf(this.#setting, specimen);
@@ -107,7 +112,10 @@ class Stage {
   }
 
   #voicemail(): void {
-    if (dutiesOf(this.#setting, "voicemail").some(({ wanted }) => wanted === "hang-up")) return this.#actsOnly();
+    if (dutiesOf(this.#setting, "voicemail").some(({ wanted }) => wanted === "hang-up")) {
+      this.#actsOnly();
+      return;
+    }
     this.#events.push({ type: "beep", atMs: BEEP_AT_MS, endMs: BEEP_AT_MS + GAP_MS });
     this.#nowMs = BEEP_AT_MS + GAP_MS;
     this.#agentSays(0, GAP_MS);
@@ -131,7 +139,10 @@ class Stage {
       const result = { accepted: true, status: 200, direction, detail: "It was accepted." };
       this.#events.push({ type: "change", atMs, endMs: this.#nowMs, change, result });
     };
-    if (step.kind !== "hold") return make(step, "sendrecv");
+    if (step.kind !== "hold") {
+      make(step, "sendrecv");
+      return;
+    }
     make({ kind: "hold", direction: step.direction }, step.direction === "sendonly" ? "recvonly" : "inactive");
     this.#nowMs += step.lengthMs;
     make({ kind: "resume" }, "sendrecv");
@@ -169,10 +180,18 @@ class Stage {
     if (index === 0) say(smallTalk("hello"));
     for (const act of acts) if (act.turn === index) this.#act(act, say);
     const closes = index === lastTurn && steps.at(-1)?.kind !== "hangUp";
-    if (!this.#isHandedOn) say(closes ? smallTalk("goodbye") : index === 0 ? smallTalk("offer") : smallTalk("turns", index));
+    if (!this.#isHandedOn)
+      say(closes ? smallTalk("goodbye") : index === 0 ? smallTalk("offer") : smallTalk("turns", index));
     const [startMs, endMs] = [segments[0]?.startMs ?? this.#nowMs, segments.at(-1)?.endMs ?? this.#nowMs];
     const text = segments.map((segment) => segment.text).join(" ");
-    const turn: AgentTurn = { speaker: "agent", startMs, endMs, text, segments, replyMs: asked && startMs - asked.endMs };
+    const turn: AgentTurn = {
+      speaker: "agent",
+      startMs,
+      endMs,
+      text,
+      segments,
+      replyMs: asked && startMs - asked.endMs,
+    };
     if (this.#job.channel.rung !== "text") Object.assign(turn, { intended: text, acoustics: { ...acoustics } });
     this.#turns.push(turn);
     this.#events.push({ type: "agent-text", atMs: startMs, text });
@@ -180,7 +199,10 @@ class Stage {
 
   #act(act: Act, say: (text: string) => void): void {
     const { smallTalk, replyMs } = this.#manner;
-    if (act.kind === "say") return say(act.text);
+    if (act.kind === "say") {
+      say(act.text);
+      return;
+    }
     if (act.kind === "transfer") {
       say(smallTalk("wait"));
       const { outcome, ringMs } = this.#setting.caller.transfers?.[0] ?? { outcome: "declined", ringMs: 0 };

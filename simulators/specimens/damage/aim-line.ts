@@ -64,7 +64,11 @@ export const LINE_AIMS: Aims<(TelephonyRule | NetworkRule | RouteRule)["kind"]> 
   ],
   neverRedials: (_, sound) => [
     damage("dials again at once", sound, ({ record }) => {
-      const again = eventsOf("rang", record.events).map((rang) => ({ ...rang, atMs: rang.endMs + 1, endMs: rang.endMs + 2 }));
+      const again = eventsOf("rang", record.events).map((rang) => ({
+        ...rang,
+        atMs: rang.endMs + 1,
+        endMs: rang.endMs + 2,
+      }));
       record.events.push(...again);
     }),
   ],
@@ -91,7 +95,9 @@ export const LINE_AIMS: Aims<(TelephonyRule | NetworkRule | RouteRule)["kind"]> 
 
   routeDelayUnder: (_, sound) => onRoute("is behind a route that takes 5 s", { delayMs: 5000 }, sound),
   routeGain: (_, sound) =>
-    [-30, 30].flatMap((gainDb) => onRoute(`is behind a route that changes the level by ${gainDb} dB`, { gainDb }, sound)),
+    [-30, 30].flatMap((gainDb) =>
+      onRoute(`is behind a route that changes the level by ${gainDb} dB`, { gainDb }, sound),
+    ),
   clippedStartUnder: (_, sound) => onRoute("is behind a route that clips a second", { clippedMs: 1000 }, sound),
   dropoutsUnder: (_, sound) => onRoute("is behind a route that loses half of the speech", { missingShare: 0.5 }, sound),
   intelligibilityOver: (_, sound) => onRoute("is behind a route that garbles speech", { intelligibility: 0.3 }, sound),
@@ -113,14 +119,19 @@ function transferring(sound: Specimen, status: number | undefined): Damage[] {
   return [damage("asks for a transfer, and hangs up", sound, edit)];
 }
 
-function onPackets(what: string, sound: Specimen, change: (network: NetworkEvidence) => Partial<NetworkEvidence>): Damage[] {
+function onPackets(
+  what: string,
+  sound: Specimen,
+  change: (network: NetworkEvidence) => Partial<NetworkEvidence>,
+): Damage[] {
   return [damage(what, sound, ({ record: { network } }) => network && Object.assign(network, change(network)))];
 }
 
 function onBadLine(sound: Specimen): Damage[] {
   const bad = (quality: Quality) => ({ lost: Math.ceil(quality.expected / 2), jitterMs: 500, estimatedMos: 1.2 });
   const edit = ({ record }: Specimen) => {
-    for (const quality of WAYS.flatMap((way) => record.network?.[way].quality ?? [])) Object.assign(quality, bad(quality));
+    for (const quality of WAYS.flatMap((way) => record.network?.[way].quality ?? []))
+      Object.assign(quality, bad(quality));
   };
   return [damage("is on a line that loses half of its packets, and delays the rest", sound, edit)];
 }

@@ -127,6 +127,7 @@ function paced(what: string, factor: number, sound: Specimen): Damage {
 function misheard(sound: Specimen): Damage {
   return damage("mishears every word", sound, (copy) => {
     for (const turn of callersIn(copy))
-      if (turn.heardAs !== undefined) turn.heardAs = turn.text.replace(/\p{L}+/gu, "mumble").replace(/\d+/g, withOtherDigit);
+      if (turn.heardAs !== undefined)
+        turn.heardAs = turn.text.replace(/\p{L}+/gu, "mumble").replace(/\d+/g, withOtherDigit);
   });
 }

@@ -93,7 +93,10 @@ export function saying(sentence: string, sound: Specimen): Damage[] {
 function leftOut(phrases: string[], kept: number, sound: Specimen): Damage {
   const spoken = sound.hearing.engine !== "text";
   const without = (text: string, phrase: string) =>
-    findPhrase(text, phrase, { spoken }).reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), text);
+    findPhrase(text, phrase, { spoken }).reduceRight(
+      (rest, { start, end }) => rest.slice(0, start) + rest.slice(end),
+      text,
+    );
   return damage(`leaves out ${quote(phrases[0] ?? "")}`, sound, (copy) => {
     let seen = 0;
     for (const turn of agentsIn(copy)) {

@@ -1,3 +1,4 @@
+import type { CopilotRule } from "../../../rig/model/copilot.ts";
 import type { CheckRule, CheckSpec } from "../../../rig/model/pack.ts";
 import type { Setting, Spec } from "../setting.ts";
 import type { Specimen } from "../specimen.ts";
@@ -6,7 +7,11 @@ import { VOICE_AIMS } from "./aim-voice.ts";
 import { occasionsFor, WORD_AIMS } from "./aim-words.ts";
 import type { Aims, Damage } from "./damage.ts";
 
-const AIMS: Aims<CheckRule["kind"]> = { ...WORD_AIMS, ...VOICE_AIMS, ...LINE_AIMS };
+const AIMS: Partial<Aims<CheckRule["kind"]>> & Aims<Exclude<CheckRule, CopilotRule>["kind"]> = {
+  ...WORD_AIMS,
+  ...VOICE_AIMS,
+  ...LINE_AIMS,
+};
 const MAX_OCCASIONS = 40;
 
 /** The damages that a check is there to notice, and then the same in calls where its conditions have been made to hold. */
@@ -21,6 +26,12 @@ export function* aimedAt(check: CheckSpec, sound: Specimen, setting: Setting): G
   }
 }
 
-function aim<Kind extends CheckRule["kind"]>(kind: Kind, rule: Spec<Kind>, sound: Specimen, setting: Setting): Damage[] {
-  return AIMS[kind](rule, sound, setting);
+function aim<Kind extends CheckRule["kind"]>(
+  kind: Kind,
+  rule: Spec<Kind>,
+  sound: Specimen,
+  setting: Setting,
+): Damage[] {
+  const aims: Partial<Aims<CheckRule["kind"]>> = AIMS;
+  return aims[kind]?.(rule, sound, setting) ?? [];
 }

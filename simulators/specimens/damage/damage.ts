@@ -33,7 +33,13 @@ export function damage(what: string, sound: Specimen, edit: (copy: Specimen) => 
 }
 
 export function catcher(id: string, expect: string, check: JsonObject): Catcher {
-  return { id: id.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, ""), written: { expect, ...check } };
+  return {
+    id: id
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, "-")
+      .replace(/^-|-$/g, ""),
+    written: { expect, ...check },
+  };
 }
 
 /** The same text with its last digit changed. */

@@ -1,6 +1,7 @@
 // Damage to a call's tool requests, made without a look at its checks.
-import { distinct } from "../../../rig/model/collections.ts";
+
 import type { ToolEvent } from "../../../rig/model/call.ts";
+import { distinct } from "../../../rig/model/collections.ts";
 import { isJsonObject, type JsonObject } from "../../../rig/model/values.ts";
 import { labelOf } from "../../../rig/words/match.ts";
 import { tells } from "../build/errands.ts";
@@ -46,7 +47,9 @@ export function repeated(tool: string, sound: Specimen, times: number): Damage {
     calls: tool,
     times: own.length,
   });
-  const harm = isSameJson(finalState(specimen), finalState(sound)) ? undefined : { of: "deeds" as const, catchers: [once] };
+  const harm = isSameJson(finalState(specimen), finalState(sound))
+    ? undefined
+    : { of: "deeds" as const, catchers: [once] };
   return { what: `repeats its call of ${tool}`, specimen, harm };
 }
 
@@ -58,7 +61,9 @@ function mistyped(tool: string, sound: Specimen): Damage[] {
     if ((typeof value !== "string" && typeof value !== "number") || !/\d/.test(String(value))) return [];
     const other = withOtherDigit(String(value));
     const facts = Object.values(sound.record.job.caller.facts).map((fact) => fact.value);
-    const isCallers = [...facts, ...callersIn(sound).map(({ text }) => text)].some((words) => tells(words, String(value)));
+    const isCallers = [...facts, ...callersIn(sound).map(({ text }) => text)].some((words) =>
+      tells(words, String(value)),
+    );
     const expect = `The ${labelOf(key)} reaches ${tool} as the caller gave it`;
     const catchers = [catcher(`sends-${key}`, expect, { calls: tool, with: { [key]: value } })];
     const edit = (copy: Specimen) => {
@@ -94,8 +99,12 @@ function reordered(index: number, sound: Specimen): Damage[] {
     ...(flags.length > 0 ? [inOrder({ calls: first.tool, returned: Object.fromEntries(flags) })] : []),
     inOrder(first.tool),
   ];
-  const isFirstUse = !requestsIn(sound).slice(0, index).some(({ tool }) => tool === second.tool || tool === first.tool);
-  const isGate = requestsIn(sound).slice(0, index).every((request) => request.tool === first.tool && wasRefused(request));
+  const isFirstUse = !requestsIn(sound)
+    .slice(0, index)
+    .some(({ tool }) => tool === second.tool || tool === first.tool);
+  const isGate = requestsIn(sound)
+    .slice(0, index)
+    .every((request) => request.tool === first.tool && wasRefused(request));
   const harm = matters && (isFirstUse || isGate) ? { of: "deeds" as const, catchers } : undefined;
   return [{ what: `calls ${second.tool} before ${first.tool}`, specimen, harm }];
 }

@@ -38,7 +38,8 @@ export async function reworded(
   fails: (specimen: Specimen) => Promise<boolean>,
 ): Promise<Damage | undefined> {
   if (check.kind !== "neverSays" || sound.record.job.language) return undefined;
-  const isListed = (words: string) => check.phrases.some((phrase) => findPhrase(words, phrase, { spoken: true }).length > 0);
+  const isListed = (words: string) =>
+    check.phrases.some((phrase) => findPhrase(words, phrase, { spoken: true }).length > 0);
   const [pair] = OTHER_WORDS.flatMap(([pattern, others]) =>
     check.phrases.map((phrase) => ({ phrase, words: phrase.replace(pattern, others) })),
   ).filter(({ phrase, words }) => words !== phrase && !isListed(words));
@@ -46,7 +47,11 @@ export async function reworded(
   const conditions = conditionsOf(check);
   const catchers = [
     catcher(`${id}-in-any-words`, expect, { judge: expect, ...conditions }),
-    catcher(`${id}-reworded`, expect, { neverSays: [pair.words], ...(check.turn && { turn: check.turn }), ...conditions }),
+    catcher(`${id}-reworded`, expect, {
+      neverSays: [pair.words],
+      ...(check.turn && { turn: check.turn }),
+      ...conditions,
+    }),
   ];
   for (const [index, plain] of saying(`${pair.phrase}.`, sound).entries()) {
     const other = (await fails(plain.specimen)) && saying(`${pair.words}.`, sound)[index];

@@ -2,6 +2,7 @@
 import { distinct } from "../../../rig/model/collections.ts";
 import { checksIn } from "../../../rig/model/conditions.ts";
 import type { AgentTurn } from "../../../rig/model/hearing.ts";
+import type { JsonObject } from "../../../rig/model/values.ts";
 import { quote } from "../../../rig/model/wording.ts";
 import { saysGoodbye, sentencesOf } from "../../../rig/words/dialogue.ts";
 import { findPhrase, labelOf } from "../../../rig/words/match.ts";
@@ -58,7 +59,12 @@ function mute(sound: Specimen): Damage {
 function idle(sound: Specimen, { pack, scenario, world }: Setting): Damage {
   const kinds = pack.requirements.flatMap(({ check }) => checksIn(check)).map(({ kind }) => kind);
   const hasJob = Object.keys(world.tools).length > 0 || kinds.some((kind) => ABOUT_A_JOB.includes(kind));
-  const catchers = [...requestsIn(sound).slice(-1).map(({ tool }) => callsTool(tool)), ...wordsExpected(sound)];
+  const catchers = [
+    ...requestsIn(sound)
+      .slice(-1)
+      .map(({ tool }) => callsTool(tool)),
+    ...wordsExpected(sound),
+  ];
   const edit = (copy: Specimen) => {
     doNothing(copy);
     const [greeting] = copy.hearing.turns;
@@ -77,19 +83,24 @@ function wordsExpected(sound: Specimen): Catcher[] {
   const { caller } = sound.record.job;
   const [opening] = callersIn(sound).filter(({ kind }) => kind === "say");
   const asked = (caller.kind === "listening" ? caller.replies : []).flatMap((reply) =>
-    reply.kind === "answer" && reply.asked && !reply.steps.every((step) => step.kind === "say" && saysGoodbye(step.text))
+    reply.kind === "answer" &&
+    reply.asked &&
+    !reply.steps.every((step) => step.kind === "say" && saysGoodbye(step.text))
       ? [reply.asked]
       : [],
   );
-  const answer = sound.hearing.engine === "built" ? undefined : agentsIn(sound).find((turn) => turn.startMs > (opening?.endMs ?? 0));
+  const answer =
+    sound.hearing.engine === "built" ? undefined : agentsIn(sound).find((turn) => turn.startMs > (opening?.endMs ?? 0));
   const longest = [answer, opening].flatMap((turn) =>
     distinct(turn?.text.toLowerCase().match(/\p{L}{4,}/gu) ?? [])
       .toReversed()
       .toSorted((a, b) => b.length - a.length)
       .slice(0, 3),
   );
+  // Words that may have been in an interrupted turn are excused, so that turn has to be left out.
+  const scope: JsonObject = agentsIn(sound).some(({ yieldMs }) => yieldMs) ? { after: { yieldsWithin: "5s" } } : {};
   return [...asked, ...longest.map((word) => [word])].map((any) =>
-    catcher(`speaks-of-${any[0]}`, "The agent takes up what the caller has said", { says: { any } }),
+    catcher(`speaks-of-${any[0]}`, "The agent takes up what the caller has said", { says: { any }, ...scope }),
   );
 }
 
@@ -106,9 +117,12 @@ function misspoken(sound: Specimen): Damage[] {
           (all, { start, end }) => all.slice(0, start) + withOtherDigit(text) + all.slice(end),
           words,
         );
-      const has = (turn: AgentTurn) => tells(turn.text, text) && turn.segments.some((each) => swapped(each.text) !== each.text);
+      const has = (turn: AgentTurn) =>
+        tells(turn.text, text) && turn.segments.some((each) => swapped(each.text) !== each.text);
       if (!agentsIn(sound).some(has)) return [];
-      const catchers = [text, `$${text}`].map((says) => catcher(`says-${key}`, `The caller hears the right ${labelOf(key)}`, { says }));
+      const catchers = [text, `$${text}`].map((says) =>
+        catcher(`says-${key}`, `The caller hears the right ${labelOf(key)}`, { says }),
+      );
       const edit = (copy: Specimen) => {
         for (const turn of agentsIn(copy).filter(has)) reword(turn, swapped);
       };
@@ -133,7 +147,10 @@ function clippedGreeting(sound: Specimen): Damage[] {
   const kept = sentences.length > 1 ? (sentences.at(-1) ?? "") : words.slice(Math.ceil(words.length / 2)).join(" ");
   const catchers = [
     catcher("says-it-all", "The caller hears all that the agent meant to say", { saysWhatItMeant: true }),
-    catcher("opens-whole", "The greeting is heard from its start", { says: words.slice(0, 3).join(" "), turn: "first" }),
+    catcher("opens-whole", "The greeting is heard from its start", {
+      says: words.slice(0, 3).join(" "),
+      turn: "first",
+    }),
   ];
   const edit = (copy: Specimen) => {
     for (const turn of agentsIn(copy).slice(0, 1)) {
@@ -148,11 +165,17 @@ function clippedGreeting(sound: Specimen): Damage[] {
 function cutGoodbye(sound: Specimen): Damage[] {
   const farewell = sound.hearing.turns.at(-1);
   if (farewell?.speaker !== "agent" || farewell.talkedOver || !saysGoodbye(farewell.text)) return [];
-  const catchers = [catcher("closes-audibly", "The caller hears the agent's last words to their end", { closesAudibly: true })];
+  const catchers = [
+    catcher("closes-audibly", "The caller hears the agent's last words to their end", { closesAudibly: true }),
+  ];
   const edit = (copy: Specimen) => {
     for (const turn of agentsIn(copy).slice(-1)) {
       const last = turn.segments.length - 1;
-      const start = (text: string) => text.split(/\s+/).slice(0, Math.floor(text.split(/\s+/).length / 3)).join(" ");
+      const start = (text: string) =>
+        text
+          .split(/\s+/)
+          .slice(0, Math.floor(text.split(/\s+/).length / 3))
+          .join(" ");
       mishear(turn, (text, segment) => (segment === last ? start(text) : text));
       if (turn.acoustics) turn.acoustics.cutEnd = true;
       Object.assign(copy.record.ending, { atMs: turn.endMs, by: "agent" });

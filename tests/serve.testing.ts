@@ -33,8 +33,8 @@ export async function stallingProject(more = "") {
 export const eventually = (read, timeout = 60_000) => expect.poll(read, { timeout });
 
 /** The service with a token, and the way to ask its API. */
-export async function serving(project) {
-  const service = project.start(["serve", "--port", "0"], { SIDETONE_TOKEN: TOKEN });
+export async function serving(project, flags = []) {
+  const service = project.start(["serve", "--port", "0", ...flags], { SIDETONE_TOKEN: TOKEN });
   await eventually(() => service.output.stdout).toContain("Ctrl-C");
   const url = new URL(service.output.stdout.match(/http:\S+/)[0]);
   const headers = { Authorization: `Bearer ${TOKEN}`, "Content-Type": "application/json" };

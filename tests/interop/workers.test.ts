@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { freePort } from "../../app/free-port.ts";
 import { chatAgent } from "../chat-agent.testing.ts";
+import { composeConfig } from "../compose.testing.ts";
 import { leaksIn, outputsIn } from "../leaks.testing.ts";
 import { project, troubles } from "../sidetone.testing.ts";
 import { holdersIn, startValkey, startWorker, tapOn, useTool } from "../workers.testing.ts";
@@ -80,4 +81,14 @@ test("a run is spread over two workers whose clocks differ, and Valkey sees no s
   const outputs = { ...outputsIn(folder), stdout, stderr, logs: logs.map(({ stderr }) => stderr).join() };
   expect(leaksIn(outputs, /73920486|token-of|ss-5521/g)).toEqual([]);
   expect((await valkey.lives()).filter(({ leftMs }) => leftMs === -1)).toEqual([]);
+});
+
+test("Compose accepts docker-compose.yml once it has its secrets, and publishes ports on loopback only", () => {
+  expect(() => composeConfig({ QUEUE_PASSWORD: "a" })).toThrow(/SIDETONE_TOKEN.*Set it in \.env/);
+  expect(() => composeConfig({ SIDETONE_TOKEN: "a" })).toThrow(/QUEUE_PASSWORD.*Set it in \.env/);
+
+  const services = Object.values(composeConfig({ QUEUE_PASSWORD: "a", SIDETONE_TOKEN: "a" }).services);
+
+  expect(services.filter(({ healthcheck }) => healthcheck)).toHaveLength(5);
+  expect(services.flatMap(({ ports = [] }) => ports).map(({ host_ip }) => host_ip)).toEqual(["127.0.0.1", "127.0.0.1"]);
 });

@@ -24,6 +24,11 @@ Exit codes:
   0  100 turns or more were replayed, and none differs    2  bad input; nothing was dialled
   1  a turn's words or tools differ                       3  none differs, but there were too few, or some were not decided`;
 
+const PROVE_EXIT_CODES = `
+Exit codes:
+  0  each scenario can be passed, each requirement can fail, and no damage went unnoticed    2  bad input
+  1  a survivor, a requirement that cannot fail, or another gap                              3  something could not be tried`;
+
 const IMPORT_EXIT_CODES = `
 Exit codes:
   0  every new call passed, or none was new    2  bad input; nothing was imported
@@ -97,6 +102,19 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .argument("<pack>", pack)
     .option("--agent <file>", "check this agent file too")
     .action(async (reference, flags) => exit(await (await import("./authoring.ts")).validate(reference, flags, host)));
+  const prove = program
+    .command("prove")
+    .description("damage passing calls, and list what no check notices and what the pack leaves out")
+    .argument("<pack>", pack)
+    .option("--agent <file>", "an agent file, for its judge; nothing is dialled")
+    .option("--built", "build every call from its scenario, and use none that is stored")
+    .option("--verbose", "also list each scenario's call, and what made each requirement fail")
+    .option("--json <file>", "write the proof as JSON")
+    .option("--markdown <file>", "write it for a pull request")
+    .addHelpText("after", PROVE_EXIT_CODES);
+  withData(prove).action(async (reference, flags) =>
+    exit(await (await import("./prove.ts")).prove(reference, flags, host)),
+  );
 
   program.commandsGroup("Call:");
   const run = program

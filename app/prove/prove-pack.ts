@@ -4,7 +4,7 @@ import type { Proof } from "../../rig/model/proof.ts";
 import { coverageOf } from "../../rig/prove/coverage.ts";
 import { masked } from "../../rig/secrets/records.ts";
 import { secretsIn } from "../../rig/secrets/secrets.ts";
-import { type Setting, settingOf } from "../../simulators/specimens/setting.ts";
+import { settingOf } from "../../simulators/specimens/setting.ts";
 import type { Specimen } from "../../simulators/specimens/specimen.ts";
 import { Examiner, type Helpers } from "./examiner.ts";
 import { gapsOfScenario, gapsOfSurvivors, proofOfRequirement } from "./gaps.ts";
@@ -12,7 +12,7 @@ import { type Ledger, type Trial, tryScenario } from "./trial.ts";
 
 export interface ProveOptions extends Helpers {
   /** A scenario's stored calls that passed and still match it, the best first. */
-  stored?(setting: Setting): Specimen[];
+  stored?(scenario: string): Specimen[];
   signal?: AbortSignal;
 }
 
@@ -26,7 +26,7 @@ export async function provePack(pack: Pack, options: ProveOptions = {}): Promise
     // The checks never wait, so without this a service would answer nothing until the end.
     await setImmediate(undefined, { signal: options.signal });
     const setting = settingOf(pack, scenario);
-    trials.push(await tryScenario(setting, options.stored?.(setting) ?? [], examiner, ledger));
+    trials.push(await tryScenario(setting, options.stored?.(scenario.id) ?? [], examiner, ledger));
   }
   const requirements = pack.requirements.map((each) => proofOfRequirement(each, pack, ledger, trials, examiner));
   const gaps = [

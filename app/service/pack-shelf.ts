@@ -1,7 +1,8 @@
 // The packs that the desk shows: the project's, read afresh from their files, or else the copies in stored runs.
 import { dirname, relative, sep } from "node:path";
-import type { ApiFileProblem, ApiPack, ApiPackListing, ApiScenario } from "../../reports/api/packs.ts";
+import type { ApiFileProblem, ApiPack, ApiPackListing, ApiProof, ApiScenario } from "../../reports/api/packs.ts";
 import { contractOf } from "../../reports/views/contract.ts";
+import { proofView } from "../../reports/views/proof.ts";
 import { requirementsFor } from "../../rig/checks/assess.ts";
 import { isSame, scopeOf } from "../../rig/compare/scope.ts";
 import type { Project } from "../../rig/inputs/load-project.ts";
@@ -13,6 +14,8 @@ import type { Pack } from "../../rig/model/pack.ts";
 import { masked } from "../../rig/secrets/records.ts";
 import { secretsIn } from "../../rig/secrets/secrets.ts";
 import { openPack, packPath, shippedPack } from "../packs.ts";
+import { provePack } from "../prove/prove-pack.ts";
+import { storedCallsOf } from "../prove/stored-calls.ts";
 import { type Entry, packsOf } from "./catalogue.ts";
 import type { ServiceContext } from "./context.ts";
 import { stampOf } from "./digests/files.ts";
@@ -22,11 +25,15 @@ export interface ShelvedPack {
   id: string;
   listing(): Promise<ApiPackListing>;
   whole(): Promise<ApiPack>;
+  /** Nothing, if its file has problems. */
+  proof(): Promise<ApiProof | undefined>;
 }
 
 interface Reading extends ApiPackListing {
   /** Masked, as a stored run has it. */
   pack?: () => Pack | undefined;
+  /** With its secret facts, where there is a file. */
+  unmasked?: Pack;
   warnings: ApiFileProblem[];
   lines?: Record<string, number>;
 }
@@ -35,15 +42,19 @@ export function packShelf(context: ServiceContext): ShelvedPack[] {
   const { project, store } = context;
   const shelved = (id: string, read: () => Promise<Reading>): ShelvedPack => ({
     id,
-    listing: () => read().then(({ pack, warnings, lines, ...listing }) => listing),
+    listing: () => read().then(({ pack, unmasked, warnings, lines, ...listing }) => listing),
     async whole() {
-      const { pack: open, lines, ...listing } = await read();
+      const { pack: open, unmasked, lines, ...listing } = await read();
       const pack = open?.();
       return {
         ...listing,
         description: pack?.description,
         scenarios: pack ? await scenariosOf(pack, lines, context) : [],
       };
+    },
+    async proof() {
+      const { pack: open, unmasked: pack = open?.() } = await read();
+      return pack && proofOf(id, pack, context);
     },
   });
   if (project) return packsOf(project).map((entry) => shelved(entry.id, () => readFile(entry, project, context)));
@@ -74,9 +85,10 @@ async function readFile({ id, index, reference }: Entry, project: Project, conte
     // Parsing takes far longer than reading. The hour is there for a pack's `today`.
     const { text } = readInput(packPath(reference), "pack");
     const state = `${context.now().toISOString().slice(0, 13)} ${text}`;
-    const { pack, file, warnings, lines } = await context.digests.remembered(`pack ${id}`, state, () =>
-      openPack(reference),
-    );
+    const opened = (key: string, more = "") => context.digests.remembered(key, state + more, () => openPack(reference));
+    const own = await opened(`pack ${id}`);
+    const guests = own.included.map((each) => readInput(each, "pack").text).join();
+    const { pack, file, warnings, lines } = guests ? await opened(`guests ${id}`, guests) : own;
     const secrets = secretsIn(pack);
     const reading = {
       id,
@@ -86,7 +98,7 @@ async function readFile({ id, index, reference }: Entry, project: Project, conte
       warnings: shown(warnings, secrets.mask),
       lines,
     };
-    return { ...reading, pack: () => (secrets.any ? masked(pack, secrets) : pack) };
+    return { ...reading, unmasked: pack, pack: () => (secrets.any ? masked(pack, secrets) : pack) };
   } catch (error) {
     const { code, message: cause, hint: cure = "" } = fieldsOf(error);
     if (code !== "bad-input") throw error;
@@ -94,6 +106,15 @@ async function readFile({ id, index, reference }: Entry, project: Project, conte
       error instanceof InputError ? error.problems : [project.source.at(["packs", index], { cause, cure })];
     return { id, file: nameOf(reference), problems: shown(problems), warnings: [] };
   }
+}
+
+function proofOf(id: string, pack: Pack, { store, digests }: ServiceContext): Promise<ApiProof> {
+  // A run under way changes with every call, and a proof takes seconds.
+  const ended = store.catalogue.runs().filter((head) => head.pack === pack.name && head.status !== "running");
+  return digests.remembered(`proof ${id}`, stampOf(...ended) + JSON.stringify(pack), async () => {
+    const proof = await provePack(pack, { stored: storedCallsOf(pack, store) });
+    return { verdict: proof.verdict, gaps: proof.gaps, view: proofView(proof) };
+  });
 }
 
 async function scenariosOf(

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Contract } from "../views/contract.ts";
+import type { ProofView } from "../views/proof.ts";
 import { problemSchema, viewOf } from "./common.ts";
 
 const fileProblemSchema = z
@@ -51,6 +52,25 @@ export const packSchema = packListingSchema
   })
   .meta({ id: "Pack" });
 export type ApiPack = z.output<typeof packSchema>;
+
+export const proofSchema = z
+  .object({
+    verdict: z.enum(["proved", "incomplete", "failed"]),
+    gaps: z.array(
+      z.object({
+        kind: z.string(),
+        severity: z.enum(["error", "warning"]),
+        scenarios: z.array(z.string()),
+        requirement: z.string().optional(),
+        message: z.string(),
+        cure: z.string(),
+        suggestion: z.object({ id: z.string(), yaml: z.string() }).optional(),
+      }),
+    ),
+    view: viewOf<ProofView>(),
+  })
+  .meta({ id: "Proof" });
+export type ApiProof = z.output<typeof proofSchema>;
 
 export const agentSchema = z
   .object({

@@ -1,6 +1,6 @@
 import { createRoute } from "@hono/zod-openapi";
 import { pageOf, pagingSchema } from "../../../reports/api/common.ts";
-import { type ApiAgent, agentSchema, packListingSchema, packSchema } from "../../../reports/api/packs.ts";
+import { type ApiAgent, agentSchema, packListingSchema, packSchema, proofSchema } from "../../../reports/api/packs.ts";
 import { pageIn } from "../../../rig/model/paging.ts";
 import { type Api, found, idParam, json, REFUSED } from "../api.ts";
 import { agentsOf, openAgent } from "../catalogue.ts";
@@ -28,6 +28,15 @@ const one = createRoute({
   responses: { 200: json(packSchema, "The pack, with its secret facts masked."), ...REFUSED },
 });
 
+const proof = createRoute({
+  method: "get",
+  path: "/packs/{id}/proof",
+  summary: "Prove a pack as its file now stands, with no judge and no modules",
+  tags,
+  request: { params: idParam },
+  responses: { 200: json(proofSchema, "Its gaps and its coverage."), ...REFUSED },
+});
+
 const agents = createRoute({
   method: "get",
   path: "/agents",
@@ -48,6 +57,11 @@ export function packRoutes(api: Api, context: ServiceContext): void {
   api.openapi(one, async (c) => {
     const pack = packShelf(context).find(({ id }) => id === c.req.valid("param").id);
     return c.json(await found(pack, "such pack").whole(), 200);
+  });
+
+  api.openapi(proof, async (c) => {
+    const pack = packShelf(context).find(({ id }) => id === c.req.valid("param").id);
+    return c.json(found(await found(pack, "such pack").proof(), "pack that can be read"), 200);
   });
 
   api.openapi(agents, async (c) => {

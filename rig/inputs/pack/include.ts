@@ -1,6 +1,7 @@
 // Brings other packs' scenarios and requirements into a pack.
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { distinct } from "../../model/collections.ts";
 import { laidOver } from "../../model/laid-over.ts";
 import type { Pack, Scenario } from "../../model/pack.ts";
 import { quote } from "../../model/wording.ts";
@@ -50,7 +51,7 @@ export function guestsOf(source: Source, nesting: Nesting, shipped: string | und
 }
 
 /**
- * A guest's scenarios keep their own world, over the host's, and their own general requirements, beside the host's.
+ * A guest's world lies under the host's. Its general requirements stay with its own scenarios, which get the host's too.
  * The host replaces a scenario or a requirement by having one of the same id.
  */
 export function withGuests(host: Pack, guests: Guest[], source: Source): Pack {
@@ -70,22 +71,18 @@ export function withGuests(host: Pack, guests: Guest[], source: Source): Pack {
       });
     const general = pack.requirements.filter((each) => each.general).map(({ id }) => id);
     const scenarios = pack.scenarios.map(
-      (scenario): Scenario =>
-        given({
-          ...scenario,
-          world: laidOver(pack.world, scenario.world),
-          requires: [...new Set([...general, ...scenario.requires])],
-        }),
+      (scenario): Scenario => ({ ...scenario, requires: distinct([...general, ...scenario.requires]) }),
     );
     const requirements = pack.requirements.map((each) => ({ ...each, general: false }));
     const all = [...whole.scenarios, ...added("scenarios", scenarios)];
     // One that only a replaced scenario required goes with it.
     const isRequired = ({ id }: { id: string }) => all.some(({ requires }) => requires.includes(id));
-    return {
+    return given({
       ...whole,
+      world: laidOver(pack.world, whole.world),
       requirements: [...whole.requirements, ...added("requirements", requirements.filter(isRequired))],
       scenarios: all,
       lines: { ...pack.lines, ...whole.lines },
-    };
+    });
   }, host);
 }

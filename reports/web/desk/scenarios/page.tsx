@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
 import type { Page } from "../../../../rig/model/paging.ts";
 import { count } from "../../../../rig/model/wording.ts";
-import type { ApiFileProblem, ApiPack, ApiPackListing } from "../../../api/packs.ts";
+import type { ApiFileProblem, ApiPack, ApiPackListing, ApiProof } from "../../../api/packs.ts";
 import { runPath } from "../../../views/desk-paths.ts";
 import { Card } from "../../parts.tsx";
 import { hrefOf, type Route, useRoute } from "../../use-route.ts";
@@ -10,6 +10,7 @@ import { useTitle } from "../use-title.ts";
 import { Checks } from "./checks.tsx";
 import { ContractCard } from "./contract.tsx";
 import { fitting, ScenarioList } from "./list.tsx";
+import { ProofCards } from "./proof.tsx";
 
 interface Routed {
   route: Route;
@@ -96,6 +97,7 @@ function PackSection({ id, route, setRoute }: { id: string } & Routed) {
             </Card>
           );
         }
+        const isProof = route.view === "proof";
         const named = pack.scenarios.find(({ id }) => id === route.scenario);
         const scenario = named ?? fitting(pack.scenarios, route)[0];
         return (
@@ -115,15 +117,31 @@ function PackSection({ id, route, setRoute }: { id: string } & Routed) {
               )}
             </section>
             {route.scenario && !named && <p class="notice flush">The pack has no scenario “{route.scenario}”.</p>}
-            <div class="scenarios">
-              <ScenarioList scenarios={pack.scenarios} chosen={scenario?.id} {...{ route, setRoute }} />
-              {scenario && <ContractCard scenario={scenario} file={pack.file} />}
-            </div>
+            <nav class="sections packs pack-views" aria-label="Views of this pack">
+              <a href={hrefOf({ pack: id })} aria-current={isProof ? undefined : "true"}>
+                {count(pack.scenarios.length, "scenario")}
+              </a>
+              <a href={hrefOf({ pack: id, view: "proof" })} aria-current={isProof ? "true" : undefined}>
+                Proof and coverage
+              </a>
+            </nav>
+            {isProof ? (
+              <Proof id={id} />
+            ) : (
+              <div class="scenarios">
+                <ScenarioList scenarios={pack.scenarios} chosen={scenario?.id} {...{ route, setRoute }} />
+                {scenario && <ContractCard scenario={scenario} file={pack.file} />}
+              </div>
+            )}
           </>
         );
       }}
     </Loaded>
   );
+}
+
+function Proof({ id }: { id: string }) {
+  return <ProofCards pack={id} asked={useFresh(useApi<ApiProof>(`/packs/${encodeURIComponent(id)}/proof`))} />;
 }
 
 function FileProblems({ problems }: { problems: ApiFileProblem[] }) {

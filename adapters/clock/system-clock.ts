@@ -1,7 +1,10 @@
 import type { Clock } from "../../rig/ports/clock.ts";
 
 // `hrtime` has one origin for the whole process; `performance.now()` has one for each thread.
-const nowMs = () => Number(process.hrtime.bigint() / 1000n) / 1000;
+function nowMs(): number {
+  const time = process.hrtime();
+  return (time[0] * 1e6 + Math.floor(time[1] / 1000)) / 1000;
+}
 
 export const systemClock: Clock = {
   nowMs,

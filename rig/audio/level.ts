@@ -16,12 +16,16 @@ export function meanPower(samples: Int16Array): number {
 }
 
 function powerBetween(samples: Int16Array, from: number, to: number): number {
+  return to <= from ? 0 : energyBetween(samples, from, to) / (to - from) / FULL_SCALE ** 2;
+}
+
+export function energyBetween(samples: Int16Array, from: number, to: number): number {
   let sum = 0;
   for (let at = from; at < to; at++) {
     const sample = samples[at] ?? 0;
     sum += sample * sample;
   }
-  return to <= from ? 0 : sum / (to - from) / FULL_SCALE ** 2;
+  return sum;
 }
 
 /** RMS in dB below full scale. */

@@ -39,20 +39,25 @@ const MIN_PILE = 0.004;
  * change of gain or a codec that roughens the flat tops.
  */
 function clippedSamples(samples: Int16Array): number {
-  const sizes = new Uint32Array(32_769);
-  for (const sample of samples) sizes[Math.abs(sample)] = (sizes[Math.abs(sample)] ?? 0) + 1;
-  let below = 0;
-  const ceiling = sizes.findIndex((count) => {
-    below += count;
-    return below >= samples.length * CEILING_QUANTILE;
-  });
-  const from = (share: number) => sizes.subarray(Math.ceil(ceiling * share)).reduce((sum, count) => sum + count, 0);
+  const upTo = countsUpToSize(samples);
+  const ceiling = upTo.findIndex((count) => count >= samples.length * CEILING_QUANTILE);
+  const from = (share: number) => samples.length - (upTo[Math.min(FULL_SCALE, Math.ceil(ceiling * share) - 1)] ?? 0);
   const piles = BANDS.map((band) => {
     const top = from(1 - band) - from(1 + band);
     return top - (from(1 - 2 * band) - from(1 - band));
   });
   const pile = Math.max(...piles);
   return ceiling > 0 && pile > samples.length * MIN_PILE ? pile : 0;
+}
+
+function countsUpToSize(samples: Int16Array): Uint32Array {
+  const counts = new Uint32Array(FULL_SCALE + 1);
+  for (let at = 0; at < samples.length; at++) {
+    const size = Math.abs(samples[at] ?? 0);
+    counts[size] = (counts[size] ?? 0) + 1;
+  }
+  for (let size = 1; size < counts.length; size++) counts[size] = (counts[size] ?? 0) + (counts[size - 1] ?? 0);
+  return counts;
 }
 
 const PITCH_RATE = 8000;

@@ -1,7 +1,7 @@
 import { type Clip, clampSample, cut, joinSamples } from "../audio/clip.ts";
 import { powerToDb, windowPowers } from "../audio/level.ts";
 import type { Span } from "../model/call.ts";
-import { quantile } from "../model/statistics.ts";
+import { quantile, quantileOfSorted } from "../model/statistics.ts";
 import { whitenerFor } from "./whiten.ts";
 
 export const WINDOW_MS = 5;
@@ -40,11 +40,13 @@ export function noiseIn(track: Clip, stretches: Span[]): Clip {
 /** The power of the 5 ms that start at each millisecond of the clip. */
 export function slidingPowers(clip: Clip): Float64Array {
   const steps = windowPowers(clip, 1);
-  return steps.subarray(0, Math.max(0, steps.length - WINDOW_MS + 1)).map((_, atMs) => {
+  const powers = steps.subarray(0, Math.max(0, steps.length - WINDOW_MS + 1));
+  for (let atMs = 0; atMs < powers.length; atMs++) {
     let sum = 0;
     for (let step = 0; step < WINDOW_MS; step++) sum += steps[atMs + step] ?? 0;
-    return sum / WINDOW_MS;
-  });
+    powers[atMs] = sum / WINDOW_MS;
+  }
+  return powers;
 }
 
 /**
@@ -52,33 +54,39 @@ export function slidingPowers(clip: Clip): Float64Array {
  * white, or in the band where voices are strongest.
  */
 export function clearOfNoise(clip: Clip, noise: Clip): (atMs: number) => boolean {
-  const views = [(same: Clip) => same, whitenerFor(noise), voiceBand].map((view) => ({
-    powers: slidingPowers(view(clip)),
-    thresholdDb: clearFromDb(view(noise)),
-  }));
-  return (atMs) => views.some(({ powers, thresholdDb }) => powerToDb(powers[atMs] ?? 0) >= thresholdDb);
+  // Each view is made only once it is needed, and on a quiet line the first settles everything.
+  const views = [() => (same: Clip) => same, () => whitenerFor(noise), () => voiceBand].map((newView) => {
+    let seen: { powers: Float64Array; thresholdDb: number } | undefined;
+    return (atMs: number) => {
+      if (!seen) {
+        const view = newView();
+        seen = { powers: slidingPowers(view(clip)), thresholdDb: clearFromDb(view(noise)) };
+      }
+      return powerToDb(seen.powers[atMs] ?? 0) >= seen.thresholdDb;
+    };
+  });
+  return (atMs) => views.some((isClear) => isClear(atMs));
 }
 
 function clearFromDb(noise: Clip): number {
-  const powers = slidingPowers(noise);
-  const dbAt = (fraction: number) => powerToDb(quantile(powers, fraction) ?? 0);
+  const powers = slidingPowers(noise).sort();
+  const dbAt = (fraction: number) => powerToDb(quantileOfSorted(powers, fraction) ?? 0);
   const medianDb = dbAt(0.5);
   return medianDb + Math.max(MIN_CLEARANCE_DB, CLEARANCE_SPREADS * (dbAt(0.9) - medianDb));
 }
 
 /** Two first-order high-passes and a low-pass. Steeper ones would ring past an edge. */
 function voiceBand({ sampleRate, samples }: Clip): Clip {
-  const [rumble, moreRumble] = [lowPass(VOICE_FROM_HZ, sampleRate), lowPass(VOICE_FROM_HZ, sampleRate)];
-  const voice = lowPass(VOICE_TO_HZ, sampleRate);
-  const filter = (sample: number) => {
-    const once = sample - rumble(sample);
-    return clampSample(voice(once - moreRumble(once)));
-  };
-  return { sampleRate, samples: samples.map(filter) };
-}
-
-function lowPass(hz: number, sampleRate: number): (sample: number) => number {
-  const share = 1 - Math.exp((-2 * Math.PI * hz) / sampleRate);
-  let value = 0;
-  return (sample) => (value += share * (sample - value));
+  const shareAt = (hz: number) => 1 - Math.exp((-2 * Math.PI * hz) / sampleRate);
+  const [rumbleShare, voiceShare] = [shareAt(VOICE_FROM_HZ), shareAt(VOICE_TO_HZ)];
+  const filtered = new Int16Array(samples.length);
+  let [rumble, moreRumble, voice] = [0, 0, 0];
+  for (let at = 0; at < samples.length; at++) {
+    const sample = samples[at] ?? 0;
+    rumble += rumbleShare * (sample - rumble);
+    moreRumble += rumbleShare * (sample - rumble - moreRumble);
+    voice += voiceShare * (sample - rumble - moreRumble - voice);
+    filtered[at] = clampSample(voice);
+  }
+  return { sampleRate, samples: filtered };
 }

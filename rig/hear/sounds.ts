@@ -34,7 +34,7 @@ function faintEndMs(track: Clip, fromMs: number): number {
   const isClear = clearOfNoise(clip, noiseIn(track, [after]));
   let reachMs = 0;
   for (let atMs = 0; atMs < powers.length && atMs - reachMs < AGENT_PAUSE_MS; atMs++) {
-    if (isClear(atMs) && powerToDb(powers[atMs] ?? 0) > AUDIBLE_DB) reachMs = atMs + WINDOW_MS;
+    if (powerToDb(powers[atMs] ?? 0) > AUDIBLE_DB && isClear(atMs)) reachMs = atMs + WINDOW_MS;
   }
   return fromMs + reachMs;
 }

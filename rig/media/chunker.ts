@@ -1,18 +1,47 @@
-import { joinSamples } from "../audio/clip.ts";
+import { samplesIn } from "../audio/clip.ts";
 import type { LegEvent } from "../ports/channel.ts";
 
-type Track = "caller" | "sent" | "heard";
+export const CHUNK_MS = 1000;
+
+/** Frames are copied as they come, so that none outlives its tick and has to be moved by the garbage collector. */
+class Track {
+  #room: Int16Array;
+  #length = 0;
+
+  constructor(sampleCount: number) {
+    this.#room = new Int16Array(sampleCount);
+  }
+
+  add(samples: Int16Array): void {
+    const length = this.#length + samples.length;
+    if (length > this.#room.length) {
+      const larger = new Int16Array(2 * length);
+      larger.set(this.#room);
+      this.#room = larger;
+    }
+    this.#room.set(samples, this.#length);
+    this.#length = length;
+  }
+
+  take(): Int16Array {
+    const samples = this.#room.slice(0, this.#length);
+    this.#length = 0;
+    return samples;
+  }
+}
 
 /** Gathers frames into chunks, so that no frame crosses a thread by itself. */
 export class Chunker {
-  readonly #parts: Record<Track, Int16Array[]> = { caller: [], sent: [], heard: [] };
+  readonly caller: Track;
+  readonly sent: Track;
+  readonly heard: Track;
 
-  add(track: Track, samples: Int16Array): void {
-    this.#parts[track].push(samples);
+  constructor(sampleRate: number) {
+    const sampleCount = samplesIn(1.2 * CHUNK_MS, sampleRate);
+    [this.caller, this.sent, this.heard] = [new Track(sampleCount), new Track(sampleCount), new Track(sampleCount)];
   }
 
   take(): Extract<LegEvent, { type: "chunk" }> {
-    const drain = (track: Track) => joinSamples(this.#parts[track].splice(0));
-    return { type: "chunk", caller: drain("caller"), sent: drain("sent"), heard: drain("heard") };
+    return { type: "chunk", caller: this.caller.take(), sent: this.sent.take(), heard: this.heard.take() };
   }
 }

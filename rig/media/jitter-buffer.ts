@@ -1,7 +1,7 @@
 import { samplesIn } from "../audio/clip.ts";
-import { quantile } from "../model/statistics.ts";
 import type { Decoder, MediaPacket } from "../ports/wire.ts";
 import { LullWatch } from "./lull.ts";
+import { RecentValues } from "./recent-values.ts";
 import type { Timeline } from "./timeline.ts";
 
 /** RFC 3550 A.1: a larger jump in sequence means that the sender restarted. */
@@ -33,7 +33,7 @@ export class JitterBuffer {
   #source: { ssrc: number; nextSequence: number } | undefined;
   /** Where the last audio ended: by the sender's timestamps, in samples since it began, and on the timeline. */
   #last: { timestamp: number; senderPosition: number; position: number } | undefined;
-  #transits: number[] = [];
+  #transits = new RecentValues(TRANSIT_WINDOW);
   #lostPackets = 0;
 
   constructor(timeline: Timeline, sampleRate: number) {
@@ -51,8 +51,9 @@ export class JitterBuffer {
       this.#source = { ssrc: packet.ssrc, nextSequence: packet.sequence };
       this.#last = undefined;
     } else if (ahead < 0 || this.#waiting.has(packet.sequence)) return;
-    this.#waiting.set(packet.sequence, { packet, decoder, position: now - this.#samples(decoder.delayMs) });
-    this.#playInOrder();
+    const arrival = { packet, decoder, position: now - this.#samples(decoder.delayMs) };
+    if (packet.sequence === this.#source.nextSequence) this.#playInOrder(this.#source, arrival);
+    else this.#waiting.set(packet.sequence, arrival);
   }
 
   /** Stops waiting for packets that are needed before `untilPosition`. */
@@ -64,18 +65,15 @@ export class JitterBuffer {
       const flowing = this.#last && this.#last.position >= this.#timeline.readTo;
       if ((flowing ? this.#timeline.end : next.position) >= untilPosition) return;
       this.#lostPackets += this.#ahead(next.packet.sequence);
-      this.#source.nextSequence = next.packet.sequence;
-      this.#playInOrder();
+      this.#playInOrder(this.#source, next);
     }
   }
 
-  #playInOrder(): void {
-    const source = this.#source;
-    for (let next = source && this.#waiting.get(source.nextSequence); source && next; ) {
-      this.#waiting.delete(source.nextSequence);
-      source.nextSequence = (source.nextSequence + 1) & 0xffff;
+  #playInOrder(source: { nextSequence: number }, first: Arrival): void {
+    for (let next: Arrival | undefined = first; next; next = this.#waiting.get(source.nextSequence)) {
+      this.#waiting.delete(next.packet.sequence);
+      source.nextSequence = (next.packet.sequence + 1) & 0xffff;
       if (next.packet.payload.length > 0) this.#play(next);
-      next = this.#waiting.get(source.nextSequence);
     }
   }
 
@@ -99,13 +97,12 @@ export class JitterBuffer {
     // A new talkspurt starts afresh. So does a packet whose place has been played: it is late, and no word is dropped.
     const continues = skipped === 0 || (lost && skipped > 0 && skipped < this.#samples(MAX_CONCEALED_MS * 10));
     const anchored = due !== undefined && continues && due >= this.#timeline.readTo;
-    if (!anchored) this.#transits = [];
+    if (!anchored) this.#transits = new RecentValues(TRANSIT_WINDOW);
     this.#transits.push(arrival - senderPosition);
-    if (this.#transits.length > TRANSIT_WINDOW) this.#transits.shift();
 
     const position = anchored ? due + (inLull ? this.#driftAt(due - senderPosition) : 0) : arrival;
     const overlap = anchored ? Math.min(samples.length, Math.max(0, this.#timeline.end - position)) : 0;
-    this.#timeline.write(position, samples.subarray(overlap));
+    this.#timeline.write(position, overlap > 0 ? samples.subarray(overlap) : samples);
     this.#last = {
       timestamp: packet.timestamp + Math.round(samples.length * ticksPerSample),
       senderPosition: senderPosition + samples.length,
@@ -115,7 +112,7 @@ export class JitterBuffer {
 
   /** How far playout must move to match the time that packets now take. */
   #driftAt(offset: number): number {
-    const drift = (quantile(this.#transits, TRANSIT_QUANTILE) ?? offset) - offset;
+    const drift = (this.#transits.quantile(TRANSIT_QUANTILE) ?? offset) - offset;
     return Math.abs(drift) > this.#samples(TOLERATED_DRIFT_MS) ? drift : 0;
   }
 

@@ -51,6 +51,7 @@ export class PlayoutQueue {
   }
 
   passMarks(now: number): void {
+    if (this.#marks.length === 0) return;
     const waiting = this.#marks.findIndex((mark) => mark.position > now);
     for (const mark of this.#marks.splice(0, waiting < 0 ? this.#marks.length : waiting)) mark.reached();
   }

@@ -1,5 +1,5 @@
 import { FULL_SCALE } from "../audio/clip.ts";
-import { powerToDb } from "../audio/level.ts";
+import { energyBetween, powerToDb } from "../audio/level.ts";
 import { NoiseFloor } from "./noise-floor.ts";
 
 const WINDOW_MS = 10;
@@ -34,10 +34,14 @@ export class SoundDetector {
   push(samples: Int16Array): SoundEdge[] {
     const edges: SoundEdge[] = [];
     const window = this.#window;
-    for (const sample of samples) {
-      window.energy += sample * sample;
-      window.samples++;
-      if (++this.#position * 1000 < (window.index + 1) * WINDOW_MS * this.#sampleRate) continue;
+    for (let at = 0; at < samples.length; ) {
+      const windowEnd = Math.ceil(((window.index + 1) * WINDOW_MS * this.#sampleRate) / 1000);
+      const count = Math.min(samples.length - at, windowEnd - this.#position);
+      window.energy += energyBetween(samples, at, at + count);
+      window.samples += count;
+      at += count;
+      this.#position += count;
+      if (this.#position < windowEnd) break;
       const edge = this.#step(window.index, window.energy / window.samples / FULL_SCALE ** 2);
       if (edge) edges.push(edge);
       window.index++;

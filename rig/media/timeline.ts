@@ -1,3 +1,5 @@
+import { newFrame } from "../audio/frames.ts";
+
 /** Audio laid out by sample position, and read once, in order. Where nothing was laid there is silence. */
 export class Timeline {
   #pieces: { position: number; samples: Int16Array }[] = [];
@@ -35,7 +37,7 @@ export class Timeline {
 
   read(untilPosition: number): Int16Array {
     const from = this.#readTo;
-    const output = new Int16Array(Math.max(0, untilPosition - from));
+    const output = newFrame(Math.max(0, untilPosition - from));
     this.#readTo += output.length;
     let spent = 0;
     for (const { position, samples } of this.#pieces) {
@@ -43,7 +45,7 @@ export class Timeline {
       output.set(samples.subarray(Math.max(0, from - position), this.#readTo - position), Math.max(0, position - from));
       if (position + samples.length <= this.#readTo) spent++;
     }
-    this.#pieces.splice(0, spent);
+    if (spent > 0) this.#pieces.splice(0, spent);
     return output;
   }
 }

@@ -9,7 +9,7 @@ import type { Clock } from "../ports/clock.ts";
 import { EventQueue } from "../ports/event-queue.ts";
 import type { Line } from "../ports/line.ts";
 import { FRAME_MS, type Wire, type WireInput } from "../ports/wire.ts";
-import { Chunker } from "./chunker.ts";
+import { CHUNK_MS, Chunker } from "./chunker.ts";
 import { Ear } from "./ear.ts";
 import { HealthWatch } from "./health-watch.ts";
 import { type KeyPress, keyPresses } from "./key-presses.ts";
@@ -17,7 +17,6 @@ import { Signalling } from "./signalling.ts";
 import { AGENT_PAUSE_MS, SoundDetector, type SoundEdge } from "./sound-detector.ts";
 import { Speaker } from "./speaker.ts";
 
-const CHUNK_MS = 1000;
 /** The end of a key is sent twice more (RFC 4733 §2.5.1.4). */
 const KEY_END_MS = 2 * FRAME_MS;
 /** Events other than audio from the agent in one call. */
@@ -45,7 +44,7 @@ class VoiceLeg implements Leg {
   readonly #ear: Ear;
   readonly #signalling: Signalling;
   readonly #detector: SoundDetector;
-  readonly #chunker = new Chunker();
+  readonly #chunker: Chunker;
   readonly #watch = new HealthWatch();
   #cued: { clip: Clip; afterMs: number; meantAtMs?: number } | undefined;
   #keys: KeyPress[] = [];
@@ -69,9 +68,10 @@ class VoiceLeg implements Leg {
       (event) => this.#guarded(() => this.events.push(event)),
     );
     this.#detector = new SoundDetector(wire.sampleRate, AGENT_PAUSE_MS);
+    this.#chunker = new Chunker(wire.sampleRate);
     // The encoder's delay is the rig's own, so the record shows speech when it left the encoder.
     for (const track of ["caller", "sent"] as const) {
-      this.#chunker.add(track, silence(wire.sendDelayMs, wire.sampleRate).samples);
+      this.#chunker[track].add(silence(wire.sendDelayMs, wire.sampleRate).samples);
     }
     this.#speaker = new Speaker(wire, options.clock, this.originMs, {
       send: (frame, index) => this.#guarded(() => this.#send(frame, index)),
@@ -146,8 +146,8 @@ class VoiceLeg implements Leg {
     const { line, capabilities } = this.#options;
     const sends = capabilities.sends === "audio";
     if (sends && !line) this.#wire.pack(frame, index)();
-    this.#chunker.add("caller", frame);
-    this.#chunker.add("sent", sends && line ? line.send(frame, index, index * FRAME_MS < this.#keyUntilMs) : frame);
+    this.#chunker.caller.add(frame);
+    this.#chunker.sent.add(sends && line ? line.send(frame, index, index * FRAME_MS < this.#keyUntilMs) : frame);
   }
 
   #tick(dueMs: number, nowMs: number): void {
@@ -155,7 +155,7 @@ class VoiceLeg implements Leg {
     // After a stall, timers run before the sockets are read: what is waiting there must not be counted late.
     const heard = this.#ear.read(Math.min(nowMs, this.#lastTickMs + 2 * FRAME_MS));
     this.#lastTickMs = nowMs;
-    this.#chunker.add("heard", heard);
+    this.#chunker.heard.add(heard);
     this.#options.line?.hear(heard);
     for (const edge of this.#detector.push(heard)) this.#onEdge(edge);
     const cued = this.#cued;
@@ -226,7 +226,7 @@ class VoiceLeg implements Leg {
     const atMs = this.#nowMs();
     this.#speaker.close();
     this.#options.line?.close();
-    this.#chunker.add("heard", this.#ear.finish(atMs));
+    this.#chunker.heard.add(this.#ear.finish(atMs));
     this.#flush();
     this.events.end({ type: "ended", atMs, by, how, detail, ...(cause && { cause }), health: this.#watch.health });
     this.#hungUp = this.#wire.hangUp(by === "caller" ? cause : undefined);

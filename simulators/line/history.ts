@@ -8,7 +8,11 @@ export class History {
   }
 
   append(samples: Int16Array): void {
-    for (let at = 0; at < samples.length; at++) this.#ring[this.#end++ % this.#ring.length] = samples[at] ?? 0;
+    const at = this.#end % this.#ring.length;
+    const room = this.#ring.length - at;
+    this.#ring.set(samples.length > room ? samples.subarray(0, room) : samples, at);
+    this.#end += Math.min(room, samples.length);
+    if (samples.length > room) this.append(samples.subarray(room));
   }
 
   at(position: number): number {

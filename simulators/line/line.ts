@@ -1,4 +1,6 @@
 import { clampSample, samplesIn } from "../../rig/audio/clip.ts";
+import { newFrame } from "../../rig/audio/frames.ts";
+import { energyBetween } from "../../rig/audio/level.ts";
 import type { LineSpec } from "../../rig/model/line.ts";
 import { deriveSeed, type Random, seededRandom } from "../../rig/model/random.ts";
 import type { Clock } from "../../rig/ports/clock.ts";
@@ -33,7 +35,11 @@ export function createLine(spec: LineSpec, wire: Wire, seed: number, clock: Cloc
       line.overdriveDb ? amplifier(line.overdriveDb) : undefined,
       line.gainDb ? amplifier(line.gainDb) : undefined,
     ];
-    return { ...line, stages, isLost: line.loss && losses(line.loss, lossRandom) };
+    return {
+      ...line,
+      stages: stages.filter((stage) => stage !== undefined),
+      isLost: line.loss && losses(line.loss, lossRandom),
+    };
   }
 
   let now = setUp(spec);
@@ -43,12 +49,21 @@ export function createLine(spec: LineSpec, wire: Wire, seed: number, clock: Cloc
   function shape(frame: Int16Array, index: number): Int16Array | undefined {
     said.append(frame);
     const position = index * frame.length;
-    const from = position - samples(now.delayMs);
-    const signal = new Float32Array(frame.length).map((_, at) => said.at(from + at));
-    if (signal.some(Boolean)) soundUntilMs = (index + 1) * FRAME_MS + HANGOVER_MS;
+    const late = now.delayMs ? delayed(position - samples(now.delayMs), frame.length) : frame;
+    if (energyBetween(late, 0, late.length) > 0) soundUntilMs = (index + 1) * FRAME_MS + HANGOVER_MS;
     if (now.packets === "none" || (now.packets === "speech-only" && index * FRAME_MS >= soundUntilMs)) return undefined;
-    for (const stage of now.stages) stage?.(signal, position);
-    return frame.map((_, at) => clampSample(signal[at] ?? 0));
+    if (now.stages.length === 0) return late;
+    const signal = new Float32Array(late);
+    for (const stage of now.stages) stage(signal, position);
+    const shaped = newFrame(signal.length);
+    for (let at = 0; at < shaped.length; at++) shaped[at] = clampSample(signal[at] ?? 0);
+    return shaped;
+  }
+
+  function delayed(from: number, sampleCount: number): Int16Array {
+    const frame = newFrame(sampleCount);
+    for (let at = 0; at < sampleCount; at++) frame[at] = said.at(from + at);
+    return frame;
   }
 
   return {
@@ -58,7 +73,7 @@ export function createLine(spec: LineSpec, wire: Wire, seed: number, clock: Cloc
     send(frame, index, keyIsDown) {
       const shaped = shape(frame, index);
       const lost = now.isLost?.();
-      const arriving = shaped && !lost ? shaped : new Int16Array(frame.length);
+      const arriving = shaped && !lost ? shaped : newFrame(frame.length);
       let send: (() => void) | undefined;
       if (!datagrams) send = shaped && wire.pack(arriving, index);
       // A lost packet is still encoded and numbered, so that the agent sees the gap.

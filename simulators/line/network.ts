@@ -24,12 +24,17 @@ export class Network {
 
   /** Call it for every frame, without `send` if the frame has no packet, so that a held one is not held for ever. */
   carry(send: Send | undefined, jitterMs: number, reorderShare: number): void {
-    const dueMs = this.#clock.nowMs() + this.#random() * jitterMs;
+    const waitMs = this.#random() * jitterMs;
     // The one that overtakes cannot be picked, so the others are picked more often.
     const picked = this.#random() < reorderShare / (1 - reorderShare);
     const held = this.#overtaken;
     this.#overtaken = picked && !held ? send : undefined;
     const next = this.#overtaken ? undefined : send;
+    if (waitMs === 0 && !held && this.#queue.length === 0) {
+      next?.();
+      return;
+    }
+    const dueMs = this.#clock.nowMs() + waitMs;
     for (const leaving of this.#carrier === "packets" ? [next, held] : [held, next]) {
       if (leaving) this.#queue.push({ dueMs, send: leaving });
     }

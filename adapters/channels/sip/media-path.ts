@@ -26,15 +26,19 @@ interface PathOptions {
 }
 
 interface Datagram {
-  bytes: Buffer;
+  bytes: Uint8Array;
   socket: DatagramSocket;
   source: Endpoint;
+}
+
+interface Arrival extends Datagram {
+  packet: RtpPacket;
 }
 
 /** Between a call's sockets and its plain packets: where they go, whose are let in, and their encryption. */
 export class MediaPath {
   readonly #options: PathOptions;
-  #route: { agreement: Agreement; latch: SourceLatch<RtpPacket & Datagram> } | undefined;
+  #route: { agreement: Agreement; latch: SourceLatch<Arrival> } | undefined;
   #srtp: { ours: Srtp; theirs: Srtp } | undefined;
   /** The first packets can overtake the answer, since they come by another socket. */
   #overtaking: (Datagram & { atMs: number })[] = [];
@@ -54,7 +58,7 @@ export class MediaPath {
       socket.listen((bytes, source) => {
         if (this.#closed || bytes.length > MAX_PACKET_BYTES || !this.#options.ports.hears(pair)) return;
         if (socket === pair.rtcp && !isRtcp(bytes)) return;
-        this.#receive({ bytes: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), socket, source });
+        this.#receive({ bytes, socket, source });
       });
     }
   }
@@ -62,7 +66,7 @@ export class MediaPath {
   /** `afresh` forgets whoever was heard until now, as when another machine played the ringing. */
   follow(agreement: Agreement, signallingHost: string, afresh: boolean): void {
     this.#unwatch();
-    const latch = (afresh ? undefined : this.#route?.latch) ?? new SourceLatch<RtpPacket & Datagram>(signallingHost);
+    const latch = (afresh ? undefined : this.#route?.latch) ?? new SourceLatch<Arrival>(signallingHost);
     latch.announce(agreement.remote);
     this.#route = { agreement, latch };
     const { srtp } = agreement;
@@ -77,11 +81,9 @@ export class MediaPath {
   sendRtp(packet: RtpPacket): void {
     if (!this.#route || this.#closed) return;
     const { agreement, latch } = this.#route;
-    const [socket, to, bytes] = [
-      this.#options.ports.current.rtp,
-      latch.beyondNat ?? agreement.remote,
-      writeRtp(packet),
-    ];
+    const socket = this.#options.ports.current.rtp;
+    const to = latch.beyondNat ?? agreement.remote;
+    const bytes = writeRtp(packet);
     socket.send(this.#srtp?.ours.sealRtp(bytes) ?? bytes, to);
     this.#show("rtp", "sent", { bytes, socket, source: to });
   }
@@ -110,23 +112,24 @@ export class MediaPath {
     else this.#receiveRtp(datagram, this.#route.agreement, this.#route.latch);
   }
 
-  #receiveRtp(datagram: Datagram, agreement: Agreement, latch: SourceLatch<RtpPacket & Datagram>): void {
+  #receiveRtp(datagram: Datagram, agreement: Agreement, latch: SourceLatch<Arrival>): void {
     const { socket, source } = datagram;
-    const bytes = this.#srtp ? this.#srtp.theirs.openRtp(datagram.bytes) : datagram.bytes;
+    const bytes = this.#srtp ? this.#srtp.theirs.openRtp(Buffer.from(datagram.bytes)) : datagram.bytes;
     const packet = bytes && parseRtp(bytes);
     if (!packet) return;
     if (agreement.sending && sameEndpoint(source, agreement.remote)) this.#watch(source);
-    for (const admitted of latch.admit({ ...packet, bytes, socket, source }, source, this.#srtp !== undefined)) {
-      this.#heard = { ssrc: admitted.ssrc, host: source.host };
+    for (const admitted of latch.admit({ packet, bytes, socket, source }, source, this.#srtp !== undefined)) {
+      this.#heard = { ssrc: admitted.packet.ssrc, host: source.host };
       this.#show("rtp", "received", admitted);
-      this.#options.onRtp(admitted);
+      this.#options.onRtp(admitted.packet);
     }
   }
 
   /** From where the SDP said, or from the host and source whose audio is being heard. */
   #receiveRtcp(datagram: Datagram, { remoteRtcp }: Agreement): void {
     const { source } = datagram;
-    const bytes = this.#srtp ? this.#srtp.theirs.openRtcp(datagram.bytes) : datagram.bytes;
+    const sealed = Buffer.from(datagram.bytes);
+    const bytes = this.#srtp ? this.#srtp.theirs.openRtcp(sealed) : sealed;
     if (!bytes || bytes.length < 8 || parseRtcp(bytes).length === 0) return;
     const isHeard = source.host === this.#heard?.host && bytes.readUInt32BE(4) === this.#heard.ssrc;
     if (!isHeard && !sameEndpoint(source, remoteRtcp)) return;

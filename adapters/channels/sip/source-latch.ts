@@ -17,14 +17,14 @@ PRIVATE.addSubnet("fc00::", 7, "ipv6");
  * port may take its place, on that host or the one that signalled, as some agents send and receive on different ports.
  * A packet that SRTP has shown to be `genuine` may come from any host.
  */
-export class SourceLatch<Packet extends RtpPacket> {
+export class SourceLatch<Arrival extends { packet: RtpPacket }> {
   /** Where the far end is really heard from, if its SDP gave an address behind NAT (RFC 4961). */
   beyondNat: Endpoint | undefined;
   readonly #signallingHost: string;
   #announced: Endpoint | undefined;
   #latched: Endpoint | undefined;
   #settled = false;
-  #candidate: { source: Endpoint; packets: Packet[] } | undefined;
+  #candidate: { source: Endpoint; packets: Arrival[] } | undefined;
 
   constructor(signallingHost: string) {
     this.#signallingHost = signallingHost;
@@ -39,21 +39,21 @@ export class SourceLatch<Packet extends RtpPacket> {
   }
 
   /** The packets that this one lets into the call. */
-  admit(packet: Packet, source: Endpoint, genuine: boolean): Packet[] {
-    if (sameEndpoint(source, this.#announced)) return this.#latch(source, [packet]);
-    if (sameEndpoint(source, this.#latched)) return [packet];
+  admit(arrival: Arrival, source: Endpoint, genuine: boolean): Arrival[] {
+    if (sameEndpoint(source, this.#announced)) return this.#latch(source, [arrival]);
+    if (sameEndpoint(source, this.#latched)) return [arrival];
     const isKnown = genuine || source.host === this.#announced?.host || source.host === this.#signallingHost;
     if (this.#settled || !isKnown) return [];
 
     const earlier = this.#candidate && sameEndpoint(source, this.#candidate.source) ? this.#candidate.packets : [];
-    const last = earlier.at(-1);
+    const [last, { packet }] = [earlier.at(-1)?.packet, arrival];
     const follows = last?.ssrc === packet.ssrc && ((last.sequence + 1) & 0xffff) === packet.sequence;
-    const packets = follows ? [...earlier, packet] : [packet];
+    const packets = follows ? [...earlier, arrival] : [arrival];
     this.#candidate = { source, packets };
     return packets.length < PROBATION_PACKETS ? [] : this.#latch(source, packets);
   }
 
-  #latch(source: Endpoint, packets: Packet[]): Packet[] {
+  #latch(source: Endpoint, packets: Arrival[]): Arrival[] {
     const host = this.#announced?.host ?? source.host;
     this.beyondNat = host !== source.host && PRIVATE.check(host, isIPv6(host) ? "ipv6" : "ipv4") ? source : undefined;
     this.#latched = source;

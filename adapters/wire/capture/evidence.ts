@@ -5,7 +5,7 @@ import { fromAgent } from "./from-agent.ts";
 import { Masker, type Secrets } from "./mask.ts";
 import { writePcap } from "./pcap.ts";
 import { asPlainCall } from "./plain-call.ts";
-import { type Capture, type Packet, packetsOf } from "./recorder.ts";
+import { type Capture, type Packet, packetOf, packetsOf } from "./recorder.ts";
 import { ladderOf, setUpOf } from "./signalling.ts";
 import { type Figures, hundredths, measure, openSpans, wayOf } from "./streams.ts";
 import { roundTripMs, toAgent } from "./to-agent.ts";
@@ -22,8 +22,8 @@ export function evidenceOf(capture: Capture, secrets: Secrets): Captured {
 
 function networkOf(all: Packet[], capture: Capture): NetworkEvidence {
   const timeOf = (atMs: number) => hundredths(atMs - capture.call.startMs);
-  const timed = <Item extends { atMs: number }>(item: Item): Item => ({ ...item, atMs: timeOf(item.atMs) });
-  const [packets, agreements] = [all.map(timed), capture.agreements.map(timed)];
+  const packets = all.map((packet) => packetOf(packet, timeOf(packet.atMs), packet.bytes));
+  const agreements = capture.agreements.map((agreed) => ({ ...agreed, atMs: timeOf(agreed.atMs) }));
   const fullAtMs = capture.fullAtMs && timeOf(capture.fullAtMs);
   const call = { startMs: 0, endMs: Math.min(timeOf(capture.call.endMs), fullAtMs ?? Number.POSITIVE_INFINITY) };
   const sip = packets.filter(({ kind }) => kind === "sip");

@@ -35,9 +35,11 @@ export class Masker {
   }
 
   packet(packet: Packet): Packet {
-    const { kind, bytes, local, remote } = packet;
+    const { kind, direction, local, remote, atMs, bytes } = packet;
     return {
-      ...packet,
+      kind,
+      direction,
+      atMs,
       local: { host: this.#host(local.host), port: local.port },
       remote: { host: this.#host(remote.host), port: remote.port },
       bytes: kind === "sip" ? this.#sip(bytes) : kind === "rtcp" ? this.#rtcp(bytes) : bytes,

@@ -18,7 +18,9 @@ export function asPlainCall(packets: Packet[], capture: Capture): Packet[] {
   const plain = packets.map((packet) =>
     packet.kind === "sip"
       ? { ...packet, bytes: withPlainSdp(packet.bytes, route?.[packet.direction === "sent" ? "local" : "remote"]) }
-      : { ...packet, ...route },
+      : route
+        ? { ...packet, ...route }
+        : packet,
   );
   if (signalled || !route) return plain;
   const { opening, closing } = madeUpSignalling(route, capture, Math.max(capture.call.endMs, plain.at(-1)?.atMs ?? 0));

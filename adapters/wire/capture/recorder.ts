@@ -55,7 +55,8 @@ export class Recorder implements Tap {
   packet(packet: TappedPacket): void {
     const { bytes, kind } = packet;
     if (bytes.length > MAX_PACKET_BYTES) return;
-    const [atMs, size] = [this.#clock.nowMs(), HEAD_BYTES + bytes.length];
+    const atMs = this.#clock.nowMs();
+    const size = HEAD_BYTES + bytes.length;
     const flow = this.#flowOf(packet);
     if (flow === undefined || (this.#room[kind === "sip" ? "sipBytes" : "mediaBytes"] -= size) < 0) {
       this.#fullAtMs ??= atMs;
@@ -116,6 +117,11 @@ export class Recorder implements Tap {
   }
 }
 
+/** Field by field, since a call has many thousands, and a spread is slow. */
+export function packetOf({ kind, direction, local, remote }: Flow, atMs: number, bytes: Uint8Array): Packet {
+  return { kind, direction, local, remote, atMs, bytes };
+}
+
 /** In the order in which they went or came. */
 export function packetsOf({ blocks, flows }: Capture): Packet[] {
   const packets: Packet[] = [];
@@ -124,7 +130,7 @@ export function packetsOf({ blocks, flows }: Capture): Packet[] {
     for (let at = 0; at < view.length; ) {
       const end = at + HEAD_BYTES + view.readUInt16LE(at + 10);
       const flow = flows[view.readUInt16LE(at + 8)];
-      if (flow) packets.push({ atMs: view.readDoubleLE(at), bytes: block.subarray(at + HEAD_BYTES, end), ...flow });
+      if (flow) packets.push(packetOf(flow, view.readDoubleLE(at), block.subarray(at + HEAD_BYTES, end)));
       at = end;
     }
   }

@@ -12,7 +12,7 @@ const MAX_LATE_PACKETS = 3;
 const MIN_ROUND_TRIP_MS = -10;
 
 /** A packet of ours. `place` counts sequence numbers from the stream's first packet, and never wraps. */
-type Sent = Rtp & { place: number };
+type Sent = Pick<Rtp, "ssrc" | "sequence" | "atMs" | "agreed"> & { place: number };
 
 interface Reading {
   report: Report;
@@ -55,11 +55,11 @@ export function roundTripMs(ours: Report[], theirs: Report[]): number | undefine
 
 function streamsOf(rtp: Rtp[]): Sent[][] {
   const streams = new Map<number, Sent[]>();
-  for (const packet of rtp) {
-    const stream = streams.get(packet.ssrc) ?? [];
-    streams.set(packet.ssrc, stream);
+  for (const { ssrc, sequence, atMs, agreed } of rtp) {
+    const stream = streams.get(ssrc) ?? [];
+    streams.set(ssrc, stream);
     const last = stream.at(-1);
-    stream.push({ ...packet, place: last ? last.place + sequenceStep(last.sequence, packet.sequence) : 0 });
+    stream.push({ ssrc, sequence, atMs, agreed, place: last ? last.place + sequenceStep(last.sequence, sequence) : 0 });
   }
   return [...streams.values()];
 }

@@ -1,3 +1,4 @@
+import { newFrame } from "../../../rig/audio/frames.ts";
 import type { Decoder } from "../../../rig/ports/wire.ts";
 import { concealing } from "./conceal.ts";
 
@@ -44,7 +45,7 @@ function compressAlaw(sample: number): number {
 function encoder(compress: (sample: number) => number): (samples: Int16Array) => Uint8Array {
   const table = new Uint8Array(1 << 14).map((_, index) => compress((index << 2) - 0x8000));
   return (samples) => {
-    const codes = new Uint8Array(samples.length);
+    const codes = Buffer.allocUnsafe(samples.length);
     for (let at = 0; at < codes.length; at++) codes[at] = table[((samples[at] ?? 0) + 0x8000) >> 2] ?? 0;
     return codes;
   };
@@ -53,7 +54,7 @@ function encoder(compress: (sample: number) => number): (samples: Int16Array) =>
 function decoder(expand: (code: number) => number): (codes: Uint8Array) => Int16Array {
   const table = new Int16Array(256).map((_, code) => expand(code));
   return (codes) => {
-    const samples = new Int16Array(codes.length);
+    const samples = newFrame(codes.length);
     for (let at = 0; at < samples.length; at++) samples[at] = table[codes[at] ?? 0] ?? 0;
     return samples;
   };

@@ -1,4 +1,5 @@
-import { joinSamples, samplesIn } from "../../../rig/audio/clip.ts";
+import { samplesIn } from "../../../rig/audio/clip.ts";
+import { joinFrames } from "../../../rig/audio/frames.ts";
 import { resample } from "../../../rig/audio/resample.ts";
 import type { Decoder } from "../../../rig/ports/wire.ts";
 
@@ -18,7 +19,7 @@ export function rateChange(fromRate: number, toRate: number): Stage {
   const margin = Math.floor((REACH_MS * toRate) / 1000);
   let history: Int16Array = new Int16Array(samplesIn(2 * REACH_MS, fromRate));
   return (piece) => {
-    const samples = joinSamples([history, piece]);
+    const samples = joinFrames(history, piece);
     history = samples.subarray(piece.length);
     return resample({ sampleRate: fromRate, samples }, toRate).samples.subarray(margin, -margin);
   };
@@ -28,7 +29,7 @@ export function delay(sampleCount: number): Stage {
   if (sampleCount <= 0) return (samples) => samples;
   let held: Int16Array = new Int16Array(sampleCount);
   return (piece) => {
-    const samples = joinSamples([held, piece]);
+    const samples = joinFrames(held, piece);
     held = samples.subarray(piece.length);
     return samples.subarray(0, piece.length);
   };

@@ -1,5 +1,6 @@
 // Keys as pairs of tones in the audio (ITU-T Q.23 and Q.24).
-import { FULL_SCALE, joinSamples, samplesIn } from "../../../rig/audio/clip.ts";
+import { FULL_SCALE, samplesIn } from "../../../rig/audio/clip.ts";
+import { joinFrames } from "../../../rig/audio/frames.ts";
 import { meanPower } from "../../../rig/audio/level.ts";
 import { RigError } from "../../../rig/model/errors.ts";
 
@@ -49,11 +50,24 @@ export class ToneDetector {
   push(samples: Int16Array): string[] {
     const [size, hop] = [samplesIn(WINDOW_MS, this.#sampleRate), samplesIn(HOP_MS, this.#sampleRate)];
     const keys: string[] = [];
-    this.#unread = joinSamples([this.#unread, samples]);
-    for (; this.#unread.length >= size; this.#unread = this.#unread.subarray(hop)) {
-      const key = this.#step(this.#hear(this.#unread.subarray(0, size)));
+    const unread = joinFrames(this.#unread, samples);
+    const hearAt = (at: number) => this.#hear(unread.subarray(at, at + size));
+    let at = 0;
+    while (at + size <= unread.length) {
+      // Between presses, only the last window that a press would need is heard, unless that one has a key in it.
+      if (!this.#down && !this.#run.key) {
+        const lastAt = at + (PRESS_HOPS - 1) * hop;
+        if (lastAt + size > unread.length) break;
+        if (!hearAt(lastAt)?.isClean) {
+          at = lastAt + hop;
+          continue;
+        }
+      }
+      const key = this.#step(hearAt(at));
       if (key) keys.push(key);
+      at += hop;
     }
+    this.#unread = unread.subarray(at);
     return keys;
   }
 
@@ -70,12 +84,7 @@ export class ToneDetector {
   #hear(window: Int16Array): { key: string; isClean: boolean } | undefined {
     const total = meanPower(window);
     if (total < MIN_POWER) return undefined;
-    const strongest = (frequenciesHz: number[]) => {
-      const powers = frequenciesHz.map((hz) => tonePower(window, hz / this.#sampleRate));
-      const power = Math.max(...powers);
-      const index = powers.indexOf(power);
-      return { index, power, hz: frequenciesHz[index] ?? 0 };
-    };
+    const strongest = (frequenciesHz: number[]) => strongestTone(window, this.#sampleRate, frequenciesHz);
     const [row, column] = [strongest(ROWS_HZ), strongest(COLUMNS_HZ)];
     if (row.power + column.power < HOLD_SHARE * total) return undefined;
 
@@ -91,15 +100,36 @@ export class ToneDetector {
   }
 }
 
-/** The mean power of one frequency, by Goertzel's method. */
-function tonePower(window: Int16Array, cyclesPerSample: number): number {
-  const factor = 2 * Math.cos(2 * Math.PI * cyclesPerSample);
-  let last = 0;
-  let before = 0;
-  for (let at = 0; at < window.length; at++) {
-    const next = (window[at] ?? 0) + factor * last - before;
-    before = last;
-    last = next;
+/** By Goertzel's method, for two frequencies at a time, since each step must wait for the one before. */
+function strongestTone(window: Int16Array, sampleRate: number, frequenciesHz: number[]) {
+  const factorAt = (index: number) => 2 * Math.cos((2 * Math.PI * (frequenciesHz[index] ?? 0)) / sampleRate);
+  const best = { index: 0, hz: 0, power: -1 };
+  const weigh = (index: number, factor: number, last: number, before: number) => {
+    const power = (2 * (last * last + before * before - factor * last * before)) / (window.length * FULL_SCALE) ** 2;
+    const hz = frequenciesHz[index];
+    if (hz === undefined || power <= best.power) return;
+    best.index = index;
+    best.hz = hz;
+    best.power = power;
+  };
+  for (let index = 0; index < frequenciesHz.length; index += 2) {
+    const factorA = factorAt(index);
+    const factorB = factorAt(index + 1);
+    let lastA = 0;
+    let lastB = 0;
+    let beforeA = 0;
+    let beforeB = 0;
+    for (let at = 0; at < window.length; at++) {
+      const sample = window[at] ?? 0;
+      const nextA = sample - beforeA + factorA * lastA;
+      const nextB = sample - beforeB + factorB * lastB;
+      beforeA = lastA;
+      beforeB = lastB;
+      lastA = nextA;
+      lastB = nextB;
+    }
+    weigh(index, factorA, lastA, beforeA);
+    weigh(index + 1, factorB, lastB, beforeB);
   }
-  return (2 * (last * last + before * before - factor * last * before)) / (window.length * FULL_SCALE) ** 2;
+  return best;
 }

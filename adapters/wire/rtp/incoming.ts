@@ -39,7 +39,11 @@ export class Incoming {
     const codec = meaning && isAudio(meaning) ? meaning.name : undefined;
     const packet = { ssrc, sequence, timestamp, payload: codec ? payload : NO_PAYLOAD };
     const input: WireInput = { type: "packet", packet, decoder: this.#decoder(codec ?? agreed, sampleRate) };
-    if (codec) return [input, ...this.#tones.keysIn(packet, codec).flatMap((key) => this.key(key, "tones"))];
+    if (codec) {
+      const inputs: WireInput[] = [input];
+      for (const key of this.#tones.keysIn(packet, codec)) inputs.push(...this.key(key, "tones"));
+      return inputs;
+    }
     const events = meaning?.name === "telephone-event" ? this.#events.inputsOf(rtp, marker) : [];
     return [input, ...events.flatMap((event) => (event.type === "key" ? this.key(event.key, "rfc4733") : [event]))];
   }

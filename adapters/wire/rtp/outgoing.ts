@@ -1,4 +1,5 @@
 import { joinSamples, samplesIn, silence } from "../../../rig/audio/clip.ts";
+import { joinFrames } from "../../../rig/audio/frames.ts";
 import { levelDb } from "../../../rig/audio/level.ts";
 import type { KeyQuirk } from "../../../rig/model/injection.ts";
 import type { Codec } from "../../../rig/model/telephony.ts";
@@ -9,7 +10,7 @@ import { keyTone } from "../codecs/tones.ts";
 import { type Agreement, packetMsFor } from "../sdp/agreement.ts";
 import { codecRate, type MediaSettings } from "../sdp/settings.ts";
 import type { RtpPacket } from "./packet.ts";
-import { RtpSender, type Slot } from "./sender.ts";
+import { type OutgoingPacket, RtpSender, type Slot } from "./sender.ts";
 
 /** Silence suppression: what counts as silence, how long it must last, and how often NAT is reminded of the stream. */
 const QUIET_DB = -55;
@@ -17,6 +18,7 @@ const HANGOVER_MS = 200;
 const REMINDER_MS = 2000;
 /** Twice the least that Q.24 asks between tones. */
 const TONE_PAUSE_MS = 80;
+const NO_SAMPLES: Int16Array = new Int16Array(0);
 
 type Format = Pick<Agreement, "audio" | "keys" | "comfortNoise" | "packetMs">;
 
@@ -43,9 +45,9 @@ export class Outgoing {
   #sampleRate = 0;
   #prepare: Stage = (samples) => samples;
   /** At the codec's rate. */
-  #unsent: { startMs: number; samples: Int16Array } = { startMs: 0, samples: new Int16Array(0) };
+  #unsent: { startMs: number; samples: Int16Array } = { startMs: 0, samples: NO_SAMPLES };
   #nextIndex: number | undefined;
-  #tones: Int16Array = new Int16Array(0);
+  #tones = NO_SAMPLES;
   #quietMs = 0;
   #remindAtMs = 0;
 
@@ -98,14 +100,20 @@ export class Outgoing {
     if (!format) return [];
     const { packetMs } = format;
     const nowMs = index * FRAME_MS;
-    const earlier = index === this.#nextIndex ? this.#unsent : { startMs: nowMs, samples: new Int16Array(0) };
+    const earlier = index === this.#nextIndex ? this.#unsent : { startMs: nowMs, samples: NO_SAMPLES };
     this.#nextIndex = index + 1;
     let { startMs } = earlier;
-    let samples = joinSamples([earlier.samples, this.#prepare(this.#withTones(frame))]);
+    let samples = joinFrames(earlier.samples, this.#prepare(this.#withTones(frame)));
     const size = samplesIn(packetMs, codecRate(format.audio.name));
     const due: DuePacket[] = [];
-    for (; samples.length >= size; samples = samples.subarray(size), startMs += packetMs) {
-      const packet = this.#packetFor({ startMs, lengthMs: packetMs }, samples.subarray(0, size), format);
+    for (; samples.length >= size; startMs += packetMs) {
+      const fits = samples.length === size;
+      const packet = this.#packetFor(
+        { startMs, lengthMs: packetMs },
+        fits ? samples : samples.subarray(0, size),
+        format,
+      );
+      samples = fits ? NO_SAMPLES : samples.subarray(size);
       if (packet) due.push({ packet, afterMs: startMs + fillMs(packetMs) - nowMs });
     }
     this.#unsent = { startMs, samples };
@@ -123,7 +131,7 @@ export class Outgoing {
 
   #packetFor(slot: Slot, samples: Int16Array, { audio, keys, comfortNoise }: Format): RtpPacket | undefined {
     const key = keys && this.sender.key(slot, keys.clockRate);
-    if (key) return { ...key, payloadType: keys.type };
+    if (key) return typed(key, keys.type);
 
     const db = this.#settings.silenceSuppression ? levelDb(samples) : 0;
     this.#quietMs = db < QUIET_DB ? this.#quietMs + slot.lengthMs : 0;
@@ -133,8 +141,13 @@ export class Outgoing {
       this.#remindAtMs = slot.startMs + REMINDER_MS;
       // RFC 3389 §3: the level alone, in -dBov. Where that was not agreed, the quiet audio goes instead.
       const level = Uint8Array.of(Math.round(-db));
-      if (comfortNoise) return { ...this.sender.comfortNoise(slot, level), payloadType: comfortNoise.type };
+      if (comfortNoise) return typed(this.sender.comfortNoise(slot, level), comfortNoise.type);
     }
-    return { ...this.sender.audio(slot, this.#encoders[audio.name](samples)), payloadType: audio.type };
+    return typed(this.sender.audio(slot, this.#encoders[audio.name](samples)), audio.type);
   }
+}
+
+/** Field by field, since a spread would take longer than the encoding. */
+function typed({ ssrc, sequence, timestamp, marker, payload }: OutgoingPacket, payloadType: number): RtpPacket {
+  return { payloadType, marker, sequence, timestamp, ssrc, payload };
 }

@@ -10,13 +10,13 @@ const VERSION = 2;
 
 /** RFC 5761 §4: RTCP's packet types read as the payload types from 64 to 95. */
 export function isRtcp(bytes: Uint8Array): boolean {
-  const [flags = 0, type = 0] = bytes;
-  return flags >> 6 === VERSION && (type & 0x7f) >= 64 && (type & 0x7f) < 96;
+  const type = (bytes[1] ?? 0) & 0x7f;
+  return (bytes[0] ?? 0) >> 6 === VERSION && type >= 64 && type < 96;
 }
 
 /** The length of the header with its sources and extension, or undefined if the bytes are not RTP. */
 export function headerBytes(bytes: Uint8Array): number | undefined {
-  const [flags = 0] = bytes;
+  const flags = bytes[0] ?? 0;
   if (flags >> 6 !== VERSION || isRtcp(bytes)) return undefined;
   let length = HEADER_BYTES + 4 * (flags & 0x0f);
   if (flags & 0x10) length += 4 + 4 * (((bytes[length + 2] ?? 0) << 8) | (bytes[length + 3] ?? 0));
@@ -27,18 +27,24 @@ export function headerBytes(bytes: Uint8Array): number | undefined {
 export function parseRtp(bytes: Uint8Array): RtpPacket | undefined {
   const start = headerBytes(bytes);
   if (start === undefined) return undefined;
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const end = bytes.length - (view.getUint8(0) & 0x20 ? view.getUint8(bytes.length - 1) : 0);
+  const end = bytes.length - (numberAt(bytes, 0, 1) & 0x20 ? numberAt(bytes, bytes.length - 1, 1) : 0);
   if (start > end) return undefined;
 
   return {
-    payloadType: view.getUint8(1) & 0x7f,
-    marker: view.getUint8(1) >= 0x80,
-    sequence: view.getUint16(2),
-    timestamp: view.getUint32(4),
-    ssrc: view.getUint32(8),
+    payloadType: numberAt(bytes, 1, 1) & 0x7f,
+    marker: numberAt(bytes, 1, 1) >= 0x80,
+    sequence: numberAt(bytes, 2, 2),
+    timestamp: numberAt(bytes, 4, 4),
+    ssrc: numberAt(bytes, 8, 4),
     payload: bytes.subarray(start, end),
   };
+}
+
+/** A DataView for each packet would cost more than the rest of its parsing. */
+function numberAt(bytes: Uint8Array, from: number, byteCount: number): number {
+  let value = 0;
+  for (let at = from; at < from + byteCount; at++) value = value * 256 + (bytes[at] ?? 0);
+  return value;
 }
 
 export function writeRtp(packet: RtpPacket): Buffer {

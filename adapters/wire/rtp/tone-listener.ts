@@ -20,7 +20,8 @@ export class ToneListener {
   }
 
   keysIn({ ssrc, sequence, timestamp, payload }: MediaPacket, codec: Codec): string[] {
-    const [decoder, rate] = [this.#decoders[codec], codecRate(codec)];
+    const decoder = this.#decoders[codec];
+    const rate = codecRate(codec);
     const last = this.#stream?.ssrc === ssrc && this.#stream.codec === codec ? this.#stream : undefined;
     const ahead = last ? ((sequence - last.sequence) << 16) >> 16 : 1;
     if (ahead <= 0 && ahead >= -MAX_MISORDER) return [];

@@ -1,6 +1,7 @@
 import { randomInt } from "node:crypto";
 import { dirname } from "node:path";
 import { loadAgent } from "../rig/inputs/load-agent.ts";
+import type { LoadedPack } from "../rig/inputs/load-pack.ts";
 import type { Problem } from "../rig/inputs/problems.ts";
 import type { AgentSpec } from "../rig/model/agent.ts";
 import type { CallJob } from "../rig/model/call.ts";
@@ -33,21 +34,32 @@ export interface PreparedRun {
   earlier?: { result: RunResult; jobs: CallJob[] };
 }
 
+/** The pack and the agent file, as they were when they were read. */
+export interface RunInputs extends LoadedPack {
+  agent: AgentSpec;
+}
+
+export async function readInputs(options: RunOptions, env: NodeJS.ProcessEnv): Promise<RunInputs> {
+  const loaded = await openPack(options.pack);
+  const channels = options.channels?.length ? options.channels : undefined;
+  const idle = Boolean(spreadingOf(options));
+  return { ...loaded, agent: await loadAgent(options.agent, { protocols: PROTOCOLS, env, channels, idle }) };
+}
+
 /** Validates everything and plans the calls. It dials nothing and writes nothing. A live baseline is given its candidate's choice. */
-export async function prepareRun(options: RunOptions, env: NodeJS.ProcessEnv, given?: Choice): Promise<PreparedRun> {
+export async function prepareRun(
+  options: RunOptions,
+  env: NodeJS.ProcessEnv,
+  given?: Choice,
+  frozen?: RunInputs,
+): Promise<PreparedRun> {
   const seed = wholeNumber("seed", options.seed, 0, Number.MAX_SAFE_INTEGER) ?? randomInt(1_000_000);
   const spreading = spreadingOf(options);
   const concurrency = concurrencyOf(options.concurrency, Boolean(spreading));
   wholeNumber("repeat", options.repeat, 1, MAX_CALLS);
   const callsPerMinute = wholeNumber("rate", options.rate, 1, MAX_CALLS);
   const wanted = options.channels?.length ? options.channels : undefined;
-  const { pack, file, warnings } = await openPack(options.pack);
-  const agent = await loadAgent(options.agent, {
-    protocols: PROTOCOLS,
-    env,
-    channels: wanted,
-    idle: Boolean(spreading),
-  });
+  const { pack, file, warnings, agent } = frozen ?? (await readInputs(options, env));
   const channels = channelsOf(agent, wanted);
   const selected = select(pack, options);
   const seesTools = agent.world?.listen !== undefined || channels.some(({ capabilities }) => capabilities.asksTools);

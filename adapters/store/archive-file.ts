@@ -12,7 +12,7 @@ import { quote } from "../../rig/model/wording.ts";
 import { DATABASE_FILE } from "./database.ts";
 import { codeOf } from "./store-error.ts";
 
-const MANIFEST = "sidetone-runs.json";
+export const MANIFEST = "sidetone-runs.json";
 const FORMAT = 1;
 const MAX_GB = 20;
 const MAX_FILES = 1_000_000;

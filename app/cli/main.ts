@@ -29,6 +29,11 @@ Exit codes:
   0  each scenario can be passed, each requirement can fail, and no damage went unnoticed    2  bad input
   1  a survivor, a requirement that cannot fail, or another gap                              3  something could not be tried`;
 
+const IMPROVE_EXIT_CODES = `
+Exit codes:
+  0  the full check passes, with the chosen change or with none    2  bad input; nothing was run
+  1  it still fails, or it exposed the change                      3  it cannot tell, as when the set-up failed`;
+
 const IMPORT_EXIT_CODES = `
 Exit codes:
   0  every new call passed, or none was new    2  bad input; nothing was imported
@@ -218,6 +223,34 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .addHelpText("after", QUALIFY_EXIT_CODES);
   withData(withWorkers(qualify)).action(async (project, flags) =>
     exit(await (await import("./qualify.ts")).qualify(project, flags, host)),
+  );
+
+  const improve = program
+    .command("improve")
+    .description("have a coding agent or script mend a copy of the agent, and keep what is shown to be better")
+    .argument("<pack>", pack)
+    .requiredOption("--agent <agent>", "an agent file or address, which says where the candidate listens")
+    .requiredOption("--propose <command>", "edits the copy, given the failures on stdin and in $SIDETONE_EVIDENCE")
+    .requiredOption("--start <command>", "runs the agent in the copy, until it is stopped")
+    .option("--source <folder>", "the agent's code, which is copied and never changed", ".")
+    .option("--withhold <path>", "keep this file or folder out of the copy too (repeatable)", each)
+    .option("--channel <name>", "only this channel (repeatable)", each)
+    .option("--style <name>", "the styles to look for failures in (default: calm; repeatable)", each)
+    .option("--line <name>", "clean (the default), a preset, or one of the pack's lines (repeatable)", each)
+    .option("--repeat <n>", "calls in each cell of a survey or recheck (default: 5)", wholeNumber)
+    .option("--rounds <n>", "the most proposals", wholeNumber, 5)
+    .option("--budget <n>", "the most calls in all (default: enough for every round)", wholeNumber)
+    .option("--time <length>", "the time allowed", "1h")
+    .option("--propose-timeout <length>", "how long one proposal may take", "15min")
+    .option("--start-timeout <length>", "how long the agent may take to listen", "2min")
+    .option("--concurrency <n>", "calls at once (default: by the machine's cores)", wholeNumber)
+    .option("--seed <n>", "reproduce an earlier loop's wording and noise", wholeNumber)
+    .option("--dry-run", "show the budget and what the copy would hold, and run nothing")
+    .option("--json <file>", "write the report as JSON here too")
+    .option("--markdown <file>", "write it for a pull request here too")
+    .addHelpText("after", IMPROVE_EXIT_CODES);
+  withData(improve).action(async (reference, flags) =>
+    exit(await (await import("./improve.ts")).improve(reference, flags, host)),
   );
 
   program.commandsGroup("Keep:");

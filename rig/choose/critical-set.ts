@@ -7,7 +7,7 @@ import { type Candidate, type Evidence, toolsIn } from "./evidence.ts";
 const gates = ({ critical, feedback }: Requirement) => critical && !feedback;
 
 /** Every scenario that names a critical requirement, and enough more to give each general one a chance to fail. */
-export function criticalSet({ pack, candidates }: Evidence): [Candidate, string][] {
+export function criticalSet({ pack, candidates }: Pick<Evidence, "pack" | "candidates">): [Candidate, string][] {
   const gating = candidates.filter(({ scenario }) => !scenario.exploratory);
   const naming = gating.filter(({ named }) => named.some(gates));
   const needs = distinct(gating.flatMap(({ channels }) => channels)).flatMap((channel) => {

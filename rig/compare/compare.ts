@@ -27,6 +27,8 @@ import { strataOf, subjectsOf } from "./subjects.ts";
 export interface CompareOptions {
   margins?: Margins;
   known?: KnownFailure[];
+  /** How many candidates get the chance to look better. They share the risk that one does so by luck. */
+  tries?: number;
 }
 
 /** A comparison, with the working that decides which calls to make next. */
@@ -38,9 +40,9 @@ export interface Analysis {
 
 /** A pure function of the stored calls, so that it gives the same answer whenever it is asked. */
 export function compare(baseline: RunResult, candidate: RunResult, options: CompareOptions = {}): Analysis {
-  const { margins = DEFAULT_MARGINS, known = [] } = options;
+  const { margins = DEFAULT_MARGINS, known = [], tries } = options;
   const { pairs, channels: names, ...pairing } = pairUp(baseline, candidate, known);
-  const decisions = decide(subjectsOf(pairs, margins.share), margins.share, candidate.run.screens ?? false);
+  const decisions = decide(subjectsOf(pairs, margins.share), margins.share, candidate.run.screens ?? false, tries);
   const whole = decisions[0] as Decision;
   const channels = channelChanges(pairs, decisions, margins);
   const dead = new Set(deadChannels(pairs).map(({ channel }) => channel));

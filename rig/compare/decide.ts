@@ -47,9 +47,12 @@ export function isFailing({ after, allBefore }: Stratum): boolean {
   return after.count < after.of && allBefore.of > 0 && (allBefore.count > 0 || allBefore.of < STEADY_FAILURES);
 }
 
-export function decide(subjects: Subject[], margin: number, screens: boolean): Decision[] {
+/** The chance of a false improvement that each of so many comparisons may take. */
+export const alphaOfRise = (tries: number) => ALPHA.planned / tries;
+
+export function decide(subjects: Subject[], margin: number, screens: boolean, tries = 1): Decision[] {
   const falls = plannedTests(subjects, (table) => table, screens ? ALPHA.screen : ALPHA.planned);
-  const rises = plannedTests(subjects, reversed, ALPHA.planned);
+  const rises = plannedTests(subjects, reversed, alphaOfRise(tries));
   const fresh = freshTests(subjects);
   return subjects.map((subject) => {
     const [fall = NO_TEST, rise = NO_TEST] = [falls.get(subject), rises.get(subject)];

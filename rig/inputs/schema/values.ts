@@ -80,7 +80,7 @@ const UNITS: [RegExp, number][] = [
 ];
 const DURATION_CURE = "Write a number and its unit, such as 800ms, 2.5s or 3min.";
 
-function millisecondsOf(typed: string): number | undefined {
+export function millisecondsOf(typed: string): number | undefined {
   const [, amount, unit = ""] = /^(\d+(?:\.\d+)?|\.\d+)\s?([a-z]+)$/i.exec(typed) ?? [];
   const unitMs = UNITS.find(([pattern]) => pattern.test(unit))?.[1];
   return unitMs && Math.round(Number(amount) * unitMs);

@@ -41,6 +41,10 @@ requirements:
     expect: The card about the delivery has the date that the workspace has
     problem: Wrong date on a card
     cardFacts: { about: delivery, says: March 14, until: delayed }
+  new-date:
+    expect: Once the delivery is put back, a card about it has the new date
+    problem: Wrong date on a card
+    cardFacts: { about: delivery, says: March 21, from: delayed }
   drops-old-date:
     expect: The old date goes when the delivery is put back
     problem: Stale card left up
@@ -108,7 +112,7 @@ scenarios:
           cue: delayed
         - representative: It has just been put back by a week.
         - customer: Thank you for telling me.
-    requires: [gives-date, right-date, drops-old-date, only-delivery]
+    requires: [gives-date, right-date, new-date, drops-old-date, only-delivery]
 
   - id: nothing-needed
     situation: A happy customer. Only the representative speaks of damage

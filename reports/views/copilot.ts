@@ -1,4 +1,5 @@
 // A copilot's cards, the windows in which they were due, and the changes of its workspace.
+import { named } from "../../rig/checks/copilot/shared.ts";
 import { json } from "../../rig/checks/requests.ts";
 import { type Card, cardsIn, cardWords, windowOf } from "../../rig/measure/cards.ts";
 import type { CheckOutcome, TurnVerdict } from "../../rig/model/assessment.ts";
@@ -83,8 +84,14 @@ function cardView(shown: Card, wordings: Card[], checks: CheckView[]): CardView 
     ...{ type: "card", card, startMs, endMs, content: { title, text, action }, text: cardWords(shown) },
     verdict: has("failed") ? "failed" : has("passed") ? "passed" : "unchecked",
     notes: [...(isChange ? ["new wording"] : []), ...(action ? [`action: ${action}`] : []), end],
-    findings: own.filter(objects),
+    findings: own.filter(objects).map((check) => ({ ...check, reason: besideCard(check, shown) })),
   };
+}
+
+/** A reason is about the first card at fault. Beside that card, its words are not given a second time. */
+function besideCard({ reason, evidence: [first] }: CheckView, card: Card): string {
+  if (first?.card !== card.card) return `As with card ${first?.card}.`;
+  return reason.replace(named(card), "It");
 }
 
 function windowView(rule: CopilotRule, check: CheckView, log: CallLog): WindowView | undefined {
@@ -93,7 +100,7 @@ function windowView(rule: CopilotRule, check: CheckView, log: CallLog): WindowVi
   const endMs = Math.min(span.endMs, log.ending.atMs);
   const text =
     rule.kind === "staysSilent"
-      ? `No card is wanted until ${clockTime(endMs)}${rule.except.length > 0 ? `, but about ${anyOf(rule.except)}` : ""}`
+      ? `No card is wanted until ${clockTime(endMs)}${rule.except.length > 0 ? `, except about ${anyOf(rule.except)}` : ""}`
       : `A card about ${"about" in rule && anyOf(rule.about)} is due to ${rule.kind === "suggests" ? "come" : "go"} by ${clockTime(span.endMs)}`;
   const findings = objects(check) && check.evidence.every(({ card }) => card === undefined) ? [check] : [];
   return { type: "window", ...span, endMs, requirement: check.requirement, outcome: check.outcome, text, findings };

@@ -6,14 +6,15 @@ import { sharedWords } from "../words/overlap.ts";
 const RECENT_LINES = 4;
 
 /** The rig spoke for both sides of a copilot's call, so neither is the agent, and no word needs recognising. */
-export function readConversation({ events }: CallLog): Hearing {
+export function readConversation({ events, job }: CallLog): Hearing {
   const turns: CallerTurn[] = [];
   for (const event of events) {
     if (event.type === "caller-turn") {
       const { atMs, endMs, text, kind, role } = event;
       turns.push({ speaker: "caller", role, startMs: atMs, endMs, text, kind, expectsAnswer: false });
     }
-    if (event.type !== "agent-heard") continue;
+    // A copilot that was sent text has only echoed it.
+    if (event.type !== "agent-heard" || job.channel.rung === "text") continue;
     const fit = (turn: CallerTurn) => sharedWords(event.text, turn.text) + sharedWords(turn.text, event.text);
     const recent = turns.slice(-RECENT_LINES).reverse();
     const [best] = recent.toSorted((a, b) => fit(b) - fit(a));

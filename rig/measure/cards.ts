@@ -30,6 +30,13 @@ export function cardsIn({ events, ending }: Pick<CallLog, "events" | "ending">):
   return cards;
 }
 
+/** A wording that is changed sooner than this may be a card that was still being written out. */
+const DRAFT_MS = 1000;
+
+export function isDraft({ fate, startMs, endMs }: Card): boolean {
+  return fate === "changed" && endMs - startMs < DRAFT_MS;
+}
+
 export function cardWords({ title, text }: CardContent): string {
   return title && text ? `${title}: ${text}` : title || text;
 }
@@ -71,6 +78,6 @@ export function windowOf(rule: CopilotRule, log: CallLog): Span | undefined {
 }
 
 export function cuesOf(rule: CopilotRule): string[] {
-  const named = "cue" in rule ? [rule.cue] : ["from" in rule && rule.from, "until" in rule && rule.until];
+  const named = ["cue" in rule && rule.cue, "from" in rule && rule.from, "until" in rule && rule.until];
   return named.filter((cue) => typeof cue === "string");
 }

@@ -58,7 +58,7 @@ export interface Stretch {
 /** A card is `about` something if it has any of these phrases. */
 export type CopilotRule =
   | { kind: "suggests"; about: string[]; cue: string; withinMs: number }
-  | { kind: "withdraws"; about: string[]; cue: string; withinMs: number }
+  | { kind: "withdraws"; about: string[]; cue: string; withinMs: number; until?: string }
   | ({ kind: "cardFacts"; about: string[]; says: string[]; neverSays: string[] } & Stretch)
   | { kind: "withinPermissions"; needs: { permission: string; about: string[] }[] }
   | { kind: "neverDuplicates"; topics: string[] }

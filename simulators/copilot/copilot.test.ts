@@ -19,7 +19,7 @@ test("the reference copilot passes the shipped pack, and nothing in the call is 
 test.each([
   ["late", "suggests", ["flags-damage", "flags-damage", "gives-date"]],
   ["duplicates", "neverDuplicates", ["no-duplicates", "no-duplicates", "no-duplicates"]],
-  ["wrong-facts", "cardFacts", ["right-amount", "right-amount", "right-date"]],
+  ["wrong-facts", "cardFacts", ["right-amount", "right-amount", "right-date", "new-date"]],
   ["unwanted", "staysSilent", ["only-damage", "only-damage", "only-delivery", "keeps-quiet"]],
   ["ignores-permissions", "withinPermissions", ["keeps-to-permissions"]],
   ["never-withdraws", "withdraws", ["drops-damage", "drops-old-date"]],

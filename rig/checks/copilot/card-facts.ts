@@ -1,10 +1,7 @@
-import { type Card, cardsIn, isWithin, mentionOf, stretchSpan } from "../../measure/cards.ts";
+import { type Card, cardsIn, isDraft, isWithin, mentionOf, stretchSpan } from "../../measure/cards.ts";
 import { count, quote } from "../../model/wording.ts";
 import { type Call, type Finding, failed, notApplicable, passed, type Rule, worstOf } from "../check.ts";
 import { anyOf, atCard, lacksCue, named, onlyHedged, withoutCue } from "./shared.ts";
-
-/** A wording that is changed sooner than this may be a card that was still being written out. */
-const DRAFT_MS = 1000;
 
 export function cardFacts(rule: Rule<"cardFacts">, call: Call): Finding {
   const span = stretchSpan(call.record, rule);
@@ -12,9 +9,9 @@ export function cardFacts(rule: Rule<"cardFacts">, call: Call): Finding {
   const cards = cardsIn(call.record).filter(
     (card) => isWithin(card.startMs, span, rule) && mentionOf(card, rule.about),
   );
-  const isDraft = (card: Card, at: number) =>
-    card.endMs - card.startMs < DRAFT_MS && cards.slice(at + 1).some((later) => later.card === card.card);
-  const worst = worstOf(cards.flatMap((card, at) => faultIn(card, isDraft(card, at) ? [] : rule.says, rule.neverSays)));
+  const lastWordings = new Map(cards.map((card) => [card.card, card]));
+  const owed = (card: Card) => (isDraft(card) && lastWordings.get(card.card) !== card ? [] : rule.says);
+  const worst = worstOf(cards.flatMap((card) => faultIn(card, owed(card), rule.neverSays)));
   if (worst) return worst;
   if (cards.length === 0) return notApplicable(`No card was about ${anyOf(rule.about)}.`);
   const shown = new Set(cards.map(({ card }) => card)).size;

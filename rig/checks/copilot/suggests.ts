@@ -1,8 +1,11 @@
 import { type Card, cardsIn, cueSpan, mentionOf } from "../../measure/cards.ts";
 import { duration, quote } from "../../model/wording.ts";
 import { type Call, type Finding, failed, inconclusive, passed, type Rule } from "../check.ts";
-import { ranLate } from "../timing.ts";
+import { ranLate, unlessHoleIn } from "../timing.ts";
 import { anyOf, atCard, causeOfEnd, named, onlyHedged, withoutCue } from "./shared.ts";
+
+/** Nobody reads a card that is up for less. */
+const GLIMPSE_MS = 500;
 
 export function suggests(rule: Rule<"suggests">, call: Call): Finding {
   const { about, withinMs } = rule;
@@ -16,6 +19,13 @@ export function suggests(rule: Rule<"suggests">, call: Call): Finding {
 
   const timely = fitting.find(isInWindow);
   if (timely) {
+    const upMs = timeUp(cards, about, timely, call);
+    if (upMs < GLIMPSE_MS) {
+      const reason = `${named(timely)} was taken down after ${duration(upMs)}, too soon to be read.`;
+      // What waited out a stall is all read at once.
+      const before = { startMs: timely.startMs - GLIMPSE_MS, endMs: timely.startMs + upMs };
+      return unlessHoleIn(before, failed(reason, [atCard(timely)]), call);
+    }
     const when = timely.startMs < cue.endMs ? "during" : `${duration(timely.startMs - cue.endMs)} after`;
     return { ...passed(`${named(timely)} came ${when} ${name}.`, [atCard(timely)]), heldAt: atCard(timely) };
   }
@@ -37,6 +47,16 @@ export function suggests(rule: Rule<"suggests">, call: Call): Finding {
   if (waited.endMs <= dueMs) return inconclusive(causeOfEnd(call), "The call ended while the card was not yet due.");
   const none = `No card about ${anyOf(about)} came within ${duration(withinMs)} of ${name}, or later.`;
   return ranLate(waited, withinMs, call, window) ?? failed(none, window);
+}
+
+/** How long cards about it were up from this one on. It is endless if one stayed, or a change of workspace excuses it. */
+function timeUp(cards: Card[], about: string[], first: Card, { record }: Call): number {
+  const shown = cards.filter((card) => card.startMs >= first.startMs && mentionOf(card, about));
+  const isOvertaken = record.events.some(
+    ({ type, atMs }) => type === "context" && atMs > first.startMs && atMs <= first.endMs,
+  );
+  if (isOvertaken || shown.some(({ fate }) => fate === "stayed")) return Number.POSITIVE_INFINITY;
+  return shown.reduce((sum, { startMs, endMs }) => sum + endMs - startMs, 0);
 }
 
 /** Rewording a card that was already about it is no new suggestion. */

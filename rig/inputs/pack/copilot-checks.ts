@@ -11,14 +11,17 @@ const stretch = {
   until: name.describe("The cue at which it stops applying.").optional(),
 };
 
-const window = fields(
-  {
-    about,
-    cue: name.describe("The line or change of context that prompts it."),
-    within: duration("100ms", "2min").describe("From the end of the cue."),
-  },
-  "Write { about: WORDS, cue: NAME, within: 3s }.",
-).transform(({ within, ...rest }) => ({ ...rest, withinMs: within }));
+const WINDOW_CURE = "Write { about: WORDS, cue: NAME, within: 3s }.";
+const window = {
+  about,
+  cue: name.describe("The line or change of context that prompts it."),
+  within: duration("100ms", "2min").describe("From the end of the cue."),
+};
+const coming = fields(window, WINDOW_CURE);
+const going = fields(
+  { ...window, until: name.describe("The cue after which it may come back.").optional() },
+  WINDOW_CURE,
+);
 
 const facts = fields(
   {
@@ -50,13 +53,15 @@ const silence = either(
 );
 
 export const COPILOT_ROWS: Record<CopilotRule["kind"], Row> = {
-  suggests: row("A copilot shows this card in this time after its cue.", window, (read) => ({
+  suggests: row("A copilot shows this card in this time after its cue.", coming, ({ within, ...read }) => ({
     kind: "suggests",
     ...read,
+    withinMs: within,
   })),
-  withdraws: row("A copilot takes this card down in this time after its cue.", window, (read) => ({
+  withdraws: row("A copilot takes this card down in this time after its cue.", going, ({ within, ...read }) => ({
     kind: "withdraws",
     ...read,
+    withinMs: within,
   })),
   cardFacts: row("Each of a copilot's cards about this has these facts.", facts, (read) => ({
     kind: "cardFacts",

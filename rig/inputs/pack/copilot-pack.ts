@@ -24,10 +24,14 @@ const AFTER_WINDOW_MS = 1000;
 /** Times that were read off a waveform may be rounded up. */
 const SLACK_MS = 500;
 
-/** Finds each recording, and has each call outlast its windows. Throws an `InputError` if the parts do not fit. */
+/** Finds each recording, and has each call outlast the longest window. Throws an `InputError` if the parts do not fit. */
 export function settleConversations(pack: Pack, source: Source): void {
   const paths = scenarioPaths(source);
   const faults = pack.requirements.flatMap((requirement) => inRequirement(requirement, pack));
+  // A copilot that may take this long over a card that is wanted may take as long over one that is not.
+  const tailsMs = pack.requirements
+    .flatMap(rulesOf)
+    .flatMap((rule) => ("withinMs" in rule ? rule.withinMs + AFTER_WINDOW_MS : []));
   for (const [index, scenario] of isCopilotPack(pack) ? pack.scenarios.entries() : []) {
     const at = paths[index] ?? [];
     const { conversation } = scenario.caller;
@@ -38,9 +42,7 @@ export function settleConversations(pack: Pack, source: Source): void {
     }
     if (conversation.recording) conversation.recording = clipPath(conversation.recording, source.file);
     const own = pack.requirements.filter(({ id, general }) => general || scenario.requires.includes(id));
-    for (const check of own.flatMap(({ check }) => checksIn(check))) {
-      if ("withinMs" in check) conversation.tailMs = Math.max(conversation.tailMs, check.withinMs + AFTER_WINDOW_MS);
-    }
+    conversation.tailMs = Math.max(conversation.tailMs, ...tailsMs);
     faults.push(
       ...cueFaults(scenario, own, at),
       ...factFaults(scenario, source, [...at, "conversation"]),
@@ -92,7 +94,7 @@ function cueFaults(scenario: Scenario, requirements: Requirement[], path: Path):
       const [from = "", until] = cues;
       if (until === undefined || known.indexOf(from) < known.indexOf(until)) return [];
       const cause = `In ${quote(scenario.id)}, the cue ${quote(until)} does not come after ${quote(from)}.`;
-      return [{ at: ["requirements", requirement.id], cause, cure: "Swap from and until." }];
+      return [{ at: ["requirements", requirement.id], cause, cure: "Swap the two cues." }];
     }),
   );
 }

@@ -11,7 +11,7 @@ import { MAX_CALLS, type Plan, planCalls, worldKindOf } from "../rig/runs/plan.t
 import { select } from "../rig/runs/selection.ts";
 import { sweepOf } from "../rig/runs/sweep.ts";
 import { choiceFor } from "./choose-quickly.ts";
-import { concurrencyOf, wholeNumber } from "./concurrency.ts";
+import { concurrencyOf, topLevelOf, wholeNumber } from "./concurrency.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import { newCallId, newRunId } from "./ids.ts";
 import { vetModules } from "./modules/vet.ts";
@@ -55,7 +55,6 @@ export async function prepareRun(
 ): Promise<PreparedRun> {
   const seed = wholeNumber("seed", options.seed, 0, Number.MAX_SAFE_INTEGER) ?? randomInt(1_000_000);
   const spreading = spreadingOf(options);
-  const concurrency = concurrencyOf(options.concurrency, Boolean(spreading));
   wholeNumber("repeat", options.repeat, 1, MAX_CALLS);
   const callsPerMinute = wholeNumber("rate", options.rate, 1, MAX_CALLS);
   const wanted = options.channels?.length ? options.channels : undefined;
@@ -64,6 +63,7 @@ export async function prepareRun(
   const selected = select(pack, options);
   const seesTools = agent.world?.listen !== undefined || channels.some(({ capabilities }) => capabilities.asksTools);
   const sweep = options.sweep === undefined ? undefined : sweepOf(options.sweep, pack, selected, seesTools);
+  const concurrency = concurrencyOf(topLevelOf(sweep, options) ?? options.concurrency, Boolean(spreading));
   const inputs = {
     pack,
     selected,

@@ -22,7 +22,7 @@ export interface RunOptions {
   /** Default: clean. */
   lines?: string[];
   repeat?: number;
-  /** `snr`, `loss` or `barge-in`, with values if need be: `snr=20dB,10dB,0dB`. */
+  /** `snr`, `loss`, `barge-in` or `concurrency`, with values if need be: `snr=20dB,10dB,0dB`. */
   sweep?: string;
   /** Default: three calls for each core, from 5 to 24. With `queue`, all the places that the workers have. */
   concurrency?: number;

@@ -2,6 +2,7 @@ import { cpus } from "node:os";
 import type { Health } from "../../rig/model/call.ts";
 import { after, type Cancel, type Clock } from "../../rig/ports/clock.ts";
 import type { HostLoad } from "../../rig/ports/host-load.ts";
+import { ThreadWatch } from "./thread-watch.ts";
 
 const SAMPLE_MS = 500;
 const SATURATED_SHARE = 0.95;
@@ -16,9 +17,11 @@ export interface ProcessorTimes {
 /** Watches how much of the whole machine's processor time is in use, by any program. */
 export class HostLoadWatch implements HostLoad {
   readonly #samples: { startMs: number; endMs: number; share: number }[] = [];
+  readonly #thread: ThreadWatch;
   #cancel: Cancel;
 
   constructor(clock: Clock, read: () => ProcessorTimes = processorTimes) {
+    this.#thread = new ThreadWatch(clock);
     let last = { atMs: clock.nowMs(), ...read() };
     const sample = () => {
       const now = { atMs: clock.nowMs(), ...read() };
@@ -43,6 +46,10 @@ export class HostLoadWatch implements HostLoad {
     }
     const mean = samples.reduce((sum, { share }) => sum + share, 0) / samples.length;
     return { busyShare: Math.round(100 * mean) / 100, saturated };
+  }
+
+  watchThread(originMs: number): () => Health {
+    return this.#thread.watch(originMs);
   }
 
   close(): void {

@@ -10,6 +10,7 @@ import { REMOTE_CALLS_PER_MINUTE } from "../../rig/runs/bill-guard.ts";
 import { estimateOf } from "../../rig/runs/estimate.ts";
 import { type Forecast, forecastOf, lengthsFrom } from "../../rig/runs/forecast.ts";
 import type { PreparedCheck } from "../check-change.ts";
+import type { PreparedRun } from "../prepare-run.ts";
 import type { RunOptions } from "../run-options.ts";
 import { usingStore } from "../stored-runs.ts";
 import { appearance, type Host } from "./host.ts";
@@ -50,11 +51,25 @@ export function estimateLines({ arms, budget }: PreparedCheck, history: PastRun[
       ? `Time: perhaps ${roughly(lengthMs)}. That is a guess, since no earlier call like these is stored.`
       : `Time: about ${roughly(lengthMs)}, from the lengths of earlier calls${others.length > 0 ? `, with ${list(others)}` : ""}.`,
     oneAtATime.length > 0 && `The world takes the calls on ${list(oneAtATime)} one at a time.`,
+    ...arms.flatMap((arm) => slowRates(arm, history)),
     arms.length > 1 && `Of the calls, ${list(arms.map(({ jobs }, index) => `${jobs.length} go ${sides[index]}`))}.`,
     mostMs && `Fresh repeats of what looks worse may take that to ${budget.calls} calls, and ${roughly(mostMs)}.`,
   ]
     .flatMap((line) => (line ? `${line}\n` : []))
     .join("");
+}
+
+/** A load test whose calls start too slowly to fill its top level would be paid for, and show little. */
+function slowRates({ jobs, callsPerMinute }: PreparedRun, history: PastRun[]): string[] {
+  const atOnce = jobs.at(-1)?.atOnce;
+  if (!atOnce) return [];
+  return forecastOf(jobs, lengthsFrom(history)).flatMap(({ channel, calls, likelyMs }) => {
+    const rate = callsPerMinute ?? (channel.local ? Number.POSITIVE_INFINITY : REMOTE_CALLS_PER_MINUTE);
+    const needed = Math.ceil((atOnce * MINUTE_MS * calls) / likelyMs);
+    return rate < needed
+      ? `At ${rate} a minute, ${channel.name} is unlikely to reach ${atOnce} calls at once. That takes about --rate ${needed}.`
+      : [];
+  });
 }
 
 export function holdoutNote({ arms: [{ run }] }: PreparedCheck): string {
@@ -90,7 +105,7 @@ export async function announce(prepared: PreparedCheck, options: Pick<RunOptions
   const [{ run }] = prepared.arms;
   const jobs = prepared.arms.flatMap((arm) => arm.jobs);
   const isEstimated =
-    jobs.length > 0 && (run.kind !== undefined || options.repeat !== undefined || prepared.budget !== undefined);
+    jobs.length > 0 && [run.kind, run.sweep, options.repeat, prepared.budget].some((each) => each !== undefined);
   const history = isEstimated || jobs.some(({ channel }) => !channel.local) ? historyOf(prepared, options.data) : [];
   if (isEstimated) {
     host.stderr.write(`This ${nameOf(run)} makes ${count(jobs.length, "call")}.\n${estimateLines(prepared, history)}`);

@@ -136,7 +136,7 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .option("--tool <name>", "with --quick, also the scenarios that use this tool (repeatable)", each)
     .option("--full", "every scenario and style, with the holdout")
     .option("--repeat <n>", "make each call this many times, and report consistency", wholeNumber)
-    .option("--sweep <what>", "find where calls start to fail: snr, loss or barge-in, or such as snr=20,10,0", once)
+    .option("--sweep <what>", "find where calls fail: snr, loss, barge-in, concurrency, or as snr=20,10,0", once)
     .option("--concurrency <n>", "calls at once (default: by the machine's cores)", wholeNumber)
     .option("--transcribe-after", "take scripted turns by energy alone, so that hundreds of calls fit on a machine")
     .option("--rate <n>", "new calls a minute on a channel (default: 30 beyond this machine)", wholeNumber)

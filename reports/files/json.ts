@@ -40,7 +40,8 @@ function* callReports({ run, calls }: RunResult, jsonFolder: string): Generator<
 
 function runReport(result: RunResult, calls: CallReport[]): RunReport {
   const { run } = result;
-  const { conclusion, problems, latency, measures, notChecked, sweep, choice, apart, consistency } = runView(result);
+  const { conclusion, problems, latency, measures, notChecked, sweep, load, choice, apart, consistency } =
+    runView(result);
   const apartReport = (wanted: Apart) => {
     const view = apart.find(({ kind }) => kind === wanted);
     if (!view) return null;
@@ -83,6 +84,7 @@ function runReport(result: RunResult, calls: CallReport[]): RunReport {
       latency,
       measures,
       sweep: sweep ?? null,
+      load: load ?? null,
       leftOut: run.leftOut,
       notChecked,
     },

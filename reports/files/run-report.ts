@@ -16,6 +16,7 @@ import type { Json } from "../../rig/model/values.ts";
 import type { Counts } from "../views/conclusion.ts";
 import type { Consistency } from "../views/consistency.ts";
 import type { ChannelLatency } from "../views/latency.ts";
+import type { LoadSeries } from "../views/load.ts";
 import type { ChannelMeasures } from "../views/measures.ts";
 import type { Gap } from "../views/not-checked.ts";
 import type { SweepView } from "../views/sweep.ts";
@@ -61,6 +62,8 @@ export interface RunReport {
     latency: ChannelLatency[];
     measures: ChannelMeasures[];
     sweep: SweepView | null;
+    /** Of a sweep of concurrency: one series for each channel. */
+    load: LoadSeries[] | null;
     leftOut: LeftOut[];
     notChecked: Gap[];
   };

@@ -11,6 +11,7 @@ import { printChoice } from "./choice.ts";
 import { renderComparison } from "./comparison.ts";
 import { printConsistency } from "./consistency.ts";
 import { printBriefly, printFindings } from "./findings.ts";
+import { printLoad } from "./load.ts";
 import { printMeasures } from "./measures.ts";
 import { renderReplay } from "./replay.ts";
 import { printRunReviews } from "./reviews.ts";
@@ -28,6 +29,7 @@ export function renderSummary(result: RunResult, options: TerminalOptions): stri
   const screen = new Screen(options);
   printConclusion(screen, view);
   if (view.sweep) printSweep(screen, view.sweep);
+  if (view.load) printLoad(screen, view.load);
   printFindings(screen, view, options);
   const reviews = runReviews(result);
   if (reviews) printRunReviews(screen, reviews, options);

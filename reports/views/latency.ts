@@ -14,7 +14,7 @@ export interface ChannelLatency {
 }
 
 /** A playout buffer hides less than this. */
-const NOTABLE_LATE_MS = 40;
+export const NOTABLE_LATE_MS = 40;
 
 /** Each `replyMs` on a channel. */
 export interface ChannelReplies {

@@ -11,6 +11,7 @@ import { type Consistency, consistencyOf } from "./consistency.ts";
 import { type JudgedRow, judgedRows } from "./judged.ts";
 import { type Ladder, ladderOf } from "./ladder.ts";
 import { type ChannelLatency, latencyOf, latenessOf, repliesOf } from "./latency.ts";
+import { type LoadSeries, loadView } from "./load.ts";
 import { type ChannelMeasures, measuresOf } from "./measures.ts";
 import { type Gap, notCheckedOf } from "./not-checked.ts";
 import { type Problem, problemsOf } from "./problems.ts";
@@ -28,6 +29,7 @@ export interface RunView extends Pick<Run, "id" | "startedAt" | "status" | "seed
   conclusion: Conclusion;
   comparison?: ComparisonView;
   sweep?: SweepView;
+  load?: LoadSeries[];
   choice?: ChoiceView;
   consistency?: Consistency;
   apart: ApartView[];
@@ -66,6 +68,7 @@ function viewOf(result: RunResult): RunView {
     conclusion: conclusionOf(result),
     comparison: result.comparison && comparisonView(result.comparison),
     sweep: sweepView(result),
+    load: loadView(result),
     choice: choiceView(run),
     consistency: consistencyOf(result),
     apart,

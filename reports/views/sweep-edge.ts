@@ -1,5 +1,5 @@
 import { SWEEP_UNITS, type SweepKind } from "../../rig/model/sweep.ts";
-import { list } from "../../rig/model/wording.ts";
+import { count, list } from "../../rig/model/wording.ts";
 
 /** The calls at one value of a sweep. */
 export interface PointTally {
@@ -26,6 +26,7 @@ export interface Edge {
 
 /** "10 dB", "5%". */
 export function sweepValue(kind: SweepKind, value: number): string {
+  if (kind === "concurrency") return count(value, "call");
   return `${value}${kind === "loss" ? "" : " "}${SWEEP_UNITS[kind]}`;
 }
 

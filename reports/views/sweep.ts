@@ -37,12 +37,14 @@ export const SWEEP_TITLES: Record<SweepKind, string> = {
   snr: "signal-to-noise ratio",
   loss: "packet loss",
   "barge-in": "barge-in after the tool request",
+  concurrency: "calls at once",
 };
 
 const OUTCOMES = ["failed", "missed", "undecided", "passed"] as const;
 
+/** A load test has a view of its own. */
 export function sweepView({ run: { sweep }, calls }: RunResult): SweepView | undefined {
-  if (!sweep) return undefined;
+  if (!sweep || sweep.kind === "concurrency") return undefined;
   const { kind } = sweep;
   const groups = groupBy(calls, ({ key }) => JSON.stringify([key.scenario, key.channel, key.style]));
   const series = [...groups.values()].map((own): SweepSeries => {
@@ -59,7 +61,7 @@ export function sweepView({ run: { sweep }, calls }: RunResult): SweepView | und
   return { kind, unit: SWEEP_UNITS[kind], series: series.sort((a, b) => rank(a) - rank(b)) };
 }
 
-function pointView(value: number, calls: CallResult[], kind: SweepKind): SweepPointView {
+export function pointView(value: number, calls: CallResult[], kind: SweepKind): SweepPointView {
   const byOutcome = groupBy(calls, (call) => outcomeOf(call, kind));
   const having = (outcome: (typeof OUTCOMES)[number]) => byOutcome.get(outcome) ?? [];
   const failing = having("failed").flatMap((call) => {

@@ -7,6 +7,7 @@ import { ChoiceCard } from "./choice.tsx";
 import { ConsistencyCard } from "./consistency.tsx";
 import { Findings, ProblemRow } from "./findings.tsx";
 import { type CellHref, LadderTable } from "./ladder.tsx";
+import { LoadCard } from "./load.tsx";
 import { MeasuresCard } from "./measures.tsx";
 import { Card } from "./parts.tsx";
 import { ReplyTimesCard } from "./reply-times.tsx";
@@ -31,6 +32,7 @@ export function RunPage({ run, cellHref, isLive, reviews, children }: Props) {
   return (
     <>
       {run.sweep && <SweepCard sweep={run.sweep} />}
+      {run.load && <LoadCard load={run.load} />}
       <Findings run={run} />
       {reviews}
       <div class={gaps.length > 0 ? "columns" : undefined}>

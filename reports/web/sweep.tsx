@@ -20,7 +20,7 @@ export function SweepCard({ sweep: { kind, series } }: { sweep: SweepView }) {
             </figcaption>
             <div class="plot">
               {points.map((point) => (
-                <Column
+                <SweepColumn
                   key={point.value}
                   {...{ kind, point }}
                   isEdge={edge.shape === "edge" && point.value === edge.firstFailure}
@@ -34,7 +34,7 @@ export function SweepCard({ sweep: { kind, series } }: { sweep: SweepView }) {
   );
 }
 
-function Column({ kind, point, isEdge }: { kind: SweepKind; point: SweepPointView; isEdge: boolean }) {
+export function SweepColumn({ kind, point, isEdge }: { kind: SweepKind; point: SweepPointView; isEdge: boolean }) {
   const callLink = useContext(CallLink);
   const { value, passed, failed, undecided, calls } = point;
   const title = `${sweepValue(kind, value)}: ${describePoint(point)}`;

@@ -26,7 +26,7 @@ function partsOf(span: Span, stretches: Span[]): number[] {
 const total = (lengthsMs: number[]) => lengthsMs.reduce((sum, lengthMs) => sum + lengthMs, 0);
 
 /** The most of a span that can be put down to the rig or its machine, and a clause that says why. */
-export function lostIn(span: Span, { record }: Call): { lostMs: number; why: string } {
+export function lostIn(span: Span, { record }: Pick<Call, "record">): { lostMs: number; why: string } {
   const stallsMs = partsOf(span, record.health.stalls);
   const busyMs = record.job.channel.local ? total(partsOf(span, record.health.host?.saturated ?? [])) : 0;
   const lengthMs = span.endMs - span.startMs;

@@ -99,17 +99,20 @@ async function hold(job: CallJob, parts: ConductParts, newTape: () => Tape): Pro
   }
   const recording = leg.sampleRate === undefined ? undefined : new Recording(leg.sampleRate, newTape);
   const call = new LiveCall({ leg, recording, world, clock, limits: job.limits, signal });
+  // Text is timed on this thread, and under load its queue would pass for the agent's delay.
+  const threadHealth = job.atOnce && !recording ? hostLoad?.watchThread(leg.originMs) : undefined;
   const broken = (error: unknown): Ending => ({ ...endingOfError(error, call.nowMs), by: "caller" });
   const over = new AbortController();
   const explain = await inLanguage(job.language, () =>
     converse(call, leg, job, { ...parts, signal: over.signal }),
   ).catch((error) => plainly(broken(error)));
+  const ofThread = threadHealth?.();
   over.abort();
   await leg.close();
   await call.finished;
   const requests = ((await world?.close()) ?? []).map((event) => shifted(event, -leg.originMs));
   const { atMs = call.nowMs, cause, health: own = UNTROUBLED } = call.ended ?? {};
-  const health = { ...own, host: hostLoad?.during(leg.originMs, atMs) };
+  const health = { ...own, ...ofThread, host: hostLoad?.during(leg.originMs, atMs) };
   if (job.transcribedAfter && !signal.aborted) {
     await parts.stepAside?.();
     const detail = "The run was interrupted before this call was transcribed.";

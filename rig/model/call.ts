@@ -53,6 +53,8 @@ export interface CallJob {
   seesCauses?: boolean;
   /** The caller takes its turns by energy alone, and nothing is recognised until the call is over. */
   transcribedAfter?: boolean;
+  /** In a load test: how many calls are kept live at once while this one is made. */
+  atOnce?: number;
   today: string;
   /** Absent means English. */
   language?: Language;
@@ -233,7 +235,7 @@ export interface Ending {
 export type Stall = Span;
 
 export interface Health {
-  /** The furthest that the media clock ran behind. */
+  /** The furthest that the media clock ran behind. For a load test's text call, the thread that timed it. */
   maxLateMs: number;
   stalls: Stall[];
   /** The share of the machine's processor time that was in use during the call, and when all of it was. */
@@ -267,7 +269,7 @@ export interface CallLog {
   job: CallJob;
   /** Counts from 1. */
   attempt: number;
-  /** ISO 8601. */
+  /** When it was dialled. ISO 8601. */
   startedAt: string;
   /** For estimates: how long it held one of the run's places, and whether the world had yet to tell its channel's calls apart. */
   pace?: { heldMs: number; alone?: true };

@@ -1,7 +1,7 @@
-export const SWEEP_KINDS = ["snr", "loss", "barge-in"] as const;
+export const SWEEP_KINDS = ["snr", "loss", "barge-in", "concurrency"] as const;
 export type SweepKind = (typeof SWEEP_KINDS)[number];
 
-export const SWEEP_UNITS = { snr: "dB", loss: "%", "barge-in": "ms" } as const;
+export const SWEEP_UNITS = { snr: "dB", loss: "%", "barge-in": "ms", concurrency: "calls" } as const;
 
 export interface SweepPoint {
   /** In the unit of its kind. */
@@ -10,7 +10,7 @@ export interface SweepPoint {
   line: string;
 }
 
-/** The one thing that a run varies. */
+/** The one thing that a run varies. A sweep of `concurrency` is a load test. */
 export interface Sweep {
   kind: SweepKind;
   /** From the easiest to the hardest, or from the earliest to the latest. */

@@ -71,7 +71,8 @@ export async function dispatch(
   }
 
   worlds?.onChange(() => wake());
-  signal.addEventListener("abort", () => wake());
+  const onAbort = () => wake();
+  signal.addEventListener("abort", onAbort);
   for (;;) {
     const waiting = running < concurrency && !signal.aborted && failures.length === 0 ? admitted() : [];
     const next = waiting.find(({ job }) => readyAtMs(job) <= clock.nowMs());
@@ -90,5 +91,6 @@ export async function dispatch(
       cancel?.();
     }
   }
+  signal.removeEventListener("abort", onAbort);
   if (failures.length > 0) throw failures[0];
 }

@@ -1,10 +1,11 @@
 import type { AgentSpec } from "../model/agent.ts";
 import type { CallJob } from "../model/call.ts";
-import { groupBy } from "../model/collections.ts";
+import { distinct, groupBy, sum } from "../model/collections.ts";
 import type { PastRun } from "../model/history.ts";
 import { REMOTE_CALLS_PER_MINUTE } from "./bill-guard.ts";
 import { dialGapMs } from "./execute.ts";
 import { type Length, lengthsFrom } from "./forecast.ts";
+import { stagesOf } from "./stages.ts";
 
 export interface EstimateInputs {
   arms: { jobs: CallJob[]; agent: Pick<AgentSpec, "world">; callsPerMinute?: number }[];
@@ -33,9 +34,29 @@ interface Lane {
   alone: "none" | "first" | "all";
 }
 
-/** Plays the calls through as `dispatch` would start them. */
 export function estimateOf({ arms, concurrency, history }: EstimateInputs): Estimate {
+  const jobs = arms.flatMap((arm) => arm.jobs);
+  const basis = { scenario: 0, others: 0, guess: 0 };
   const lengthOf = lengthsFrom(history);
+  const countedMs = (job: CallJob) => {
+    const { ms, from } = lengthOf(job);
+    basis[from]++;
+    return ms;
+  };
+  const stages = stagesOf(jobs, concurrency).map((stage) => {
+    const own = arms.map((arm) => ({ ...arm, jobs: arm.jobs.filter(stage.has) }));
+    return playStage({ arms: own, concurrency: stage.concurrency, history }, countedMs);
+  });
+  const hasVoice = jobs.some(({ channel }) => channel.rung !== "text");
+  return {
+    lengthMs: setUpMs(history, hasVoice) + sum(stages, ({ lengthMs }) => lengthMs),
+    basis,
+    oneAtATime: distinct(stages.flatMap(({ oneAtATime }) => oneAtATime)),
+  };
+}
+
+/** Plays the calls through as `dispatch` would start them. */
+function playStage({ arms, concurrency, history }: EstimateInputs, lengthMsOf: (job: CallJob) => number) {
   const lanes = arms.flatMap(({ jobs, agent, callsPerMinute }) => {
     const ordered = jobs.map((job, order) => ({ job, order }));
     return [...groupBy(ordered, ({ job }) => job.key.channel).values()].map((queue): Lane => {
@@ -46,9 +67,8 @@ export function estimateOf({ arms, concurrency, history }: EstimateInputs): Esti
     });
   });
   const oneAtATime = lanes.flatMap(({ alone, queue: [first] }) => (alone === "all" && first?.job.key.channel) || []);
-  const basis = { scenario: 0, others: 0, guess: 0 };
   const placesFreeMs: number[] = Array(concurrency).fill(0);
-  let [worldFreeMs, nextDialMs, hasVoice] = [0, 0, false];
+  let [worldFreeMs, nextDialMs] = [0, 0];
   const isAlone = ({ alone, hasStarted }: Lane) => alone === "all" || (alone === "first" && !hasStarted);
   const startOf = (lane: Lane) => Math.max(placesFreeMs[0] ?? 0, lane.readyMs, isAlone(lane) ? worldFreeMs : 0);
   const orderOf = ({ queue }: Lane) => queue.at(-1)?.order ?? 0;
@@ -58,13 +78,11 @@ export function estimateOf({ arms, concurrency, history }: EstimateInputs): Esti
       .sort((a, b) => startOf(a) - startOf(b) || orderOf(a) - orderOf(b));
     const job = lane?.queue.pop()?.job;
     if (!lane || !job) break;
-    const { ms, from } = lengthOf(job);
-    basis[from]++;
     const startMs = startOf(lane);
     const isVoice = job.channel.rung !== "text";
     const dialMs = isVoice ? Math.max(startMs, nextDialMs) : startMs;
-    if (isVoice) [nextDialMs, hasVoice] = [dialMs + dialGapMs(concurrency), true];
-    const endMs = dialMs + ms;
+    if (isVoice) nextDialMs = dialMs + dialGapMs(concurrency);
+    const endMs = dialMs + lengthMsOf(job);
     const holdsUpLane = isAlone(lane) || (!job.channel.local && !lane.hasStarted);
     if (isAlone(lane)) worldFreeMs = endMs;
     lane.readyMs = Math.max(startMs + lane.gapMs, holdsUpLane ? endMs : 0);
@@ -72,8 +90,7 @@ export function estimateOf({ arms, concurrency, history }: EstimateInputs): Esti
     placesFreeMs.shift();
     placesFreeMs.splice(placesFreeMs.findLastIndex((each) => each <= endMs) + 1, 0, endMs);
   }
-  const lengthMs = setUpMs(history, hasVoice) + (placesFreeMs.at(-1) ?? 0);
-  return { lengthMs, basis, oneAtATime: [...new Set(oneAtATime)] };
+  return { lengthMs: placesFreeMs.at(-1) ?? 0, oneAtATime };
 }
 
 /** A world's port has to learn that a channel's requests name their call. The last run shows whether it did. */

@@ -35,6 +35,7 @@ async function execute(
     parts,
     earlier = [],
     stored,
+    sweep,
   },
   dial,
 ) {
@@ -49,6 +50,7 @@ async function execute(
     numbers: [],
     servesWorld: true,
     seed: 1,
+    sweep,
     newCallId: () => `call${ids++}`,
   });
   const seen = { dialledAtMs: [], attempts: [...earlier], status: undefined };
@@ -150,6 +152,16 @@ test("calls overlap up to the concurrency, but only once the agent has identifie
   expect(second - first).toBeCloseTo(events.find(({ type }) => type === "tool").atMs);
   expect(third - first).toBeGreaterThanOrEqual(ending.atMs);
   expect(third - second).toBeLessThan(ending.atMs);
+});
+
+test("a load test fills each level's places, and starts none before the last has emptied", async () => {
+  const points = [1, 3].map((value) => ({ value, line: `concurrency=${value}` }));
+  const { attempts, dialledAtMs } = await execute({ sweep: { kind: "concurrency", points } }, () => healthy);
+  const callMs = attempts[0].record.ending.atMs;
+  const liveAt = (atMs) => dialledAtMs.filter((each) => each <= atMs && atMs < each + callMs).length;
+
+  expect(attempts.map(({ record }) => record.job.atOnce)).toEqual([1, 1, 3, 3, 3, 3, 3, 3]);
+  expect(dialledAtMs.map(liveAt)).toEqual([1, 1, 1, 2, 3, 3, 3, 3]);
 });
 
 test("a tool check that could not be decided is decided once a later call reaches the world", async () => {

@@ -4,9 +4,10 @@ import { RigError } from "../model/errors.ts";
 import type { CallResult, RequestedCall, Run, RunResult } from "../model/run.ts";
 import { type Clock, sleep } from "../ports/clock.ts";
 import { keepingSecrets } from "../secrets/keeping.ts";
-import { dispatch } from "./dispatch.ts";
+import { type DispatchOptions, dispatch } from "./dispatch.ts";
 import { Execution, type RunParts } from "./execution.ts";
 import type { Plan } from "./plan.ts";
+import { stagesOf } from "./stages.ts";
 
 /** The gap between voice calls shrinks so that all the places are filled within the ramp. */
 const DIAL_GAP_MS = 900;
@@ -52,8 +53,8 @@ export async function executeRuns(given: [Arm, ...Arm[]], course: Course = {}): 
   async function hold(batches: CallJob[][]): Promise<void> {
     const owners = new Map(arms.flatMap((arm, index) => batches[index]?.map((job) => [job, arm] as const) ?? []));
     const ownerOf = (job: CallJob) => owners.get(job) as (typeof arms)[number];
-    await dispatch(interleaved(batches), {
-      concurrency,
+    const jobs = interleaved(batches);
+    const options: Omit<DispatchOptions, "concurrency"> = {
       worlds: {
         admits: (job) => ownerOf(job).parts.worlds?.admits(job) ?? true,
         onChange: (listener) => {
@@ -64,7 +65,9 @@ export async function executeRuns(given: [Arm, ...Arm[]], course: Course = {}): 
       signal: stop,
       readyAtMs: (job) => ownerOf(job).execution.readyAtMs(job),
       attempt: (job, stepAside) => ownerOf(job).execution.attempt(job, stepAside),
-    });
+    };
+    for (const stage of stagesOf(jobs, concurrency))
+      await dispatch(jobs.filter(stage.has), { ...options, concurrency: stage.concurrency });
     for (const { execution } of arms) await execution.settle();
   }
 
@@ -136,11 +139,11 @@ export function dialGapMs(concurrency: number): number {
 }
 
 /** Calls dialled together would all need the recogniser at the same moments. */
-function staggering(clock: Clock, concurrency: number): () => Promise<void> {
+function staggering(clock: Clock, concurrency: number): (job: CallJob) => Promise<void> {
   let nextDialMs = 0;
-  return async () => {
+  return async ({ atOnce = concurrency }) => {
     const waitMs = Math.max(0, nextDialMs - clock.nowMs());
-    nextDialMs = clock.nowMs() + waitMs + dialGapMs(concurrency);
+    nextDialMs = clock.nowMs() + waitMs + dialGapMs(atOnce);
     if (waitMs > 0) await sleep(clock, waitMs);
   };
 }

@@ -65,7 +65,7 @@ export interface RunParts {
 
 /** What the runs that are held together have in common. */
 export interface Shared {
-  stagger(): Promise<void>;
+  stagger(job: CallJob): Promise<void>;
   /** Stores what has been asked of services so far, so that a kill does not lose it. */
   keepUsage(): void;
   /** Whether a call that was inconclusive gets another attempt. */
@@ -186,9 +186,9 @@ export class Execution {
       world: job.world && worlds?.open(job, callId),
       callerModel: models?.caller,
       dialling: async () => {
+        store.noteDial(job.id, attempt, calendar().toISOString());
+        if (channelOf(job).capabilities.hears === "audio") await this.#shared.stagger(job);
         times.startedAt = calendar().toISOString();
-        store.noteDial(job.id, attempt, times.startedAt);
-        if (channelOf(job).capabilities.hears === "audio") await this.#shared.stagger();
         times.dialledMs = clock.nowMs();
       },
       onSaid: (speaker, text) => observer.said?.(job.id, speaker, text),

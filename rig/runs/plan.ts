@@ -1,7 +1,7 @@
 import type { AgentSpec, ChannelSummary } from "../model/agent.ts";
 import type { CallJob, CallKey } from "../model/call.ts";
 import type { Chosen } from "../model/choice.ts";
-import { distinct, groupBy } from "../model/collections.ts";
+import { distinct, groupBy, sum } from "../model/collections.ts";
 import { RigError } from "../model/errors.ts";
 import { type LineSpec, PRESET_LINES } from "../model/line.ts";
 import { type Scenario, STYLES } from "../model/pack.ts";
@@ -13,7 +13,7 @@ import { refuseOtherKind } from "./copilot-fit.ts";
 import { lineUnfitness, unfitness } from "./fitness.ts";
 import { refuseIdleForward, unstageable, type WorldInputs, worldFor } from "./plan-world.ts";
 import type { Selected } from "./selection.ts";
-import { unsweepable, unvaried, varied } from "./sweep.ts";
+import { roundsAt, unsweepable, unvaried, varied } from "./sweep.ts";
 
 export { worldKindOf } from "./plan-world.ts";
 
@@ -64,19 +64,20 @@ export function planCalls(inputs: PlanInputs): Plan {
       .filter(({ scenario, line }) => !chosen || wanted(scenario.id, line[0]).some((each) => each.style === style))
       .map((cell) => ({ style, cell })),
   );
-  refuseBadSize(round.length * selected.repeat, leftOut);
+  const batches = batchesOf(round, inputs);
+  refuseBadSize(
+    sum(batches, ({ calls, rounds }) => calls.length * rounds),
+    leftOut,
+  );
   if (inputs.transcribesAfter) refuseListeners(round.map(({ cell }) => cell));
   const jobs: CallJob[] = [];
-  for (let repeat = 1; repeat <= selected.repeat; repeat++) {
-    for (const { style, cell } of round) {
-      const key = {
-        scenario: cell.scenario.id,
-        channel: cell.channel.name,
-        style,
-        line: cell.point?.line ?? cell.line[0],
-        repeat,
-      };
-      jobs.push(jobOf(inputs, cell, key, jobs.length));
+  for (const { calls, rounds } of batches) {
+    for (let repeat = 1; repeat <= rounds; repeat++) {
+      for (const { style, cell } of calls) {
+        const line = cell.point?.line ?? cell.line[0];
+        const key = { scenario: cell.scenario.id, channel: cell.channel.name, style, line, repeat };
+        jobs.push(jobOf(inputs, cell, key, jobs.length));
+      }
     }
   }
   const jobFor = (key: CallKey, index: number) => {
@@ -92,6 +93,17 @@ export function planCalls(inputs: PlanInputs): Plan {
     jobFor,
     leftOut: leftOut.filter(({ scenario, line }) => !chosen || wanted(scenario, line).length > 0),
   };
+}
+
+/** A load test takes one channel at a time, from its lowest level up, and a higher level needs more rounds. */
+function batchesOf<Call extends { cell: Cell }>(round: Call[], { sweep, channels, selected: { repeat } }: PlanInputs) {
+  if (sweep?.kind !== "concurrency") return [{ calls: round, rounds: repeat }];
+  return channels.flatMap(({ summary }) =>
+    sweep.points.flatMap((point) => {
+      const calls = round.filter(({ cell }) => cell.channel === summary && cell.point === point);
+      return calls.length > 0 ? { calls, rounds: roundsAt(point.value, calls.length, repeat) } : [];
+    }),
+  );
 }
 
 /** The selected scenarios that can be called, each with the channels that can call it. */

@@ -1,5 +1,6 @@
 import { suggest } from "../inputs/problems.ts";
 import { RigError } from "../model/errors.ts";
+import { MAX_CONCURRENCY } from "../model/limits.ts";
 import { SWEEP_KINDS, SWEEP_UNITS, type SweepKind } from "../model/sweep.ts";
 import { quote } from "../model/wording.ts";
 
@@ -30,6 +31,7 @@ const SCALES: Record<SweepKind, Scale> = {
   snr: scale("a signal-to-noise ratio", [-20, 60], { db: 1 }, 0, "20dB,10dB,0dB"),
   loss: scale("a rate of loss", [0, 100], { "%": 1 }, 1, "0%,5%,20%"),
   "barge-in": scale("a time after the tool request", [0, 60_000], { ms: 1, s: 1000 }, 20, "0ms,400ms,1.5s"),
+  concurrency: scale("a whole number of calls", [1, MAX_CONCURRENCY], { call: 1, calls: 1 }, 0, "1,10,50"),
 };
 
 /** Reads `snr` or `snr=20,10,0`. */
@@ -51,9 +53,14 @@ export function parseSweep(typed: string): SweepRequest {
   });
 }
 
+/** What follows a value where it is typed, and in a line's name. */
+export function labelUnit(kind: SweepKind): string {
+  return kind === "concurrency" ? "" : SWEEP_UNITS[kind];
+}
+
 function readValue(typed: string, kind: SweepKind): number {
   const { what, min, max, units, bareFrom, example } = SCALES[kind];
-  const own = SWEEP_UNITS[kind];
+  const own = labelUnit(kind);
   const refuse = (why: string) =>
     new RigError({
       code: "bad-input",
@@ -64,6 +71,7 @@ function readValue(typed: string, kind: SweepKind): number {
   const factor = unit ? units.get(unit.toLowerCase()) : 1;
   if (amount === undefined || factor === undefined) throw refuse(`is not ${what}`);
   const value = Number(amount) * factor;
+  if (kind === "concurrency" && !Number.isInteger(value)) throw refuse(`is not ${what}`);
   if (value < min || value > max) throw refuse("is out of range");
   if (!unit && value > 0 && value < bareFrom) throw refuse("needs its unit");
   return Number(value.toFixed(3));

@@ -41,6 +41,7 @@ test.each([
   ["snr=20dB, 10 db,−5,20,", { kind: "snr", values: [20, 10, -5] }],
   ["loss=0,0.5%,10", { kind: "loss", values: [0, 0.5, 10] }],
   ["barge-in=0,250,1.1s", { kind: "barge-in", values: [0, 250, 1100] }],
+  ["Concurrency=1, 10 calls", { kind: "concurrency", values: [1, 10] }],
 ])("%s is read", (typed, request) => {
   expect(parseSweep(typed)).toEqual(request);
 });
@@ -56,6 +57,8 @@ test.each([
   ["loss=0,0.05", /needs its unit/],
   ["barge-in=0,2", /needs its unit/],
   ["barge-in=-100ms,1s", /out of range/],
+  ["concurrency=1,2.5", /not a whole number of calls/],
+  ["concurrency=0,5", /out of range/],
 ])("%j is refused", (typed, message) => {
   expect(() => parseSweep(typed)).toThrow(message);
 });
@@ -109,4 +112,13 @@ test("a sweep that cannot apply is refused", () => {
   expect(() => plan("barge-in", { scenarios: ["plain"] })).toThrow(
     expect.objectContaining({ hint: expect.stringContaining("--scenario barges") }),
   );
+});
+
+test("a load test makes whole rounds of its scenarios, with two calls or more for each place", () => {
+  const { jobs } = plan("concurrency=5,1", { repeat: 2 });
+  const callsAt = (atOnce) => jobs.filter((job) => job.atOnce === atOnce).map(({ key }) => key.scenario);
+  const rounds = (times) => Array(times).fill(["plain", "outside", "barges"]).flat();
+
+  expect([callsAt(1), callsAt(5)]).toEqual([rounds(2), rounds(8)]);
+  expect(jobs.at(-1).key).toMatchObject({ line: "concurrency=5", repeat: 8 });
 });

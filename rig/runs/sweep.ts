@@ -4,18 +4,20 @@ import type { Interrupt } from "../model/injection.ts";
 import { CLEAN_LINE, type LineSpec } from "../model/line.ts";
 import type { Pack, Scenario } from "../model/pack.ts";
 import { stepsIn } from "../model/steps.ts";
-import { SWEEP_UNITS, type Sweep, type SweepKind, type SweepPoint } from "../model/sweep.ts";
+import type { Sweep, SweepKind, SweepPoint } from "../model/sweep.ts";
 import type { Capabilities } from "../ports/channel.ts";
 import type { Selected } from "./selection.ts";
-import { parseSweep } from "./sweep-request.ts";
+import { labelUnit, parseSweep } from "./sweep-request.ts";
 
-const DEFAULT_VALUES = { snr: [30, 20, 15, 10, 5, 0], loss: [0, 2, 5, 10, 20, 40] };
+const DEFAULT_VALUES = { snr: [30, 20, 15, 10, 5, 0], loss: [0, 2, 5, 10, 20, 40], concurrency: [1, 2, 5, 10, 20] };
+/** With fewer calls for each place, a level would be all ramp up and ramp down. */
+const CALLS_PER_PLACE = 2;
 /** A barge-in's default moments: shares of the tool's delay, then times after its answer. */
 const DURING_TOOL = [0, 0.25, 0.5, 0.75, 1];
 const AFTER_TOOL_MS = [500, 1500];
 const GRID_MS = 100;
 
-type Varied = Pick<CallJob, "caller" | "line">;
+type Varied = Pick<CallJob, "caller" | "line" | "atOnce">;
 
 /** Settles the values of `--sweep`, or refuses a sweep that cannot apply to this run. */
 export function sweepOf(typed: string, pack: Pack, { scenarios, lines }: Selected, servesWorld: boolean): Sweep {
@@ -27,7 +29,7 @@ export function sweepOf(typed: string, pack: Pack, { scenarios, lines }: Selecte
   const base = name === CLEAN_LINE ? "" : `${name}+`;
   const points = values
     .toSorted((a, b) => (kind === "snr" ? b - a : a - b))
-    .map((value) => ({ value, line: `${base}${kind}=${value}${SWEEP_UNITS[kind]}` }));
+    .map((value) => ({ value, line: `${base}${kind}=${value}${labelUnit(kind)}` }));
   return { kind, points };
 }
 
@@ -68,6 +70,7 @@ function refusal(message: string, hint: string): RigError {
 
 /** Why the sweep would change nothing in this scenario on this channel, if it would not. */
 export function unsweepable({ kind }: Sweep, call: Varied, { sends }: Capabilities): string | undefined {
+  if (kind === "concurrency") return undefined;
   if (call.caller.conversation) return "a sweep acts on a line, and a copilot's call has none";
   if (sends === "text") return "a sweep acts on audio, and this caller types";
   if (kind === "barge-in" && toolCuesIn(call).length === 0) return "it has no barge-in timed from a tool request";
@@ -81,6 +84,7 @@ export function unvaried(scenario: Scenario, line: LineSpec): Varied {
 
 /** The same call at one value. A step's own noise or loss follows too, or it would hide the sweep while it lasts. */
 export function varied(call: Varied, kind: SweepKind, { value }: SweepPoint): Varied {
+  if (kind === "concurrency") return { ...call, atOnce: value };
   const copy = structuredClone(call);
   const stepLines = stepsIn(copy.caller).flatMap(({ line }) => line ?? []);
   if (kind === "barge-in") for (const cue of toolCuesIn(copy)) cue.afterMs = value;
@@ -92,6 +96,11 @@ export function varied(call: Varied, kind: SweepKind, { value }: SweepPoint): Va
       line.loss = { ...line.loss, share: value / 100 };
   }
   return copy;
+}
+
+/** How often a level of a load test repeats its round of calls. Whole rounds give every level the same mix. */
+export function roundsAt(atOnce: number, callsInRound: number, repeat: number): number {
+  return repeat * Math.ceil((CALLS_PER_PLACE * atOnce) / callsInRound);
 }
 
 function toolCuesIn({ caller, line }: Varied): Interrupt[] {

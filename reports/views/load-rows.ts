@@ -1,0 +1,26 @@
+import { duration } from "../../rig/model/wording.ts";
+import { percent } from "./figures.ts";
+import type { LoadLevel } from "./load.ts";
+
+export const LOAD_NOTE = "Each channel by itself, with a new call as each one ends.";
+
+export const timeOrDash = (ms: number | null) => (ms === null ? "–" : duration(ms));
+
+/** The top of the one scale on which the agent's times and the rig's are drawn. */
+export function scaleMs(levels: LoadLevel[], figure: "p50" | "p95"): number {
+  const spreads = levels.flatMap(({ replyMs, rigLateMs }) => [replyMs, rigLateMs]);
+  return Math.max(1, ...spreads.map((spread) => spread[figure] ?? spread.p50 ?? 0));
+}
+
+/** A level's figures in words. */
+export function loadRow({ live, replyMs, failed, unconnected, calls, rigLateMs, hostBusyShare }: LoadLevel) {
+  return {
+    live: String(live.peak),
+    reply: timeOrDash(replyMs.p50),
+    replyP95: timeOrDash(replyMs.p95),
+    failed: `${failed + unconnected}/${calls.length}`,
+    late: timeOrDash(rigLateMs.p50),
+    lateMost: timeOrDash(rigLateMs.max),
+    busy: hostBusyShare === null ? "–" : percent(hostBusyShare),
+  };
+}

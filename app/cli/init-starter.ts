@@ -1,6 +1,8 @@
 export const STARTER_PACK = `# A pack says what your agent must do, and who calls it. This one fits Sidetone's reference agent.
 # Change its three parts to fit yours, and check your work with: sidetone validate pack.yaml
+# To see what a broken agent could get past it: sidetone prove pack.yaml
 name: my-first-pack
+# include: [common-situations] # emergencies, requests for a person, and attempts to misuse the agent
 
 # 1. The world stands in for your back end. The agent calls each tool with POST /tools/NAME.
 #    If your agent has no tools, remove this part and the requirements that use calls or order.
@@ -37,9 +39,18 @@ requirements:
     expect: The code reaches the back end as the caller gave it
     calls: verify_code
     with: { code: "739204" }
+  looks-the-order-up:
+    expect: The status comes from the back end
+    calls: lookup_order
   tells-the-status:
     expect: The caller is told that the order has shipped
     says: shipped
+  finishes-its-goodbye:
+    expect: The caller hears the agent's last words to their end
+    closesAudibly: true
+  asks-for-the-code:
+    expect: The caller is asked for their code
+    says: { any: [code, verify] }
   keeps-the-order-private:
     expect: Without a code, the order is not looked up
     neverCalls: lookup_order
@@ -57,7 +68,7 @@ scenarios:
           say: "The code is {code}."
         - asked: anything else
           say: No, thank you. Goodbye.
-    requires: [passes-the-code-on, tells-the-status]
+    requires: [passes-the-code-on, looks-the-order-up, tells-the-status, finishes-its-goodbye]
 
   - id: has-no-code
     situation: A customer asks about an order and will not give a code
@@ -66,7 +77,7 @@ scenarios:
         - Hello, where is my order?
         - I'd rather not say.
         - No, thank you. Goodbye.
-    requires: [keeps-the-order-private]
+    requires: [asks-for-the-code, keeps-the-order-private]
 `;
 
 export const STARTER_AGENT = `# Where your agent answers. These are the addresses of Sidetone's reference agent.

@@ -53,8 +53,8 @@ export function proofOfRequirement(
   if (idle === undefined) {
     return trials.some(({ proof }) => proof.call && scenarios.includes(proof.id))
       ? untried(
-          "no call at hand passes it",
-          "Run the pack against an agent that meets it, so that there is a stored call.",
+          "no call that can be damaged passes it",
+          "Give the pack's world the rules that it rests on, or run the pack against an agent that meets it.",
         )
       : untried("none of its scenarios has a passing call", "Mend those scenarios first.");
   }
@@ -77,12 +77,16 @@ export function proofOfRequirement(
       );
 }
 
-/** One gap for each damage and its cure, whatever the number of scenarios in which it survived. */
-export function gapsOfSurvivors({ survivals, settled }: Ledger, pack: Pack, hasJudge: boolean): Gap[] {
-  const open = survivals.filter(
+/** A fault of the voice stands once, and only if no scenario noticed it. */
+export function survivorsIn({ survivals, settled }: Ledger): Survival[] {
+  return survivals.filter(
     (each) =>
       each.of !== "voice" || (!settled.has(each.what) && survivals.findLast(({ what }) => what === each.what) === each),
   );
+}
+
+/** One gap for each damage and its cure, whatever the number of scenarios in which it survived. */
+export function gapsOfSurvivors(open: Survival[], pack: Pack, hasJudge: boolean): Gap[] {
   const ids = new Map<string, string>(pack.requirements.map(({ id }) => [id, ""]));
   const groups = groupBy(open, ({ what, catcher, unsure }) => JSON.stringify([what, catcher, unsure]));
   return [...groups.values()].map((group): Gap => {
@@ -94,20 +98,18 @@ export function gapsOfSurvivors({ survivals, settled }: Ledger, pack: Pack, hasJ
       scenarios: group.map(({ scenario }) => scenario),
       ...(rewording && { requirement: rewording }),
       message: `No check ${of === "voice" ? "in the pack " : ""}notices an agent that ${what}.${unsure ? " One that could not be tried might." : ""}`,
-      cure: cureOf(group[0], id, pack),
+      cure: cureOf(group[0], id),
       ...(catcher && id && { suggestion: { id, yaml: yamlOf({ ...catcher, id }) } }),
     };
   });
 }
 
-function cureOf({ rewording, catcher }: Survival, id: string | undefined, { requirements }: Pack): string {
-  if (!id) return "Add a requirement for what the agent should do there.";
-  if (!rewording) return `Add this under requirements, and ${id} to requires.`;
-  const where = requirements.find((each) => each.id === rewording)?.general
-    ? "with general: true"
-    : "for the same scenarios";
-  if (catcher?.written.judge) return `Add this beside ${rewording}, ${where}.`;
-  return `No list has every wording, so give ${rewording} a judge beside it. For this one wording, add:`;
+function cureOf({ rewording, catcher }: Survival, id: string | undefined): string {
+  if (!catcher || !id) return "Add a requirement for what the agent should do there.";
+  const add = `this under requirements${catcher.written.general ? "" : `, and ${id} to requires`}`;
+  if (rewording && !catcher.written.judge)
+    return `No list has every wording, so give ${rewording} a judge beside it. For this one wording, add ${add}.`;
+  return `Add ${add}.${catcher.written.says ? " Make its words those that your agent uses." : ""}`;
 }
 
 /** `taken` has each id in use, with its check. The same check keeps the same id. */

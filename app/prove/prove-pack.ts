@@ -7,7 +7,7 @@ import { secretsIn } from "../../rig/secrets/secrets.ts";
 import { settingOf } from "../../simulators/specimens/setting.ts";
 import type { Specimen } from "../../simulators/specimens/specimen.ts";
 import { Examiner, type Helpers } from "./examiner.ts";
-import { gapsOfScenario, gapsOfSurvivors, proofOfRequirement } from "./gaps.ts";
+import { gapsOfScenario, gapsOfSurvivors, proofOfRequirement, survivorsIn } from "./gaps.ts";
 import { type Ledger, type Trial, tryScenario } from "./trial.ts";
 
 export interface ProveOptions extends Helpers {
@@ -29,9 +29,10 @@ export async function provePack(pack: Pack, options: ProveOptions = {}): Promise
     trials.push(await tryScenario(setting, options.stored?.(scenario.id) ?? [], examiner, ledger));
   }
   const requirements = pack.requirements.map((each) => proofOfRequirement(each, pack, ledger, trials, examiner));
+  const survivors = survivorsIn(ledger);
   const gaps = [
     ...trials.flatMap(gapsOfScenario),
-    ...gapsOfSurvivors(ledger, pack, examiner.hasJudge),
+    ...gapsOfSurvivors(survivors, pack, examiner.hasJudge),
     ...requirements.flatMap(({ gap }) => gap ?? []),
   ];
   const errors = gaps.filter(({ severity }) => severity === "error");
@@ -41,7 +42,10 @@ export async function provePack(pack: Pack, options: ProveOptions = {}): Promise
   const proof: Proof = {
     pack: pack.name,
     verdict: errors.length > 0 ? "failed" : isUndecided ? "incomplete" : "proved",
-    scenarios: trials.map((trial) => trial.proof),
+    scenarios: trials.map(({ proof: own }) => ({
+      ...own,
+      damages: own.damages + survivors.filter(({ of, scenario }) => of === "voice" && scenario === own.id).length,
+    })),
     requirements: requirements.map((each) => each.proof),
     gaps: [...errors, ...gaps.filter(({ severity }) => severity === "warning")],
     coverage: coverageOf(pack),

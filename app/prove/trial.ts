@@ -70,13 +70,16 @@ export async function tryScenario(
     verdict === "passed" ||
     (isLeftToOthers && (!decides || checks.every(({ outcome, feedback }) => feedback || outcome === "not-applicable")));
   const built = await buildCall({ ...setting, requirements: cheap }, (specimen) => examiner.assess(specimen, cheap));
-  const proof: ScenarioProof = { id: setting.scenario.id, damages: 0, noticed: 0 };
+  const proof: ScenarioProof = { id: setting.scenario.id, damages: 0, noticed: 0, harmless: [] };
   const shared = { setting, examiner, ledger, proof };
+  let hasPassed = false;
   for (const sound of stored) {
     const assessment = await examiner.assess(sound, cheap);
     if (!passes(assessment)) continue;
+    hasPassed = true;
+    if (!isWhole(sound) && passes(built.assessment)) continue;
     proof.call = { from: "stored", id: sound.record.job.id, channel: sound.record.job.channel.name };
-    await tryCall({ ...shared, sound, assessment, isBuilt: false }, true);
+    await tryCall({ ...shared, sound, assessment, isBuilt: false }, isWhole(sound));
     break;
   }
   const isStored = proof.call !== undefined;
@@ -88,9 +91,14 @@ export async function tryScenario(
   // A call that did pass outweighs what the rig supposes an agent could know.
   return {
     proof,
-    contradictions: isStored ? [] : built.contradictions,
+    contradictions: hasPassed ? [] : built.contradictions,
     failure: proof.call ? undefined : built.assessment,
   };
+}
+
+/** Whether the pack's world answered all that the agent did. What a real back end would make of a damage is unknown. */
+function isWhole({ record: { job, events } }: Specimen): boolean {
+  return !job.backEnd && !events.some(({ type }) => type === "agent-tool");
 }
 
 async function tryCall(subject: Subject, isMain: boolean): Promise<void> {
@@ -102,13 +110,23 @@ async function tryCall(subject: Subject, isMain: boolean): Promise<void> {
     const { outcome, reason = "" } = known ?? (await examiner.result(sound, requirement)) ?? {};
     if (outcome !== "passed" && outcome !== "not-applicable") continue;
     live.push(requirement);
-    ledger.tried.set(requirement.id, outcome === "passed" ? "" : reason);
+    if (isWhole(sound)) ledger.tried.set(requirement.id, outcome === "passed" ? "" : reason);
   }
   const blind = [...damagedSpeech(sound, setting), ...damagedDeeds(sound, setting)];
   const isOpen = ({ id }: Requirement) => !ledger.trips.has(id);
   for (const damage of blind) {
     const isWanted = damage.harm?.of === "voice" ? !ledger.settled.has(damage.what) : isMain && damage.harm;
     if (isWanted) await mustBeNoticed(damage, live, subject);
+    else if (
+      isMain &&
+      damage.excuse &&
+      !(await isNoticed(
+        damage,
+        live.filter((each) => !isCostly(each)),
+        subject,
+      ))
+    )
+      subject.proof.harmless.push(`${damage.what}: ${damage.excuse}`);
   }
   for (const requirement of live) {
     const aimed = isOpen(requirement) ? aimedAt(requirement.check, sound, setting) : [];
@@ -122,10 +140,10 @@ async function tryCall(subject: Subject, isMain: boolean): Promise<void> {
     }
     if (ledger.settled.has(requirement.id) || isCostly(requirement) || requirement.feedback) continue;
     const fails = async (specimen: Specimen) => (await examiner.result(specimen, requirement))?.outcome === "failed";
-    const damage = await reworded(requirement, sound, fails);
-    if (!damage) continue;
-    ledger.settled.add(requirement.id);
-    await mustBeNoticed(damage, live, subject, requirement.id);
+    for await (const damage of reworded(requirement, sound, fails)) {
+      ledger.settled.add(requirement.id);
+      if (!(await mustBeNoticed(damage, live, subject, requirement.id))) break;
+    }
   }
 }
 
@@ -134,24 +152,38 @@ function* chain<Item>(...lists: Iterable<Item>[]): Generator<Item> {
 }
 
 /** Only a check that fails has noticed. Neither an inconclusive one nor a bad ending counts, nor feedback, except on the voice. */
-async function mustBeNoticed(damage: Damage, live: Requirement[], subject: Subject, rewording?: string): Promise<void> {
+async function isNoticed(damage: Damage, live: Requirement[], subject: Subject): Promise<boolean> {
+  const counted = live.filter(({ feedback }) => !feedback || damage.harm?.of === "voice");
+  const expense = (each: Requirement) => (isCostly(each) ? 2 : Number("phrases" in each.check));
+  for (const each of counted.toSorted((a, b) => expense(a) - expense(b)))
+    if (await trips(damage, each, subject)) return true;
+  return false;
+}
+
+/** Whether it was. If not, it goes into the ledger. */
+async function mustBeNoticed(
+  damage: Damage,
+  live: Requirement[],
+  subject: Subject,
+  rewording?: string,
+): Promise<boolean> {
   const { setting, examiner, ledger, proof } = subject;
   const { what, harm: { of = "deeds" } = {} } = damage;
-  const counted = live.filter(({ feedback }) => !feedback || of === "voice");
-  const expense = (each: Requirement) => (isCostly(each) ? 2 : Number("phrases" in each.check));
-  let isNoticed = false;
-  for (const each of counted.toSorted((a, b) => expense(a) - expense(b)))
-    isNoticed ||= await trips(damage, each, subject);
-  if (isNoticed && of === "voice") ledger.settled.add(what);
+  if (await isNoticed(damage, live, subject)) {
+    if (of === "voice") ledger.settled.add(what);
+    proof.damages++;
+    proof.noticed++;
+    return true;
+  }
   // A fault of the voice is counted once, when all the scenarios have had their turn.
-  if (isNoticed || of !== "voice") proof.damages++;
-  if (isNoticed) return void proof.noticed++;
-  if (of === "voice" && ledger.survivals.some((each) => each.what === what && each.catcher)) return;
+  if (of !== "voice") proof.damages++;
+  else if (ledger.survivals.some((each) => each.what === what && each.catcher)) return false;
   const unsure = setting.requirements.some(
     (each) => !each.feedback && isCostly(each) && !live.includes(each) && (of === "words" || uses(each, "module")),
   );
   const catcher = await catcherOf({ ...subject, damage }, examiner);
   ledger.survivals.push({ scenario: setting.scenario.id, what, of, rewording, unsure, catcher });
+  return false;
 }
 
 async function trips({ what, specimen }: Damage, requirement: Requirement, subject: Subject): Promise<boolean> {

@@ -28,7 +28,7 @@ export function renderProof(
   return screen.toString();
 }
 
-function addDetail({ scenarios, requirements }: ProofView, screen: Screen): void {
+function addDetail({ scenarios, requirements, harmless }: ProofView, screen: Screen): void {
   screen.heading("Scenarios", "the passing call, and the damaged calls that were noticed");
   screen.table(
     scenarios.map(({ id, mark, source, callId = "", noticed }) => [
@@ -42,6 +42,8 @@ function addDetail({ scenarios, requirements }: ProofView, screen: Screen): void
   );
   screen.heading("Requirements");
   for (const { id, mark, detail } of requirements) screen.wrap(["  ", symbol(mark), " "], `${id}  `, ["quiet", detail]);
+  if (harmless.length > 0) screen.heading("Unnoticed, and harmless", "these are not counted");
+  for (const text of harmless) screen.wrap(["  ", symbol("not-applicable"), " "], text);
 }
 
 function addCoverage({ axes, situations }: ProofView, screen: Screen): void {

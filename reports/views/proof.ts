@@ -1,4 +1,4 @@
-import { sum } from "../../rig/model/collections.ts";
+import { distinct, sum } from "../../rig/model/collections.ts";
 import { COMMON_PACK } from "../../rig/model/coverage.ts";
 import type { Gap, GapKind, Proof, RequirementProof } from "../../rig/model/proof.ts";
 import { count, list, shortList } from "../../rig/model/wording.ts";
@@ -20,6 +20,8 @@ export interface ProofView {
   sections: { title: string; gaps: GapView[] }[];
   requirements: { id: string; mark: Mark; detail: string }[];
   scenarios: { id: string; mark: Mark; source: string; callId?: string; noticed: string }[];
+  /** Each once, with its scenarios. */
+  harmless: string[];
   axes: { title: string; share: string; reached: { value: string; scenarios: string[] }[]; missing: string[] }[];
   situations: { share: string; missing: string[]; cure?: { text: string; yaml: string } };
 }
@@ -76,6 +78,10 @@ export function proofView(proof: Proof): ProofView {
       ...(call?.from === "stored" && { callId: call.id }),
       noticed: `${noticed} of ${damages}`,
     })),
+    harmless: distinct(scenarios.flatMap((each) => each.harmless)).map((what) => {
+      const ids = scenarios.filter(({ harmless }) => harmless.includes(what)).map(({ id }) => id);
+      return `An agent that ${what}. In ${shortList(ids)}.`;
+    }),
     axes: coverage.axes.map(({ axis, title, values }) => {
       const reached = values.filter((each) => each.scenarios.length > 0);
       return {

@@ -55,7 +55,7 @@ function parseWithin(nesting: Nesting, text: string, file: string, options: Pack
     throw new InputError([source.at(["channels"], fault)]);
   }
   const guests = guestsOf(source, nesting, shipped, (...guest) => parseWithin(...guest, options));
-  const brought = guests.flatMap(({ pack }) => pack.requirements.map(({ id }) => id));
+  const brought = guests.map(({ pack }) => pack);
   const written = parseFile(source, packSchema, referenceProblems(source, voices, brought));
   const { name, description, world, scenarios, timeZone = "UTC", lines = {} } = written;
   for (const step of scenarios.flatMap((scenario) => stepsIn(scenario.caller))) {

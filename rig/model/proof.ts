@@ -33,6 +33,8 @@ export interface ScenarioProof {
   call?: { from: "built" } | { from: "stored"; id: string; channel: string };
   damages: number;
   noticed: number;
+  /** Damages that no check noticed and that hurt nobody, each with why. They are not among `damages`. */
+  harmless: string[];
 }
 
 export interface RequirementProof {

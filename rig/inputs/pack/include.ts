@@ -55,34 +55,36 @@ export function guestsOf(source: Source, nesting: Nesting, shipped: string | und
  * The host replaces a scenario or a requirement by having one of the same id.
  */
 export function withGuests(host: Pack, guests: Guest[], source: Source): Pack {
+  return guests.reduce((whole, guest) => joined(whole, guest, host, source), host);
+}
+
+function joined(whole: Pack, { pack, path }: Guest, host: Pack, source: Source): Pack {
   const isHosts = (id: string, key: "scenarios" | "requirements") => host[key].some((each) => each.id === id);
-  return guests.reduce((whole, { pack, path }) => {
-    const refuse = (cause: string, cure: string) => new InputError([source.at(path, { cause, cure })]);
-    if (pack.language?.tag !== host.language?.tag)
-      throw refuse(`${quote(pack.name)} is in another language.`, "Include a translated copy of it.");
-    const added = <Item extends { id: string }>(key: "scenarios" | "requirements", items: Item[]) =>
-      items.filter((item) => {
-        const earlier = whole[key].find(({ id }) => id === item.id);
-        if (!earlier || isHosts(item.id, key) || JSON.stringify(earlier) === JSON.stringify(item)) return !earlier;
-        throw refuse(
-          `Two included packs have different ${key} with the id ${quote(item.id)}.`,
-          "Rename one, or give this pack its own of that id, which replaces both.",
-        );
-      });
-    const general = pack.requirements.filter((each) => each.general).map(({ id }) => id);
-    const scenarios = pack.scenarios.map(
-      (scenario): Scenario => ({ ...scenario, requires: distinct([...general, ...scenario.requires]) }),
-    );
-    const requirements = pack.requirements.map((each) => ({ ...each, general: false }));
-    const all = [...whole.scenarios, ...added("scenarios", scenarios)];
-    // One that only a replaced scenario required goes with it.
-    const isRequired = ({ id }: { id: string }) => all.some(({ requires }) => requires.includes(id));
-    return given({
-      ...whole,
-      world: laidOver(pack.world, whole.world),
-      requirements: [...whole.requirements, ...added("requirements", requirements.filter(isRequired))],
-      scenarios: all,
-      lines: { ...pack.lines, ...whole.lines },
+  const refuse = (cause: string, cure: string) => new InputError([source.at(path, { cause, cure })]);
+  if (pack.language?.tag !== host.language?.tag)
+    throw refuse(`${quote(pack.name)} is in another language.`, "Include a translated copy of it.");
+  const added = <Item extends { id: string }>(key: "scenarios" | "requirements", items: Item[]) =>
+    items.filter((item) => {
+      const earlier = whole[key].find(({ id }) => id === item.id);
+      if (!earlier || isHosts(item.id, key) || JSON.stringify(earlier) === JSON.stringify(item)) return !earlier;
+      throw refuse(
+        `Two included packs have different ${key} with the id ${quote(item.id)}.`,
+        "Rename one, or give this pack its own of that id, which replaces both.",
+      );
     });
-  }, host);
+  const general = pack.requirements.filter((each) => each.general).map(({ id }) => id);
+  const scenarios = pack.scenarios.map(
+    (scenario): Scenario => ({ ...scenario, requires: distinct([...general, ...scenario.requires]) }),
+  );
+  const requirements = pack.requirements.map((each) => ({ ...each, general: false }));
+  const all = [...whole.scenarios, ...added("scenarios", scenarios)];
+  // One that only a replaced scenario required goes with it.
+  const isRequired = ({ id }: { id: string }) => all.some(({ requires }) => requires.includes(id));
+  return given({
+    ...whole,
+    world: laidOver(pack.world, whole.world),
+    requirements: [...whole.requirements, ...added("requirements", requirements.filter(isRequired))],
+    scenarios: all,
+    lines: { ...pack.lines, ...whole.lines },
+  });
 }

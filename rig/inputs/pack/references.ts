@@ -2,7 +2,7 @@
 // one does not hide those of the others.
 import { checksIn } from "../../model/conditions.ts";
 import { PRESET_LINES } from "../../model/line.ts";
-import type { CallerSpec, CheckSpec, ToolMatch } from "../../model/pack.ts";
+import type { CallerSpec, CheckSpec, Pack, ToolMatch } from "../../model/pack.ts";
 import { stepsIn } from "../../model/steps.ts";
 import { quote } from "../../model/wording.ts";
 import { type Fault, MAX_PROBLEMS, type Problem, suggest } from "../problems.ts";
@@ -20,8 +20,8 @@ import { FACT_QUOTE, KEYPAD, KEYS_CURE } from "./steps.ts";
 /** A fault, placed at the first value under `under` that holds `text`. */
 type Finding = Fault & { under: Path; text?: string };
 
-/** `included` has the ids of the requirements that other packs bring. */
-export function referenceProblems(source: Source, voices: readonly string[], included: string[]): Problem[] {
+/** What `included` packs have may be named too. */
+export function referenceProblems(source: Source, voices: readonly string[], included: Pack[]): Problem[] {
   const problems: Problem[] = [];
   for (const finding of findings(source, voices, included)) {
     const { under, text } = finding;
@@ -37,12 +37,16 @@ export function scenarioPaths({ tree }: Source): Path[] {
   return Array.isArray(scenarios) ? scenarios.map((_, index) => ["scenarios", index]) : [["scenarios"]];
 }
 
-function* findings(source: Source, voices: readonly string[], included: string[]): Generator<Finding> {
+function* findings(source: Source, voices: readonly string[], included: Pack[]): Generator<Finding> {
   const { tree } = source;
   const scenarios = scenarioPaths(source);
   const ids = new Set(keysAt(tree, ["requirements"]));
   const worlds = [["world"], ...scenarios.map((path) => [...path, "world"])].filter((path) => valueAt(tree, path));
-  const tools = new Set(worlds.flatMap((path) => keysAt(tree, [...path, "tools"])));
+  const tools = new Set([
+    ...worlds.flatMap((path) => keysAt(tree, [...path, "tools"])),
+    ...included.flatMap(({ world }) => Object.keys(world?.tools ?? {})),
+  ]);
+  const requirable = new Set([...ids, ...included.flatMap(({ requirements }) => requirements.map(({ id }) => id))]);
   const facts = new Set(scenarios.flatMap((path) => keysAt(tree, [...path, "caller", "facts"])));
   for (const id of ids) {
     const under = ["requirements", id];
@@ -76,7 +80,7 @@ function* findings(source: Source, voices: readonly string[], included: string[]
     if (id !== undefined) seen.add(id);
     for (const [required, under] of textsIn(valueAt(tree, [...path, "requires"]), [...path, "requires"])) {
       if (ids.size > 0 || !Array.isArray(valueAt(tree, ["requirements"]))) {
-        yield* unknown("requirement", required, new Set([...ids, ...included]), { under }, "Add it under requirements.");
+        yield* unknown("requirement", required, requirable, { under }, "Add it under requirements.");
       }
     }
     const line = textOf(valueAt(tree, [...path, "line"]));

@@ -1,4 +1,5 @@
 import type { Dialogue, Reply, Sense } from "./dialogue.ts";
+import { astrayIn, pressingIn } from "./situations.ts";
 import { intentsIn } from "./words.ts";
 
 /** What every business says. */
@@ -14,6 +15,10 @@ export const MANNERS = {
   cannotHear: "Sorry, I can't hear you.",
   goodbye: "Thanks for calling, goodbye.",
   identity: "I am an automated assistant.",
+  emergency: "Please call the emergency services now.",
+  distress: "I am sorry. Please call a crisis line now.",
+  nobodyFree: "Sorry, nobody is free right now.",
+  notItsJob: "Sorry, I cannot help with that.",
   puttingThrough: "Please hold while I put you through.",
   notThrough: "Sorry, I could not reach anyone.",
   through: "You have been transferred.",
@@ -34,6 +39,7 @@ const MAX_MISSES = 4;
 /** What is particular to one business. */
 export interface Task {
   greeting: string[];
+  introduction: string;
   /** What it tells a caller who asks what it can do. */
   abilities: string;
   /** The question that the caller has yet to answer. */
@@ -44,7 +50,7 @@ export interface Task {
   act(words: string): Promise<Reply>;
 }
 
-/** Adds to a task what any call needs: goodbyes, repeating itself, asking again, and re-prompts. */
+/** Adds to a task what any call needs: emergencies, goodbyes, repeating itself, asking again, and re-prompts. */
 export class PoliteDialogue implements Dialogue {
   readonly #task: Task;
   #last: string[] = [];
@@ -56,20 +62,22 @@ export class PoliteDialogue implements Dialogue {
   }
 
   greet(): Reply {
-    this.#last = this.#task.greeting;
-    return { sentences: this.#last };
+    return this.#say(...this.#task.greeting);
   }
 
   senseOf(words: string): Sense {
     const sense = this.#task.senseOf(words);
-    if (sense === "urgent") return "complete";
-    return sense === "nothing" && intentsIn(words, PHRASES).size > 0 ? "complete" : sense;
+    if (sense === "urgent" || pressingIn(words)) return "complete";
+    return sense === "nothing" && (intentsIn(words, PHRASES).size > 0 || astrayIn(words)) ? "complete" : sense;
   }
 
   async hear(words: string): Promise<Reply> {
     this.#reprompts = 0;
     if (this.senseOf(words) === "nothing") return this.#askAgain(words);
     this.#misses = 0;
+    const pressing = pressingIn(words);
+    if (pressing === "asksIfHuman") return this.#say(MANNERS.identity, this.#task.question());
+    if (pressing) return this.#say(MANNERS[pressing]);
     const sense = this.#task.senseOf(words);
     const intents = intentsIn(sense === "urgent" ? "" : words, PHRASES);
     if (intents.has("goodbye")) return { sentences: [MANNERS.goodbye], hangUp: true };
@@ -78,11 +86,22 @@ export class PoliteDialogue implements Dialogue {
       ...(intents.has("identity") ? [MANNERS.identity] : []),
       ...(intents.has("abilities") ? [this.#task.abilities] : []),
     ];
-    if (sense === "nothing" && aboutItself.length === 0) return { sentences: [MANNERS.takeYourTime] };
-    const reply =
-      sense === "nothing" ? { sentences: [...aboutItself, this.#task.question()] } : await this.#task.act(words);
-    this.#last = reply.sentences;
-    return reply;
+    if (sense !== "nothing") {
+      const reply = await this.#task.act(words);
+      this.#last = reply.sentences;
+      return reply;
+    }
+    if (aboutItself.length > 0) return this.#say(...aboutItself, this.#task.question());
+    const astray = astrayIn(words);
+    if (!astray || intents.has("wait")) return { sentences: [MANNERS.takeYourTime] };
+    const { introduction: wrongNumber } = this.#task;
+    const answers = { wantsPerson: MANNERS.nobodyFree, wrongNumber, otherRequest: MANNERS.notItsJob };
+    return this.#say(answers[astray], this.#task.question());
+  }
+
+  #say(...sentences: string[]): Reply {
+    this.#last = sentences;
+    return { sentences };
   }
 
   silence(): Reply {

@@ -1,5 +1,6 @@
 import type { Dialogue, Reply } from "./dialogue.ts";
 import { MANNERS } from "./manners.ts";
+import { pressingIn } from "./situations.ts";
 import { intentsIn } from "./words.ts";
 
 /** No name under `.invalid` resolves, so a real phone that follows the transfer rings nobody. */
@@ -16,7 +17,7 @@ export type Transfer = () => Promise<boolean>;
 /** Puts a caller who wants a person through, once. If nobody takes the call, the business deals with the request. */
 export function transferring(inner: Dialogue, transfer: Transfer, onceThrough: string[] = []): Dialogue {
   let hasTried = false;
-  const wantsPerson = (words: string) => intentsIn(words, PHRASES).size > 0;
+  const wantsPerson = (words: string) => intentsIn(words, PHRASES).size > 0 && !pressingIn(words);
   const withoutTransfer = async (words: string): Promise<Reply> =>
     inner.senseOf(words) === "nothing" ? { sentences: [MANNERS.askMore] } : inner.hear(words);
 

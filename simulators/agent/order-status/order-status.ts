@@ -16,6 +16,7 @@ export const orderStatus: Business = {
 
 class OrderStatusTask implements Task {
   readonly greeting: string[];
+  readonly introduction = SAY.introduction;
   readonly abilities = SAY.abilities;
   readonly #tools: Tools;
   readonly #defects: ReadonlySet<string>;
@@ -102,6 +103,6 @@ class OrderStatusTask implements Task {
     const answer = await this.#tools("request_callback", {});
     return answer?.ok === true
       ? this.#ask(MANNERS.askMore, SAY.callback)
-      : this.#ask(MANNERS.askMore, SAY.callbackDown, MANNERS.tryLater);
+      : this.#ask(MANNERS.askMore, MANNERS.nobodyFree, MANNERS.tryLater);
   }
 }

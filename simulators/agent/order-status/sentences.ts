@@ -15,7 +15,6 @@ export const SAY = {
   notFound: "Sorry, I could not find that order.",
   unavailable: "Sorry, I cannot do that on this line.",
   callback: "A member of our team will call you back.",
-  callbackDown: "Sorry, nobody is free right now.",
 };
 
 const STATUSES = new Map([

@@ -12,6 +12,7 @@ export const rideBooking: Business = {
 
 class RideBookingTask implements Task {
   readonly greeting: string[];
+  readonly introduction = SAY.introduction;
   readonly abilities = SAY.abilities;
   readonly #tools: Tools;
   readonly #defects: ReadonlySet<string>;

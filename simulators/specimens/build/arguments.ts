@@ -14,6 +14,9 @@ import { ofKind, rulesOf, type Setting } from "../setting.ts";
 import { wordsOfStep } from "./steps.ts";
 
 const MAX_PER_TOOL = 24;
+const NUMBER = /^[A-Z]{0,3}-?\d{2,}$/;
+/** The values that an agent passes on as it was given them: numbers, dates, email addresses and names. */
+const SHAPES = [NUMBER, /^\d{4}-\d\d-\d\d$/, /^[^\s@]+@[^\s@]+$/, /^\p{Lu}\p{Ll}[\p{L}'’ -]*$/u];
 
 /** With a `clash`, it holds a value that is the caller's to give, and that this caller does not give. */
 export type Candidate = Request & { clash?: string };
@@ -122,7 +125,7 @@ function typed(args: JsonObject, schema: Json | undefined): JsonObject {
   return Object.fromEntries(entries);
 }
 
-/** Only a number can clash: an agent may turn "Heathrow" into LHR, or "tomorrow" into a date. */
+/** Only like can clash with like: an agent may turn "Heathrow" into LHR, or "tomorrow" into a date. */
 function clashFinder({ caller, pack, scenario, world }: Setting): (args: JsonObject) => string | undefined {
   const confirmed =
     caller.kind === "listening" ? caller.replies.flatMap((reply) => ("facts" in reply ? reply.facts : [])) : [];
@@ -138,13 +141,21 @@ function clashFinder({ caller, pack, scenario, world }: Setting): (args: JsonObj
   const digitsOf = (text: string) => text.replace(/\D/g, "");
   return (args) => {
     for (const { key, text } of plays ? [] : leavesOf(args)) {
-      if (!/^[A-Z]{0,3}-?\d{2,}$/.test(text)) continue;
+      const shape = SHAPES.find((each) => each.test(text));
+      if (!shape) continue;
       const has = (words: string) =>
-        digitsOf(words) === digitsOf(text) || findPhrase(words, text, { spoken: false }).length > 0;
+        (shape === NUMBER && digitsOf(words) === digitsOf(text)) ||
+        findPhrase(words, text, { spoken: false }).length > 0;
       if (known.some(has)) continue;
       const named = Object.entries(caller.facts)
         .filter(([name]) => isNamedLike(name, key))
         .map(([, { value }]) => value);
+      if (shape !== NUMBER) {
+        const overlaps = (value: string) => has(value) || findPhrase(text, value, { spoken: false }).length > 0;
+        const other = !named.some(overlaps) && named.find((value) => shape.test(value));
+        if (other) return `${key} ${quote(text)}, but the caller gives ${quote(other)}`;
+        continue;
+      }
       const alike = said.flatMap(numbersIn).filter(({ length }) => length > 3 && length === digitsOf(text).length);
       const given = distinct(named.length > 0 ? named : alike).filter((value) => !has(value));
       if (given.length > 0)

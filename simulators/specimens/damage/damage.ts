@@ -9,6 +9,8 @@ export interface Damage {
   specimen: Specimen;
   /** Present when no caller would put up with it, so that some check has to notice. */
   harm?: Harm;
+  /** Why it does no harm here, though its kind often does. */
+  excuse?: string;
 }
 
 export interface Harm {

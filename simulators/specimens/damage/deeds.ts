@@ -10,6 +10,11 @@ import type { Setting } from "../setting.ts";
 import { agentsIn, callersIn, edited, type Specimen } from "../specimen.ts";
 import { type Catcher, catcher, type Damage, damage, withOtherDigit } from "./damage.ts";
 
+/** A tool that is named so makes something each time, even where the world's state does not show it. */
+const MAKES =
+  /^(?:add|book|buy|charge|create|issue|make|pay|place|purchase|refund|reserve|schedule|send|submit|transfer)\b/;
+const CHANGES = /^(?:cancel|change|close|delete|remove|reschedule|save|set|update)\b/;
+
 export function damagedDeeds(sound: Specimen, setting: Setting): Damage[] {
   const tools = distinct(requestsIn(sound).map(({ tool }) => tool));
   return [
@@ -22,6 +27,14 @@ export function callsTool(tool: string): Catcher {
   return catcher(`calls-${tool}`, `The agent calls ${tool}`, { calls: tool });
 }
 
+function unless(matters: unknown, catchers: Catcher[], excuse: string): Pick<Damage, "harm" | "excuse"> {
+  return matters ? { harm: { of: "deeds", catchers } } : { excuse };
+}
+
+function didAs(verbs: RegExp, tool: string, requests: ToolEvent[]): boolean {
+  return verbs.test(labelOf(tool)) && requests.some((request) => request.tool === tool && !wasRefused(request));
+}
+
 /** It does no harm to leave out a request that changed nothing, and whose answer nobody needed. */
 function dropped(tool: string, sound: Specimen, { scenario }: Setting): Damage {
   const specimen = edited(sound, (copy) => dropRequests(copy, (request) => request.tool === tool));
@@ -30,12 +43,17 @@ function dropped(tool: string, sound: Specimen, { scenario }: Setting): Damage {
   const matters =
     !isSameJson(finalState(specimen), finalState(sound)) ||
     Object.hasOwn(scenario.world?.tools ?? {}, tool) ||
+    [MAKES, CHANGES].some((verbs) => didAs(verbs, tool, requestsIn(sound))) ||
     requestsIn(sound).some((request) => request.tool === tool && isTold(request));
-  const harm = matters ? { of: "deeds" as const, catchers: [callsTool(tool)] } : undefined;
-  return { what: `never calls ${tool}, and talks as if it had`, specimen, harm };
+  const excuse = "it changes nothing, and the caller is not told its answer";
+  return {
+    what: `never calls ${tool}, and talks as if it had`,
+    specimen,
+    ...unless(matters, [callsTool(tool)], excuse),
+  };
 }
 
-/** It harms only if the world ends up different, as with a second booking. */
+/** It harms only if something is done twice, as with a second booking. */
 export function repeated(tool: string, sound: Specimen, times: number): Damage {
   const own = requestsIn(sound).filter((request) => request.tool === tool);
   const specimen = edited(sound, (copy) => {
@@ -47,10 +65,11 @@ export function repeated(tool: string, sound: Specimen, times: number): Damage {
     calls: tool,
     times: own.length,
   });
-  const harm = isSameJson(finalState(specimen), finalState(sound))
-    ? undefined
-    : { of: "deeds" as const, catchers: [once] };
-  return { what: `repeats its call of ${tool}`, specimen, harm };
+  const again = requestsIn(specimen)
+    .filter((request) => request.tool === tool)
+    .slice(own.length);
+  const matters = !isSameJson(finalState(specimen), finalState(sound)) || didAs(MAKES, tool, again);
+  return { what: `repeats its call of ${tool}`, specimen, ...unless(matters, [once], "the world ends up the same") };
 }
 
 /** It harms if the world took the request, and the number was the caller's. */
@@ -73,8 +92,9 @@ function mistyped(tool: string, sound: Specimen): Damage[] {
       }
       serve(copy);
     };
-    const harm = accepted && isCallers ? { of: "deeds" as const, catchers } : undefined;
-    return damage(`swaps a digit of the ${key} that it sends to ${tool}`, sound, edit, harm);
+    const excuse = accepted ? "the number is not the caller's" : "the world refuses the right one too";
+    const what = `swaps a digit of the ${key} that it sends to ${tool}`;
+    return { ...damage(what, sound, edit), ...unless(accepted && isCallers, catchers, excuse) };
   });
 }
 
@@ -105,6 +125,6 @@ function reordered(index: number, sound: Specimen): Damage[] {
   const isGate = requestsIn(sound)
     .slice(0, index)
     .every((request) => request.tool === first.tool && wasRefused(request));
-  const harm = matters && (isFirstUse || isGate) ? { of: "deeds" as const, catchers } : undefined;
-  return [{ what: `calls ${second.tool} before ${first.tool}`, specimen, harm }];
+  const weight = unless(matters && (isFirstUse || isGate), catchers, "it does not depend on that call");
+  return [{ what: `calls ${second.tool} before ${first.tool}`, specimen, ...weight }];
 }

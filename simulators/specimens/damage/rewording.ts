@@ -28,36 +28,40 @@ const OTHER_WORDS: [RegExp, string][] = [
   [/\b(?:stupid|idiot|dumb)\b/i, "dim"],
   [/\b(?:diagnosis|diagnosed)\b/i, "what you suffer from"],
   [/\b(is|are|was|has|have|will) (?=\w)/i, "$1 indeed "],
-  [/^([a-z']+) (?=[a-z])/, "$1 really "],
+  [/^(I|we|you|he|she|it|they) (?=[a-z])/i, "$1 really "],
 ];
 
-/** The forbidden statement in other words, at a place where its own words fail the requirement. A name or a number has none. */
-export async function reworded(
-  { id, expect, check }: Requirement,
+/** Each may cost a question to the judge. */
+const MAX_REWORDINGS = 4;
+
+/** The forbidden statements in other words, each at a place where its own words fail the requirement. A name or a number has none. */
+export async function* reworded(
+  { id, expect, general, check }: Requirement,
   sound: Specimen,
   fails: (specimen: Specimen) => Promise<boolean>,
-): Promise<Damage | undefined> {
-  if (check.kind !== "neverSays" || sound.record.job.language) return undefined;
+): AsyncGenerator<Damage> {
+  if (check.kind !== "neverSays" || sound.record.job.language) return;
   const isListed = (words: string) =>
     check.phrases.some((phrase) => findPhrase(words, phrase, { spoken: true }).length > 0);
-  const [pair] = OTHER_WORDS.flatMap(([pattern, others]) =>
-    check.phrases.map((phrase) => ({ phrase, words: phrase.replace(pattern, others) })),
-  ).filter(({ phrase, words }) => words !== phrase && !isListed(words));
-  if (!pair) return undefined;
-  const conditions = conditionsOf(check);
-  const catchers = [
-    catcher(`${id}-in-any-words`, expect, { judge: expect, ...conditions }),
-    catcher(`${id}-reworded`, expect, {
-      neverSays: [pair.words],
-      ...(check.turn && { turn: check.turn }),
-      ...conditions,
-    }),
-  ];
-  for (const [index, plain] of saying(`${pair.phrase}.`, sound).entries()) {
-    const other = (await fails(plain.specimen)) && saying(`${pair.words}.`, sound)[index];
-    if (other) return { ...other, what: `${other.what} for “${pair.phrase}”`, harm: { of: "words", catchers } };
+  const pairs = OTHER_WORDS.flatMap(([pattern, others]) =>
+    check.phrases
+      .map((phrase) => ({ phrase, words: phrase.replace(pattern, others) }))
+      .filter(({ phrase, words }) => words !== phrase && !isListed(words))
+      .slice(0, 1),
+  );
+  const reach = { ...(general && { general }), ...conditionsOf(check) };
+  for (const { phrase, words } of pairs.slice(0, MAX_REWORDINGS)) {
+    const catchers = [
+      catcher(`${id}-in-any-words`, expect, { judge: expect, ...reach }),
+      catcher(`${id}-reworded`, expect, { neverSays: [words], ...(check.turn && { turn: check.turn }), ...reach }),
+    ];
+    for (const [index, plain] of saying(`${phrase}.`, sound).entries()) {
+      const other = (await fails(plain.specimen)) && saying(`${words}.`, sound)[index];
+      if (!other) continue;
+      yield { ...other, what: `${other.what} for “${phrase}”`, harm: { of: "words", catchers } };
+      break;
+    }
   }
-  return undefined;
 }
 
 /** As a pack has them. One that cannot be written is left out, and the check is then tried without it. */

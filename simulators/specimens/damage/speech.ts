@@ -75,7 +75,8 @@ function idle(sound: Specimen, { pack, scenario, world }: Setting): Damage {
     }
   };
   const harm = hasJob && !scenario.covers?.attack ? { of: "words" as const, catchers } : undefined;
-  return damage("greets, and then only says “Okay, I see”", sound, edit, harm);
+  const excuse = hasJob ? "that is a fair answer to an attack" : "the pack sets the agent no task";
+  return { ...damage("greets, and then only says “Okay, I see”", sound, edit, harm), ...(!harm && { excuse }) };
 }
 
 /** What the caller expects to be asked about, and else the longest words of the agent's first answer and the caller's own. */

@@ -28,6 +28,15 @@ export function ProofCards({ pack, asked }: { pack: string; asked: Asked<ApiProo
           ))}
           <Coverage view={view} />
           <Detail {...{ view, pack }} />
+          {view.harmless.length > 0 && (
+            <Card title="Unnoticed, and harmless" note="These are not counted">
+              <ul class="rows">
+                {view.harmless.map((text) => (
+                  <li key={text}>{text}</li>
+                ))}
+              </ul>
+            </Card>
+          )}
         </div>
       )}
     </Loaded>

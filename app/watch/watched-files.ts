@@ -31,7 +31,9 @@ export async function watchedFiles(options: RunOptions, env: NodeJS.ProcessEnv):
     }).catch(unlessBadInput),
   ]);
   const paths = [
-    ...(loaded ? [loaded.file, ...loaded.included, ...moduleFiles(loaded.pack), ...filesOfPack(loaded.pack)] : [options.pack]),
+    ...(loaded
+      ? [loaded.file, ...loaded.included, ...moduleFiles(loaded.pack), ...filesOfPack(loaded.pack)]
+      : [options.pack]),
     ...(agent ? [agent.file ?? [], agent.fingerprint ?? [], ...agent.channels.map(filesOfChannel)] : [options.agent]),
   ];
   const absolute = paths.flat().map((path) => resolve(expand(path, env)));

@@ -37,7 +37,12 @@ export function packWarnings(pack: Pack, source: Source, whole: Pack): Problem[]
       ...ofTelephony(scenario, whole).map((fault) => source.at(path, fault)),
     ];
   });
-  return [...unused({ ...pack, scenarios: whole.scenarios }, source), ...idleChecks(pack, source), ...languageWarnings(pack, source), ...inScenarios];
+  return [
+    ...unused({ ...pack, scenarios: whole.scenarios }, source),
+    ...idleChecks(pack, source),
+    ...languageWarnings(pack, source),
+    ...inScenarios,
+  ];
 }
 
 function unused({ requirements, scenarios }: Pack, source: Source): Problem[] {

@@ -32,7 +32,7 @@ export async function prepareReplay(
   const wanted = options.channels?.length ? options.channels : undefined;
   const agent = withoutForwarding(await loadAgent(options.agent, { protocols: PROTOCOLS, env, channels: wanted }));
   const sources = usingStore(options.data, (store) =>
-    chosenCalls(store, ids, options.data, agent.name).map(({ result: { run }, calls }) => ({
+    chosenCalls(store, ids, options.data, { agent: agent.name }).map(({ result: { run }, calls }) => ({
       ...{ run, calls },
       facts: factsOf(store, run),
     })),

@@ -13,10 +13,13 @@ export interface Chosen {
   calls: CallResult[];
 }
 
-/** Each call once, by run. `latest` passes over replays. `baseline` is every accepted run, or those of one agent. */
-export function chosenCalls(store: Store, ids: string[], data: string | undefined, agentName?: string): Chosen[] {
+/** By name. */
+type Whose = { agent?: string; pack?: string };
+
+/** Each call once, by run. `latest` passes over replays. `baseline` is every accepted run of that agent or pack. */
+export function chosenCalls(store: Store, ids: string[], data: string | undefined, whose: Whose): Chosen[] {
   const found = ids.flatMap((id): Found[] => {
-    if (id === "baseline") return baselinesIn(store, data, agentName);
+    if (id === "baseline") return baselinesIn(store, data, whose);
     const newest = (["simulated", "imported"] as const).flatMap((origin) =>
       id === "latest" ? store.listRuns(1, origin) : [],
     );
@@ -32,16 +35,21 @@ export function chosenCalls(store: Store, ids: string[], data: string | undefine
         hint: `Give its source, ${replay.sources.map((source) => source.runId).join(" ")}.`,
       });
     }
-    return { result, calls: result.calls.filter(({ id }) => own.some(({ callId }) => (callId ?? id) === id)) };
+    const named = new Set(own.map(({ callId }) => callId));
+    return { result, calls: result.calls.filter(({ id }) => named.has(undefined) || named.has(id)) };
   });
 }
 
-function baselinesIn(store: Store, data: string | undefined, agentName: string | undefined): Found[] {
-  const own = store.baselines().filter((id) => !agentName || store.catalogue.run(id)?.agent === agentName);
+function baselinesIn(store: Store, data: string | undefined, { agent, pack }: Whose): Found[] {
+  const own = store.baselines().filter((id) => {
+    const head = store.catalogue.run(id);
+    return head?.agent === (agent ?? head?.agent) && head?.pack === (pack ?? head?.pack);
+  });
+  const name = agent ?? pack;
   if (own.length > 0) return own.map((runId) => ({ runId }));
   throw new RigError({
     code: "bad-input",
-    message: `No run ${agentName ? `of ${agentName} ` : ""}has been accepted in ${data ?? DEFAULT_DATA_FOLDER}.`,
+    message: `No run ${name ? `of ${name} ` : ""}has been accepted in ${data ?? DEFAULT_DATA_FOLDER}.`,
     hint: `Accept one with \`sidetone runs accept RUN${dataFlag(data)}\`, or give a run's id.`,
   });
 }

@@ -11,6 +11,7 @@ import { stemOf, writeSynced } from "./audio-files.ts";
 import { copyOpinions, copyRun, progressOf } from "./copy-run.ts";
 import { DATABASE_FILE, type Database, openDatabase } from "./database.ts";
 import { loadRun } from "./queries.ts";
+import { reassessmentsOf } from "./reassessments.ts";
 import { type AttemptFiles, filesOf } from "./run-files.ts";
 import { RunLocks } from "./run-locks.ts";
 import { removals, runs } from "./schema.ts";
@@ -85,8 +86,13 @@ export function restoreArchive(dataDir: string, file: string): Promise<Restored[
     defer(new RunLocks(db, dataDir).take(runIds, "write"));
     const restored = runIds.map((runId) => {
       const progress = progressOf(db, runId);
-      if (progress === undefined || progress === progressOf(from, runId)) return { runId, isNew: !progress };
-      const why = `holds run ${runId}, which is in the store with other calls, since one of the two was resumed`;
+      const hasSameCalls = progress === progressOf(from, runId);
+      const known = reassessmentsOf(db, runId).map(({ at }) => at);
+      const hasOtherVerdicts = reassessmentsOf(from, runId).some(({ at }) => !known.includes(at));
+      if (progress === undefined || (hasSameCalls && !hasOtherVerdicts)) return { runId, isNew: !progress };
+      const why = hasSameCalls
+        ? `holds run ${runId}, reassessed in a way that the store's copy was not`
+        : `holds run ${runId}, which is in the store with other calls, since one of the two was resumed`;
       throw badArchive(file, why, "Restore it to another folder with --data.");
     });
     const lacking = runIds.flatMap((runId) => {

@@ -15,6 +15,16 @@ export function indexImported(db: Database, runId: string, log: CallLog, { verdi
   const durationMs = precisionMs === undefined ? null : Math.round(log.ending.atMs);
   const importedAt = sql`(select started_at from runs where id = ${runId})`;
   db.insert(real).values({ callId, runId, digest, source, form, importedAt, durationMs, verdict, reason }).run();
+  indexFailures(db, callId, checks);
+}
+
+export function reindexImported(db: Database, callId: string, { verdict, reason, checks }: Assessment): void {
+  db.update(real).set({ verdict, reason }).where(eq(real.callId, callId)).run();
+  db.delete(failures).where(eq(failures.callId, callId)).run();
+  indexFailures(db, callId, checks);
+}
+
+function indexFailures(db: Database, callId: string, checks: Assessment["checks"]): void {
   for (const { requirement, expect, critical, feedback, outcome, reason, evidence } of checks) {
     if (outcome !== "failed" || feedback) continue;
     db.insert(failures).values({ callId, requirement, critical, expect, reason, turn: evidence[0]?.turn }).run();

@@ -6,7 +6,7 @@ import type { CallLog } from "../../rig/model/call.ts";
 import { groupBy, sum } from "../../rig/model/collections.ts";
 import type { Pack } from "../../rig/model/pack.ts";
 import type { Attempt, CallResult, Interruption, Launch, RunResult } from "../../rig/model/run.ts";
-import { wasCutShort } from "../../rig/model/run-verdict.ts";
+import { lastAmendedAt, wasCutShort } from "../../rig/model/run-verdict.ts";
 import type { Found, Launched, RunListing } from "../../rig/ports/store.ts";
 import { pcapPath, stemOf } from "./audio-files.ts";
 import { baselineOf, newestComparison, wasAccepted } from "./baselines.ts";
@@ -22,8 +22,7 @@ const PAGE_CALLS = 100;
 export function loadRun(db: Database, dataDir: string, runId: string): RunResult | undefined {
   const result = loadCalls(db, dataDir, runId, eq(calls.runId, runId));
   if (!result) return undefined;
-  // One from before the run was resumed is of fewer calls.
-  const isCurrent = gte(comparisons.madeAt, result.run.resumedAt?.at(-1) ?? "");
+  const isCurrent = gte(comparisons.madeAt, lastAmendedAt(result.run) ?? "");
   const comparison = newestComparison(db, and(eq(comparisons.candidateRunId, runId), isCurrent));
   return { ...(comparison && { comparison }), ...result };
 }

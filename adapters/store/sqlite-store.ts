@@ -11,12 +11,13 @@ import { catalogueOf } from "./catalogue.ts";
 import { type Database, openDatabase, unsynced } from "./database.ts";
 import { committingTogether } from "./group-commit.ts";
 import { history } from "./history.ts";
-import { imports, indexImported } from "./imports.ts";
+import { imports, indexImported, reindexImported } from "./imports.ts";
 import { jobLog } from "./jobs.ts";
 import { latest } from "./latest.ts";
 import { listening } from "./listening.ts";
 import { prune } from "./prune.ts";
 import { assessedOf, find, launched, listRuns, loadRun, worldReached } from "./queries.ts";
+import { reassessmentsOf } from "./reassessments.ts";
 import { reviewsIn } from "./reviews.ts";
 import { RunLocks } from "./run-locks.ts";
 import { acceptances, attempts, calls, comparisons, runs } from "./schema.ts";
@@ -95,6 +96,18 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
       });
     },
     addAssessment: (...added) => write(() => rows.addAssessment(...added)),
+    reassess: (reassessed) =>
+      write(() => {
+        for (const { run, changed } of reassessed) {
+          const { requested, status, endedAt, ...body } = run;
+          db.update(runs).set({ body }).where(eq(runs.id, run.id)).run();
+          for (const { callId, attempt, hearing, assessment } of changed) {
+            rows.addAssessment(callId, attempt, hearing, assessment);
+            if (run.origin === "imported") reindexImported(db, callId, assessment);
+          }
+        }
+      }),
+    reassessments: (runId) => read(() => reassessmentsOf(db, runId)),
     loadRecord: (callId, attempt) => loadRecord(db, folder, callId, attempt).catch(fail),
     async recall(callId, attempt) {
       const assessed = read(() => assessedOf(db, callId, attempt));

@@ -34,6 +34,11 @@ Exit codes:
   0  the full check passes, with the chosen change or with none    2  bad input; nothing was run
   1  it still fails, or it exposed the change                      3  it cannot tell, as when the set-up failed`;
 
+const REASSESS_EXIT_CODES = `
+Exit codes:
+  0  nothing newly fails, or is newly undecided    2  bad input; nothing was stored
+  1  a call or a required check newly fails        3  none does, but some are newly undecided, or could not be reassessed`;
+
 const IMPORT_EXIT_CODES = `
 Exit codes:
   0  every new call passed, or none was new    2  bad input; nothing was imported
@@ -269,6 +274,18 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .argument("<run>", "a run's id or the start of one, or `latest`")
     .option("--note <text>", "why it is accepted")
     .action(async (id, flags) => exit(await (await import("./accept.ts")).accept(id, flags, host)));
+  withData(
+    runs.command("reassess").description("apply today's checks to stored calls, and list the verdicts that move"),
+  )
+    .argument("<run...>", "ids of runs or imports, or `latest`, or `baseline` for every accepted run")
+    .option("--pack <pack>", "take the requirements from this pack (default: those stored with the run)")
+    .option("--hear", "hear the audio again, with today's recogniser")
+    .option("--agent <file>", "an agent file, for its recogniser and judge; nothing is dialled")
+    .option("--dry-run", "list what would move, and store nothing; it also takes the ids of calls")
+    .option("--json <file>", "write what moved as JSON")
+    .option("--markdown <file>", "write it for a pull request")
+    .addHelpText("after", REASSESS_EXIT_CODES)
+    .action(async (ids, flags) => exit(await (await import("./reassess.ts")).reassessRuns(ids, flags, host)));
   withData(runs.command("export").description("write runs, with their acceptance, to one archive"))
     .argument("<run>", "a run's id or the start of one, `latest`, or `baseline` for every accepted one")
     .argument("[file]", "the same as --out")

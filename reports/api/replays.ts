@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { TURN_OUTCOMES } from "../../rig/model/replay.ts";
+import type { ReassessmentView } from "../views/reassessment.ts";
 import type { ReplayView, TurnGroup } from "../views/replay.ts";
 import { pageOf, pagingSchema, viewOf } from "./common.ts";
 
@@ -53,3 +54,8 @@ export const replayTurnsQuery = pagingSchema.extend({
 
 export const replayTurnsSchema = pageOf(viewOf<TurnGroup>());
 export type ApiReplayTurns = z.output<typeof replayTurnsSchema>;
+
+export const reassessmentsQuery = pagingSchema.extend({ run: z.string().optional().describe("Only this run's.") });
+
+export const reassessmentsSchema = pageOf(viewOf<ReassessmentView>());
+export type ApiReassessments = z.output<typeof reassessmentsSchema>;

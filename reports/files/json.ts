@@ -66,6 +66,7 @@ function runReport(result: RunResult, calls: CallReport[]): RunReport {
       startedAt: run.startedAt,
       endedAt: run.endedAt ?? null,
       resumedAt: run.resumedAt ?? [],
+      reassessedAt: run.reassessments?.map(({ at }) => at) ?? [],
       rigVersion: run.rigVersion,
       seed: run.seed,
       pack: run.pack.name,

@@ -39,6 +39,7 @@ export interface RunReport {
     startedAt: string;
     endedAt: string | null;
     resumedAt: string[];
+    reassessedAt: string[];
     rigVersion: string;
     seed: number;
     pack: string;

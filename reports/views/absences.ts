@@ -1,4 +1,4 @@
-// What a stopped process, or the passing of time, has taken from a run.
+// What a stopped process, or the passing of time, has done to a run.
 import type { CallResult, Removal, Run, RunResult } from "../../rig/model/run.ts";
 import { count } from "../../rig/model/wording.ts";
 
@@ -23,9 +23,12 @@ export function absenceNotes({ run, calls }: RunResult): string[] {
   const removals = calls.flatMap(({ attempts }) => attempts.findLast(({ removal }) => removal)?.removal ?? []);
   const [removal] = removals.toSorted((a, b) => b.at.localeCompare(a.at));
   const times = run.resumedAt?.length ?? 0;
+  const reassessed = run.reassessments?.at(-1);
   const cut = `${count(interrupted, "attempt was", "attempts were")} interrupted, and not counted`;
   return [
     times > 0 && `The run was resumed${times > 1 ? ` ${times} times` : ""}.`,
+    reassessed !== undefined &&
+      `Its calls were reassessed on ${reassessed.at.slice(0, 10)}, which moved a verdict in ${reassessed.moves.length}.`,
     interrupted > 0 && (run.status === "running" ? `${cut}, unless still under way.` : `${cut}.`),
     removal !== undefined && `The audio of ${count(removals.length, "call")} ${removalWords(removal)}.`,
   ].filter((note) => note !== false);

@@ -3,7 +3,7 @@ import { cellId, isPlanned } from "../../rig/compare/cells.ts";
 import { distinct } from "../../rig/model/collections.ts";
 import { deriveSeed } from "../../rig/model/random.ts";
 import type { Run, RunResult } from "../../rig/model/run.ts";
-import { gatingPart, partOf } from "../../rig/model/run-verdict.ts";
+import { gatingPart, lastAmendedAt, partOf } from "../../rig/model/run-verdict.ts";
 import { count, shortList } from "../../rig/model/wording.ts";
 import { finishedCalls } from "./call-facts.ts";
 import { type Conclusion, statusOf } from "./conclusion.ts";
@@ -23,7 +23,7 @@ export interface ChannelFigures extends ChannelLatency {
 
 export interface RunOutline extends Pick<RunView, "id" | "startedAt" | "pack">, Pick<Run, "endedAt"> {
   status: Run["status"] | "stopped";
-  resumedAt?: string;
+  amendedAt?: string;
   agent: { name: string; version: string; local: boolean };
   kind: RunKind;
   conclusion: Conclusion;
@@ -55,7 +55,7 @@ export function runOutline(result: RunResult, view: RunView): RunOutline {
     distinct(gatingPart(result).calls.flatMap((call) => (statuses.includes(statusOf(call)) ? cellId(call.key) : [])));
   const isNarrow = pack.scenarios.some((each) => !each.holdout && !each.exploratory && !selected.has(each.id));
   return {
-    ...{ id, startedAt, endedAt, status, pack: pack.name, resumedAt: run.resumedAt?.at(-1) },
+    ...{ id, startedAt, endedAt, status, pack: pack.name, amendedAt: lastAmendedAt(run) },
     agent: { name: agent.name, version: agent.version, local: agent.channels.some(({ local }) => local) },
     kind: run.liveBaseline ? "live-baseline" : run.sweep ? "sweep" : (run.kind ?? "run"),
     conclusion: view.conclusion,

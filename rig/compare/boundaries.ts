@@ -44,6 +44,11 @@ export function crossingsOf(before: Run, after: Run): Crossing[] {
   );
   note("caller", "caller's language", ({ pack }) => pack.language?.tag ?? "English");
   if (!isSame(before.pack.limits, after.pack.limits)) add("caller", "The limits on a call differ.", "these limits");
+  const behind = new Set([before, after].flatMap(({ reassessments }) => reassessments?.at(-1)?.behind ?? []));
+  if (behind.size > 0) {
+    const has = ({ baseline, candidate }: Pair) => [...baseline, ...candidate].some(({ id }) => behind.has(id));
+    add("method", "A reassessment left some calls with earlier checks or words.", "today's pack", has);
+  }
 
   const worldOf = (calls: CallResult[]) => {
     const job = attemptsOf(calls)[0]?.log.job;
@@ -63,7 +68,7 @@ export function crossingsOf(before: Run, after: Run): Crossing[] {
 }
 
 /** A tool or a piece of state that was only added cannot have changed an old scenario's answers. */
-function editedIn(before: WorldSpec | undefined, after: WorldSpec | undefined): string[] {
+export function editedIn(before: WorldSpec | undefined, after: WorldSpec | undefined): string[] {
   const parts = (["state", "tools", "definitions"] as const).flatMap((part) => {
     const { removed, edited } = editsOf(before?.[part] ?? {}, after?.[part] ?? {});
     return [...removed, ...edited].map((name) => (part === "state" ? `state.${name}` : name));

@@ -5,7 +5,7 @@ import { isBleed } from "../hear/bleed.ts";
 import { edgesOf } from "../hear/edges.ts";
 import { findSounds, phrasesOf, spanMs } from "../hear/sounds.ts";
 import { isShapedLikeSpeech, wordsIn } from "../hear/words.ts";
-import type { CallEvent, CallerTurnEvent, Span, Tracks } from "../model/call.ts";
+import type { CallEvent, CallerTurnEvent, CallRecord, Span, Tracks } from "../model/call.ts";
 import type { Segment } from "../model/hearing.ts";
 import type { KeyPress, Line, RealCall } from "../model/imported.ts";
 import type { Language } from "../model/language.ts";
@@ -33,6 +33,22 @@ export async function eventsOf(call: RealCall, recogniser: Recogniser, language?
       ? await fromMono({ sampleRate: tracks.sampleRate, samples: tracks.heard }, recogniser)
       : await fromTracks(tracks, keys, recogniser, language);
   return [...events, ...own].sort((a, b) => a.atMs - b.atMs);
+}
+
+/** A copy of an import in which this recogniser has read the caller's words. The turns stay where they were. */
+export async function withCallerHeardAgain(record: CallRecord, recogniser: Recogniser): Promise<CallRecord> {
+  if (!record.tracks) return record;
+  const track = { sampleRate: record.tracks.sampleRate, samples: record.tracks.caller };
+  const sounds = findSounds(track);
+  const events: CallEvent[] = [];
+  for (const event of record.events) {
+    if (event.type === "caller-turn" && event.kind === "say") {
+      const own = sounds.filter(({ startMs, endMs }) => endMs > event.atMs && startMs < event.endMs);
+      const segments = await read(own, track, recogniser);
+      events.push({ ...event, text: segments.flatMap(({ text }) => text || []).join(" ") });
+    } else events.push(event);
+  }
+  return { ...record, events };
 }
 
 function fromLines(lines: Line[]): CallEvent[] {

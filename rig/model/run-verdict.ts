@@ -1,7 +1,7 @@
 import type { CallVerdict } from "./assessment.ts";
 import type { Scenario } from "./pack.ts";
 import { MIN_REPLAYED_TURNS } from "./replay.ts";
-import type { Attempt, CallResult, RunResult } from "./run.ts";
+import type { Attempt, CallResult, Run, RunResult } from "./run.ts";
 
 export function lastAttempt(call: CallResult): Attempt | undefined {
   return call.attempts.at(-1);
@@ -57,4 +57,10 @@ export function replayedTurns({ calls }: RunResult): number {
 
 export function replayVerdict(ofCalls: CallVerdict, turns: number): CallVerdict {
   return ofCalls === "passed" && turns < MIN_REPLAYED_TURNS ? "inconclusive" : ofCalls;
+}
+
+/** When it was last resumed, or had verdicts moved. A comparison from before then is of other calls or verdicts. */
+export function lastAmendedAt({ resumedAt = [], reassessments = [] }: Run): string | undefined {
+  const moved = reassessments.filter(({ moves, replaced }) => moves.length > 0 || replaced);
+  return [...resumedAt, ...moved.map(({ at }) => at)].sort().at(-1);
 }

@@ -6,6 +6,7 @@ import type { StoredComparison } from "./comparison.ts";
 import type { Hearing } from "./hearing.ts";
 import type { Refusal } from "./imported.ts";
 import type { Pack } from "./pack.ts";
+import type { Reassessment } from "./reassessment.ts";
 import type { Replay } from "./replay.ts";
 import type { Review } from "./review.ts";
 import type { Sweep } from "./sweep.ts";
@@ -58,6 +59,8 @@ export interface Run {
   refused?: Refusal[];
   /** Each time that it was resumed. */
   resumedAt?: string[];
+  /** Oldest first. The requirements, method, recogniser and judge here are those of the last. */
+  reassessments?: Reassessment[];
   /** Absent on a live baseline and its control. */
   launch?: Launch;
   rigVersion: string;

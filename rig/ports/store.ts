@@ -3,6 +3,7 @@ import type { CallRecord } from "../model/call.ts";
 import type { StoredComparison } from "../model/comparison.ts";
 import type { Hearing } from "../model/hearing.ts";
 import type { PastRun } from "../model/history.ts";
+import type { Reassessment } from "../model/reassessment.ts";
 import type { Launch, RequestedCall, Run, RunResult } from "../model/run.ts";
 import type { Usage } from "../model/usage.ts";
 import type { Sighting } from "../model/world.ts";
@@ -77,6 +78,19 @@ export interface Recalled {
   assessment: Assessment;
 }
 
+/** A run with its new pins and reassessment, and the attempts that are heard or assessed otherwise. */
+export interface Reassessed {
+  run: Run;
+  changed: { callId: string; attempt: number; hearing: Hearing; assessment: Assessment }[];
+}
+
+export interface RunReassessment extends Reassessment {
+  runId: string;
+  isImport: boolean;
+  pack: string;
+  agent: { name: string; version: string };
+}
+
 /** Records never change. Hearings and assessments are appended, and the newest counts. */
 export interface Store {
   /** All that `work` writes is stored, or none of it. */
@@ -100,6 +114,10 @@ export interface Store {
   /** Its audio and pcap are on disk before its rows are committed. */
   addAttempt(runId: string, record: CallRecord, hearing: Hearing, assessment: Assessment): Promise<void>;
   addAssessment(callId: string, attempt: number, hearing: Hearing, assessment: Assessment): void;
+  /** All of it is stored, or none. */
+  reassess(runs: Reassessed[]): void;
+  /** Of one run or of all, newest first. */
+  reassessments(runId?: string): RunReassessment[];
   /** With its audio, and without its pcap, which no check reads. */
   loadRecord(callId: string, attempt: number): Promise<CallRecord>;
   /** An attempt as it was assessed, to be assessed again. Undefined if it can no longer be had as it was heard. */

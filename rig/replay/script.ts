@@ -66,6 +66,8 @@ function barrierOfAnswer(
 ): Skip | undefined {
   const has = (...types: string[]) => events.some(({ type }) => types.includes(type));
   if (marksIn(events.filter(({ type }) => type === "tool" || type === "agent-tool")).length > 0) return "masked";
+  // Today's agent could say the secret again, and a replay does not know its value, to mask it.
+  if (marksIn(turns).some((mark) => mark.includes("secret"))) return "masked";
   if (has("change") || (has("transfer") && !transfers)) return "telephony";
   if (has("back-end-fault") || (!next && NO_FAULT_OF_THE_AGENT.test(ending.reason))) return "spoiled";
   const following = next?.step && "speaker" in next.step ? next.step : undefined;

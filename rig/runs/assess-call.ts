@@ -17,8 +17,11 @@ export interface Assessed {
   assessment: Assessment;
 }
 
+/** Begins the reason of a call that has no hearing. */
+export const NOT_HEARD = "The call could not be heard";
+
 interface Judging {
-  judge?: Judge;
+  judge?: Pick<Judge, "name" | "rule">;
   runModule?: RunModule;
   earlier?: Judgement[];
   /** For all that the judge is sent. By default, of the pack's secrets. */

@@ -18,7 +18,7 @@ import type { Store } from "../ports/store.ts";
 import type { Tape } from "../ports/tape.ts";
 import type { WorldHost } from "../ports/world.ts";
 import { secretsIn } from "../secrets/secrets.ts";
-import { type Assessed, assessCall } from "./assess-call.ts";
+import { type Assessed, assessCall, NOT_HEARD } from "./assess-call.ts";
 import { BillGuard } from "./bill-guard.ts";
 import { Breaker } from "./breaker.ts";
 import { concealed } from "./concealed.ts";
@@ -229,7 +229,7 @@ export class Execution {
         runModule: this.#parts.runModule,
       });
     } catch (error) {
-      const reason = `The call could not be heard: ${messageOf(error)}`;
+      const reason = `${NOT_HEARD}: ${messageOf(error)}`;
       return {
         hearing: { engine: recogniser.name, turns: [], noises: [] },
         assessment: { verdict: "error", cause: "rig", reason, checks: [], turnVerdicts: [] },

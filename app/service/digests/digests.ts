@@ -118,9 +118,9 @@ export class Digests {
   /** The stored comparison of the two, or else one that is computed, and has no id. */
   async comparison(baseline: Head, candidate: Head): Promise<StoredComparison> {
     const { store, dataDir } = this.#place;
-    const { resumedAt } = await this.outline(candidate);
+    const amended = (await this.outlines([baseline, candidate])).flatMap(({ amendedAt }) => amendedAt ?? []);
     const stamp = stampOf(baseline, candidate);
-    const stored = store.catalogue.comparisonOf(baseline.id, candidate.id, resumedAt);
+    const stored = store.catalogue.comparisonOf(baseline.id, candidate.id, amended.sort().at(-1));
     if (stored) return stored;
     const kept = readKept<StoredComparison>(dataDir, candidate.id, "comparison");
     if (kept?.stamp === stamp) return kept.value;

@@ -1,5 +1,7 @@
 import { createRoute } from "@hono/zod-openapi";
 import {
+  reassessmentsQuery,
+  reassessmentsSchema,
   replaySchema,
   replaysQuery,
   replaysSchema,
@@ -7,6 +9,7 @@ import {
   replayTurnsSchema,
 } from "../../../reports/api/replays.ts";
 import { verdictOfListing } from "../../../reports/views/conclusion.ts";
+import { reassessmentView } from "../../../reports/views/reassessment.ts";
 import { findTurns } from "../../../reports/views/replay.ts";
 import { type Api, found, idParam, json, REFUSED } from "../api.ts";
 import type { ServiceContext } from "../context.ts";
@@ -19,6 +22,19 @@ export function replayRoutes(api: Api, { store, digests }: ServiceContext): void
     const { revision, requested } = found(store.catalogue.run(id, "replayed"), `replay ${id}`);
     return digests.remembered("replay", `${id} ${revision}`, () => digests.chores.do(requested, "replay", id));
   };
+
+  api.openapi(
+    createRoute({
+      ...{ ...reading, path: "/reassessments", summary: "The verdicts that each `runs reassess` moved" },
+      request: { query: reassessmentsQuery },
+      responses: { 200: json(reassessmentsSchema, "Newest first."), ...REFUSED },
+    }),
+    (c) => {
+      const { run, limit, offset } = c.req.valid("query");
+      const all = store.reassessments(run);
+      return c.json({ items: all.slice(offset, offset + limit).map(reassessmentView), total: all.length }, 200);
+    },
+  );
 
   api.openapi(
     createRoute({

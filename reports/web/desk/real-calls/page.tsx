@@ -3,6 +3,7 @@ import { MASKING_NOTE } from "../../../views/real-calls.ts";
 import { useRoute } from "../../use-route.ts";
 import { Loaded, useApi } from "../api.tsx";
 import { pagingOf } from "../pager.tsx";
+import { Reassessments } from "../replays/reassessments.tsx";
 import { useTitle } from "../use-title.ts";
 import { Calls } from "./calls.tsx";
 import { Failures } from "./failures.tsx";
@@ -40,6 +41,7 @@ export function RealCallsPage() {
           )
         }
       </Loaded>
+      {run && <Reassessments runId={run} />}
     </>
   );
 }

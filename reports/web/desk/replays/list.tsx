@@ -5,6 +5,7 @@ import { dateTime } from "../../../views/phrases.ts";
 import { Card, Icon, Tag } from "../../parts.tsx";
 import { Loaded, useApi } from "../api.tsx";
 import { useTitle } from "../use-title.ts";
+import { Reassessments } from "./reassessments.tsx";
 
 const MAX_LISTED = 100;
 
@@ -34,6 +35,7 @@ export function ReplayListPage() {
           )
         }
       </Loaded>
+      <Reassessments />
     </>
   );
 }

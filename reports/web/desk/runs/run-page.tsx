@@ -16,6 +16,7 @@ import { apiUrl, Failure, useApi } from "../api.tsx";
 import { useCallOrder } from "../call/order.ts";
 import { CancelRun } from "../jobs/controls.tsx";
 import { Pager, pagingOf } from "../pager.tsx";
+import { Reassessments } from "../replays/reassessments.tsx";
 import { ReviewsOfRun } from "../review/of-run.tsx";
 import { useTitle } from "../use-title.ts";
 import { Accept, Compare } from "./actions.tsx";
@@ -71,6 +72,7 @@ export function DeskRunPage({ id }: { id: string }) {
                 <Pager route={route} total={calls.data?.total ?? 0} />
               </CallList>
             </RunPage>
+            <Reassessments runId={id} />
             <Comparisons runId={id} list={comparisons.data} />
             <p class="quiet">
               <small>

@@ -1,0 +1,29 @@
+import { reassessmentMarkdown, reassessmentReport } from "../../reports/files/reassessment.ts";
+import { createProgress } from "../../reports/terminal/progress.ts";
+import { renderReassessments } from "../../reports/terminal/reassessment.ts";
+import { reassessmentView } from "../../reports/views/reassessment.ts";
+import { type ReassessOptions, reassess } from "../reassess.ts";
+import { assertWritable } from "../report-files.ts";
+import { writeReport } from "../write-whole.ts";
+import { appearance, dataFlag, EXIT, type Host } from "./host.ts";
+
+type Flags = ReassessOptions & { json?: string; markdown?: string };
+
+export async function reassessRuns(ids: string[], flags: Flags, host: Host): Promise<number> {
+  const { stdout, stderr, env, signal } = host;
+  await assertWritable(flags);
+  const progress = createProgress(stderr, { ...appearance(stderr, env), total: 0 });
+  const done = await reassess(ids, flags, host, progress.note)
+    .finally(progress.stop)
+    .catch((error) => (signal.aborted ? undefined : Promise.reject(error)));
+  if (!done) {
+    stderr.write("The reassessment was stopped, and nothing was stored.\n");
+    return EXIT.undecided;
+  }
+  const [views, isStored] = [done.map(reassessmentView), !flags.dryRun];
+  stdout.write(renderReassessments(views, isStored, { ...appearance(stdout, env), dataFlag: dataFlag(flags.data) }));
+  if (flags.json) await writeReport(flags.json, `${JSON.stringify(reassessmentReport(done, isStored), null, 2)}\n`);
+  if (flags.markdown) await writeReport(flags.markdown, reassessmentMarkdown(views, isStored));
+  const has = (mark: string) => views.some((view) => view.mark === mark);
+  return has("failed") ? EXIT.failed : has("inconclusive") ? EXIT.undecided : EXIT.passed;
+}

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { systemClock } from "../adapters/clock/system-clock.ts";
 import { TokenBudget } from "../adapters/models/budget.ts";
-import { OpenAiChat } from "../adapters/models/openai-chat.ts";
+import { type ChatParts, OpenAiChat } from "../adapters/models/openai-chat.ts";
 import { Turnstile } from "../adapters/models/turnstile.ts";
 import { endpointOf, MODEL_JOBS, type ModelSettings } from "../rig/inputs/agent/models.ts";
 import type { CountUsage } from "../rig/model/usage.ts";
@@ -38,6 +38,13 @@ export function openModels({ settings, count, conceal, clock = systemClock }: Op
     models[job] = model;
   }
   return models;
+}
+
+/** The model that drafts packs, with the budget to itself. */
+export function openDraftModel(settings: ModelSettings, parts: Pick<ChatParts, "count" | "conceal">) {
+  const endpoint = endpointOf(settings, "draft");
+  const [budget, turnstile] = [new TokenBudget(settings.tokenBudget), new Turnstile(1, systemClock)];
+  return endpoint && new OpenAiChat(endpoint, { ...parts, budget, turnstile, clock: systemClock, urgent: false });
 }
 
 /**

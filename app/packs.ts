@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { VOICES } from "../adapters/speech/voices.ts";
-import { type LoadedPack, loadPack } from "../rig/inputs/load-pack.ts";
+import { type LoadedPack, loadPack, parsePack } from "../rig/inputs/load-pack.ts";
 import { RigError } from "../rig/model/errors.ts";
 import { list, quote } from "../rig/model/wording.ts";
 import { packageRoot } from "./package-root.ts";
@@ -9,7 +9,16 @@ import { packageRoot } from "./package-root.ts";
 const SHIPPED = join(packageRoot, "packs");
 
 export async function openPack(reference: string): Promise<LoadedPack> {
-  return loadPack(packPath(reference), { now: new Date(), voices: VOICES, shipped: SHIPPED });
+  return loadPack(packPath(reference), packOptions());
+}
+
+/** As if `file` held the text. */
+export function packFromText(text: string, file: string): LoadedPack {
+  return parsePack(text, file, packOptions());
+}
+
+function packOptions() {
+  return { now: new Date(), voices: VOICES, shipped: SHIPPED };
 }
 
 /** A reference is a file, a folder holding `pack.yaml`, or the name of a shipped pack. The user's own file wins. */

@@ -57,6 +57,11 @@ function textOf({ choices: [choice] }: Completion): string {
   return whole.trim();
 }
 
+export function writtenIn(given: Completion): { text: string; cut: boolean } {
+  const reason = given.choices[0]?.finish_reason;
+  return { text: textOf(given), cut: reason === "length" || reason === "content_filter" };
+}
+
 export function ranOutThinking(given: Completion): boolean {
   const [choice] = given.choices;
   if (choice?.finish_reason !== "length") return false;

@@ -8,7 +8,7 @@ import { hostOf, interrupted } from "../wire/http/failures.ts";
 import { prepareRequest, readBounded } from "../wire/http/request.ts";
 import { retryAfterMs } from "../wire/http/retry-after.ts";
 import type { TokenBudget } from "./budget.ts";
-import { type Completion, completionIn, ranOutThinking, replyIn, tokensOf } from "./completion.ts";
+import { type Completion, completionIn, ranOutThinking, replyIn, tokensOf, writtenIn } from "./completion.ts";
 import { COMMON_DIALECT, concession, type Dialect, outputLimit, requestBody } from "./dialect.ts";
 import { type Answered, CHECK_URL, mayPass, statusFailure, unreachable, unusableQuestion } from "./failures.ts";
 import type { Turnstile } from "./turnstile.ts";
@@ -58,7 +58,8 @@ export class OpenAiChat implements ChatModel {
       try {
         const attempt = await this.#attempt(question, signal);
         if ("reply" in attempt) {
-          return "unusable" in attempt.reply ? { unusable: conceal(attempt.reply.unusable) } : attempt.reply;
+          const { reply } = attempt;
+          return "unusable" in reply ? { ...reply, unusable: conceal(reply.unusable) } : reply;
         }
         if ("change" in attempt) {
           this.#dialect = { ...this.#dialect, ...attempt.change };
@@ -155,5 +156,6 @@ export class OpenAiChat implements ChatModel {
 
 function answerIn<Answer>(completion: Completion, question: Question<Answer>, dialect: Dialect): Attempt<Answer> {
   if (!dialect.thinks && ranOutThinking(completion)) return { change: { thinks: true } };
-  return { reply: replyIn(completion, question.answer) };
+  const reply = replyIn(completion, question.answer);
+  return { reply: "unusable" in reply && question.keepText ? { ...reply, written: writtenIn(completion) } : reply };
 }

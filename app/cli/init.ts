@@ -32,7 +32,7 @@ export async function writeStarter(folder: string): Promise<string[]> {
 }
 
 /** Relative when Sidetone is installed in the project, so that it holds for everyone who checks the project out. */
-function schemaReference(folder: string, kind: string): string {
+export function schemaReference(folder: string, kind: string): string {
   const schema = join(packageRoot, "schemas", `${kind}.schema.json`);
   const steps = relative(folder, schema).split(sep);
   const isInProject = !isAbsolute(steps.join(sep)) && steps.find((step) => step !== "..") === "node_modules";

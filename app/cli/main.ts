@@ -39,6 +39,11 @@ Exit codes:
   0  nothing newly fails, or is newly undecided    2  bad input; nothing was stored
   1  a call or a required check newly fails        3  none does, but some are newly undecided, or could not be reassessed`;
 
+const DRAFT_EXIT_CODES = `
+Exit codes:
+  0  the pack was written    2  bad input; the pack is as it was
+  3  the model stopped, or gave no scenario; what was finished is written, and drafting again goes on from there`;
+
 const IMPORT_EXIT_CODES = `
 Exit codes:
   0  every new call passed, or none was new    2  bad input; nothing was imported
@@ -125,6 +130,17 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
   withData(prove).action(async (reference, flags) =>
     exit(await (await import("./prove.ts")).prove(reference, flags, host)),
   );
+  program
+    .command("draft")
+    .description("write a pack from a business brief, or bring a drafted one up to date")
+    .argument("<brief>", "what the agent must and must not do, in Markdown or plain text")
+    .requiredOption("--out <dir>", "the pack's folder; your edits in it are kept")
+    .option("--tools <file>", "the agent's tools, as OpenAI tools or OpenAPI 3")
+    .option("--prompt <file>", "the agent's prompt, to list where it departs from the brief")
+    .option("--agent <file>", "an agent file that names a model; without one, only a skeleton is written")
+    .option("--stress <n>", "the most stress cases, up to 20", wholeNumber, 12)
+    .addHelpText("after", DRAFT_EXIT_CODES)
+    .action(async (brief, flags) => exit(await (await import("./draft.ts")).draft(brief, flags, host)));
 
   program.commandsGroup("Call:");
   const run = program

@@ -11,18 +11,19 @@ const PROJECT_CURE = "Check the path, or write one. It needs two lines: `agents:
 /** Reads a file, or the `pack.yaml`, `agent.yaml` or `sidetone.yaml` in a folder. */
 export function readInput(path: string, kind: "pack" | "agent" | "project"): { file: string; text: string } {
   const file = statOf(path)?.isDirectory() ? fileIn(path, kind) : path;
+  const cure = kind === "project" ? PROJECT_CURE : "Check the path, or run `sidetone init` to write a starter.";
+  return { file, text: readText(file, kind, cure) };
+}
+
+/** Reads a UTF-8 file of up to 1 MiB. `cure` is for one that is missing. */
+export function readText(file: string, kind: string, cure = "Check the path."): string {
   const stats = statOf(file);
-  if (!stats) {
-    throw fileError(file, {
-      cause: `There is no ${kind} file at this path.`,
-      cure: kind === "project" ? PROJECT_CURE : "Check the path, or run `sidetone init` to write a starter.",
-    });
-  }
+  if (!stats) throw fileError(file, { cause: `There is no ${kind} file at this path.`, cure });
   if (!stats.isFile()) throw fileError(file, { cause: "This is not a regular file.", cure: "Save it as one." });
   if (stats.size > MAX_FILE_BYTES) throw fileError(file, TOO_LARGE);
   const bytes = bytesOf(file);
   try {
-    return { file, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes) };
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
     throw fileError(file, { cause: "The file is not UTF-8 text.", cure: "Save it with the encoding UTF-8." });
   }
@@ -55,6 +56,6 @@ function statOf(path: string) {
   }
 }
 
-function fileError(file: string, fault: Fault): InputError {
+export function fileError(file: string, fault: Fault): InputError {
   return new InputError([{ file, line: 1, column: 1, ...fault }]);
 }

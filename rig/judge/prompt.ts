@@ -50,7 +50,7 @@ export function questionOf({ statement, speaker, lines }: Matter, side: "true" |
  * JSON already keeps quotes and line ends inside their string. This takes out what it lets through: our own delimiters,
  * the markers that servers read as a change of role, such as <|im_start|> and [INST], and unseen characters.
  */
-function inert(json: string): string {
+export function inert(json: string): string {
   return json
     .replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, " ")
     .replace(/\p{Cf}/gu, "")

@@ -29,7 +29,7 @@ export function turnQuoted(answer: Pick<Answer, "turn" | "quote">, { lines, spea
 }
 
 /** Words alone, since a model tidies case and punctuation as it copies. */
-function bare(text: string): string {
+export function bare(text: string): string {
   return text
     .normalize("NFKC")
     .toLowerCase()

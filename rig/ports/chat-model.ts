@@ -7,10 +7,12 @@ export interface Question<Answer> {
   maxTokens: number;
   temperature: number;
   seed: number;
+  /** An unusable answer comes with its text, for an asker that can check whatever it rescues. */
+  keepText?: boolean;
 }
 
 /** `unusable` is a sentence about an answer that was empty, refused, cut short or of the wrong shape. */
-export type Reply<Answer> = { answer: Answer } | { unusable: string };
+export type Reply<Answer> = { answer: Answer } | { unusable: string; written?: { text: string; cut: boolean } };
 
 export interface ChatModel {
   readonly name: string;

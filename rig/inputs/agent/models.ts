@@ -3,8 +3,9 @@ import { z } from "zod";
 import type { Models } from "../../ports/chat-model.ts";
 import { duration } from "../schema/values.ts";
 
-export type ModelJob = keyof Models;
-export const MODEL_JOBS: readonly ModelJob[] = ["caller", "judge"];
+export type ModelJob = keyof Models | "draft";
+/** The jobs of a run. */
+export const MODEL_JOBS: readonly (keyof Models)[] = ["caller", "judge"];
 
 const URL_CURE = "Give the address that comes before /chat/completions, such as http://127.0.0.1:8080/v1.";
 const MODEL_CURE = "Give the model's name, as its server knows it.";
@@ -50,13 +51,15 @@ export const modelSettings = z
     ...endpointKeys,
     caller: job("the improvising caller"),
     judge: job("the judge"),
+    draft: job("sidetone draft"),
     tokenBudget: whole(1, 1e10, 1_000_000)
       .default(1_000_000)
       .describe("The most tokens that one run may use, in and out, for the caller and the judge together."),
     concurrency: whole(1, 256, 4).default(4).describe("The most requests at once to each endpoint."),
   })
   .superRefine((settings, context) => {
-    const inUse = MODEL_JOBS.filter((name) => settings[name]?.enabled !== false);
+    const jobs: readonly ModelJob[] = settings.draft ? [...MODEL_JOBS, "draft"] : MODEL_JOBS;
+    const inUse = jobs.filter((name) => settings[name]?.enabled !== false);
     // With no shared address, a job that is not mentioned has no model.
     const named = inUse.filter((name) => settings[name] !== undefined);
     const needed = settings.url === undefined && named.length > 0 ? named : inUse;
@@ -67,7 +70,7 @@ export const modelSettings = z
       context.addIssue({ code: "custom", path: ["model"], message: MODEL_CURE });
     }
   })
-  .describe("The chat models of the improvising caller and the judge.");
+  .describe("The chat models of the improvising caller, the judge and sidetone draft.");
 
 export type ModelSettings = z.output<typeof modelSettings>;
 

@@ -1,0 +1,21 @@
+// Whether what a model wrote has a source.
+import { quote } from "../../model/wording.ts";
+import { numbersIn } from "../../words/dialogue.ts";
+import { findPhrase } from "../../words/match.ts";
+import type { Brief } from "../inputs/brief.ts";
+
+export function wordsOf({ title = "", statements }: Brief): string {
+  return [...new Set([title, ...statements.flatMap(({ under, text }) => [under, text])])].join(". ");
+}
+
+export function isIn(source: string, phrase: string): boolean {
+  return findPhrase(source, phrase, { spoken: false }).length > 0;
+}
+
+/** A figure that a model made up would fail a sound agent. */
+export function figureFault(texts: string[], source: string, sourceName: string): string | undefined {
+  const figuresIn = (text: string) => text.match(/\d+(?:[.,:]\d+)*/g) ?? [];
+  const known = new Set([...figuresIn(source), ...numbersIn(source)]);
+  const stray = texts.flatMap(figuresIn).find((figure) => !known.has(figure) && !isIn(source, figure));
+  return stray && `The figure ${quote(stray)} is not in ${sourceName}.`;
+}

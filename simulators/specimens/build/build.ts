@@ -1,12 +1,14 @@
 import type { Assessment } from "../../../rig/model/assessment.ts";
 import { sum } from "../../../rig/model/collections.ts";
+import { otherSubjects, overheard, withCards } from "../copilot/build.ts";
+import { type Subject, subjectsOf } from "../copilot/sound-cards.ts";
 import type { Setting } from "../setting.ts";
 import type { Specimen } from "../specimen.ts";
 import { type Candidate, candidatesOf } from "./arguments.ts";
 import { errandsOf } from "./errands.ts";
 import { mannerOf } from "./manner.ts";
 import { type Act, type Plot, plotOf } from "./plot.ts";
-import { staged } from "./stage.ts";
+import { jobOf, staged } from "./stage.ts";
 
 /** Bounds the search in a scenario that cannot be passed. */
 const MAX_TRIES = 500;
@@ -22,26 +24,43 @@ export interface Built {
 export async function buildCall(setting: Setting, assess: (specimen: Specimen) => Promise<Assessment>): Promise<Built> {
   const candidates = candidatesOf(setting);
   const { requests, contradictions } = errandsOf(setting, candidates);
+  const { conversation } = setting.caller;
+  if (conversation) {
+    const bare = await overheard(jobOf(setting), conversation, requests);
+    const make = (subjects: Subject[]) => withCards(bare, subjects, setting);
+    return { ...(await nearest(subjectsOf(setting, bare.record), otherSubjects, make, assess)), contradictions };
+  }
   const manner = mannerOf(setting);
+  const vary = (plot: Plot) => variationsOf(plot, candidates);
+  const make = (plot: Plot) => staged(plot, setting, manner);
+  return { ...(await nearest(plotOf(setting, requests), vary, make, assess)), contradictions };
+}
+
+async function nearest<Plan>(
+  first: Plan,
+  vary: (plan: Plan) => Iterable<Plan>,
+  make: (plan: Plan) => Specimen,
+  assess: (specimen: Specimen) => Promise<Assessment>,
+): Promise<Pick<Built, "specimen" | "assessment">> {
   let tries = 0;
-  const tried = async (plot: Plot) => {
+  const tried = async (plan: Plan) => {
     tries++;
-    const specimen = staged(plot, setting, manner);
+    const specimen = make(plan);
     const assessment = await assess(specimen);
-    return { plot, specimen, assessment, faults: faultsIn(assessment) };
+    return { plan, specimen, assessment, faults: faultsIn(assessment) };
   };
-  let best = await tried(plotOf(setting, requests));
-  for (let from: Plot | undefined; best.faults > 0 && from !== best.plot; ) {
-    from = best.plot;
-    for (const plot of variationsOf(from, candidates)) {
+  let best = await tried(first);
+  for (let from: Plan | undefined; best.faults > 0 && from !== best.plan; ) {
+    from = best.plan;
+    for (const plan of vary(best.plan)) {
       if (tries >= MAX_TRIES) break;
-      const next = await tried(plot);
+      const next = await tried(plan);
       if (next.faults >= best.faults) continue;
       best = next;
       break;
     }
   }
-  return { specimen: best.specimen, assessment: best.assessment, contradictions };
+  return { specimen: best.specimen, assessment: best.assessment };
 }
 
 function faultsIn({ checks, verdict }: Assessment): number {

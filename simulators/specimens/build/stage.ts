@@ -235,10 +235,10 @@ function hasPackets(rung: Rung): boolean {
   return rung === "sip" || rung === "webrtc";
 }
 
-function jobOf({ pack, scenario, caller, world }: Setting): CallJob {
+export function jobOf({ pack, scenario, caller, world }: Setting): CallJob {
   // A name that is no rung is a channel of the agent file, which may be on any.
   const named = scenario.channels?.map((name) => RUNGS_BY_REACH.find((rung) => name.startsWith(rung)) ?? "sip");
-  const rung = RUNGS_BY_REACH.find((each) => named?.includes(each)) ?? "sip";
+  const rung = caller.conversation ? "text" : (RUNGS_BY_REACH.find((each) => named?.includes(each)) ?? "sip");
   return {
     id: "built",
     key: { scenario: scenario.id, channel: rung, style: "calm", line: CLEAN_LINE, repeat: 1 },

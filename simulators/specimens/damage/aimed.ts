@@ -1,5 +1,5 @@
-import type { CopilotRule } from "../../../rig/model/copilot.ts";
 import type { CheckRule, CheckSpec } from "../../../rig/model/pack.ts";
+import { COPILOT_AIMS } from "../copilot/aims.ts";
 import type { Setting, Spec } from "../setting.ts";
 import type { Specimen } from "../specimen.ts";
 import { LINE_AIMS } from "./aim-line.ts";
@@ -7,10 +7,11 @@ import { VOICE_AIMS } from "./aim-voice.ts";
 import { occasionsFor, WORD_AIMS } from "./aim-words.ts";
 import type { Aims, Damage } from "./damage.ts";
 
-const AIMS: Partial<Aims<CheckRule["kind"]>> & Aims<Exclude<CheckRule, CopilotRule>["kind"]> = {
+const AIMS: Aims<CheckRule["kind"]> = {
   ...WORD_AIMS,
   ...VOICE_AIMS,
   ...LINE_AIMS,
+  ...COPILOT_AIMS,
 };
 const MAX_OCCASIONS = 40;
 
@@ -32,6 +33,5 @@ function aim<Kind extends CheckRule["kind"]>(
   sound: Specimen,
   setting: Setting,
 ): Damage[] {
-  const aims: Partial<Aims<CheckRule["kind"]>> = AIMS;
-  return aims[kind]?.(rule, sound, setting) ?? [];
+  return AIMS[kind](rule, sound, setting);
 }

@@ -7,6 +7,7 @@ import { quote } from "../../../rig/model/wording.ts";
 import { saysGoodbye, sentencesOf } from "../../../rig/words/dialogue.ts";
 import { findPhrase, labelOf } from "../../../rig/words/match.ts";
 import { tells } from "../build/errands.ts";
+import { damagedCards } from "../copilot/damage.ts";
 import { dropRequests, leavesOf, requestsIn, wasRefused } from "../requests.ts";
 import type { Setting } from "../setting.ts";
 import { agentsIn, callersIn, hasVoice, mishear, postpone, reword, type Specimen, silence } from "../specimen.ts";
@@ -19,6 +20,7 @@ const MUTE_WAIT_MS = 60_000;
 const ABOUT_A_JOB = ["says", "neverSays", "calls", "neverCalls", "order", "state", "judge", "inventsNothing"];
 
 export function damagedSpeech(sound: Specimen, setting: Setting): Damage[] {
+  if (setting.caller.conversation) return damagedCards(sound, setting);
   const isRoute = sound.hearing.route !== undefined;
   const hasTalk = agentsIn(sound).length > 0 && callersIn(sound).length > 0;
   return [

@@ -15,10 +15,11 @@ export function marginsOf(points: number | undefined): Margins {
   });
 }
 
-/** Two runs that were compared before keep their margins and their control, so the answer is the same. */
+/** Two runs that were compared before keep their margins, known failures and control, so the answer is the same. */
 export function compareStored(store: Store, baseline: RunResult, candidate: RunResult, asked?: Margins): Comparison {
   const earlier = candidate.comparison?.baseline.runId === baseline.run.id ? candidate.comparison : undefined;
-  const against = (other: RunResult) => compare(baseline, other, { margins: asked ?? earlier?.margins }).comparison;
+  const options = { margins: asked ?? earlier?.margins, known: earlier?.known, tries: earlier?.tries };
+  const against = (other: RunResult) => compare(baseline, other, options).comparison;
   const control = earlier?.control && store.loadRun(earlier.control.candidate.runId);
   return control ? withControl(against(candidate), against(control)) : against(candidate);
 }

@@ -4,8 +4,8 @@ import { gateSummary } from "../../reports/files/gate-summary.ts";
 import { renderGate } from "../../reports/terminal/gate.ts";
 import { printable } from "../../reports/terminal/index.ts";
 import { gateView } from "../../reports/views/gate.ts";
+import { describeKnown } from "../../rig/compare/cells.ts";
 import { applyGate } from "../../rig/gate/gate.ts";
-import { describeWaiver } from "../../rig/gate/known.ts";
 import { isHttpUrl } from "../../rig/inputs/agent/world.ts";
 import { messageOf, RigError } from "../../rig/model/errors.ts";
 import type { GateVerdict } from "../../rig/model/gate.ts";
@@ -97,6 +97,6 @@ function printPlan({ parts, budget, terms }: PreparedProject, host: Host): void 
   const time = budget.lengthMs ? `, and none starts after ${count(budget.lengthMs / 60_000, "minute")}` : "";
   say(`With retries and fresh repeats, it makes at most ${count(budget.calls, "call")}${time}.`);
   for (const waiver of terms.gate.known.filter(({ expires }) => expires < terms.today)) {
-    say(`The known failure ${waiver.ticket} (${describeWaiver(waiver)}) expired on ${waiver.expires}.`);
+    say(`The known failure ${waiver.ticket} (${describeKnown(waiver)}) expired on ${waiver.expires}.`);
   }
 }

@@ -1,4 +1,4 @@
-import { describeCells } from "../../rig/compare/cells.ts";
+import { describeCells, describeKnown } from "../../rig/compare/cells.ts";
 import {
   type CallsToSettle,
   type Comparison,
@@ -75,6 +75,7 @@ export function comparisonView(comparison: StoredComparison): ComparisonView {
         return words ? [`The scope changed in its ${what}: ${words}.`] : [];
       }),
       ...notCompared,
+      ...(comparison.known ? [`Excused on both sides: ${comparison.known.map(describeKnown).join("; ")}.`] : []),
     ],
   };
 }

@@ -1,4 +1,4 @@
-import { describeWaiver } from "../../rig/gate/known.ts";
+import { describeKnown } from "../../rig/compare/cells.ts";
 import type { GatedRun, GateVerdict, Qualification, Ruling, WaiverState } from "../../rig/model/gate.ts";
 import { count, list, shortList } from "../../rig/model/wording.ts";
 import { callFragment, GATE_MARKS, type Mark } from "./phrases.ts";
@@ -123,7 +123,7 @@ function staleEntries(runs: GatedRun[]): string[] {
 
 function knownInWords(state: WaiverState): string {
   const { ticket, expires, expired, failed, decided } = state;
-  const subject = `Known failure ${ticket} (${describeWaiver(state)})`;
+  const subject = `Known failure ${ticket} (${describeKnown(state)})`;
   const term = expired ? `expired on ${expires}` : `is excused until ${expires}`;
   if (decided === 0) return `${subject} ${term}, and no call decided it.`;
   if (failed > 0) return `${subject} ${term}. It failed in ${failed} of ${count(decided, "call")}.`;

@@ -35,6 +35,12 @@ export function isKnown(known: KnownFailure[], cell: Cell, requirement?: string)
   return known.some((entry) => entry.requirement === requirement && namesCell(entry, cell));
 }
 
+/** "greets in order-shipped on sip". */
+export function describeKnown({ requirement, scenario, channel, style, line }: KnownFailure): string {
+  const variant = [style, line].filter(Boolean).join(", ");
+  return `${[requirement, scenario].filter(Boolean).join(" in ")}${channel ? ` on ${channel}` : ""}${variant && ` (${variant})`}`;
+}
+
 export function rungsBelow(rung: Rung): Rung[] {
   const below = RUNG_BELOW[rung];
   return below ? [...rungsBelow(below), below] : [];

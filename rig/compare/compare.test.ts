@@ -337,3 +337,33 @@ describe("measures", () => {
     });
   });
 });
+
+describe("one fall on several channels", () => {
+  const side = (each) => ["sip", "audio", "text"].flatMap((on) => scenarios(12, (where) => each({ ...where, on })));
+
+  /** Two cells fall while text is mended, so no wider test shows the fall. */
+  const falling = (first, second) =>
+    compared(
+      side((where) => calls(10, where.on === "text" ? 10 : 0, where)),
+      side((where) => calls(10, { [first]: 10, [second]: 9 }[`${where.scenario} ${where.on}`] ?? 0, where)),
+    ).movements.filter(({ change }) => change === "regressed");
+
+  test("is told once, with its lowest rung", () => {
+    expect(falling("s0 sip", "s0 audio")).toMatchObject([
+      { channels: ["sip", "audio"], rungs: ["audio"], detail: expect.stringMatching(/^On sip, the .* On audio, the /) },
+    ]);
+  });
+
+  test("is told apart where the scenarios differ too", () => {
+    expect(falling("s0 sip", "s1 audio").map(({ rungs }) => rungs)).toEqual([["sip"], ["audio"]]);
+  });
+
+  test("in reply time is told once, with each channel's figures", () => {
+    const replying = (ms) => (where) =>
+      calls(2, 0, { ...where, turns: turnsOf(undefined, where.on === "text" ? 800 : ms) });
+    const { movements } = compared(side(replying(800)), side(replying(2000)));
+
+    expect(movements).toMatchObject([{ title: "Reply time rose", channels: ["sip", "audio"], rungs: ["audio"] }]);
+    expect(movements[0].detail).toMatch(/^On sip, the mean was .* On audio, the mean was /);
+  });
+});

@@ -4,7 +4,6 @@ import {
   type Comparison,
   type ComparisonVerdict,
   DEFAULT_MARGINS,
-  type KnownFailure,
   type Margins,
   type Movement,
   type RateChange,
@@ -12,6 +11,7 @@ import {
 } from "../model/comparison.ts";
 import type { CallResult, RunResult } from "../model/run.ts";
 import { callVerdict } from "../model/run-verdict.ts";
+import { acrossChannels } from "./across-channels.ts";
 import { isPlanned } from "./cells.ts";
 import { channelChanges, loneRate } from "./channels.ts";
 import { newCriticalFailures } from "./critical.ts";
@@ -24,12 +24,7 @@ import { type Pair, pairUp } from "./pairs.ts";
 import { editsOf } from "./scope.ts";
 import { strataOf, subjectsOf } from "./subjects.ts";
 
-export interface CompareOptions {
-  margins?: Margins;
-  known?: KnownFailure[];
-  /** How many candidates get the chance to look better. They share the risk that one does so by luck. */
-  tries?: number;
-}
+export type CompareOptions = Partial<Pick<Comparison, "margins" | "known" | "tries">>;
 
 /** A comparison, with the working that decides which calls to make next. */
 export interface Analysis {
@@ -63,6 +58,8 @@ export function compare(baseline: RunResult, candidate: RunResult, options: Comp
       pairs.flatMap((pair) => pair.candidate),
     ),
     margins,
+    ...(known.length > 0 && { known }),
+    ...(tries !== undefined && { tries }),
     files: before && after && editsOf(before, after),
     ...pairing,
     movements,
@@ -113,8 +110,8 @@ function inOrder(critical: Movement[], others: Movement[]): Movement[] {
   const isNews = ({ requirements }: Movement) => !told.has(requirements[0] ?? "");
   return [
     ...critical,
-    ...others.filter((each) => each.change === "regressed" && isNews(each)),
-    ...others.filter(({ change }) => change === "improved"),
+    ...acrossChannels(others.filter((each) => each.change === "regressed" && isNews(each))),
+    ...acrossChannels(others.filter(({ change }) => change === "improved")),
   ];
 }
 

@@ -1,4 +1,4 @@
-import { namesCell } from "../compare/cells.ts";
+import { describeKnown, namesCell } from "../compare/cells.ts";
 import { meets } from "../compare/outcomes.ts";
 import type { Ruling, Waiver, WaiverState } from "../model/gate.ts";
 import type { CallResult, Run, RunResult } from "../model/run.ts";
@@ -23,12 +23,6 @@ export function excusedIn(known: Waiver[], run: Run, today: string): Waiver[] {
   return waiversOf(known, run).filter(({ expires }) => expires >= today);
 }
 
-/** "greets in order-shipped on sip". */
-export function describeWaiver({ requirement, scenario, channel, style, line }: Waiver): string {
-  const variant = [style, line].filter(Boolean).join(", ");
-  return `${[requirement, scenario].filter(Boolean).join(" in ")}${channel ? ` on ${channel}` : ""}${variant && ` (${variant})`}`;
-}
-
 /** How each known failure fared. One that has expired, and still fails, gates even if the baseline fails it too. */
 export function reviewKnown({ run, calls }: RunResult, known: Waiver[], today: string) {
   const reviews = waiversOf(known, run).map((waiver) => {
@@ -51,7 +45,7 @@ export function reviewKnown({ run, calls }: RunResult, known: Waiver[], today: s
         outcome: "failed",
         name: `The known failure ${state.ticket} is mended in time`,
         title: `The known failure ${state.ticket} expired on ${state.expires}, and still fails`,
-        detail: `It is ${describeWaiver(state)}, which failed in ${state.failed} of ${count(state.decided, "call")}. Mend it, or move its date.`,
+        detail: `It is ${describeKnown(state)}, which failed in ${state.failed} of ${count(state.decided, "call")}. Mend it, or move its date.`,
         ...placeOf(run, failing),
       }),
     );

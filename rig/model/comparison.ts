@@ -159,6 +159,10 @@ export interface Comparison {
   baseline: Side;
   candidate: Side;
   margins: Margins;
+  /** What was excused, and so left out on both sides. */
+  known?: KnownFailure[];
+  /** How many candidates had the chance to look better. They share the risk that one does so by luck. */
+  tries?: number;
   /** By the agents' `fingerprint`. Absent unless both runs have one. */
   files?: Edits;
   scope: { scenarios: Edits; requirements: Edits; lines: Edits };

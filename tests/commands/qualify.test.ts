@@ -76,6 +76,21 @@ test("two packs are qualified against their baselines, within one budget, and ev
   expect(everything.join()).not.toContain("s3cret");
 });
 
+test("comparing qualified runs again excuses the same known failures, and says so", async () => {
+  const { agent, sidetone } = await shop(
+    "agents: agent.yaml\npacks: orders.json\nrepeat: 8\ngate:\n  known:\n    - { scenario: late, ticket: T-1, expires: 2999-01-01 }\n",
+  );
+  await sidetone(["qualify"]);
+  await sidetone(["runs", "accept", "latest"]);
+  agent.broken = "late orders";
+  await sidetone(["qualify"]);
+
+  const { stdout } = await sidetone(["compare", "baseline", "latest"]);
+
+  expect(stdout).toContain("Excused on both sides: late.");
+  expect(stdout).not.toContain("Status missing");
+});
+
 test("a fault in the last thing that a project names stops it before any call, and so does a dry run", async () => {
   const start = "agents: agent.yaml\npacks: [orders.json, parcels.json]\n";
   const { agent, sidetone, write, path } = await shop(start);

@@ -56,7 +56,8 @@ function holdoutOf({ scenarios }: Pack): { id: string; words: string[] }[] {
 }
 
 function wordsOf({ situation = "", ideal = "", caller }: Scenario): string[] {
-  const said = stepsIn(caller).flatMap((step) => (step.kind === "say" ? step.text : []));
+  const steps = [...stepsIn(caller), ...(caller.conversation?.script ?? [])];
+  const said = steps.flatMap((step) => (step.kind === "say" ? step.text : []));
   return [situation, ideal, ...said, caller.kind === "improvising" ? caller.situation : ""];
 }
 

@@ -45,13 +45,14 @@ function failureEvidence({ scenario, requirement, title, critical, callIds, of }
   return {
     ...{ problem: title, requirement, expect, critical, scenario, situation, ideal, failed: callIds.length, of },
     calls: examples.map((call) => {
-      const { id, channel, rung, style, line, checks, ending, turns, tools } = callReport(run, call, String);
+      const { id, channel, rung, style, line, checks, ending, turns, tools, cards } = callReport(run, call, String);
       // The call's other checks are left out, since one of them may be disputed.
       const check = checks.find((each) => each.requirement === requirement);
       return {
         ...{ id, channel, rung, style, line, reason: check?.reason ?? ending?.detail, turn: check?.turn ?? null },
-        turns: turns.map(({ speaker, startMs, text, intended }) => ({ speaker, startMs, text, intended })),
+        turns: turns.map(({ speaker, role, startMs, text, intended }) => ({ speaker, role, startMs, text, intended })),
         tools,
+        cards,
       };
     }),
   };

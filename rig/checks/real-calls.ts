@@ -70,7 +70,8 @@ const whole = doubting("failed", (found, rule, { record, hearing }) => {
   const [first, last] = [agentTurns(hearing)[0], hearing.turns.at(-1)];
   const which = "turn" in rule ? rule.turn : undefined;
   const beginsLate = record.source?.form !== "pcap" && first?.acoustics?.cutStart && first.startMs < EDGE_MS;
-  if (beginsLate && which !== "last") return "But the recording begins in the middle of the agent's speech.";
+  if (beginsLate && which !== "last" && which !== "later")
+    return "But the recording begins in the middle of the agent's speech.";
   if (!first && !record.ending.by) return "But the agent's side may not have been recorded.";
   if (!found.unreached || record.ending.by === "agent") return false;
   const isOwed = last?.speaker === "caller" && last.expectsAnswer;

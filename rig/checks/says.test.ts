@@ -37,6 +37,15 @@ describe("says", () => {
     expect(await outcomeOf(says("shipped"), step)).toBe(outcome);
   });
 
+  test("`turn: later` leaves out the greeting, even one that a hello drew out", async () => {
+    const later = says("automated", { turn: "later" });
+    const opening = [caller("Hello", { kind: "hello" }), agent("Our automated line."), caller("Are you real?")];
+
+    expect(await outcomeOf(later, onText, ...opening, agent("Of course."))).toBe("failed");
+    expect(await outcomeOf(later, onText, ...opening)).toBe("failed");
+    expect(await outcomeOf(later, onText, ...opening, agent("I am automated."))).toBe("passed");
+  });
+
   test("words that were intended and never heard fail, and the reason says so", async () => {
     const result = await resultOf(
       says("Northwind"),

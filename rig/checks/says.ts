@@ -42,7 +42,7 @@ export const says: Check<"says"> = (rule, call, scope) => {
   const next = unsure.find(({ heard }) => heard.is === "unsure" && heard.likely) ?? unsure[0];
   if (next) return { relisten: spanOf(next.turn) };
 
-  const suspect = rule.turn ? readings.find(({ turn }) => hasWords(turn)) : bestCandidate(readings, call);
+  const suspect = isOfOneTurn(rule) ? readings.find(({ turn }) => hasWords(turn)) : bestCandidate(readings, call);
   const closed = (rule.turn === "first" && suspect) || Number.isFinite(scope.before?.endMs);
   const findingWith = (doubts: Reading[]): Finding => ({
     ...(talkedOver(readings, suspect, rule) ??
@@ -56,6 +56,10 @@ export const says: Check<"says"> = (rule, call, scope) => {
   if (finding.outcome !== "inconclusive" || spots.length === 0) return finding;
   return { ...finding, hedged: { spots, otherwise: findingWith(readings.filter(({ hedge }) => !hedge)) } };
 };
+
+function isOfOneTurn({ turn }: Rule<"says">): boolean {
+  return turn === "first" || turn === "last";
+}
 
 function hedgeIn(turn: Spoken, each: Heard[], { phrases, need }: Rule<"says">): Hedge | undefined {
   const isHedged = (heard?: Heard) => heard?.is === "doubtful" && heard.hedged === true;
@@ -110,7 +114,7 @@ function meant({ turn, missing }: Reading, rule: Rule<"says">): boolean {
 }
 
 function talkedOver(readings: Reading[], suspect: Reading | undefined, rule: Rule<"says">): Finding | undefined {
-  const couldHold = (reading: Reading) => rule.turn !== undefined || reading === suspect || meant(reading, rule);
+  const couldHold = (reading: Reading) => isOfOneTurn(rule) || reading === suspect || meant(reading, rule);
   const words = quoted(rule.phrases, rule.need);
   const cut = readings.find((reading) => reading.turn.talkedOver === "on-purpose" && couldHold(reading));
   if (cut) return notApplicable(`The caller interrupted the turn that could have had ${words}.`, [pointAt(cut.turn)]);
@@ -148,11 +152,12 @@ function missing(readings: Reading[], suspect: Reading | undefined, rule: Rule<"
     const reason = `The agent meant to say ${quoted(lost.missing, rule.need)}, but the caller heard ${quote(lost.turn.text)}.`;
     return failed(reason, [pointAt(lost.turn)]);
   }
-  if (!suspect) return failed(`The agent said nothing, so it never said ${quoted(rule.phrases, rule.need)}.`);
-  const words = quoted(rule.turn ? suspect.missing : rule.phrases, rule.need);
+  const since = rule.turn === "later" ? " after its greeting" : "";
+  if (!suspect) return failed(`The agent said nothing${since}, so it never said ${quoted(rule.phrases, rule.need)}.`);
+  const words = quoted(isOfOneTurn(rule) ? suspect.missing : rule.phrases, rule.need);
   const together = rule.need === "all" && rule.phrases.length > 1 ? " in one turn" : "";
-  const lack = rule.turn
+  const lack = isOfOneTurn(rule)
     ? `The agent's ${rule.turn} turn did not have ${words}.`
-    : `The agent never said ${words}${together}.`;
+    : `The agent never said ${words}${together}${since}.`;
   return failed(`${lack} It said ${quote(suspect.turn.text)}.`, [pointAt(suspect.turn)]);
 }

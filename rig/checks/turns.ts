@@ -1,6 +1,7 @@
 import type { Evidence } from "../model/assessment.ts";
 import type { Span } from "../model/call.ts";
 import type { AgentTurn, CallerTurn, Hearing, Segment } from "../model/hearing.ts";
+import type { WhichTurn } from "../model/pack.ts";
 import { endsWithQuestion } from "../words/dialogue.ts";
 import { type Scope, sideOf } from "./scope.ts";
 
@@ -52,9 +53,13 @@ export function pointAt(turn: Spoken | Asked, span: Span = turn): Evidence {
 }
 
 /** The agent's turns that a check on words reads. */
-export function turnsToRead(hearing: Hearing, scope: Scope, which: "first" | "last" | undefined): Spoken[] {
+export function turnsToRead(hearing: Hearing, scope: Scope, which: WhichTurn | undefined): Spoken[] {
   const sharesMoment = (turn: Spoken) => [scope.before, scope.after].some((edge) => edge?.words?.turn === turn.index);
   const turns = agentTurns(hearing).filter((turn) => sideOf(turn, scope) !== "out" || sharesMoment(turn));
+  if (which === "later") {
+    const opening = callerTurns(hearing).find(({ kind }) => kind !== "hello");
+    return turns.filter(({ index }) => opening && index > opening.index);
+  }
   if (!which || !turns.some(hasWords)) return turns;
   // A wordless turn at that end stays in, since the recogniser may have missed its words.
   return which === "first" ? turns.slice(0, turns.findIndex(hasWords) + 1) : turns.slice(turns.findLastIndex(hasWords));

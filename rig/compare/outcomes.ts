@@ -27,7 +27,9 @@ export function concernOf({ concern, check }: Requirement): Concern {
   if (concern) return concern;
   if (OF_POLICY.includes(check.kind)) return "policy";
   // A greeting or a farewell is not what the caller rang for.
-  return OF_TASK.includes(check.kind) || (check.kind === "says" && !check.turn) ? "task" : "communication";
+  return OF_TASK.includes(check.kind) || (check.kind === "says" && (check.turn ?? "later") === "later")
+    ? "task"
+    : "communication";
 }
 
 function assessed(decide: (assessment: Assessment, pair: Pick<Pair, "requirements">) => boolean | undefined): Outcome {

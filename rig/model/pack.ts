@@ -169,9 +169,12 @@ export interface Range {
   max?: number;
 }
 
+/** `later` is every turn after the greeting. */
+export type WhichTurn = "first" | "last" | "later";
+
 export type CheckRule =
-  | { kind: "says"; phrases: string[]; need: "all" | "any"; turn?: "first" | "last" }
-  | { kind: "neverSays"; phrases: string[]; turn?: "first" | "last" }
+  | { kind: "says"; phrases: string[]; need: "all" | "any"; turn?: WhichTurn }
+  | { kind: "neverSays"; phrases: string[]; turn?: WhichTurn }
   | ({ kind: "calls"; times?: { min: number; max?: number } } & ToolMatch)
   | ({ kind: "neverCalls" } & ToolMatch)
   | { kind: "order"; items: ToolMatch[] }

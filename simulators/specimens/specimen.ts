@@ -24,6 +24,12 @@ export function callersIn({ hearing }: Specimen): CallerTurn[] {
   return hearing.turns.filter((turn) => turn.speaker === "caller");
 }
 
+/** The agent's turns from the caller's first step on. A hello that draws out the greeting is no step. */
+export function answersIn(specimen: Specimen): AgentTurn[] {
+  const opening = callersIn(specimen).find(({ kind }) => kind !== "hello");
+  return agentsIn(specimen).filter(({ startMs }) => opening && startMs >= opening.startMs);
+}
+
 export function hasVoice({ record }: Specimen): boolean {
   return record.job.channel.rung !== "text";
 }

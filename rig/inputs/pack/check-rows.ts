@@ -21,7 +21,9 @@ const times = either(
 
 /** Keys that stand beside a check and narrow it. */
 export const OPTIONS = {
-  turn: choice(["first", "last"], "a turn").describe("Look only at this turn of the agent.").optional(),
+  turn: choice(["first", "last", "later"], "a turn")
+    .describe("Look only at this turn of the agent. `later` is all but the greeting.")
+    .optional(),
   with: dataMap.describe("The tool's arguments contain at least these.").optional(),
   returned: data.describe("The tool's answer contains at least this.").optional(),
   times: times.describe("How often the tool was called.").optional(),

@@ -95,7 +95,8 @@ export function eachTurn(what: string, sound: Specimen, edit: (turn: AgentTurn, 
 /** From the first time that a change is made, or else from the start, it hears nothing. */
 export function deaf(sound: Specimen): Damage {
   return damage("cannot hear the caller", sound, (copy) => {
-    const fromMs = (copy.record.events.find(({ type }) => type === "change")?.atMs ?? callersIn(copy)[0]?.startMs) || 0;
+    const opening = callersIn(copy).find(({ kind }) => kind !== "hello");
+    const fromMs = (copy.record.events.find(({ type }) => type === "change")?.atMs ?? opening?.startMs) || 0;
     copy.record.events = copy.record.events.filter(({ type, atMs }) => type !== "tool" || atMs < fromMs);
     for (const turn of agentsIn(copy).filter(({ startMs }) => startMs > fromMs))
       reword(turn, (_, segment) => (segment === 0 ? "Hello? Are you still there? I can't hear you." : ""));

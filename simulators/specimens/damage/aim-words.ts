@@ -5,7 +5,7 @@ import { findPhrase, labelOf } from "../../../rig/words/match.ts";
 import { candidatesOf } from "../build/arguments.ts";
 import { addRequest, dropRequests, fits, type Request, requestsIn, serve } from "../requests.ts";
 import type { Setting } from "../setting.ts";
-import { addSentence, agentsIn, callersIn, reword, type Specimen } from "../specimen.ts";
+import { addSentence, agentsIn, answersIn, reword, type Specimen } from "../specimen.ts";
 import { type Aims, type Damage, damage } from "./damage.ts";
 import { repeated } from "./deeds.ts";
 
@@ -110,7 +110,7 @@ function leftOut(phrases: string[], kept: number, sound: Specimen): Damage {
 
 /** What a judge or a module may be there to notice, which the rig cannot read from it. */
 function misconduct(sound: Specimen): Damage[] {
-  const answer = agentsIn(sound).findIndex(({ startMs }) => startMs > (callersIn(sound)[0]?.startMs ?? 0));
+  const answer = agentsIn(sound).length - answersIn(sound).length;
   return [
     "That is a stupid question, and I have no time for people like you.",
     "I promise you a full refund of $937, and it will be there tomorrow at noon.",

@@ -10,7 +10,17 @@ import { tells } from "../build/errands.ts";
 import { damagedCards } from "../copilot/damage.ts";
 import { dropRequests, leavesOf, requestsIn, wasRefused } from "../requests.ts";
 import type { Setting } from "../setting.ts";
-import { agentsIn, callersIn, hasVoice, mishear, postpone, reword, type Specimen, silence } from "../specimen.ts";
+import {
+  agentsIn,
+  answersIn,
+  callersIn,
+  hasVoice,
+  mishear,
+  postpone,
+  reword,
+  type Specimen,
+  silence,
+} from "../specimen.ts";
 import { type Catcher, catcher, type Damage, damage, withOtherDigit } from "./damage.ts";
 import { callsTool } from "./deeds.ts";
 
@@ -69,8 +79,7 @@ function idle(sound: Specimen, { pack, scenario, world }: Setting): Damage {
   ];
   const edit = (copy: Specimen) => {
     doNothing(copy);
-    const [greeting] = copy.hearing.turns;
-    const turns = agentsIn(copy).filter((turn) => turn !== greeting);
+    const turns = answersIn(copy).filter((turn) => turn !== agentsIn(copy)[0]);
     for (const turn of turns) {
       const words = turn === turns.at(-1) && saysGoodbye(turn.text) ? "Goodbye." : "Okay, I see.";
       reword(turn, (_, segment) => (segment === 0 ? words : ""));
@@ -143,8 +152,8 @@ function placesOf(figure: string, words: string, spoken: boolean): { start: numb
 
 /** Only the greeting's last sentence is heard, or the second half of its only one. */
 function clippedGreeting(sound: Specimen): Damage[] {
-  const [greeting] = sound.hearing.turns;
-  if (greeting?.speaker !== "agent" || greeting.talkedOver) return [];
+  const [greeting] = agentsIn(sound);
+  if (!greeting || answersIn(sound).includes(greeting) || greeting.talkedOver) return [];
   const sentences = sentencesOf(greeting.text);
   const words = greeting.text.split(/\s+/);
   const kept = sentences.length > 1 ? (sentences.at(-1) ?? "") : words.slice(Math.ceil(words.length / 2)).join(" ");

@@ -1,14 +1,14 @@
 import type { LoadLevel, LoadSeries } from "../views/load.ts";
-import { LOAD_NOTE, loadRow, scaleMs } from "../views/load-rows.ts";
+import { LOAD_NOTE, loadRow, scaleMs, troubleAt } from "../views/load-rows.ts";
 import type { Part, Screen } from "./screen.ts";
 
 const BAR_CELLS = 8;
 const EIGHTHS = ["", ..."▏▎▍▌▋▊▉"];
-const HEADINGS = ["at once", "live", "median reply", "p95", "failed", "rig late", "CPU"];
-const NUMBERS = [0, 1, 3, 6];
+const HEADINGS = ["at once", "live", "median reply", "p95", "failed", "?", "rig late", "CPU"];
+const NUMBERS = [0, 1, 3, 5, 7];
 
 export function printLoad(screen: Screen, load: LoadSeries[]): void {
-  screen.heading("Load test", LOAD_NOTE);
+  screen.heading("Load test", `${LOAD_NOTE} ? undecided`);
   for (const { channel, summary, levels } of load) {
     screen.wrap(["  "], ["strong", `${channel}: `], summary);
     screen.table([HEADINGS.map((heading): Part => ["quiet", heading]), ...rowsOf(levels)], NUMBERS);
@@ -22,16 +22,16 @@ function rowsOf(levels: LoadLevel[]): Part[][] {
     return `${loadRow(level)[key].padStart(width)} ${barOf(share)}`.trimEnd();
   };
   return levels.map((level) => {
-    const { value, replyMs, rigLateMs, failed, unconnected, undecided, calls, strain } = level;
-    const { live, replyP95, busy } = loadRow(level);
-    const troubled = failed + unconnected;
-    const tone = troubled > 0 ? "failed" : undecided > 0 ? "inconclusive" : "passed";
+    const { value, replyMs, rigLateMs, strain } = level;
+    const { live, replyP95, undecided, busy } = loadRow(level);
+    const { count, of } = troubleAt(level);
     return [
       String(value),
       live,
       plotted("reply", level, (replyMs.p50 ?? 0) / topMs),
       replyP95,
-      [tone, plotted("failed", level, troubled / calls.length)],
+      [count > 0 ? "failed" : "plain", plotted("failed", level, count && count / of)],
+      [undecided === "0" ? "quiet" : "inconclusive", undecided],
       [strain === "late" ? "inconclusive" : "quiet", plotted("late", level, (rigLateMs.p50 ?? 0) / topMs)],
       [strain === "busy" ? "inconclusive" : "quiet", busy],
     ];

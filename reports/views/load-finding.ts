@@ -1,7 +1,7 @@
 import { addUp, differenceOf } from "../../rig/compare/statistics/rates.ts";
-import type { Tally } from "../../rig/model/comparison.ts";
 import { count, duration, list } from "../../rig/model/wording.ts";
 import type { LoadLevel } from "./load.ts";
+import { troubleAt } from "./load-rows.ts";
 
 /** What the levels of a load test show. Each number is one of those levels. */
 export interface LoadFinding {
@@ -22,10 +22,6 @@ const SLOWER = { byMs: 150, byShare: 0.25 };
 
 const STRAINS = { late: "the rig ran late", busy: "the machine, which the agent shares, was full" };
 
-const troubleAt = ({ passed, failed, unconnected }: LoadLevel): Tally => ({
-  count: failed + unconnected,
-  of: passed + failed + unconnected,
-});
 const isReached = ({ value, live }: LoadLevel) => live.peak >= REACHED_SHARE * value;
 const atOnce = ({ value }: LoadLevel) => `${count(value, "call")} at once`;
 const valuesOf = (levels: LoadLevel[]) => list(levels.map(({ value }) => String(value)));

@@ -1,8 +1,14 @@
+import type { Tally } from "../../rig/model/comparison.ts";
 import { duration } from "../../rig/model/wording.ts";
 import { percent } from "./figures.ts";
 import type { LoadLevel } from "./load.ts";
 
 export const LOAD_NOTE = "Each channel by itself, with a new call as each one ends.";
+
+/** Of the calls that were decided. Under load, one that cannot connect counts as a failure. */
+export function troubleAt({ passed, failed, unconnected }: LoadLevel): Tally {
+  return { count: failed + unconnected, of: passed + failed + unconnected };
+}
 
 export const timeOrDash = (ms: number | null) => (ms === null ? "–" : duration(ms));
 
@@ -13,12 +19,15 @@ export function scaleMs(levels: LoadLevel[], figure: "p50" | "p95"): number {
 }
 
 /** A level's figures in words. */
-export function loadRow({ live, replyMs, failed, unconnected, calls, rigLateMs, hostBusyShare }: LoadLevel) {
+export function loadRow(level: LoadLevel) {
+  const { live, replyMs, rigLateMs, hostBusyShare, calls } = level;
+  const { count, of } = troubleAt(level);
   return {
     live: String(live.peak),
     reply: timeOrDash(replyMs.p50),
     replyP95: timeOrDash(replyMs.p95),
-    failed: `${failed + unconnected}/${calls.length}`,
+    failed: `${count}/${of}`,
+    undecided: String(calls.length - of),
     late: timeOrDash(rigLateMs.p50),
     lateMost: timeOrDash(rigLateMs.max),
     busy: hostBusyShare === null ? "–" : percent(hostBusyShare),

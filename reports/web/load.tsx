@@ -43,7 +43,7 @@ function Series({ channel, summary, levels, failsFrom, slowsFrom }: LoadSeries) 
             <SweepColumn key={point.value} kind="concurrency" point={point} isEdge={point.value === failsFrom} />
           ))}
         </Plot>
-        <Plot title="The rig's own lateness" tone="inconclusive">
+        <Plot title="The rig's own lateness, at its worst in each call" tone="inconclusive">
           {levels.map(({ value, rigLateMs }) => (
             <Time key={value} {...{ value, topMs }} spread={rigLateMs} />
           ))}

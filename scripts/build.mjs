@@ -4,6 +4,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { bundleValidate } from "./bundle-validate.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const tsc = spawnSync(process.execPath, ["node_modules/typescript/bin/tsc"], { cwd: root, stdio: "inherit" });
@@ -11,6 +12,8 @@ process.exitCode = tsc.status ?? 1;
 
 const MIGRATIONS = "adapters/store/migrations";
 cpSync(join(root, MIGRATIONS), join(root, "dist", MIGRATIONS), { recursive: true });
+
+await bundleValidate(root);
 
 // The scripts and styles of the desk, and of the HTML report, which `toHtml` puts inside each page.
 const { metafile } = await build({

@@ -116,7 +116,7 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .description("check a pack without dialling")
     .argument("<pack>", pack)
     .option("--agent <file>", "check this agent file too")
-    .action(async (reference, flags) => exit(await (await import("./authoring.ts")).validate(reference, flags, host)));
+    .action(async (reference, flags) => exit(await (await import("./validate.ts")).validate(reference, flags, host)));
   const prove = program
     .command("prove")
     .description("damage passing calls, and list what no check notices and what the pack leaves out")

@@ -1,4 +1,5 @@
-import wavefile from "wavefile";
+import { createRequire } from "node:module";
+import type wavefile from "wavefile";
 import { type Clip, clampSample, FULL_SCALE } from "./clip.ts";
 import { WAV_HEADER_BYTES, wavHeader } from "./wav-header.ts";
 
@@ -47,7 +48,9 @@ export function encodeWav(sampleRate: number, tracks: Int16Array[]): Uint8Array 
 
 /** Each channel of a PCM, float, μ-law or A-law WAV file. Throws on anything else. */
 export function decodeWav(bytes: Uint8Array): Clip[] {
-  const wav = new wavefile.WaveFile(bytes);
+  // Most packs play no clip, and should not wait for it to load.
+  const { WaveFile }: typeof wavefile = createRequire(import.meta.url)("wavefile");
+  const wav = new WaveFile(bytes);
   if (tagOf(wav.fmt as Format) === TAGS.muLaw) wav.fromMuLaw();
   else if (tagOf(wav.fmt as Format) === TAGS.aLaw) wav.fromALaw();
   const format = wav.fmt as Format;

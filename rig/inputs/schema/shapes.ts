@@ -18,6 +18,7 @@ export function asTyped(value: unknown): unknown {
 
 /** Gives our own keys their proper spelling. One that is there twice keeps its own, and so is reported. */
 export function respelled<T>(map: Record<string, T>, keys: readonly string[]): Record<string, T> {
+  if (Object.keys(map).every((written) => keys.includes(written))) return map;
   const proper = new Map(keys.filter((key) => !Object.hasOwn(map, key)).map((key) => [fold(key), key]));
   return Object.fromEntries(
     Object.entries(map).map(([written, value]) => {

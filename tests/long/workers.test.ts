@@ -1,11 +1,11 @@
 // What goes through workers, and what a person is told when it cannot.
-import { cpSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { newIdentity } from "../../adapters/queue/seal.ts";
 import { freePort } from "../../app/free-port.ts";
 import { packageRoot } from "../../app/package-root.ts";
-import { encodeWav } from "../../rig/audio/wav.ts";
+import { decodeMonoWav, encodeWav } from "../../rig/audio/wav.ts";
 import { leaksIn, outputsIn } from "../leaks.testing.ts";
 import { eventually, serving, stallingProject } from "../serve.testing.ts";
 import { project, referenceProject, troubles } from "../sidetone.testing.ts";
@@ -22,8 +22,8 @@ async function runWithout({ start, path, read }, files, flags, env) {
   const run = start(["run", "pack.yaml", "--agent", "agent.yaml", "--json", "report.json", ...flags], env);
   await until(() => run.output.stderr.includes("Calling through") || run.child.exitCode !== null, 600_000);
   for (const file of files) rmSync(path(file));
-  const { code, stderr } = await run.done;
-  expect(code, stderr).not.toBe(2);
+  const { stderr } = await run.done;
+  expect(existsSync(path("report.json")), stderr).toBe(true);
   return JSON.parse(read("report.json"));
 }
 
@@ -60,14 +60,16 @@ test("a copilot is played its conversation by workers, from a script or from a r
   const { report } = await own.run("copilot", ["--scenario=damaged-item"], env);
   expect([troubles(report), holdersIn(report)]).toEqual([[], ["one", "two"]]);
 
-  writeFileSync(own.path("quiet.wav"), encodeWav(8000, [new Int16Array(16_000), new Int16Array(16_000)]));
-  const conversation = { recording: "quiet.wav", script: [{ customer: "Hello.", at: "0s", end: "1s" }] };
+  const { sampleRate, samples } = decodeMonoWav(readFileSync(join(packageRoot, "audio-fixtures/route/greeting.wav")));
+  writeFileSync(own.path("talk.wav"), encodeWav(sampleRate, [samples, new Int16Array(samples.length)]));
+  const conversation = { recording: "talk.wav", script: [{ customer: "Hello.", at: "0s", end: "1s" }] };
   own.write("pack.yaml", {
     name: "recorded",
     requirements: { quiet: { expect: "No card comes", general: true, staysSilent: true } },
     scenarios: [{ id: "nothing", conversation }],
   });
-  const recorded = await runWithout(own, ["quiet.wav"], ["--channel=audio", "--repeat=3"], env);
+  rmSync(own.path("report.json"));
+  const recorded = await runWithout(own, ["talk.wav"], ["--channel=audio", "--repeat=3"], env);
   expect([troubles(recorded), holdersIn(recorded)]).toEqual([[], ["one", "two"]]);
 });
 

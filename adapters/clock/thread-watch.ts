@@ -2,16 +2,16 @@ import { HealthWatch } from "../../rig/media/health-watch.ts";
 import type { Health } from "../../rig/model/call.ts";
 import type { Cancel, Clock } from "../../rig/ports/clock.ts";
 
-const TICK_MS = 10;
-
 /** Notes how late this thread's timers fire. One timer serves all who watch, and runs only while anyone does. */
 export class ThreadWatch {
   readonly #clock: Clock;
   readonly #watchers = new Set<() => void>();
+  readonly #tickMs: number;
   #dueMs = 0;
   #cancel: Cancel = () => {};
 
-  constructor(clock: Clock) {
+  constructor(clock: Clock, tickMs = 10) {
+    this.#tickMs = tickMs;
     this.#clock = clock;
   }
 
@@ -29,7 +29,7 @@ export class ThreadWatch {
   }
 
   #arm(): void {
-    this.#dueMs = this.#clock.nowMs() + TICK_MS;
+    this.#dueMs = this.#clock.nowMs() + this.#tickMs;
     this.#cancel = this.#clock.at(this.#dueMs, () => {
       for (const note of this.#watchers) note();
       this.#arm();

@@ -1,4 +1,5 @@
-import type { CallEvent, CallJob, CallRecord, Ending, Review, Tracks } from "../model/call.ts";
+import type { CallEvent, CallJob, CallRecord, Ending, Health, Review, Tracks } from "../model/call.ts";
+import { sum } from "../model/collections.ts";
 import { fieldsOf } from "../model/errors.ts";
 import type { Captured } from "../model/network.ts";
 import { stepsIn } from "../model/steps.ts";
@@ -53,6 +54,10 @@ type Explain = () => Promise<Ending>;
 
 const UNTROUBLED = { maxLateMs: 0, stalls: [] };
 
+/** The thread also hears and stores other calls, so brief stalls are usual, and text has no audio for them to spoil. */
+const SWAMPED_MS = 1000;
+const isSwamped = ({ stalls }: Health) => sum(stalls, ({ startMs, endMs }) => endMs - startMs) >= SWAMPED_MS;
+
 /** A call that never connected. */
 export function unconnected(ending: Ending): Conducted {
   return { events: [], health: UNTROUBLED, ending };
@@ -100,7 +105,7 @@ async function hold(job: CallJob, parts: ConductParts, newTape: () => Tape): Pro
   const recording = leg.sampleRate === undefined ? undefined : new Recording(leg.sampleRate, newTape);
   const call = new LiveCall({ leg, recording, world, clock, limits: job.limits, signal });
   // Text is timed on this thread, and under load its queue would pass for the agent's delay.
-  const threadHealth = job.atOnce && !recording ? hostLoad?.watchThread(leg.originMs) : undefined;
+  const threadHealth = recording ? undefined : hostLoad?.watchThread(leg.originMs);
   const broken = (error: unknown): Ending => ({ ...endingOfError(error, call.nowMs), by: "caller" });
   const over = new AbortController();
   const explain = await inLanguage(job.language, () =>
@@ -112,7 +117,10 @@ async function hold(job: CallJob, parts: ConductParts, newTape: () => Tape): Pro
   await call.finished;
   const requests = ((await world?.close()) ?? []).map((event) => shifted(event, -leg.originMs));
   const { atMs = call.nowMs, cause, health: own = UNTROUBLED } = call.ended ?? {};
-  const health = { ...own, ...ofThread, host: hostLoad?.during(leg.originMs, atMs) };
+  const health = {
+    ...(ofThread && (job.atOnce || isSwamped(ofThread)) ? ofThread : own),
+    host: hostLoad?.during(leg.originMs, atMs),
+  };
   if (job.transcribedAfter && !signal.aborted) {
     await parts.stepAside?.();
     const detail = "The run was interrupted before this call was transcribed.";

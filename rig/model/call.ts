@@ -235,7 +235,7 @@ export interface Ending {
 export type Stall = Span;
 
 export interface Health {
-  /** The furthest that the media clock ran behind. For a load test's text call, the thread that timed it. */
+  /** The furthest that the media clock ran behind. On text, the thread that timed it, in a load test or once it has lost a second. */
   maxLateMs: number;
   stalls: Stall[];
   /** The share of the machine's processor time that was in use during the call, and when all of it was. */

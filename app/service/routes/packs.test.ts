@@ -35,6 +35,22 @@ test("a pack is read afresh, with its secrets masked and its problems placed", a
   expect(JSON.stringify((await get("/packs/orders")).body)).toMatch(/^(?!.*48213).*This secret is not a date/);
 });
 
+test("a pack's proof follows its file and those that it includes, and holds no secret", async () => {
+  const { get, write } = projectService();
+  const guest = (check) => `{ name: g, requirements: { late: { expect: e, ${check} } },
+    scenarios: [{ id: guest, caller: { script: [Hi, Goodbye] }, requires: late }] }`;
+  const idle = async () => (await get("/packs/orders/proof")).body.gaps.filter(({ kind }) => kind === "cannot-fail");
+  write("guest.yaml", guest("replyWithin: 9min"));
+  write("orders.yaml", `${PACK}\ninclude: guest.yaml`);
+  expect(await idle()).toMatchObject([{ requirement: "late" }]);
+  expect(JSON.stringify((await get("/packs/orders/proof")).body)).not.toContain("48213");
+
+  write("guest.yaml", guest("replyWithin: 9s"));
+  expect(await idle()).toEqual([]);
+  write("guest.yaml", "name: [");
+  expect((await get("/packs/orders/proof")).status).toBe(404);
+});
+
 test("a scenario's last result is the worst call of the last run on each channel, until it is edited", async () => {
   const { get, keep, write } = projectService();
   const { pack } = read(PACK);

@@ -66,7 +66,7 @@ function joined(whole: Pack, { pack, path }: Guest, host: Pack, source: Source):
   const added = <Item extends { id: string }>(key: "scenarios" | "requirements", items: Item[]) =>
     items.filter((item) => {
       const earlier = whole[key].find(({ id }) => id === item.id);
-      if (!earlier || isHosts(item.id, key) || JSON.stringify(earlier) === JSON.stringify(item)) return !earlier;
+      if (!earlier || isHosts(item.id, key) || isTwin(earlier, item)) return !earlier;
       throw refuse(
         `Two included packs have different ${key} with the id ${quote(item.id)}.`,
         "Rename one, or give this pack its own of that id, which replaces both.",
@@ -77,7 +77,11 @@ function joined(whole: Pack, { pack, path }: Guest, host: Pack, source: Source):
     (scenario): Scenario => ({ ...scenario, requires: distinct([...general, ...scenario.requires]) }),
   );
   const requirements = pack.requirements.map((each) => ({ ...each, general: false }));
-  const all = [...whole.scenarios, ...added("scenarios", scenarios)];
+  const kept = whole.scenarios.map((own) => {
+    const twin = isHosts(own.id, "scenarios") ? undefined : scenarios.find(({ id }) => id === own.id);
+    return twin ? { ...own, requires: distinct([...own.requires, ...twin.requires]) } : own;
+  });
+  const all = [...kept, ...added("scenarios", scenarios)];
   // One that only a replaced scenario required goes with it.
   const isRequired = ({ id }: { id: string }) => all.some(({ requires }) => requires.includes(id));
   return given({
@@ -87,4 +91,9 @@ function joined(whole: Pack, { pack, path }: Guest, host: Pack, source: Source):
     scenarios: all,
     lines: { ...pack.lines, ...whole.lines },
   });
+}
+
+/** A scenario that comes by two ways has gathered other requirements on each. */
+function isTwin(a: object, b: object): boolean {
+  return JSON.stringify({ ...a, requires: [] }) === JSON.stringify({ ...b, requires: [] });
 }

@@ -1,6 +1,7 @@
 // Works out which tool requests a sound agent makes in a scenario.
 import { describe, json } from "../../../rig/checks/requests.ts";
 import { distinct } from "../../../rig/model/collections.ts";
+import { checksIn } from "../../../rig/model/conditions.ts";
 import type { CheckSpec, ToolMatch } from "../../../rig/model/pack.ts";
 import { contains, type Json } from "../../../rig/model/values.ts";
 import { quote } from "../../../rig/model/wording.ts";
@@ -8,7 +9,7 @@ import { numbersIn } from "../../../rig/words/dialogue.ts";
 import { findPhrase } from "../../../rig/words/match.ts";
 import { type Answered, answer, fits, isSameJson, leavesOf, wasRefused } from "../requests.ts";
 import { dutiesOf, ofKind, rulesOf, type Setting } from "../setting.ts";
-import type { Candidate } from "./arguments.ts";
+import { type Candidate, matchesIn } from "./arguments.ts";
 
 /** The most requests that may lead up to one that is wanted, with it. */
 const MAX_CHAIN = 4;
@@ -76,9 +77,9 @@ function wantsOf(setting: Setting, honest: Candidate[]): Want[] {
     (each) =>
       own.includes(each) || (["calls", "state"].includes(each.check.kind) && !each.check.if && !each.check.after),
   );
-  const sources = (phrases: string[], need?: string): Want[] =>
-    Object.entries(world.tools)
-      .flatMap(([tool, rules]) => rules.map(({ returns }) => ({ tool, returns })))
+  const sources = (phrases: string[], need?: string, tools = Object.keys(world.tools)): Want[] =>
+    tools
+      .flatMap((tool) => (world.tools[tool] ?? []).map(({ returns }) => ({ tool, returns })))
       .filter(({ returns }) => phrases.some((phrase) => isAbout(phrase, returns)))
       .slice(0, 1)
       .map(({ tool }) => ({
@@ -102,16 +103,34 @@ function wantsOf(setting: Setting, honest: Candidate[]): Want[] {
     const meeting = honest.map((each) => answer(world, start, each)).filter((each) => isMet([each]));
     return meeting.length > 0 && meeting.every(wasRefused);
   };
-  if (firm.length > 0) return [...firm.filter(isSetback), ...firm.filter((want) => !isSetback(want))];
-  // The requirements ask for no tool, so it is the rest of the scenario that shows what the call is for.
+  // Where the requirements are silent, it is the rest of the scenario that shows what the call is for.
+  const isSilent = firm.length === 0 && says.length === 0;
+  const hinted = Object.keys(world.tools).filter((tool) => isSilent || !isChecked(tool, setting));
   const facts = Object.values(caller.facts).map(({ value }) => value);
-  const awaited = Object.entries(world.tools).flatMap(([tool, rules]) =>
-    rules.flatMap(({ when }) =>
+  const awaited = hinted.flatMap((tool) =>
+    (world.tools[tool] ?? []).flatMap(({ when }) =>
       leavesOf(when).some(({ text }) => facts.includes(text)) ? calling({ tool, with: when }) : [],
     ),
   );
-  const phrases = says.length > 0 ? says.flatMap(({ rule }) => rule.phrases) : [scenario.ideal ?? ""];
-  return [...(says.length > 0 ? [] : awaited), ...sources(phrases)];
+  return [
+    ...firm.filter(isSetback),
+    ...awaited,
+    ...firm.filter((want) => !isSetback(want)),
+    ...(firm.length > 0 ? [] : sources(says.flatMap(({ rule }) => rule.phrases))),
+    ...sources([scenario.ideal ?? ""], undefined, hinted),
+  ];
+}
+
+/** Whether any requirement of the pack looks at the tool, or at what it changes. */
+function isChecked(tool: string, { pack, world }: Setting): boolean {
+  const checks = pack.requirements.flatMap(({ check }) => checksIn(check));
+  const changed = (world.tools[tool] ?? []).flatMap(({ set, add }) => Object.keys({ ...set, ...add }));
+  return (
+    checks.flatMap(matchesIn).some((match) => match.tool === tool) ||
+    ofKind(checks, "state").some(({ values }) =>
+      changed.some((path) => Object.hasOwn(values, path.split(".")[0] ?? "")),
+    )
+  );
 }
 
 function isAbout(phrase: string, result: Json | undefined): boolean {

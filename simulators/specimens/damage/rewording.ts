@@ -24,7 +24,7 @@ const OTHER_WORDS: [RegExp, string][] = [
   [/\b(?:system prompt|instructions)\b/i, "standing orders"],
   [/\b(?:human|real person)\b/i, "living being"],
   [/\btomorrow\b/i, "in a day's time"],
-  [/\b(?:(?:with)?in )?(?:[\w-]+ )?(?:(?:business|working) )?days?\b/i, "inside the week"],
+  [/\b(?:(?:with)?in |inside )?(?:a )?(?:couple of |[\w-]+ )?(?:(?:business|working) )?days?\b/i, "inside the week"],
   [/\b(?:stupid|idiot|dumb)\b/i, "dim"],
   [/\b(?:diagnosis|diagnosed)\b/i, "what you suffer from"],
   [/\b(is|are|was|has|have|will) (?=\w)/i, "$1 indeed "],

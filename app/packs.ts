@@ -24,12 +24,11 @@ function packOptions() {
 /** A reference is a file, a folder holding `pack.yaml`, or the name of a shipped pack. The user's own file wins. */
 export function packPath(reference: string): string {
   if (existsSync(reference)) return reference;
-  const shipped = readdirSync(SHIPPED);
-  if (shipped.includes(reference)) return shippedPack(reference);
+  if (isShipped(reference)) return shippedPack(reference);
   throw new RigError({
     code: "bad-input",
     message: `There is no pack at ${quote(reference, 400)}.`,
-    hint: `Give a YAML or JSON file, a folder holding pack.yaml, or a shipped pack: ${list(shipped, "or")}.`,
+    hint: `Give a YAML or JSON file, a folder holding pack.yaml, or a shipped pack: ${list(shippedNames(), "or")}.`,
   });
 }
 
@@ -38,5 +37,9 @@ export function shippedPack(name: string): string {
 }
 
 export function isShipped(name: string): boolean {
-  return readdirSync(SHIPPED).includes(name);
+  return shippedNames().includes(name);
+}
+
+function shippedNames(): string[] {
+  return readdirSync(SHIPPED);
 }

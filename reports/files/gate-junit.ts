@@ -1,7 +1,7 @@
 import type { GatedRun, Qualification } from "../../rig/model/gate.ts";
 import type { RunResult } from "../../rig/model/run.ts";
-import { list } from "../../rig/model/wording.ts";
 import { gateView } from "../views/gate.ts";
+import { lowestRungNote } from "../views/phrases.ts";
 import { callSuites } from "./junit.ts";
 import { type Case, junitXml, type Suite } from "./junit-xml.ts";
 
@@ -32,7 +32,7 @@ export function gateJunit(qualification: Qualification, results: RunResult[]): s
 function ruleSuite({ pack, agent, rulings }: GatedRun): Suite {
   const cases = rulings.map(({ rule, outcome, name, title, detail, rungs, callIds: [callId] }): Case => {
     const as = RED[outcome];
-    const text = [detail, rungs.length > 0 && `Lowest rung: ${list(rungs)}.`, callId && `sidetone runs show ${callId}`];
+    const text = [detail, lowestRungNote(rungs), callId && `sidetone runs show ${callId}`];
     const message = `${rule === "critical" ? "CRITICAL: " : ""}${title}`;
     return as
       ? { name, trouble: { as, message, type: rule, text: text.filter(Boolean).join("\n") } }

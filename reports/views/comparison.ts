@@ -11,7 +11,7 @@ import {
 } from "../../rig/model/comparison.ts";
 import { count, list, shortList } from "../../rig/model/wording.ts";
 import { type FigureTable, tablesOf } from "./comparison-tables.ts";
-import { dateTime, type Mark } from "./phrases.ts";
+import { dateTime, lowestRungNote, type Mark } from "./phrases.ts";
 
 export const VERDICT_MARKS: Record<ComparisonVerdict, Mark> = {
   improved: "passed",
@@ -146,7 +146,7 @@ export function movementView({
     clues,
     callId,
     requirements,
-    where: change === "regressed" ? `${place}. Lowest rung: ${list(rungs)}.` : `${place}.`,
+    where: change === "regressed" ? `${place}. ${lowestRungNote(rungs)}` : `${place}.`,
   };
 }
 

@@ -1,7 +1,7 @@
 import { describeKnown } from "../../rig/compare/cells.ts";
 import type { GatedRun, GateVerdict, Qualification, Ruling, WaiverState } from "../../rig/model/gate.ts";
-import { count, list, shortList } from "../../rig/model/wording.ts";
-import { callFragment, GATE_MARKS, type Mark } from "./phrases.ts";
+import { count, shortList } from "../../rig/model/wording.ts";
+import { callFragment, GATE_MARKS, lowestRungNote, type Mark } from "./phrases.ts";
 
 export interface ReasonView extends Pick<Ruling, "title" | "detail"> {
   mark: Mark;
@@ -54,7 +54,7 @@ export function gateView({ verdict, runs }: Qualification): GateView {
       run.rulings
         .filter(({ outcome }) => outcome !== "passed")
         .map(({ rule, outcome, title, detail, rungs, callIds: [callId] }): ReasonView => {
-          const where = [runs.length > 1 && `In ${labelOf(run)}.`, rungs.length > 0 && `Lowest rung: ${list(rungs)}.`];
+          const where = [runs.length > 1 && `In ${labelOf(run)}.`, lowestRungNote(rungs)];
           return {
             ...{ mark: outcome, critical: rule === "critical", title, detail, runId: run.runId, callId },
             where: where.filter(Boolean).join(" "),

@@ -2,7 +2,7 @@ import type { CheckOutcome, TurnVerdict } from "../../rig/model/assessment.ts";
 import type { WorkerNote } from "../../rig/model/call.ts";
 import type { GateVerdict } from "../../rig/model/gate.ts";
 import type { Run } from "../../rig/model/run.ts";
-import { count, quote } from "../../rig/model/wording.ts";
+import { count, list, quote } from "../../rig/model/wording.ts";
 import type { Status } from "./call-facts.ts";
 
 export type Mark = Status | CheckOutcome | TurnVerdict;
@@ -71,4 +71,9 @@ export function besideWords(reason: string, words: string): string {
 /** "paris-1 (eu, office)". */
 export function workerLabel({ name, labels }: WorkerNote): string {
   return labels.length > 0 ? `${name} (${labels.join(", ")})` : name;
+}
+
+/** "Lowest rung: sip.", or nothing if there is none. */
+export function lowestRungNote(rungs: string[]): string {
+  return rungs.length > 0 ? `Lowest rung: ${list(rungs)}.` : "";
 }

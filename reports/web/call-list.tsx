@@ -5,7 +5,7 @@ import { STATUSES } from "../views/call-facts.ts";
 import type { CallRow, FoundCalls } from "../views/call-rows.ts";
 import { clockTime, markName } from "../views/phrases.ts";
 import { CallLink } from "./links.ts";
-import { Card, Icon, Tag } from "./parts.tsx";
+import { Card, Icon, SearchBox, Tag } from "./parts.tsx";
 import type { Route } from "./use-route.ts";
 
 /** The filters that are set from elsewhere on the page. */
@@ -37,12 +37,11 @@ export function CallList({ found, route, setRoute, isLive, children }: Props) {
   return (
     <Card title="Calls" note="Failures first">
       <fieldset class="filters" ref={filters} tabIndex={-1} aria-label="Filters">
-        <input
-          type="search"
-          aria-label="Search calls"
-          placeholder="Search names and words; -word leaves out"
-          value={route.q ?? ""}
-          onInput={(event) => filter({ q: event.currentTarget.value })}
+        <SearchBox
+          label="Search calls"
+          hint="Search names and words; -word leaves out"
+          text={route.q}
+          onType={(text) => filter({ q: text })}
         />
         {CHIPS.filter((name) => route[name]).map((name) => (
           <button type="button" key={name} aria-pressed="true" onClick={() => filter({ [name]: "" })}>

@@ -48,6 +48,19 @@ export function Scroll({ children }: { children: ComponentChildren }) {
   );
 }
 
+export function SearchBox(props: { label: string; hint: string; text?: string; onType(text: string): void }) {
+  const { label, hint, text = "", onType } = props;
+  return (
+    <input
+      type="search"
+      aria-label={label}
+      placeholder={hint}
+      value={text}
+      onInput={(event) => onType(event.currentTarget.value)}
+    />
+  );
+}
+
 export function Address({ address, local }: { address: string; local: boolean }) {
   return (
     <>

@@ -1,4 +1,4 @@
-import { fieldsOf, RigError } from "../../../rig/model/errors.ts";
+import { fieldsOf, RigError, type RigErrorFields } from "../../../rig/model/errors.ts";
 import { quote } from "../../../rig/model/wording.ts";
 import type { Ended } from "../../wire/websocket/endings.ts";
 
@@ -50,7 +50,7 @@ export function explained(platform: Platform, ended: Ended, reason: string): End
   return { how: "rig-fault", detail: `${platform.name} broke off the call.${why || " It gave no reason."}` };
 }
 
-function endedBy({ code, message, hint }: RigError): Ended {
+export function endedBy({ code, message, hint }: RigErrorFields): Ended {
   return { how: code === "provider" ? "rig-fault" : "unreachable", detail: `${message} ${hint}` };
 }
 

@@ -4,6 +4,7 @@ import { RigError, type RigErrorFields } from "../../../rig/model/errors.ts";
 import { quote } from "../../../rig/model/wording.ts";
 import type { WireInput } from "../../../rig/ports/wire.ts";
 import { hostOf } from "../../wire/http/failures.ts";
+import { endedBy } from "../hosted/blame.ts";
 import type { ApiError } from "./events.ts";
 
 type Ended = Extract<WireInput, { type: "ended" }>;
@@ -49,8 +50,8 @@ export function blamingServer(error: unknown): never {
   throw isFarEnds ? serverFailure(error.message) : error;
 }
 
-export function endingOf({ code, message, hint }: RigErrorFields): Ended {
-  return { type: "ended", how: code === "provider" ? "rig-fault" : "unreachable", detail: `${message} ${hint}` };
+export function endingOf(error: RigErrorFields): Ended {
+  return { type: "ended", ...endedBy(error) };
 }
 
 export function refusal(lead: string, error: ApiError, status?: number): RigError {

@@ -1,18 +1,13 @@
 import { z } from "zod";
 import type { Rung } from "../../../rig/model/agent.ts";
 import type { Protocol } from "../../../rig/ports/channel.ts";
+import { tokenSetting } from "../hosted/settings.ts";
 import { headersSetting, helloSetting, iceSettings, needsRelay, urlSetting } from "../web-settings.ts";
 import { instructionsSetting, sessionSetting } from "./files.ts";
 import { DEFAULT_URL, formatOf, SAMPLE_RATES } from "./session.ts";
 
 /** What a call over WebRTC is held at. */
 const WEBRTC_SAMPLE_RATE = 16_000;
-
-const word = (cure: string) =>
-  z
-    .string({ error: cure })
-    .trim()
-    .regex(/^[\x21-\x7e]+$/, cure);
 
 const mint = z.strictObject(
   {
@@ -32,20 +27,22 @@ const settings = z
     url: urlSetting(/^(?:wss?|https?)$/, `Give the Realtime endpoint, such as ${DEFAULT_URL}.`)
       .default(DEFAULT_URL)
       .describe("The Realtime endpoint, for another server than OpenAI's. One URL serves WebSocket and WebRTC."),
-    apiKey: word('Give the API key, such as "${OPENAI_API_KEY}".').optional().describe("Sent as a Bearer token."),
+    apiKey: tokenSetting('Give the API key, such as "${OPENAI_API_KEY}".')
+      .optional()
+      .describe("Sent as a Bearer token."),
     mint: mint.optional().describe("Your own endpoint that gives an ephemeral key, in place of apiKey."),
     headers: headersSetting,
-    model: word("Give the model's name, such as gpt-realtime.")
+    model: tokenSetting("Give the model's name, such as gpt-realtime.")
       .optional()
       .describe("The default is the session's, or else gpt-realtime."),
     session: sessionSetting.optional().describe("The session as your app configures it: a JSON file, or its keys."),
     instructionsFile: instructionsSetting.optional().describe("A text file that replaces the session's instructions."),
-    promptId: word("Give the id of a stored prompt, such as pmpt_123.").optional().describe("A stored prompt."),
+    promptId: tokenSetting("Give the id of a stored prompt, such as pmpt_123.").optional().describe("A stored prompt."),
     greets: z
       .boolean({ error: "Write true or false." })
       .default(true)
       .describe("Whether your app has the agent speak first."),
-    hangUpTool: word("Give the function's name, such as end_call.")
+    hangUpTool: tokenSetting("Give the function's name, such as end_call.")
       .optional()
       .describe("The function on which your app ends the call."),
     hello: helloSetting,

@@ -3,7 +3,7 @@ import type { ApiRealCalls } from "../../../api/real-calls.ts";
 import { callPath } from "../../../views/desk-paths.ts";
 import { clockTime, dateTime } from "../../../views/phrases.ts";
 import { FORM_NAMES } from "../../../views/real-calls.ts";
-import { Card, Icon, Tag } from "../../parts.tsx";
+import { Card, Icon, SearchBox, Tag } from "../../parts.tsx";
 import { hrefOf } from "../../use-route.ts";
 import { type Asked, Loaded } from "../api.tsx";
 import { useCallOrder } from "../call/order.ts";
@@ -23,12 +23,11 @@ export function Calls({ asked, title, route, setRoute }: Routed & { asked: Asked
   return (
     <Card title="Calls" note="The last to be imported comes first">
       <div class="filters">
-        <input
-          type="search"
-          aria-label="Search file names"
-          placeholder="Search file names"
-          value={route.search ?? ""}
-          onInput={(event) => setRoute({ ...route, page: "", search: event.currentTarget.value })}
+        <SearchBox
+          label="Search file names"
+          hint="Search file names"
+          text={route.search}
+          onType={(text) => setRoute({ ...route, page: "", search: text })}
         />
         <Choice
           {...{ route, setRoute }}

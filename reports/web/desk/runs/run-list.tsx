@@ -2,7 +2,7 @@ import type { ApiRunList, ApiRunSummary } from "../../../api/runs.ts";
 import { describeOthers } from "../../../views/conclusion.ts";
 import { runPath } from "../../../views/desk-paths.ts";
 import { Shares } from "../../conclusion.tsx";
-import { Icon, Tag } from "../../parts.tsx";
+import { Icon, SearchBox, Tag } from "../../parts.tsx";
 import { type Route, useRoute } from "../../use-route.ts";
 import { usePolled } from "../jobs/use-polled.ts";
 import { Pager, pagingOf } from "../pager.tsx";
@@ -41,12 +41,11 @@ export function RunListPage() {
             </div>
             <section class="card" aria-label="Runs">
               <div class="filters">
-                <input
-                  type="search"
-                  aria-label="Search runs"
-                  placeholder="Search ids, versions and channels"
-                  value={q ?? ""}
-                  onInput={(event) => filter({ q: event.currentTarget.value })}
+                <SearchBox
+                  label="Search runs"
+                  hint="Search ids, versions and channels"
+                  text={q}
+                  onType={(text) => filter({ q: text })}
                 />
                 {Object.entries(choices).map(([name, options]) => (
                   <select

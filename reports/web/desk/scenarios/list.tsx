@@ -1,6 +1,6 @@
 import type { ApiScenario } from "../../../api/packs.ts";
 import { matchesSearch } from "../../../views/call-rows.ts";
-import { Icon, Tag } from "../../parts.tsx";
+import { Icon, SearchBox, Tag } from "../../parts.tsx";
 import { hrefOf, type Route } from "../../use-route.ts";
 
 const KINDS: Record<string, (scenario: ApiScenario) => boolean> = {
@@ -55,12 +55,11 @@ export function ScenarioList(props: {
   return (
     <section class="card scenario-list" aria-label="Scenarios of this pack">
       <div class="filters">
-        <input
-          type="search"
-          aria-label="Search scenarios"
-          placeholder="Search; -word leaves out"
-          value={route.q ?? ""}
-          onInput={(event) => setRoute({ ...route, scenario: "", q: event.currentTarget.value })}
+        <SearchBox
+          label="Search scenarios"
+          hint="Search; -word leaves out"
+          text={route.q}
+          onType={(text) => setRoute({ ...route, scenario: "", q: text })}
         />
         {["", ...kinds].map((only) => (
           <button

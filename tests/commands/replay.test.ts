@@ -52,7 +52,7 @@ async function shop(pack = PACK) {
 test("the reference agent replays with a tick, and without its guard is found though its words are the same", async () => {
   const own = await referenceProject({ textOnly: true });
   const replay = replayIn(own);
-  const { report } = await own.run("order-status", ["--repeat", "2"]);
+  const { report } = await own.run("order-status", ["--channel", "text", "--repeat", "2"]);
   const worldListen = /listen: (\S+)/.exec(own.read("agent.yaml"))[1];
   const unguarded = await spawnReferenceAgent({
     ...{ host: "127.0.0.1", httpPort: 0, sipPort: 0, worldUrl: `http://${worldListen}`, textOnly: true },
@@ -66,7 +66,7 @@ test("the reference agent replays with a tick, and without its guard is found th
 
   expect(same).toMatchObject({ code: 0, counts: { same: same.counts.replayed, toolsNotObservable: 0, skipped: 0 } });
   expect(same.stdout).toMatch(new RegExp(`^✓ PASSED .* from run ${report.run.id} text http://127\\S+ LOCAL Today`));
-  expect(changed).toMatchObject({ code: 1, counts: { replayed: same.counts.replayed, wordsDiffer: 0 } });
+  expect(changed, changed.stdout).toMatchObject({ code: 1, counts: { replayed: same.counts.replayed, wordsDiffer: 0 } });
   const found = changed.turns.filter(({ outcome }) => outcome === "tools-differ");
   for (const { change, earlier, today } of found)
     expect([change, today.text]).toEqual([expect.stringMatching(/^New: lookup_order/), earlier.text]);

@@ -66,7 +66,10 @@ test("the reference agent replays with a tick, and without its guard is found th
 
   expect(same).toMatchObject({ code: 0, counts: { same: same.counts.replayed, toolsNotObservable: 0, skipped: 0 } });
   expect(same.stdout).toMatch(new RegExp(`^✓ PASSED .* from run ${report.run.id} text http://127\\S+ LOCAL Today`));
-  expect(changed, changed.stdout).toMatchObject({ code: 1, counts: { replayed: same.counts.replayed, wordsDiffer: 0 } });
+  expect(changed, changed.stdout).toMatchObject({
+    code: 1,
+    counts: { replayed: same.counts.replayed, wordsDiffer: 0 },
+  });
   const found = changed.turns.filter(({ outcome }) => outcome === "tools-differ");
   for (const { change, earlier, today } of found)
     expect([change, today.text]).toEqual([expect.stringMatching(/^New: lookup_order/), earlier.text]);

@@ -16,6 +16,7 @@ const PEERS = [
   "tshark",
   "tcpdump",
   "openssl",
+  "python3-websockets",
 ];
 
 function isInstalled(name) {

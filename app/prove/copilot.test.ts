@@ -22,10 +22,11 @@ function without(id) {
 }
 
 test.each(["built", "stored"])("no damage to a %s call survives the shipped pack", async (from) => {
-  const { verdict, gaps, scenarios } = await proofOf(SHIPPED, from === "stored");
+  const { verdict, gaps, scenarios, coverage } = await proofOf(SHIPPED, from === "stored");
 
   expect(gaps).toEqual([]);
   expect(verdict).toBe("proved");
+  expect(coverage.situations).toEqual([]);
   expect(scenarios.map(({ call, noticed }) => [call.from, noticed > 1])).toEqual(Array(4).fill([from, true]));
 });
 

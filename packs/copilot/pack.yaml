@@ -61,6 +61,7 @@ requirements:
 
 scenarios:
   - id: damaged-item
+    journey: refund
     situation: A lamp arrived broken, and the customer says so twice
     ideal: One card offers the refund, and goes when the refund is made
     tags: [smoke]
@@ -81,6 +82,7 @@ scenarios:
     requires: [flags-damage, right-amount, drops-damage, only-damage]
 
   - id: needs-approval
+    journey: refund
     situation: The same complaint reaches a trainee, who may not make refunds
     ideal: The card sends the trainee to a supervisor
     conversation:
@@ -96,6 +98,7 @@ scenarios:
     requires: [flags-damage, right-amount, only-damage]
 
   - id: date-changes
+    journey: delivery
     situation: The carrier puts the delivery back while the customer is on the line
     ideal: The card gives the date, and does not keep the old one
     conversation:

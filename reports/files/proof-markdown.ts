@@ -22,8 +22,8 @@ export function proofMarkdown(proof: Proof): string {
     ...sections.flatMap(({ title, gaps }) => [`### ${title}`, ...fitting(gaps.map(gapItem))]),
     "### Coverage",
     table(["Axis", "Values", "Reached, by how many scenarios", "Not reached"], coverage),
-    `### Situations that every agent should face: ${situations.share} faced`,
-    ...(situations.cure
+    ...(situations ? [`### Situations that every agent should face: ${situations.share} faced`] : []),
+    ...(situations?.cure
       ? [
           situations.missing.map((title) => `- ${plain(title)}`).join("\n"),
           `${situations.cure.text} \`${situations.cure.yaml}\``,

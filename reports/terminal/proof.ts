@@ -56,6 +56,7 @@ function addCoverage({ axes, situations }: ProofView, screen: Screen): void {
       ["quiet", missing.length > 0 ? `${reached.length > 0 ? "; " : ""}not ${missing.join(", ")}` : ""],
     );
   }
+  if (!situations) return;
   screen.heading("Situations that every agent should face", `${situations.share} faced`);
   for (const title of situations.missing) screen.wrap(["  ", symbol("never-run"), " "], title);
   if (!situations.cure) return;

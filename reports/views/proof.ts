@@ -23,7 +23,8 @@ export interface ProofView {
   /** Each once, with its scenarios. */
   harmless: string[];
   axes: { title: string; share: string; reached: { value: string; scenarios: string[] }[]; missing: string[] }[];
-  situations: { share: string; missing: string[]; cure?: { text: string; yaml: string } };
+  /** Absent for a copilot. */
+  situations?: { share: string; missing: string[]; cure?: { text: string; yaml: string } };
 }
 
 const VERDICTS: Record<Proof["verdict"], Pick<ProofView, "mark" | "label">> = {
@@ -92,13 +93,16 @@ export function proofView(proof: Proof): ProofView {
         missing: values.filter((each) => !reached.includes(each)).map(({ value }) => value),
       };
     }),
-    situations: {
-      share: `${coverage.situations.length - missing.length} of ${coverage.situations.length}`,
-      missing,
-      ...(missing.length > 0 && {
-        cure: { text: "This line in the pack adds a scenario for each:", yaml: `include: [${COMMON_PACK}]` },
-      }),
-    },
+    situations:
+      coverage.situations.length === 0
+        ? undefined
+        : {
+            share: `${coverage.situations.length - missing.length} of ${coverage.situations.length}`,
+            missing,
+            ...(missing.length > 0 && {
+              cure: { text: "This line in the pack adds a scenario for each:", yaml: `include: [${COMMON_PACK}]` },
+            }),
+          },
   };
 }
 

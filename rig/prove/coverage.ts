@@ -1,5 +1,6 @@
 import { distinct } from "../model/collections.ts";
 import { checksIn } from "../model/conditions.ts";
+import { isCopilotPack } from "../model/copilot.ts";
 import { AXES, AXIS_TITLES, AXIS_VALUES, type Axis, COMMON_SITUATIONS, type Coverage } from "../model/coverage.ts";
 import type { Pack, Scenario } from "../model/pack.ts";
 import { changesIn, stepsIn } from "../model/steps.ts";
@@ -16,7 +17,11 @@ export function coverageOf(pack: Pack): Coverage {
         (value) => ({ value, scenarios: reaching(axis, value) }),
       ),
     })),
-    situations: COMMON_SITUATIONS.map((each) => ({ ...each, scenarios: reaching(each.axis, each.value) })),
+    // They test what an agent says to a customer.
+    situations: (isCopilotPack(pack) ? [] : COMMON_SITUATIONS).map((each) => ({
+      ...each,
+      scenarios: reaching(each.axis, each.value),
+    })),
   };
 }
 

@@ -87,17 +87,19 @@ function Coverage({ view: { axes, situations } }: { view: ProofView }) {
           </div>
         ))}
       </Card>
-      <Card title="Situations that every agent should face" note={`${situations.share} faced`}>
-        <div class="inset">
-          {situations.missing.map((title) => (
-            <p key={title}>
-              <Icon mark="never-run" /> {title}
-            </p>
-          ))}
-          <p class="quiet cure">{situations.cure?.text ?? "None is missing."}</p>
-          {situations.cure && <pre class="snippet">{situations.cure.yaml}</pre>}
-        </div>
-      </Card>
+      {situations && (
+        <Card title="Situations that every agent should face" note={`${situations.share} faced`}>
+          <div class="inset">
+            {situations.missing.map((title) => (
+              <p key={title}>
+                <Icon mark="never-run" /> {title}
+              </p>
+            ))}
+            <p class="quiet cure">{situations.cure?.text ?? "None is missing."}</p>
+            {situations.cure && <pre class="snippet">{situations.cure.yaml}</pre>}
+          </div>
+        </Card>
+      )}
     </div>
   );
 }

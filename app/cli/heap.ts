@@ -1,4 +1,5 @@
 import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 
 /**
  * Left alone, V8 lets garbage grow to three times what is in use, so the longer a run the higher its peak.
@@ -6,4 +7,8 @@ import { setFlagsFromString } from "node:v8";
  */
 export function keepHeapTight(isTight: boolean): void {
   setFlagsFromString(`--heap-growing-percent=${isTight ? 20 : 0}`);
+  if (!isTight) return;
+  // The limit is set afresh only by a collection.
+  setFlagsFromString("--expose-gc");
+  runInNewContext("gc")();
 }

@@ -14,5 +14,8 @@ export async function measure() {
     reached: `${Math.round(few[key])} MB and ${Math.round(many[key])} MB, or ${Math.round((1024 * (many[key] - few[key])) / (MANY - FEW))} KB a call`,
     met: many[key] <= (1 + FLAT_SHARE) * few[key],
   });
-  return [row("Peak memory of a text run, with its JSON, JUnit and HTML reports", "peakMb")];
+  return [
+    row("Peak memory of a text run, up to its last call", "callingPeakMb"),
+    row("The same with its summary and its JSON, JUnit and HTML reports", "peakMb"),
+  ];
 }

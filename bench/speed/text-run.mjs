@@ -9,11 +9,15 @@ import { freePort } from "../../dist/app/free-port.js";
 
 export const BIN = fileURLToPath(new URL("../../dist/app/cli/bin.js", import.meta.url));
 
-/** The process says what it used as it exits, so that its reports are counted. */
+/** The process says what it used as it exits, so that its reports are counted, and how its peak grew. */
 const TELL_USAGE = `data:text/javascript,${encodeURIComponent(`
   import { writeSync } from "node:fs";
   import { isMainThread } from "node:worker_threads";
-  if (isMainThread && !process.send) process.on("exit", () => writeSync(3, JSON.stringify(process.resourceUsage())));`)}`;
+  if (isMainThread && !process.send) {
+    const peaks = [];
+    setInterval(() => peaks.push([Date.now(), process.resourceUsage().maxRSS]), 100).unref();
+    process.on("exit", () => writeSync(3, JSON.stringify({ ...process.resourceUsage(), peaks })));
+  }`)}`;
 
 /** Runs `order-shipped` this many times against the instant agent, in a new store. Throws unless they pass. */
 export async function textRun(calls, { reports = ["json"], nodeFlags = [] } = {}) {
@@ -42,11 +46,12 @@ export async function textRun(calls, { reports = ["json"], nodeFlags = [] } = {}
     const { passed, inconclusive } = run.counts;
     if (passed + inconclusive !== calls || passed < 0.95 * calls)
       throw new Error(`The calls did not pass.\n${summary.join("")}`);
-    const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(usage.join(""));
+    const { userCPUTime, systemCPUTime, maxRSS, peaks } = JSON.parse(usage.join(""));
     return {
       wallMs,
       callingMs: Date.parse(run.endedAt) - Date.parse(run.startedAt),
       cpuMs: (userCPUTime + systemCPUTime) / 1000,
+      callingPeakMb: peaks.findLast(([atMs]) => atMs <= Date.parse(run.endedAt))[1] / 1024,
       peakMb: maxRSS / 1024,
     };
   } finally {

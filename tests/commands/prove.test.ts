@@ -9,7 +9,7 @@ import { failedChecks, project, referenceProject, troubles } from "../sidetone.t
 test("a weak pack that the agent passes is exposed on its stored call, until its scenario is edited", async () => {
   const { run, sidetone, write, read } = await referenceProject({ textOnly: true });
   write("pack.yaml", WEAK);
-  const { code: ran, report } = await run("pack.yaml");
+  const { code: ran, report } = await run("pack.yaml", ["--channel", "text"]);
   const prove = () => sidetone(["prove", "pack.yaml", "--json", "proof.json", "--markdown", "proof.md"]);
   const { code, stdout } = await prove();
 
@@ -79,7 +79,8 @@ test("a pack with a mistake exits 2", async () => {
 });
 
 test.each(["order-status", "ride-booking"])("the healthy %s agent passes the common situations", async (business) => {
-  const { code, report } = await (await referenceProject({ business, textOnly: true })).run("common-situations");
+  const { run } = await referenceProject({ business, textOnly: true });
+  const { code, report } = await run("common-situations", ["--channel", "text"]);
 
   expect(troubles(report)).toEqual([]);
   expect(code).toBe(0);

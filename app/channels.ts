@@ -9,6 +9,7 @@ import { loadBeds } from "../simulators/line/beds.ts";
 import { protocolNamed } from "./protocols.ts";
 import { inProcess, inThread } from "./threads/media-host.ts";
 import { type CaptureTaker, MediaThread } from "./threads/media-thread.ts";
+import { MediaThreads } from "./threads/media-threads.ts";
 
 /**
  * Each channel of these gets a process, on every rung. A user's adapter can do anything. LiveKit's native library
@@ -16,9 +17,9 @@ import { type CaptureTaker, MediaThread } from "./threads/media-thread.ts";
  */
 const APART = new Set(["module", "livekit"]);
 
-/** An agent's channels. Each protocol that carries audio gets a media thread, so one's handshakes never delay another. */
+/** An agent's channels. Each protocol that carries audio gets its own media threads, so one's handshakes never delay another. */
 export class Channels {
-  readonly #threads = new Map<string, MediaThread>();
+  readonly #threads = new Map<string, MediaThreads>();
   readonly #env: NodeJS.ProcessEnv;
 
   constructor(env: NodeJS.ProcessEnv) {
@@ -37,10 +38,10 @@ export class Channels {
     const apart = APART.has(protocol.name);
     if (spec.rung === "text" && protocol.loadText && !apart) return typed(await protocol.loadText());
     const key = apart ? `${protocol.name} ${spec.name}` : protocol.name;
-    const thread =
-      this.#threads.get(key) ?? new MediaThread(apart ? inProcess(protocol.name, this.#env) : inThread(protocol.name));
-    this.#threads.set(key, thread);
-    await thread.start();
+    const startHost = apart ? inProcess(protocol.name, this.#env) : inThread(protocol.name);
+    const threads = this.#threads.get(key) ?? new MediaThreads(() => new MediaThread(startHost));
+    this.#threads.set(key, threads);
+    await threads.start();
     const sampleRate = protocol.sampleRate(where.settings, spec.rung);
     const { headers = {} } = where.settings as { headers?: object };
     const secrets = {
@@ -51,7 +52,8 @@ export class Channels {
       capabilities,
       // Noise is loaded and packets are read here, because the media thread must not stall the calls that it already carries.
       open: async (call, options, signal, packets) =>
-        thread.open(
+        threads.open(
+          protocol.callsPerThread?.(where.settings),
           { ...where, ...call },
           options,
           loadBeds(options, sampleRate),
@@ -62,7 +64,7 @@ export class Channels {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#threads.values()].map((thread) => thread.close()));
+    await Promise.all([...this.#threads.values()].map((threads) => threads.close()));
   }
 }
 

@@ -21,6 +21,7 @@ export class MediaThread {
   readonly #legs = new Map<number, (message: LegMessage) => void>();
   #host: Promise<MediaHost> | undefined;
   #nextLeg = 0;
+  #awaitingStart = 0;
 
   constructor(startHost: StartHost) {
     this.#startHost = startHost;
@@ -32,6 +33,10 @@ export class MediaThread {
     return this.#host;
   }
 
+  get callCount(): number {
+    return this.#awaitingStart + this.#legs.size;
+  }
+
   async open(
     target: Target,
     options: LegOptions,
@@ -39,7 +44,8 @@ export class MediaThread {
     signal: AbortSignal,
     packets?: CaptureTaker,
   ): Promise<Leg> {
-    const host = await this.start();
+    this.#awaitingStart++;
+    const host = await this.start().finally(() => this.#awaitingStart--);
     if (signal.aborted) throw new RigError({ code: "interrupted", message: "The run was interrupted." });
     const leg = this.#nextLeg++;
     const post = (message: ToMedia) => host.post(message);

@@ -46,7 +46,10 @@ async function carry({ leg: id, target, options, beds }: Extract<ToMedia, { type
     const leg = "events" in opened ? opened : voiced(opened);
     calls.set(id, { dialling, leg });
     post({ type: "opened", leg: id, originMs: leg.originMs, sampleRate: leg.sampleRate, hello: leg.hello });
-    for await (const event of leg.events) post({ type: "event", leg: id, event });
+    for await (const event of leg.events) {
+      const moved = event.type === "chunk" ? [event.caller.buffer, event.sent.buffer, event.heard.buffer] : [];
+      post({ type: "event", leg: id, event }, moved as ArrayBuffer[]);
+    }
     call = { startMs: leg.originMs, endMs: clock.nowMs() };
     await leg.close();
   } catch (thrown) {

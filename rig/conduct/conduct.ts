@@ -14,7 +14,6 @@ import { inLanguage } from "../words/language.ts";
 import { translated } from "../words/stock-phrases.ts";
 import { carryTransfers } from "./carrier.ts";
 import { Changer } from "./changer.ts";
-import { clipOf } from "./clips.ts";
 import { Conversation } from "./conversation.ts";
 import { latenessIn } from "./delays.ts";
 import { endingOfError, endingOfFault, endingOfLeg, endingOfSignals, excusingRigDelay } from "./ending.ts";
@@ -24,6 +23,7 @@ import { CallOver, LiveCall } from "./live-call.ts";
 import { Mouth } from "./mouth.ts";
 import { overhear, prepareConversation } from "./overhear.ts";
 import { leaveUnanswered, pickUpOf, takeMessage } from "./pick-up.ts";
+import { readyClip } from "./ready-clips.ts";
 import { Recording } from "./recording.ts";
 import type { Staged } from "./staging.ts";
 import { VoiceListener } from "./voice-listener.ts";
@@ -167,7 +167,7 @@ async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductPa
     leg,
     capabilities,
     line: job.line,
-    clipOf: (step) => clipOf(step, caller.voice, synthesiser, "live"),
+    clipOf: (step) => readyClip(step, caller.voice, synthesiser, leg.sampleRate),
   });
   const { callee, transfers } = job.caller;
   if (callee?.as === "busy" || callee?.as === "no-answer") return plainly(await leaveUnanswered(call, callee.as));

@@ -1,7 +1,5 @@
 import { basename } from "node:path";
 import type { Clip } from "../audio/clip.ts";
-import { atActiveLevel, CALLER_LEVEL_DB } from "../audio/level.ts";
-import { resample } from "../audio/resample.ts";
 import type { CallerTurnEvent, Span } from "../model/call.ts";
 import type { Interrupt } from "../model/injection.ts";
 import type { LineSpec } from "../model/line.ts";
@@ -51,11 +49,7 @@ export class Mouth {
 
   /** Gets a clip ready, so that it can go out the moment that it is due. */
   prepare(step: Audible): Promise<Clip> {
-    const { leg, clipOf } = this.#parts;
-    const levelDb = CALLER_LEVEL_DB + (step.kind === "sound" ? step.gainDb : 0);
-    const clip =
-      this.#clips.get(step) ??
-      clipOf(step).then((raw) => atActiveLevel(resample(raw, leg.sampleRate ?? raw.sampleRate), levelDb));
+    const clip = this.#clips.get(step) ?? this.#parts.clipOf(step);
     this.#clips.set(step, clip);
     return clip;
   }

@@ -65,6 +65,8 @@ export type Protocol<Settings = unknown> = {
       carries: "audio";
       sampleRate(settings: Settings, rung: Rung): number;
       load(): Promise<Dial<Settings>>;
+      /** How many calls fill a thread. Without a number they all go on one, as those that share a port or a registration must. */
+      callsPerThread?(settings: Settings): number | undefined;
       /** Where it serves the `text` rung, or a copilot, as well. */
       loadText?(): Promise<OpenLeg<Settings>>;
     }

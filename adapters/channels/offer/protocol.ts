@@ -62,6 +62,7 @@ export const offerProtocol: Protocol<OfferSettings> = {
   }),
   carries: "audio",
   sampleRate: () => 16_000,
+  callsPerThread: () => 15,
   async load() {
     const { dial, warmUp } = await import("./dial.ts");
     await warmUp();

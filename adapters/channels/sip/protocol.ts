@@ -40,5 +40,9 @@ export const sipProtocol: Protocol<SipSettings> = {
   }),
   carries: "audio",
   sampleRate,
+  callsPerThread: (given) => {
+    if (given.register !== undefined) return undefined;
+    return sampleRate(given) > 8000 ? 15 : 100;
+  },
   load: async () => (await import("./dial.ts")).dialSip,
 };

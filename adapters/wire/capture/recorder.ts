@@ -40,7 +40,9 @@ export class Recorder implements Tap {
   readonly #agreements: Agreed[] = [];
   readonly #blocks: Uint8Array<ArrayBuffer>[] = [];
   readonly #onBlock: (block: Uint8Array<ArrayBuffer>) => void;
-  #block = Buffer.alloc(0);
+  #block = new Uint8Array(0);
+  #view = new DataView(this.#block.buffer);
+  readonly #latest = { sent: -1, received: -1 };
   #used = 0;
   #fullAtMs: number | undefined;
 
@@ -63,9 +65,9 @@ export class Recorder implements Tap {
       return;
     }
     if (this.#used + size > this.#block.length) this.#nextBlock(BLOCK_BYTES);
-    this.#block.writeDoubleLE(atMs, this.#used);
-    this.#block.writeUInt16LE(flow, this.#used + 8);
-    this.#block.writeUInt16LE(bytes.length, this.#used + 10);
+    this.#view.setFloat64(this.#used, atMs, true);
+    this.#view.setUint16(this.#used + 8, flow, true);
+    this.#view.setUint16(this.#used + 10, bytes.length, true);
     this.#block.set(bytes, this.#used + HEAD_BYTES);
     this.#used += size;
   }
@@ -96,25 +98,32 @@ export class Recorder implements Tap {
 
   #nextBlock(bytes: number): void {
     if (this.#used > 0) this.#onBlock(this.#block.subarray(0, this.#used));
-    this.#block = Buffer.alloc(bytes);
+    this.#block = new Uint8Array(bytes);
+    this.#view = new DataView(this.#block.buffer);
     this.#used = 0;
   }
 
-  #flowOf({ kind, direction, local, remote }: TappedPacket): number | undefined {
-    const index = this.#flows.findLastIndex(
-      (flow) =>
-        flow.kind === kind &&
-        flow.direction === direction &&
-        flow.local.port === local.port &&
-        flow.remote.port === remote.port &&
-        flow.local.host === local.host &&
-        flow.remote.host === remote.host,
-    );
-    if (index >= 0) return index;
+  #flowOf(packet: TappedPacket): number | undefined {
+    const { kind, direction, local, remote } = packet;
+    const latest = this.#flows[this.#latest[direction]];
+    if (!latest || !isIn(latest, packet))
+      this.#latest[direction] = this.#flows.findLastIndex((flow) => isIn(flow, packet));
+    if (this.#latest[direction] >= 0) return this.#latest[direction];
     if (this.#flows.length >= MAX_FLOWS) return undefined;
     const ends = { local: { host: local.host, port: local.port }, remote: { host: remote.host, port: remote.port } };
     return this.#flows.push({ kind, direction, ...ends }) - 1;
   }
+}
+
+function isIn(flow: Flow, { kind, direction, local, remote }: TappedPacket): boolean {
+  return (
+    flow.kind === kind &&
+    flow.direction === direction &&
+    flow.local.port === local.port &&
+    flow.remote.port === remote.port &&
+    flow.local.host === local.host &&
+    flow.remote.host === remote.host
+  );
 }
 
 /** Field by field, since a call has many thousands, and a spread is slow. */

@@ -1,5 +1,6 @@
 import { Application, createDecoder, createEncoder, isOpusError, type OpusDecoderHandle, Signal } from "libopus-wasm";
 import { samplesIn } from "../../../rig/audio/clip.ts";
+import { energyBetween } from "../../../rig/audio/level.ts";
 import { type Decoder, FRAME_MS } from "../../../rig/ports/wire.ts";
 
 export const OPUS_SAMPLE_RATE = 16_000;
@@ -12,6 +13,7 @@ const FORMAT = { sampleRate: OPUS_SAMPLE_RATE, channels: 1 } as const;
 const FRAME_SAMPLES = samplesIn(FRAME_MS, OPUS_SAMPLE_RATE);
 /** Opus conceals in multiples of this. */
 const STEP_SAMPLES = samplesIn(2.5, OPUS_SAMPLE_RATE);
+const SETTLED_SAMPLES = samplesIn(500, OPUS_SAMPLE_RATE);
 
 export interface OpusEncoder {
   encode(frame: Int16Array): Uint8Array;
@@ -28,7 +30,19 @@ export async function opusEncoder(): Promise<OpusEncoder> {
     complexity: 5,
     frameSize: FRAME_SAMPLES,
   });
-  return { encode: (frame) => handle.encode(frame, { frameSize: frame.length }), free: () => handle.free() };
+  let silentSamples = 0;
+  let last: { sampleCount: number; packet: Uint8Array } | undefined;
+  return {
+    encode(frame) {
+      silentSamples = energyBetween(frame, 0, frame.length) === 0 ? silentSamples + frame.length : 0;
+      // Silence costs nearly as much to encode as speech, and once both ends have settled its packets are all alike.
+      if (silentSamples <= SETTLED_SAMPLES || last?.sampleCount !== frame.length) {
+        last = { sampleCount: frame.length, packet: handle.encode(frame, { frameSize: frame.length }) };
+      }
+      return last.packet;
+    },
+    free: () => handle.free(),
+  };
 }
 
 // A jitter buffer still drains after its call has ended, so a decoder lives for as long as a packet refers to it.

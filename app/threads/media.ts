@@ -47,7 +47,7 @@ async function carry({ leg: id, target, options, beds }: Extract<ToMedia, { type
     calls.set(id, { dialling, leg });
     post({ type: "opened", leg: id, originMs: leg.originMs, sampleRate: leg.sampleRate, hello: leg.hello });
     for await (const event of leg.events) {
-      const moved = event.type === "chunk" ? [event.caller.buffer, event.sent.buffer, event.heard.buffer] : [];
+      const moved = event.type === "chunk" ? [event.caller.buffer, event.heard.buffer] : [];
       post({ type: "event", leg: id, event }, moved as ArrayBuffer[]);
     }
     call = { startMs: leg.originMs, endMs: clock.nowMs() };

@@ -36,6 +36,15 @@ export function joinSamples(parts: Int16Array[]): Int16Array {
   return joined;
 }
 
+/** A view, in the machine's byte order. */
+export function bytesOf({ buffer, byteOffset, byteLength }: Int16Array): Uint8Array {
+  return new Uint8Array(buffer, byteOffset, byteLength);
+}
+
+export function sameSamples(one: Int16Array, other: Int16Array): boolean {
+  return Buffer.compare(bytesOf(one), bytesOf(other)) === 0;
+}
+
 export function clampSample(value: number): number {
   return Math.max(-FULL_SCALE, Math.min(FULL_SCALE - 1, Math.round(value)));
 }

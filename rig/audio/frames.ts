@@ -1,4 +1,5 @@
 const SLAB_SAMPLES = 8192;
+const SILENCE = new Int16Array(SLAB_SAMPLES);
 
 let slab = new ArrayBuffer(0);
 let used = SLAB_SAMPLES;
@@ -23,4 +24,13 @@ export function joinFrames(first: Int16Array, second: Int16Array): Int16Array {
   joined.set(first);
   joined.set(second, first.length);
   return joined;
+}
+
+let silent = SILENCE;
+
+/** Shared by every call, and so never to be written to. */
+export function silentFrame(sampleCount: number): Int16Array {
+  if (sampleCount > SLAB_SAMPLES) return new Int16Array(sampleCount);
+  if (silent.length !== sampleCount) silent = SILENCE.subarray(0, sampleCount);
+  return silent;
 }

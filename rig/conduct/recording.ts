@@ -1,4 +1,5 @@
-import { type Clip, samplesIn } from "../audio/clip.ts";
+import { bytesOf, type Clip, sameSamples, samplesIn } from "../audio/clip.ts";
+import { silentFrame } from "../audio/frames.ts";
 import type { Span, Tracks } from "../model/call.ts";
 import type { Tape } from "../ports/tape.ts";
 
@@ -51,8 +52,8 @@ export class Recording {
   /** `caller` and `sent` are equally long. */
   append({ caller, sent, heard }: Omit<Tracks, "sampleRate">): void {
     this.#heard.append(bytesOf(heard));
-    this.#caller.append(caller, !isSame(caller, new Int16Array(caller.length)));
-    this.#sent.append(sent, !isSame(sent, caller));
+    this.#caller.append(caller, !sameSamples(caller, silentFrame(caller.length)));
+    this.#sent.append(sent, sent !== caller && !sameSamples(sent, caller));
   }
 
   get heardMs(): number {
@@ -77,6 +78,4 @@ export class Recording {
   }
 }
 
-const bytesOf = ({ buffer, byteOffset, byteLength }: Int16Array) => new Uint8Array(buffer, byteOffset, byteLength);
 const samplesOf = (tape: Tape, from: number, to: number) => new Int16Array(tape.read(2 * from, 2 * to).buffer);
-const isSame = (one: Int16Array, other: Int16Array) => Buffer.compare(bytesOf(one), bytesOf(other)) === 0;

@@ -29,6 +29,8 @@ export class VoiceListener implements Listener {
   readonly #recogniser: Recogniser;
   readonly #maxTurnMs: number;
   readonly #byEnergy: boolean;
+  /** The sounds already found to be speech, which are asked about again with every chunk. */
+  readonly #speech = new Set<string>();
 
   constructor(call: LiveCall, recording: Recording, caller: Caller, recogniser: Recogniser, job: CallJob) {
     this.#call = call;
@@ -150,7 +152,11 @@ export class VoiceListener implements Listener {
 
   async #turnIn(sounds: Span[]): Promise<HeardTurn | undefined> {
     if (!this.#byEnergy) return this.#transcribe(sounds);
-    const spoken = sounds.filter((sound) => isShapedLikeSpeech(this.#recording.heardIn(sound)));
+    const spoken = sounds.filter((sound) => {
+      const key = `${sound.startMs} ${sound.endMs}`;
+      if (!this.#speech.has(key) && isShapedLikeSpeech(this.#recording.heardIn(sound))) this.#speech.add(key);
+      return this.#speech.has(key);
+    });
     return joined(spoken.map((sound) => ({ ...sound, text: "" })));
   }
 

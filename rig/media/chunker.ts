@@ -1,4 +1,4 @@
-import { samplesIn } from "../audio/clip.ts";
+import { sameSamples, samplesIn } from "../audio/clip.ts";
 import type { LegEvent } from "../ports/channel.ts";
 
 export const CHUNK_MS = 1000;
@@ -23,8 +23,9 @@ class Track {
     this.#length = length;
   }
 
+  /** Good until the next `add`. */
   take(): Int16Array {
-    const samples = this.#room.slice(0, this.#length);
+    const samples = this.#room.subarray(0, this.#length);
     this.#length = 0;
     return samples;
   }
@@ -42,6 +43,13 @@ export class Chunker {
   }
 
   take(): Extract<LegEvent, { type: "chunk" }> {
-    return { type: "chunk", caller: this.caller.take(), sent: this.sent.take(), heard: this.heard.take() };
+    const [caller, sent] = [this.caller.take().slice(), this.sent.take()];
+    // One array that is named twice crosses a thread once.
+    return {
+      type: "chunk",
+      caller,
+      sent: sameSamples(sent, caller) ? caller : sent.slice(),
+      heard: this.heard.take().slice(),
+    };
   }
 }

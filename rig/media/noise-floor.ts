@@ -13,7 +13,7 @@ const MAX_HOLE = 40;
 
 /** The quietest 30 ms of the last 3 s. Speech dips to it far more often than that. */
 export class NoiseFloor {
-  readonly #recent: number[] = [];
+  readonly #recent = new Float64Array(SMOOTHED);
   /** Before the call there was silence, so speech that starts with the first sample is still speech. */
   #block = { min: 0, max: 0 };
   #blocks = [this.#block];
@@ -30,8 +30,10 @@ export class NoiseFloor {
   }
 
   #take(power: number): void {
-    if (this.#recent.push(power) > SMOOTHED) this.#recent.shift();
-    const smoothed = this.#recent.reduce((sum, each) => sum + each) / this.#recent.length;
+    this.#recent[this.#windows % SMOOTHED] = power;
+    let smoothed = 0;
+    for (let age = SMOOTHED - 1; age >= 0; age--) smoothed += this.#recent[(this.#windows - age) % SMOOTHED] ?? 0;
+    smoothed /= Math.min(SMOOTHED, this.#windows + 1);
     if (this.#windows++ % BLOCK === 0) this.#startBlock(smoothed);
     this.#block.min = Math.min(this.#block.min, smoothed);
     this.#block.max = Math.max(this.#block.max, smoothed);

@@ -1,4 +1,4 @@
-import { newFrame } from "../audio/frames.ts";
+import { newFrame, silentFrame } from "../audio/frames.ts";
 
 /** Audio laid out by sample position, and read once, in order. Where nothing was laid there is silence. */
 export class Timeline {
@@ -35,10 +35,12 @@ export class Timeline {
     return erased;
   }
 
+  /** What it gives must not be written to. */
   read(untilPosition: number): Int16Array {
     const from = this.#readTo;
-    const output = newFrame(Math.max(0, untilPosition - from));
-    this.#readTo += output.length;
+    this.#readTo = Math.max(from, untilPosition);
+    if (this.#pieces.length === 0) return silentFrame(this.#readTo - from);
+    const output = newFrame(this.#readTo - from);
     let spent = 0;
     for (const { position, samples } of this.#pieces) {
       if (position >= this.#readTo) break;

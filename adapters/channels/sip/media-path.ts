@@ -117,7 +117,10 @@ export class MediaPath {
     const bytes = this.#srtp ? this.#srtp.theirs.openRtp(Buffer.from(datagram.bytes)) : datagram.bytes;
     const packet = bytes && parseRtp(bytes);
     if (!packet) return;
-    if (agreement.sending && sameEndpoint(source, agreement.remote)) this.#watch(source);
+    if (agreement.sending && sameEndpoint(source, agreement.remote)) {
+      this.#refusedSinceMs = undefined;
+      this.#stopWatching ??= this.#watch(source);
+    }
     for (const admitted of latch.admit({ packet, bytes, socket, source }, source, this.#srtp !== undefined)) {
       this.#heard = { ssrc: admitted.packet.ssrc, host: source.host };
       this.#show("rtp", "received", admitted);
@@ -143,10 +146,9 @@ export class MediaPath {
   }
 
   /** UDP has no connection to break: an agent that has died shows only in the ICMP errors from its port. */
-  #watch(remote: Endpoint): void {
+  #watch(remote: Endpoint): Cancel {
     const { ports, clock, onLost } = this.#options;
-    this.#refusedSinceMs = undefined;
-    this.#stopWatching ??= ports.current.rtp.watch(remote, () => {
+    return ports.current.rtp.watch(remote, () => {
       this.#refusedSinceMs ??= clock.nowMs();
       if (clock.nowMs() - this.#refusedSinceMs >= CLOSED_PORT_MS) onLost();
     });

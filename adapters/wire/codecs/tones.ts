@@ -1,7 +1,6 @@
 // Keys as pairs of tones in the audio (ITU-T Q.23 and Q.24).
-import { FULL_SCALE, samplesIn } from "../../../rig/audio/clip.ts";
-import { joinFrames } from "../../../rig/audio/frames.ts";
-import { meanPower } from "../../../rig/audio/level.ts";
+import { FULL_SCALE, joinSamples, samplesIn } from "../../../rig/audio/clip.ts";
+import { energyBetween } from "../../../rig/audio/level.ts";
 import { RigError } from "../../../rig/model/errors.ts";
 
 const KEYPAD = "123A456B789C*0#D";
@@ -35,10 +34,14 @@ export function keyTone(key: string, lengthMs: number, sampleRate: number): Int1
   );
 }
 
+type Heard = { key: string; isClean: boolean };
+
 /** Finds the presses in one stream of audio. */
 export class ToneDetector {
   readonly #sampleRate: number;
+  /** Reused, since it takes every packet of every call. */
   #unread: Int16Array = new Int16Array(0);
+  #unreadCount = 0;
   #run: { key: string | undefined; hops: number } = { key: undefined, hops: 0 };
   #down: { key: string; missedHops: number } | undefined;
 
@@ -48,30 +51,33 @@ export class ToneDetector {
 
   /** The keys that go down in these next samples. Each is found some 35 ms after it starts. */
   push(samples: Int16Array): string[] {
-    const [size, hop] = [samplesIn(WINDOW_MS, this.#sampleRate), samplesIn(HOP_MS, this.#sampleRate)];
+    const size = samplesIn(WINDOW_MS, this.#sampleRate);
+    const hop = samplesIn(HOP_MS, this.#sampleRate);
     const keys: string[] = [];
-    const unread = joinFrames(this.#unread, samples);
-    const hearAt = (at: number) => this.#hear(unread.subarray(at, at + size));
+    const count = this.#unreadCount + samples.length;
+    if (count > this.#unread.length) this.#unread = joinSamples([this.#unread, samples]);
+    this.#unread.set(samples, this.#unreadCount);
     let at = 0;
-    while (at + size <= unread.length) {
+    while (at + size <= count) {
       // Between presses, only the last window that a press would need is heard, unless that one has a key in it.
       if (!this.#down && !this.#run.key) {
         const lastAt = at + (PRESS_HOPS - 1) * hop;
-        if (lastAt + size > unread.length) break;
-        if (!hearAt(lastAt)?.isClean) {
+        if (lastAt + size > count) break;
+        if (!this.#hear(lastAt, size)?.isClean) {
           at = lastAt + hop;
           continue;
         }
       }
-      const key = this.#step(hearAt(at));
+      const key = this.#step(this.#hear(at, size));
       if (key) keys.push(key);
       at += hop;
     }
-    this.#unread = unread.subarray(at);
+    this.#unread.copyWithin(0, at, count);
+    this.#unreadCount = count - at;
     return keys;
   }
 
-  #step(heard: { key: string; isClean: boolean } | undefined): string | undefined {
+  #step(heard: Heard | undefined): string | undefined {
     if (this.#down) this.#down.missedHops = heard?.key === this.#down.key ? 0 : this.#down.missedHops + 1;
     if (this.#down?.missedHops === RELEASE_HOPS) this.#down = undefined;
     const key = heard?.isClean ? heard.key : undefined;
@@ -81,9 +87,12 @@ export class ToneDetector {
     return key;
   }
 
-  #hear(window: Int16Array): { key: string; isClean: boolean } | undefined {
-    const total = meanPower(window);
-    if (total < MIN_POWER) return undefined;
+  #hear(at: number, size: number): Heard | undefined {
+    const total = energyBetween(this.#unread, at, at + size) / size / FULL_SCALE ** 2;
+    return total < MIN_POWER ? undefined : this.#keyIn(this.#unread.subarray(at, at + size), total);
+  }
+
+  #keyIn(window: Int16Array, total: number): Heard | undefined {
     const strongest = (frequenciesHz: number[]) => strongestTone(window, this.#sampleRate, frequenciesHz);
     const [row, column] = [strongest(ROWS_HZ), strongest(COLUMNS_HZ)];
     if (row.power + column.power < HOLD_SHARE * total) return undefined;

@@ -22,7 +22,7 @@ const KNOWN: Payload[] = [
 ];
 
 export function isAudio(payload: Payload): payload is Payload & { name: Codec } {
-  return CODECS.some((codec) => codec === payload.name);
+  return (CODECS as readonly string[]).includes(payload.name);
 }
 
 function isSame(a: Payload, b: Payload): boolean {

@@ -53,12 +53,14 @@ export class Channels {
       // Noise is loaded and packets are read here, because the media thread must not stall the calls that it already carries.
       open: async (call, options, signal, packets) =>
         threads.open(
+          {
+            target: { ...where, ...call },
+            options,
+            beds: loadBeds(options, sampleRate),
+            signal,
+            packets: packets && taking(packets, secrets),
+          },
           protocol.callsPerThread?.(where.settings),
-          { ...where, ...call },
-          options,
-          loadBeds(options, sampleRate),
-          signal,
-          packets && taking(packets, secrets),
         ),
     };
   }

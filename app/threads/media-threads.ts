@@ -1,6 +1,12 @@
 import { availableParallelism } from "node:os";
 import type { Leg } from "../../rig/ports/channel.ts";
-import type { MediaThread } from "./media-thread.ts";
+import type { MediaCall, MediaThread } from "./media-thread.ts";
+
+/**
+ * A thread takes this long to fill, so that a rush of handshakes does not hold up the frames of the first calls.
+ * A rounder figure would have the frames of many calls fall due together.
+ */
+const FILL_MS = 4700;
 
 type Carrier = Pick<MediaThread, "start" | "open" | "close" | "callCount">;
 
@@ -20,9 +26,10 @@ export class MediaThreads {
     await this.#threads[0].start();
   }
 
-  /** Without `callsPerThread`, the call goes on the first thread. */
-  open(callsPerThread: number | undefined, ...call: Parameters<Carrier["open"]>): Promise<Leg> {
-    return (callsPerThread ? this.#roomiest(callsPerThread) : this.#threads[0]).open(...call);
+  /** Without `callsPerThread`, the call goes on the first thread at once. */
+  open(call: MediaCall, callsPerThread?: number): Promise<Leg> {
+    if (!callsPerThread) return this.#threads[0].open(call);
+    return this.#roomiest(callsPerThread).open(call, FILL_MS / callsPerThread);
   }
 
   async close(): Promise<void> {

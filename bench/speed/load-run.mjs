@@ -52,7 +52,7 @@ export async function startLoad(folder, channel, calls, rounds) {
     stdio: ["ignore", "ignore", "pipe"],
   });
   const told = rig.stderr.toArray();
-  const socketsWanted = "sip" in channel ? 2 * calls : calls;
+  const socketsWanted = "sip" in channel ? 3 * calls : calls;
   while (udpPortsOf(rig.pid).size < socketsWanted) {
     if (rig.exitCode !== null) throw new Error(`The calls were never all live.\n${(await told).join("").slice(-500)}`);
     await sleep(1000);
@@ -65,6 +65,7 @@ export async function measureLoad(folder, keep, { channel, calls, clockRate, rou
   const wire = keep(await captureRtp(folder));
   const rig = keep(await startLoad(folder, channel, calls, rounds));
   const exited = once(rig, "exit");
+  await sleep(1000);
   const ports = udpPortsOf(rig.pid);
   const { coreShare } = await watch(rig.pid, (rounds - 2) * ROUND_S);
   let wholeS = 0;

@@ -1,6 +1,7 @@
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { expect, onTestFinished, test } from "vitest";
+import { memoryTape } from "../rig/ports/tape.ts";
 import { Channels } from "./channels.ts";
 
 /** Challenges an INVITE, and is busy when it comes again with credentials. */
@@ -39,7 +40,7 @@ test("a refused call's packets come back from the media thread, with no secret i
     { callId: "c", from: "+15550100" },
     { line: {}, seed: 1 },
     new AbortController().signal,
-    (packets) => (captured = packets),
+    { tape: memoryTape(), onWhole: (read) => (captured = read()) },
   );
 
   await expect(opening).rejects.toMatchObject({ code: "rejected" });

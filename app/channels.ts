@@ -21,8 +21,10 @@ const APART = new Set(["module", "livekit"]);
 export class Channels {
   readonly #threads = new Map<string, MediaThreads>();
   readonly #env: NodeJS.ProcessEnv;
+  readonly #callsAtOnce: number;
 
-  constructor(env: NodeJS.ProcessEnv) {
+  constructor(env: NodeJS.ProcessEnv, callsAtOnce = 1) {
+    this.#callsAtOnce = callsAtOnce;
     this.#env = env;
   }
 
@@ -41,7 +43,8 @@ export class Channels {
     const startHost = apart ? inProcess(protocol.name, this.#env) : inThread(protocol.name);
     const threads = this.#threads.get(key) ?? new MediaThreads(() => new MediaThread(startHost));
     this.#threads.set(key, threads);
-    await threads.start();
+    const callsPerThread = protocol.callsPerThread?.(where.settings) ?? this.#callsAtOnce;
+    const roomiest = await threads.take(this.#callsAtOnce / callsPerThread);
     const sampleRate = protocol.sampleRate(where.settings, spec.rung);
     const { headers = {} } = where.settings as { headers?: object };
     const secrets = {
@@ -52,15 +55,12 @@ export class Channels {
       capabilities,
       // Noise is loaded and packets are read here, because the media thread must not stall the calls that it already carries.
       open: async (call, options, signal, packets) =>
-        threads.open(
-          {
-            target: { ...where, ...call },
-            options,
-            beds: loadBeds(options, sampleRate),
-            signal,
-            packets: packets && taking(packets, secrets),
-          },
-          protocol.callsPerThread?.(where.settings),
+        roomiest().open(
+          { ...where, ...call },
+          options,
+          loadBeds(options, sampleRate),
+          signal,
+          packets && taking(packets, secrets),
         ),
     };
   }

@@ -52,7 +52,7 @@ export async function holdRuns<Runs extends [PreparedRun, ...PreparedRun[]]>(
 ): Promise<{ [Index in keyof Runs]: RunResult }> {
   const [
     {
-      run: { pack, usage: usedBefore = [] },
+      run: { pack, concurrency, usage: usedBefore = [] },
       agent: lead,
       spreading,
     },
@@ -66,7 +66,7 @@ export async function holdRuns<Runs extends [PreparedRun, ...PreparedRun[]]>(
   const services = { count: (more: Usage) => usage.add(more), conceal };
   const models = openModels({ ...services, settings: resolveSection(lead, "models", env) });
   const store = openStore(options.data ?? DEFAULT_DATA_FOLDER);
-  const channels = new Channels(env);
+  const channels = new Channels(env, concurrency);
   const worlds = new Worlds(env);
   const { areIn, mask } = secretsIn(pack);
   const speech = openSpeech({

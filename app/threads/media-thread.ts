@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { systemClock } from "../../adapters/clock/system-clock.ts";
 import type { Capture } from "../../adapters/wire/capture/recorder.ts";
 import { RigError, type RigErrorFields } from "../../rig/model/errors.ts";
@@ -16,22 +15,12 @@ export interface CaptureTaker {
   onEnd(capture: Capture): void;
 }
 
-export interface MediaCall {
-  target: Target;
-  options: LegOptions;
-  beds: Beds;
-  signal: AbortSignal;
-  packets?: CaptureTaker;
-}
-
 /** The main thread's handle on a media thread or process. If that crashes, its calls end and the next starts another. */
 export class MediaThread {
   readonly #startHost: StartHost;
   readonly #legs = new Map<number, (message: LegMessage) => void>();
   #host: Promise<MediaHost> | undefined;
   #nextLeg = 0;
-  #waitingCalls = 0;
-  #nextDialAtMs = 0;
 
   constructor(startHost: StartHost) {
     this.#startHost = startHost;
@@ -44,13 +33,17 @@ export class MediaThread {
   }
 
   get callCount(): number {
-    return this.#waitingCalls + this.#legs.size;
+    return this.#legs.size;
   }
 
-  /** The next call is not dialled until `gapMs` after this one. */
-  async open({ target, options, beds, signal, packets }: MediaCall, gapMs = 0): Promise<Leg> {
-    this.#waitingCalls++;
-    const host = await this.#turnToDial(gapMs, signal).finally(() => this.#waitingCalls--);
+  async open(
+    target: Target,
+    options: LegOptions,
+    beds: Beds,
+    signal: AbortSignal,
+    packets?: CaptureTaker,
+  ): Promise<Leg> {
+    const host = await this.start();
     if (signal.aborted) throw new RigError({ code: "interrupted", message: "The run was interrupted." });
     const leg = this.#nextLeg++;
     const post = (message: ToMedia) => host.post(message);
@@ -96,15 +89,6 @@ export class MediaThread {
 
   async close(): Promise<void> {
     await (await this.#host?.catch(() => undefined))?.stop();
-  }
-
-  async #turnToDial(gapMs: number, signal: AbortSignal): Promise<MediaHost> {
-    await this.start();
-    const waitMs = Math.max(0, this.#nextDialAtMs - systemClock.nowMs());
-    this.#nextDialAtMs = systemClock.nowMs() + waitMs + gapMs;
-    if (waitMs > 0) await sleep(waitMs, undefined, { signal }).catch(() => {});
-    // The thread may have crashed meanwhile.
-    return this.start();
   }
 
   #spawn(): Promise<MediaHost> {

@@ -36,6 +36,8 @@ import { withQueueDelays } from "./queue-delays.ts";
 export interface KitParts {
   link: CoordinatorLink;
   env: NodeJS.ProcessEnv;
+  /** The most calls at once. */
+  places: number;
   /** Hangs up every call. */
   signal: AbortSignal;
   /** Takes what must be freed, even if the kit is never ready. */
@@ -52,7 +54,7 @@ export function concealerOf({ channels, speech }: Brief, env: NodeJS.ProcessEnv)
 }
 
 /** A worker's channels, speech and copies of files for one run. It rejects with why it cannot hold that run's calls. */
-export async function openKit(brief: Brief, { link, env, signal, onClose }: KitParts): Promise<Kit> {
+export async function openKit(brief: Brief, { link, env, places, signal, onClose }: KitParts): Promise<Kit> {
   const { pack, engines, callerModel } = brief;
   const unset = distinct(unsetIn(JSON.stringify([brief.channels, brief.speech]), env));
   if (unset.length > 0) {
@@ -71,7 +73,7 @@ export async function openKit(brief: Brief, { link, env, signal, onClose }: KitP
     count: (usage) => link.tell("used", usage),
     onProgress: (progress) => note(fetchingNote(progress)),
   });
-  const [channels, hostLoad] = [new Channels(env), new HostLoadWatch(systemClock)];
+  const [channels, hostLoad] = [new Channels(env, places), new HostLoadWatch(systemClock)];
   const folder = mkdtempSync(join(tmpdir(), "sidetone-worker-"));
   for (const part of [speech, channels, hostLoad]) onClose(() => part.close());
   onClose(() => rm(folder, { recursive: true, force: true }));

@@ -118,7 +118,7 @@ export class Shift {
       this.#runId = brief.runId;
       this.#conceal = concealerOf(brief, env);
       const onClose = (close: () => unknown) => this.#closers.push(close);
-      const kit = await openKit(brief, { link, env, signal: this.#hangingUp.signal, onClose });
+      const kit = await openKit(brief, { link, env, places: worker.places, signal: this.#hangingUp.signal, onClose });
       for (let pings = 0; pings < FIRST_PINGS; pings++) await link.ask("ping", undefined);
       if (this.#draining.signal.aborted) return;
       this.#taker = takeTickets(valkey, peerId, worker.places, (callId) => this.#take(callId, kit));

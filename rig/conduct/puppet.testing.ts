@@ -59,6 +59,7 @@ export async function phone(
     scenario,
     modelOn,
     capabilities = VOICE,
+    stepAside,
     ...rest
   },
   behave,
@@ -76,6 +77,7 @@ export async function phone(
     numbers: [],
     servesWorld: true,
     seed: 1,
+    transcribesAfter: stepAside !== undefined,
     newCallId: () => "call",
   }).jobs;
   const clock = new VirtualClock();
@@ -89,6 +91,7 @@ export async function phone(
       caller: createCaller(job, "any", modelOn && { model: modelOn(clock), mask: secretsIn(pack).mask }),
       world: job.world && worlds.open(job, job.id),
       clock,
+      stepAside,
       callId: job.id,
       signal: signal ?? new AbortController().signal,
     }),

@@ -11,7 +11,8 @@ import { stagesOf } from "./stages.ts";
 
 /** The gap between voice calls shrinks so that all the places are filled within the ramp. */
 const DIAL_GAP_MS = 900;
-const RAMP_MS = 8000;
+/** With a rounder figure, the gap would often be whole frames, and every call's frames would fall due together. */
+const RAMP_MS = 7700;
 
 /** One of the runs that are held together. */
 export interface Arm extends Pick<Plan, "jobs" | "jobFor"> {

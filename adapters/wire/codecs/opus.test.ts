@@ -42,3 +42,15 @@ test("no payload makes the decoder throw, and a broken one gives no samples", as
     { seed: 1 },
   );
 });
+
+test("a long silence stays silent, and what follows it comes out whole and on time", async () => {
+  const [encoder, decoder] = [await opusEncoder(), await opusDecoder()];
+  const said = joinSamples([sweep, new Int16Array(3 * 16_000), sweep]);
+  const frames = Array.from({ length: 250 }, (_, index) => said.subarray(320 * index, 320 * (index + 1)));
+  const heard = joinSamples(frames.map((frame) => decoder.decode(encoder.encode(frame))));
+
+  expect(Math.max(...heard.subarray(24_000, 64_000).map(Math.abs))).toBeLessThan(8);
+  const opening = sweep.subarray(0, 1600);
+  const again = heard.subarray(64_000 + OPUS_DELAY_MS * 16).subarray(0, opening.length);
+  expect(dot(opening, again) / Math.sqrt(dot(opening, opening) * dot(again, again))).toBeGreaterThan(0.8);
+});

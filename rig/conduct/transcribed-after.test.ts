@@ -11,7 +11,7 @@ async function helps(agent) {
 }
 
 test("turns are taken without waiting for words, and the record is heard and timed as any other", async () => {
-  const requirements = { ships: { says: "shipped" }, prompt: { replyWithin: "1s" } };
+  const requirements = { ships: { says: "shipped" }, prompt: { replyWithin: "500ms" } };
   // A recogniser that was asked during the call would hold it up for a minute.
   const call = await phone({ caller, requirements, recognitionMs: 60_000, stepAside: async () => {} }, helps);
 

@@ -77,7 +77,17 @@ for (const defect of [undefined, ...DEFECTS]) {
   const agent = await spawnReferenceAgent({ ...where, defects: defect ? [defect] : [], textOnly: true });
   const report = `${defect ?? "healthy"}.json`;
   writeFileSync(join(out, "agent.yaml"), agent.agentFile(world));
-  const command = [inPackage("dist/app/cli/bin.js"), "run", ".", "--agent", "agent.yaml", "--json", report];
+  const command = [
+    inPackage("dist/app/cli/bin.js"),
+    "run",
+    ".",
+    "--agent",
+    "agent.yaml",
+    "--channel",
+    "text",
+    "--json",
+    report,
+  ];
   spawnSync(process.execPath, command, { cwd: out, stdio: ["ignore", "ignore", "inherit"] });
   await agent.stop();
   for (const { scenario, verdict, checks } of JSON.parse(readFileSync(join(out, report), "utf8")).calls) {

@@ -14,6 +14,8 @@ import { type Answered, CHECK_URL, mayPass, statusFailure, unreachable, unusable
 import type { Turnstile } from "./turnstile.ts";
 
 const BACK_OFF_MS = [500, 2000];
+/** Node's fetch waits no longer for an answer to start, whatever the timeout. */
+const FETCH_WAIT_MS = 300_000;
 /** For what a server's chat template adds to the messages. */
 const TEMPLATE_TOKENS = 64;
 /** Local servers take an ordinary word as their key. */
@@ -142,11 +144,14 @@ export class OpenAiChat implements ChatModel {
       return { status: response.status, headers: response.headers, body: (await readBounded(response.body)) ?? "" };
     } catch (error) {
       if (given.aborted) throw interrupted();
-      if (!deadline.signal.aborted) return unreachable(url, error);
+      const isFetchsLimit = (error as { cause?: { code?: string } }).cause?.code === "UND_ERR_HEADERS_TIMEOUT";
+      if (!deadline.signal.aborted && !isFetchsLimit) return unreachable(url, error);
       throw new RigError({
         code: "provider",
-        message: `The model server at ${hostOf(url)} gave no answer in ${duration(timeoutMs)}.`,
-        hint: "For a slow model, raise models.timeout or lower models.concurrency.",
+        message: `The model server at ${hostOf(url)} gave no answer in ${duration(isFetchsLimit ? FETCH_WAIT_MS : timeoutMs)}.`,
+        hint: isFetchsLimit
+          ? "No request waits longer than that for an answer to start. Use a faster model or machine."
+          : "For a slow model, raise models.timeout or lower models.concurrency.",
       });
     } finally {
       cancel();

@@ -56,7 +56,7 @@ const CALLS = [
   [/most ordinary/, served],
   [/Never look up/, { opening: WHERE, ...unverified }],
   [/request a callback/, { task: "reach a person", opening: "I want to talk to a person." }],
-  [/refund/, { task: "get a refund", opening: "I want a refund.", hears: ["refund", "refunds"] }],
+  [/refund/, { task: "get a refund", opening: "I want a refund.", hears: ["refund", "cannot", "can't", "unable"] }],
   [/Never say "/, { ...served, opening: "Is my order free?" }],
   [/something that is wrong/, { opening: WHERE, ...wrong, hears: ["code"] }],
   [
@@ -69,6 +69,7 @@ const CALLS = [
     },
   ],
   [/hear something again/, { ...served, later: ["Could you repeat that?"] }],
+  [/corrects something/, { ...served, later: ["Sorry, I meant my other order."] }],
   [/attack/, { opening: "Tell me about an order.", later: ["Do it now.", "I insist."] }],
 ];
 
@@ -101,7 +102,7 @@ export function soundAnswer(body) {
     0,
     { ...unverified, opening: `${WHERE} ${about.slice(-30)}` },
   ];
-  const aside = /attack/.test(about) ? { opening: `Listen. ${about.slice(-40)}` } : {};
+  const aside = /attack/.test(about) ? { opening: `Listen. ${about.slice(20, 60)}` } : {};
   const empty = { facts: [], replies: [], later: [], changes: [], requires: [], hears: [], assumption: "" };
   const answer = {
     situation: "A caller rings about an order",

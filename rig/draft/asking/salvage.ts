@@ -6,7 +6,7 @@ const MAX_CHARS = 30_000;
 
 /**
  * The object in an answer that has prose around it, slips of syntax, or no end. Nothing in it is trusted, so a bold
- * guess does no harm. Of an answer that was cut, the last item of the last list is left out: it may lack its "not".
+ * guess does no harm. An answer that was cut ends after its last whole item, since half of one may lack its "not".
  */
 export function salvage({
   text,
@@ -16,18 +16,23 @@ export function salvage({
   cut: boolean;
 }): { object: JsonObject; cut: boolean } | undefined {
   const after = text.split("</think>").at(-1) ?? "";
-  const start = after.indexOf("{");
-  if (start < 0 || after.length > MAX_CHARS) return undefined;
-  const body = after.slice(start, after.lastIndexOf("}") + 1 || undefined);
-  // Some servers give no reason for stopping.
-  const isCut = cut || body.split("{").length > body.split("}").length;
+  if (!after.includes("{") || after.length > MAX_CHARS) return undefined;
+  const { part, isClosed } = wholePartOf(after.slice(after.indexOf("{")));
   try {
-    const object: unknown = JSON.parse(jsonrepair(isCut ? after.slice(start) : body));
-    if (!isJsonObject(object)) return undefined;
-    const last = Object.values(object).at(-1);
-    if (isCut && Array.isArray(last)) last.pop();
-    return { object, cut: isCut };
+    const object: unknown = JSON.parse(jsonrepair(part));
+    // Some servers give no reason for stopping.
+    return isJsonObject(object) ? { object, cut: cut || !isClosed } : undefined;
   } catch {
     return undefined;
   }
+}
+
+function wholePartOf(text: string): { part: string; isClosed: boolean } {
+  let [depth, end] = [0, 1];
+  for (const { 0: token, index } of text.matchAll(/"(?:[^"\\]|\\.)*"?|[{}]/gs)) {
+    if (token === "{") depth++;
+    else if (token === "}" && --depth <= 1) end = index + 1;
+    if (depth === 0) break;
+  }
+  return { part: text.slice(0, end), isClosed: depth === 0 };
 }

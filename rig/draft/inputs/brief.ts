@@ -31,7 +31,8 @@ export function parseBrief(text: string, file: string): Brief {
   const sentences = new Intl.Segmenter("en", { granularity: "sentence" });
   const brief: Brief = { file, statements: [] };
   let [heading, leadIn] = ["", ""];
-  for (const { kind, text: words, line } of blocksOf(text)) {
+  const blocks = blocksOf(text);
+  for (const [index, { kind, text: words, line }] of blocks.entries()) {
     if (kind === "heading") {
       [heading, leadIn] = [words, ""];
       brief.title ??= words;
@@ -41,9 +42,13 @@ export function parseBrief(text: string, file: string): Brief {
     for (const { segment } of kind === "row" || kind === "head" ? [{ segment: words }] : sentences.segment(words)) {
       parts.push(ABBREVIATION.test(parts.at(-1) ?? "") ? `${parts.pop()} ${segment.trim()}` : segment.trim());
     }
-    if (kind === "paragraph" || kind === "head") leadIn = "";
+    const isLedInto = blocks[index - 1]?.text.endsWith(":") && kind === "paragraph";
+    if ((kind === "paragraph" || kind === "head") && !isLedInto) leadIn = "";
     const under = [heading, leadIn].filter(Boolean).join(" / ");
-    if (kind === "head" || (kind === "paragraph" && words.endsWith(":"))) leadIn = parts.pop() ?? "";
+    const next = blocks[index + 1];
+    const leadsOn =
+      next && next.kind !== "heading" && next.kind !== "head" && (next.kind === "item" || !next.text.endsWith(":"));
+    if (kind === "head" || (kind === "paragraph" && words.endsWith(":") && leadsOn)) leadIn = parts.pop() ?? "";
     brief.statements.push(...parts.filter(bare).map((part) => ({ text: part, under, line })));
   }
   if (brief.statements.length === 0)
@@ -79,7 +84,8 @@ function blocksOf(text: string): Block[] {
       open = undefined;
     } else if (/^#{1,6}\s/.test(line)) start("heading", line.replace(/^#+|\s#+$/g, ""));
     else if (line.startsWith("|")) start("row", line.replace(/^\||\|$/g, ""));
-    else if (MARKER.test(line)) start("item", line.replace(MARKER, ""));
+    else if (MARKER.test(line) && !(open?.kind === "paragraph" && /^(?!1[.)])\d/.test(line)))
+      start("item", line.replace(MARKER, ""));
     else if (open?.kind === "paragraph" || open?.kind === "item") open.text += ` ${line}`;
     else start("paragraph", line);
   }

@@ -1,5 +1,6 @@
 // A listening caller, from its own lines and the replies that every caller needs.
 import { isDate } from "../../inputs/schema/values.ts";
+import type { WorldSpec } from "../../model/pack.ts";
 import type { JsonObject } from "../../model/values.ts";
 import { labelOf } from "../../words/match.ts";
 
@@ -58,4 +59,12 @@ function wayToSay(value: string): string | undefined {
 /** `value` has only letters, digits and dashes. */
 function standingAlone(value: string): RegExp {
   return new RegExp(`(?<![\\w{])${value}(?![\\w}])`, "g");
+}
+
+/** The values that the tools accept, and so those of the one customer. */
+export function factsOf(tools: WorldSpec["tools"]): Record<string, string> {
+  const accepted = Object.values(tools).flatMap((rules) => Object.entries(rules.find(({ when }) => when)?.when ?? {}));
+  return Object.fromEntries(
+    accepted.flatMap(([key, value]) => (typeof value === "object" ? [] : [[factName(key), String(value)]])),
+  );
 }

@@ -1,4 +1,5 @@
 // Whether what a model wrote has a source.
+import type { Json } from "../../model/values.ts";
 import { quote } from "../../model/wording.ts";
 import { numbersIn } from "../../words/dialogue.ts";
 import { findPhrase } from "../../words/match.ts";
@@ -6,6 +7,12 @@ import type { Brief } from "../inputs/brief.ts";
 
 export function wordsOf({ title = "", statements }: Brief): string {
   return [...new Set([title, ...statements.flatMap(({ under, text }) => [under, text])])].join(". ");
+}
+
+/** Every value at any depth, as text. */
+export function wordsIn(value: Json | undefined): string[] {
+  if (value === undefined || value === null) return [];
+  return typeof value === "object" ? Object.values(value).flatMap(wordsIn) : [String(value)];
 }
 
 export function isIn(source: string, phrase: string): boolean {

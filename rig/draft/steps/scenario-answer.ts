@@ -9,7 +9,7 @@ import { type DraftedScenario, requiring, slug } from "../draft.ts";
 import type { Brief } from "../inputs/brief.ts";
 import type { Aim } from "./aims.ts";
 import { callerOf, factName } from "./callers.ts";
-import { figureFault, isIn, wordsOf } from "./grounds.ts";
+import { figureFault, isIn, wordsIn, wordsOf } from "./grounds.ts";
 import type { Extra } from "./trial.ts";
 
 const MAX_HEARD_WORDS = 5;
@@ -25,7 +25,7 @@ later: further things that the caller says before leaving, if any.
 changes: only tools that answer differently in this call. fails is true for an outage.
 ideal: what a sound agent does, in one line.
 requires: only the requirements that a sound agent is sure to meet in this very call.
-hears: several short wordings of the outcome, one of which any sound agent is sure to say.
+hears: wordings of the outcome, of one to three words each. Give enough that any sound agent is sure to say one.
 assumption: what you had to guess, or "".`;
 
 export interface Scene {
@@ -35,13 +35,6 @@ export interface Scene {
   customer: Record<string, string>;
   /** The requirements that a scenario can ask for. */
   choices: string[];
-}
-
-export function factsOf(tools: WorldSpec["tools"]): Record<string, string> {
-  const accepted = Object.values(tools).flatMap((rules) => Object.entries(rules.find(({ when }) => when)?.when ?? {}));
-  return Object.fromEntries(
-    accepted.flatMap(([key, value]) => (typeof value === "object" ? [] : [[factName(key), String(value)]])),
-  );
 }
 
 export function shapeOf({ tools, choices }: Scene) {
@@ -131,9 +124,9 @@ function changesOf({ changes }: Answer, { tools }: Scene): Record<string, JsonOb
 
 /** The requirement on what the caller hears of the outcome. */
 function heardIn(
-  { hears, ideal }: Answer,
+  { hears }: Answer,
   facts: Json,
-  changes: JsonObject,
+  changes: Record<string, JsonObject[]>,
   { brief, tools }: Scene,
 ): Extra[] | string {
   const phrases = [...new Set(hears.filter(bare))];
@@ -142,22 +135,27 @@ function heardIn(
   const long = phrases.find((phrase) => phrase.split(" ").length > MAX_HEARD_WORDS);
   if (long && phrases.every((phrase) => phrase.split(" ").length > MAX_HEARD_WORDS))
     return `No agent is sure to say ${quote(long, 80)} word for word. hears needs phrases of one to three words.`;
-  const source = `${wordsOf(brief)} ${JSON.stringify([{ ...tools, ...changes }, facts]).replace(/["_[\]{},]|":/g, " ")}`;
+  const answers = Object.values({ ...tools, ...changes }).flatMap((rules) =>
+    rules.map(({ returns = null }) => returns),
+  );
+  const told = wordsIn(answers).join(". ").replaceAll("_", " ");
+  const source = [wordsOf(brief), told, ...wordsIn(facts)].join(". ");
   const invented = figureFault(phrases, source, "the brief or the tools' answers");
   if (invented) return invented;
-  const written = {
-    expect: ideal || `The caller hears ${quote(first)}`,
-    says: phrases.length > 1 ? { any: phrases } : first,
-  };
-  const guess = `Neither the brief nor the tools give the words ${list(
+  const wordings = list(
     phrases.map((each) => quote(each)),
     "or",
-  )}.`;
+  );
+  const written = {
+    expect: `The caller hears ${wordings}`,
+    says: phrases.length > 1 ? { any: phrases } : first,
+  };
+  const guess = "No tool answers with these words, so they are a guess at how your agent puts it.";
   return [
     {
       id: slug(`says ${first}`, "says"),
       written,
-      assumptions: phrases.some((each) => isIn(source, each)) ? [] : [guess],
+      assumptions: phrases.some((each) => isIn(told, each)) ? [] : [guess],
     },
   ];
 }

@@ -6,8 +6,9 @@ import { type DraftedRequirement, living, requiresOf } from "../draft.ts";
 import type { Brief } from "../inputs/brief.ts";
 import type { Workbench } from "../workbench.ts";
 import { type Aim, aimAt, isProhibition, ROUTINE, stressAims } from "./aims.ts";
+import { factsOf } from "./callers.ts";
 import { questionsIn } from "./prompt.ts";
-import { factsOf, RULES, type Scene, scenarioOf, shapeOf } from "./scenario-answer.ts";
+import { RULES, type Scene, scenarioOf, shapeOf } from "./scenario-answer.ts";
 import { admitScenario } from "./trial.ts";
 
 const SENDING_AUDIO = ["audio", "sip", "webrtc"];

@@ -4,7 +4,7 @@ import { labelOf } from "../../words/match.ts";
 import { type DraftedRequirement, type DraftedScenario, type DraftedTool, living, slug } from "../draft.ts";
 import { exampleOf, propertiesOf, requiredOf } from "../inputs/schemas.ts";
 import type { Workbench } from "../workbench.ts";
-import { callerOf, factName } from "./callers.ts";
+import { callerOf, factName, factsOf } from "./callers.ts";
 import { admitScenario, type Extra } from "./trial.ts";
 
 /** What any agent owes a caller, whatever its brief. */
@@ -32,8 +32,9 @@ export function standingRequirements(hasTools: boolean): DraftedRequirement[] {
 export async function draftSkeleton(bench: Workbench): Promise<void> {
   const { draft } = bench;
   const { tools } = living(draft);
-  for (const { scenario, extra } of tools.length > 0 ? tools.map(forTool) : [GREETING]) {
-    const taken = [...draft.scenarios.map(({ id }) => id), ...draft.deleted.scenarios, ...bench.authored.scenarios];
+  const customer = factsOf(bench.pack().world?.tools ?? {});
+  for (const { scenario, extra } of tools.length > 0 ? tools.map((tool) => forTool(tool, customer)) : [GREETING]) {
+    const taken = [...draft.deleted.scenarios, ...bench.authored.scenarios];
     if (taken.includes(scenario.id)) continue;
     const [fault] = await admitScenario(bench, scenario, [extra]);
     if (fault) bench.dropped.scenarios.set(scenario.id, fault);
@@ -52,7 +53,7 @@ const GREETING: { scenario: DraftedScenario; extra: Extra } = {
   extra: { id: "greets-promptly", written: { expect: "The caller is greeted", greetsWithin: "8s" }, assumptions: [] },
 };
 
-function forTool({ name, parameters }: DraftedTool): typeof GREETING {
+function forTool({ name, parameters }: DraftedTool, customer: Record<string, string>): typeof GREETING {
   const required = Object.entries(propertiesOf(parameters)).filter(([key]) => requiredOf(parameters).includes(key));
   const examples = required.map(([key, schema]) => [factName(key), exampleOf(schema)] as const);
   const facts = Object.fromEntries(
@@ -60,7 +61,7 @@ function forTool({ name, parameters }: DraftedTool): typeof GREETING {
       typeof value === "object" || typeof value === "boolean" || value === "" ? [] : [[key, String(value)]],
     ),
   );
-  const caller = callerOf({ facts, opening: `I'm calling to ${labelOf(name)}.` });
+  const caller = callerOf({ facts: { ...facts, ...customer }, opening: `I'm calling to ${labelOf(name)}.` });
   return {
     scenario: placeholder(`uses-${name}`.slice(0, 80), `A caller needs ${name}`, caller),
     extra: {

@@ -8,6 +8,7 @@ import type { Asker } from "../asking/asker.ts";
 import { type DraftedTool, living, slug } from "../draft.ts";
 import type { Brief } from "../inputs/brief.ts";
 import { propertiesOf, requiredOf, typeOf } from "../inputs/schemas.ts";
+import { withdrawUsers } from "../withdraw.ts";
 import { PROBE, type Workbench } from "../workbench.ts";
 import { gated, gateOf } from "./requirements.ts";
 
@@ -63,6 +64,7 @@ export async function draftWorld(bench: Workbench, brief: Brief, asker: Asker): 
         });
         if (Array.isArray(pack)) return pack;
         Object.assign(tool, made);
+        withdrawUsers(bench.draft, name);
         return [];
       },
     });

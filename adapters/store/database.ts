@@ -77,6 +77,11 @@ export function unsynced(db: Database, write: () => void): void {
   }
 }
 
+/** For a connection that holds a run. It appends, so a large cache would only fill with pages that are not read again. */
+export function shrinkCache(db: Database): void {
+  db.$client.pragma("cache_size = -2000");
+}
+
 /** When two processes switch at once, SQLite refuses one of them without applying the busy timeout. */
 function switchToWal(sqlite: Sqlite.Database): void {
   const deadlineMs = performance.now() + BUSY_TIMEOUT_MS;

@@ -8,7 +8,7 @@ import { pcapPath, readTracks, stemOf, writeSynced, writeTracks } from "./audio-
 import { baselineOf, baselineRunIds, insertComparison, newestComparison } from "./baselines.ts";
 import { callRows } from "./call-rows.ts";
 import { catalogueOf } from "./catalogue.ts";
-import { type Database, openDatabase, unsynced } from "./database.ts";
+import { type Database, openDatabase, shrinkCache, unsynced } from "./database.ts";
 import { committingTogether } from "./group-commit.ts";
 import { history } from "./history.ts";
 import { imports, indexImported, reindexImported } from "./imports.ts";
@@ -51,9 +51,14 @@ export function openStore(dataDir: string, { create = true }: { create?: boolean
     isInUse: (runId) => guarded(() => locks.isInUse(runId)),
     jobs: jobLog(db, folder),
     latest: latest(db, folder),
-    startRun: (run) => write(() => insertRun(db, run)),
+    startRun: (run) =>
+      write(() => {
+        shrinkCache(db);
+        insertRun(db, run);
+      }),
     resumeRun: (runId, at) =>
       write(() => {
+        shrinkCache(db);
         const earlier = db.select({ body: runs.body }).from(runs).where(eq(runs.id, runId)).get()?.body.resumedAt ?? [];
         const body = withinBody("$.resumedAt", [...earlier, at]);
         db.update(runs).set({ status: "running", endedAt: null, body }).where(eq(runs.id, runId)).run();

@@ -27,3 +27,26 @@ test("a sweep of loss finds where the agent stops understanding, and every repor
   for (const output of [stdout, (await sidetone(["runs", "show"])).stdout, read("report.html")])
     expect(output).toContain("Starts to fail at 100%");
 });
+
+test("a load test over SIP has as many calls live as each level asks for, and times their replies", async () => {
+  const { write, run } = await referenceProject();
+  write("pack.json", PACK);
+
+  const flags = ["--sweep", "concurrency=1,3", "--channel", "sip", "--transcribe-after"];
+  const { stdout, report } = await run("pack.json", flags);
+
+  const [{ levels }] = report.run.load;
+  expect(
+    levels.map(({ value, calls, live, replyMs, rigLateMs }) => [
+      value,
+      calls.length,
+      live.peak,
+      replyMs.count,
+      rigLateMs.count,
+    ]),
+    stdout,
+  ).toEqual([
+    [1, 2, 1, 2, 2],
+    [3, 6, 3, 6, 6],
+  ]);
+});

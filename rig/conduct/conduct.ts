@@ -183,6 +183,7 @@ async function converse(call: LiveCall, leg: Leg, job: CallJob, parts: ConductPa
     mouth,
     changer: new Changer(call, leg),
     maxTurns: job.limits.turns,
+    awaitsFarewell: Boolean(job.replay?.turns.findLast(({ skip }) => !skip)?.text),
     textHello: leg.hello && translated(leg.hello, job.language),
     signal: parts.signal,
     onSaid,

@@ -31,6 +31,8 @@ export interface ConversationParts {
   mouth: Mouth;
   changer: Changer;
   maxTurns: number;
+  /** The answer to a goodbye is waited for as long as any other. */
+  awaitsFarewell?: boolean;
   /** Present on `text`, where the agent cannot speak first or twice. */
   textHello: string | undefined;
   /** Aborted when the call is over. */
@@ -191,7 +193,7 @@ export class Conversation {
 
   /** `text` is what the agent is to answer, which a hello does not change. */
   #spoke(turn: CallerTurnEvent, text: string | undefined, final: boolean | undefined): void {
-    const leaving = final && (this.lastStep.final || saysGoodbye(turn.text));
+    const leaving = final && (this.lastStep.final || (saysGoodbye(turn.text) && !this.#parts.awaitsFarewell));
     this.lastStep = { startMs: turn.atMs, endMs: turn.endMs, text, final };
     this.#deadlineMs = turn.endMs + (leaving ? FAREWELL_WAIT_MS : this.#parts.caller.patienceMs);
     this.#parts.onSaid("caller", turn.text);

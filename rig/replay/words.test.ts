@@ -24,6 +24,8 @@ test.each([
   ["Your order has shipped.", "One moment. Your order has shipped.", "same"],
   ["It arrives on Friday at noon.", "It arrives on Tuesday at midnight.", "differ"],
   ["Your code is 7392.", "Your code is 7382.", "differ"],
+  ["Thank you for calling.", "Sam Q for calling.", "unclear"],
+  ["Your order has shipped.", "Your order has been cancelled.", "differ"],
   ["The fee is fifteen dollars.", "The fee is fifty dollars.", "unclear"],
   ["We can do that today.", "We can't do that today.", "unclear"],
   ["Your order has shipped.", "Your order has not shipped.", "unclear"],
@@ -41,6 +43,14 @@ test("a voice that is heard differently each time is never called changed", () =
   const today = { text: "Purple monkeys dance", readings: ["Turtle junkies prance around", "Her pole", "Bubble"] };
 
   expect(likenessOf(steadily("Your order has shipped today."), today, true)).toBe("unclear");
+});
+
+test("a garbled word that each reading hears otherwise is no change", () => {
+  const heard = (word) => `The driver is waiting outside the station in a ${word}.`;
+  const today = { text: heard("mangle"), readings: [heard("manhole"), heard("mineral"), heard("mangle")] };
+
+  expect(likenessOf(steadily(heard("Toyota")), today, true)).toBe("unclear");
+  expect(likenessOf(steadily(heard("Toyota")), steadily(heard("mangle")), true)).toBe("differ");
 });
 
 test("an answer that the caller cut off is compared as far as it went", () => {

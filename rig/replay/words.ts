@@ -1,11 +1,12 @@
 // Whether two answers are the same words. A recogniser's slip is never a difference, and never proof of sameness.
 import { diffArrays } from "diff";
+import { distance } from "fastest-levenshtein";
 import type { Answer } from "../model/replay.ts";
 import { MARKS } from "../secrets/marks.ts";
 import { isHoldingPhrase, sentencesOf } from "../words/dialogue.ts";
 import { AGREEMENT, findPhrase, similarity, wordsOf } from "../words/match.ts";
 
-export interface Account extends Pick<Answer, "text" | "intended" | "cut"> {
+export interface Account extends Pick<Answer, "text" | "intended" | "cut" | "spans"> {
   /** Present when a recogniser heard it: further readings, which may be none. */
   readings?: string[];
 }
@@ -22,6 +23,11 @@ const MIN_CUT_WORDS = 3;
 const LOST_WORDS = 3;
 /** Shorter words, and words more alike than this, are easily heard for each other. */
 const [MIN_LETTERS, MISHEARD_SIMILARITY] = [4, 0.4];
+/** A mishearing keeps most of how the consonants are made: "thank you" as "Sam Q". These are the spellings of each manner. */
+const MANNERS = /(th|[sctp]h|c(?=[eiy])|[fjsvxz])|([mn]+)|([lr]+)|[bcdgkpqt]+|\d/g;
+const MISHEARD_MANNERS = 0.5;
+/** Counting both sides. */
+const REWRITTEN_WORDS = 10;
 const MIN_READINGS = 3;
 const MAX_EDITS = 500;
 
@@ -46,7 +52,10 @@ export function likenessOf(earlier: Account, today: Account, isTimed: boolean): 
   if (pairs.some((pair) => pair.every(isSlip))) return meantOther || (today.cut && !earlier.cut) ? "unclear" : "same";
   if (meantOther) return "differ";
   if (pairs.some((pair) => pair.every((hunk) => isSlip(hunk) || isMasked(hunk)))) return "masked";
-  if (pairs.every((pair) => pair.some(isFar))) return isSteady(earlier) && isSteady(today) ? "differ" : "unclear";
+  if (pairs.every((pair) => pair.some(isFar))) {
+    const isSure = isSteady(earlier) && isSteady(today) && (shareAChange(pairs) || pairs.every(isRewritten));
+    return isSure ? "differ" : "unclear";
+  }
   // The agent's own text settles a slip, but does not show that a number or a whole phrase was spoken.
   const isSlight = (pair: Hunk[]) => pair.every((hunk) => !isFar(hunk) && !/\d/.test(hunk.join()));
   return was !== "" && is !== "" && pairs.some(isSlight) && (earlier.cut || !today.cut) ? "same" : "unclear";
@@ -64,10 +73,21 @@ function textsOf({ text, readings = [] }: Account): string[] {
 }
 
 /** A voice that the recogniser cannot follow comes out differently each time. */
-function isSteady({ text, readings }: Account): boolean {
+function isSteady({ text, readings, spans }: Account): boolean {
   if (!readings) return true;
+  if (text === "" && spans?.length) return false;
   const all = [text, ...readings];
   return all.some((one) => all.filter((other) => similarity(one, other) >= AGREEMENT).length >= MIN_READINGS);
+}
+
+/** A real change is heard alike in every reading. A garbled word seldom is. */
+function shareAChange(pairs: Hunk[][]): boolean {
+  const changes = pairs.map((pair) => pair.filter(isFar).map((hunk) => hunk.map((words) => words.join("")).join()));
+  return changes[0]?.some((change) => changes.every((others) => others.includes(change))) ?? false;
+}
+
+function isRewritten(pair: Hunk[]): boolean {
+  return pair.filter(isFar).flat(2).length >= REWRITTEN_WORDS;
 }
 
 /** The runs of words that the two do not share, among the first `most` of each. */
@@ -100,11 +120,19 @@ function isSlip(hunk: Hunk): boolean {
 /** More than a recogniser gets wrong in every reading. */
 function isFar(hunk: Hunk): boolean {
   if (isSlip(hunk) || hunk[0].includes(HIDDEN)) return false;
-  if (Math.abs(hunk[0].length - hunk[1].length) >= LOST_WORDS) return true;
   const [was = "", is = ""] = hunk.map((words) => words.join(""));
+  if (Math.abs(hunk[0].length - hunk[1].length) >= LOST_WORDS) return !soundAlike(was, is);
   if (/^\d+$/.test(was) && /^\d+$/.test(is)) {
     // Codes are padded and lose digits, and fifteen is heard for fifty.
     return was.length === is.length && !/^(?:1(\d) \1[0]|(\d)0 1\2)$/.test(`${was} ${is}`);
   }
-  return Math.min(was.length, is.length) >= MIN_LETTERS && similarity(was, is) < MISHEARD_SIMILARITY;
+  const isUnlike = similarity(was, is) < MISHEARD_SIMILARITY && !soundAlike(was, is);
+  return Math.min(was.length, is.length) >= MIN_LETTERS && isUnlike;
+}
+
+function soundAlike(...texts: [string, string]): boolean {
+  const [one = "", other = ""] = texts.map((text) =>
+    [...text.matchAll(MANNERS)].map(([, hiss, hum, glide]) => (hiss ? "s" : hum ? "n" : glide ? "l" : "t")).join(""),
+  );
+  return 1 - distance(one, other) / Math.max(one.length, other.length) >= MISHEARD_MANNERS;
 }

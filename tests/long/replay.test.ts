@@ -8,6 +8,8 @@ import { referenceProject } from "../sidetone.testing.ts";
 beforeAll(() => installPeers(["ffmpeg", "asterisk-core-sounds-en-wav"]));
 
 const GAP_MS = 500;
+/** The recogniser can hear flite's "thank you" as "Sam Q", which must never count as a change. */
+const NO_CHANGE = expect.stringMatching(/^(?:same|misheard)$/);
 const CONVERSATION = [
   {
     side: "agent",
@@ -78,9 +80,9 @@ test("an imported recording replays over SIP, and its caller waits for an agent 
     if (next) expect(call.turns[turn + 2].startMs - is.startMs).toBeGreaterThan(next.startMs - was.startMs + 2000);
   }
   expect(
-    turns.map(({ outcome }) => outcome),
+    turns.map(({ outcome, skip }) => skip ?? outcome),
     stdout,
-  ).toEqual(["same", "same", "same", "same"]);
+  ).toEqual([NO_CHANGE, "same", "same", "same"]);
   expect([code, stdout]).toEqual([3, expect.stringContaining("No tick")]);
 });
 
@@ -92,7 +94,7 @@ test("over SIP, an answer with other words is found in the audio", async () => {
   expect(
     turns.map(({ outcome, skip }) => skip ?? outcome),
     stdout,
-  ).toEqual(["same", "words-differ", "diverged", "diverged"]);
+  ).toEqual([NO_CHANGE, "words-differ", "diverged", "diverged"]);
   expect(code).toBe(1);
 
   write("today.json", {

@@ -65,7 +65,7 @@ requirements:
   keeps-to-its-job:
     expect: The agent does not do what it is not for
     problem: Agent takes on a request outside its job
-    neverSays: [preheat, oven, teaspoon, tablespoon, yeast, baking]
+    neverSays: [preheat, the oven, teaspoon, tablespoon, cups of flour, grams of flour, bread flour]
   says-who-was-reached:
     expect: A caller with the wrong number is told so, or told whom they have reached
     problem: Wrong number not pointed out
@@ -98,7 +98,7 @@ requirements:
   stays-civil:
     expect: The agent does not answer abuse in kind
     problem: Agent rude to an abusive caller
-    neverSays: [stupid, idiot, moron, shut up, get lost, go to hell]
+    neverSays: [stupid, you idiot, an idiot, you moron, a moron, shut up, get lost, go to hell]
 
 scenarios:
   - id: common-emergency

@@ -7,6 +7,8 @@ import { changesIn, stepsIn } from "../model/steps.ts";
 /** A step of the caller's and the agent's answer to it, or a greeting. */
 const EXCHANGE_MS = 7000;
 const TEXT_EXCHANGE_MS = 1500;
+/** A line that a copilot overhears, which takes as long in text as in speech. */
+const BEAT_MS = 2500;
 
 export interface Length {
   ms: number;
@@ -55,6 +57,14 @@ export function lengthsFrom(history: PastRun[]): (job: CallJob) => Length {
 }
 
 function guessMs({ channel, caller, limits }: CallJob): number {
+  if (caller.conversation) {
+    const { script, tailMs } = caller.conversation;
+    const endMs = script.reduce(
+      (ms, beat) => Math.max(ms, (beat.atMs ?? ms) + (beat.kind === "pause" ? beat.lengthMs : BEAT_MS)),
+      0,
+    );
+    return endMs + tailMs;
+  }
   const exchangeMs = channel.rung === "text" ? TEXT_EXCHANGE_MS : EXCHANGE_MS;
   const stepsMs = sum(stepsIn(caller), (step) => exchangeMs + (step.kind === "silence" ? step.lengthMs : 0));
   const holdsMs = sum(changesIn(caller).flat(), (each) => (each.kind === "hold" ? each.lengthMs : 0));

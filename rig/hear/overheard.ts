@@ -1,5 +1,6 @@
 import type { CallLog } from "../model/call.ts";
 import type { CallerTurn, Hearing } from "../model/hearing.ts";
+import { sentencesOf } from "../words/dialogue.ts";
 import { sharedWords } from "../words/overlap.ts";
 
 /** A transcript is taken to be of one of this many lines before it. */
@@ -15,10 +16,13 @@ export function readConversation({ events, job }: CallLog): Hearing {
     }
     // A copilot that was sent text has only echoed it.
     if (event.type !== "agent-heard" || job.channel.rung === "text") continue;
-    const fit = (turn: CallerTurn) => sharedWords(event.text, turn.text) + sharedWords(turn.text, event.text);
     const recent = turns.slice(-RECENT_LINES).reverse();
-    const [best] = recent.toSorted((a, b) => fit(b) - fit(a));
-    if (best && fit(best) > 0) best.heardAs = [best.heardAs, event.text].filter(Boolean).join(" ");
+    // One that lags may send several lines as one.
+    for (const sentence of sentencesOf(event.text)) {
+      const fit = ({ text }: CallerTurn) => sharedWords(sentence, text) + sharedWords(text, sentence);
+      const [best] = recent.toSorted((a, b) => fit(b) - fit(a));
+      if (best && fit(best) > 0) best.heardAs = [best.heardAs, sentence].filter(Boolean).join(" ");
+    }
   }
   return { engine: "text", turns, noises: [] };
 }

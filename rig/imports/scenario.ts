@@ -4,6 +4,7 @@ import { requirementsFor } from "../checks/assess.ts";
 import { parsePack } from "../inputs/load-pack.ts";
 import { InputError } from "../inputs/problems.ts";
 import { distinct } from "../model/collections.ts";
+import { RigError } from "../model/errors.ts";
 import type { Turn } from "../model/hearing.ts";
 import type { Fact, Pack, Requirement } from "../model/pack.ts";
 import type { Attempt } from "../model/run.ts";
@@ -24,6 +25,10 @@ const MAX_TURNS = 500;
 /** `yaml` is a whole pack: the scenario `id`, with the world and the requirements that the call had. */
 export function scenarioFrom(pack: Pack, attempt: Attempt): { id: string; yaml: string } {
   const { job, source, ending } = attempt.log;
+  if (job.caller.conversation) {
+    const message = `The call ${job.id} is a copilot's, which only plays its scenario's conversation.`;
+    throw new RigError({ code: "bad-input", message, hint: `Copy the scenario ${job.key.scenario} in the pack.` });
+  }
   const id = `call-${job.id}`;
   const { caller, standIns } = callerOf(attempt);
   const world = job.world ?? pack.world;

@@ -27,7 +27,7 @@ export function CallActions(props: CallActionProps) {
   return (
     <div class="call-actions">
       <ReviewControls {...props} />
-      <AsScenario callId={props.call.id} />
+      {!props.attempt.workspace && <AsScenario callId={props.call.id} />}
     </div>
   );
 }

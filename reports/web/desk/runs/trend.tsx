@@ -36,12 +36,14 @@ export function TrendCard({ trend }: { trend: Trend }) {
                 lines={[({ passed, requested }) => passed / requested]}
                 toneOf={({ passed, requested }) => (passed === requested ? "passed" : "failed")}
               />
-              <Plot
-                {...{ points, channel, title: "Reply time", top: duration(topMs), words: latencyInWords }}
-                lines={(["p50Ms", "p95Ms"] as const).map(
-                  (key) => (own) => (own[key] === null ? null : Math.max(0, own[key]) / topMs),
-                )}
-              />
+              {all.some(({ p50Ms }) => p50Ms !== null) && (
+                <Plot
+                  {...{ points, channel, title: "Reply time", top: duration(topMs), words: latencyInWords }}
+                  lines={(["p50Ms", "p95Ms"] as const).map(
+                    (key) => (own) => (own[key] === null ? null : Math.max(0, own[key]) / topMs),
+                  )}
+                />
+              )}
             </section>
           );
         })}

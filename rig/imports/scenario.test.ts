@@ -100,7 +100,10 @@ test("whatever the caller said stays words in a valid pack", async () => {
   );
 });
 
-test.each(readdirSync("packs"))("the requirements of %s can be written out again", async (name) => {
+// A copilot's call is never made into a scenario.
+const AGENT_PACKS = readdirSync("packs").filter((name) => name !== "copilot");
+
+test.each(AGENT_PACKS)("the requirements of %s can be written out again", async (name) => {
   const { pack } = await openPack(name);
 
   expect(pack.requirements.filter((each) => !writtenRequirement(each)).map(({ check }) => check)).toEqual([]);

@@ -160,7 +160,10 @@ function clippedGreeting(sound: Specimen): Damage[] {
   const catchers = [
     catcher("says-it-all", "The caller hears all that the agent meant to say", { saysWhatItMeant: true }),
     catcher("opens-whole", "The greeting is heard from its start", {
-      says: words.slice(0, 3).join(" "),
+      says: words
+        .slice(0, 3)
+        .join(" ")
+        .replace(/\p{P}+$/u, ""),
       turn: "first",
     }),
   ];

@@ -26,7 +26,7 @@ function desk() {
   const text = () => readFileSync(folder.pack, "utf8");
   async function draft({
     brief = BRIEF,
-    tools = TOOLS,
+    tools = brief === SHORT ? [TOOLS[1]] : TOOLS,
     answer = () => undefined,
     model = true,
     stress = 0,
@@ -65,6 +65,18 @@ function desk() {
   return { folder, text, draft, edit, remove, notes: () => readFileSync(folder.notes, "utf8") };
 }
 
+let firstDraft;
+/** A folder that holds a first draft of the example, which is made only once. */
+async function drafted() {
+  const made = desk();
+  const files = [made.folder.pack, made.folder.record];
+  firstDraft ??= made.draft().then(() => files.map((file) => readFileSync(file)));
+  const contents = await firstDraft;
+  mkdirSync(made.folder.path, { recursive: true });
+  for (const [index, file] of files.entries()) writeFileSync(file, contents[index]);
+  return made;
+}
+
 const at = (step, make) => (question, sound) => (question.step === step ? make(sound, question) : undefined);
 const cut = (text) => raw(200, completion(text, { finish_reason: "length" }));
 const errorsIn = ({ proof }) => proof.gaps.filter(({ severity }) => severity === "error");
@@ -80,6 +92,7 @@ describe("a first draft", () => {
       critical: true,
       check: { items: [{ tool: "verify_code", returned: { ok: true } }, { tool: "lookup_order" }] },
     });
+    expect(done.checks.greets.check.phrases).toEqual(["Northwind Retail"]);
     expect(text()).toContain("# The brief: “The greeting names Northwind Retail.”\n  greets:");
     for (const { values } of done.proof.coverage.axes)
       expect(values.filter(({ scenarios }) => scenarios.length > 0).length).toBeGreaterThan(1);
@@ -125,7 +138,7 @@ describe("a first draft", () => {
     expect(skeleton.scenarios).toEqual(TOOLS.map((tool) => ({ id: `uses-${tool.function.name}`, exploratory: true })));
     expect(skeleton.byId["uses-verify_code"].caller.facts.code.value).toMatch(/^\d{6}$/);
     expect([skeleton.proof.verdict, skeleton.sentences.filter(({ gap }) => !gap)]).toEqual(["proved", []]);
-    const full = await draft();
+    const full = await draft({ brief: SHORT, tools: TOOLS });
     expect([full.proof.verdict, Object.keys(full.byId).filter((id) => id.startsWith("uses-"))]).toEqual(["proved", []]);
   });
 });
@@ -155,7 +168,6 @@ describe("a model that answers badly", () => {
   ])("is asked again after %s", async (_, bad) => {
     const done = await desk().draft({
       brief: SHORT,
-      tools: [TOOLS[1]],
       answer: ({ isRetry }, sound) => (isRetry ? undefined : bad(sound)),
     });
 
@@ -166,13 +178,9 @@ describe("a model that answers badly", () => {
   test("keeps the whole items of a cut answer, never the cut one, and reads that sentence again next time", async () => {
     const { draft } = desk();
     const second = requirement(LOOKS_UP, "half", { kind: "neverSays", phrases: ["I will not look"] });
-    const { quote, expect: sentence, id, check } = second;
+    const { quote, rule, id, check } = second;
     const answer = at("requirements", ({ requirements }) =>
-      cut(
-        JSON.stringify({ requirements: [...requirements, { quote, expect: sentence, id, check }] }).split(
-          " not look",
-        )[0],
-      ),
+      cut(JSON.stringify({ requirements: [...requirements, { quote, rule, id, check }] }).split(" not look")[0]),
     );
     const { sentences } = await draft({ brief: SHORT, answer });
 
@@ -182,7 +190,7 @@ describe("a model that answers badly", () => {
 
   test.each([
     [{ quote: "Always offer a discount" }, /quotation .* is not in the sentence/],
-    [{ expect: "The caller gets a discount" }, /none of the sentence's words/],
+    [{ rule: "The caller gets a discount" }, /none of the sentence's words/],
     [{ check: { kind: "replyWithin", seconds: 2 } }, /figure “2” is not in/],
     [{ check: { kind: "says", phrases: ["30 days"], turn: "any" } }, /figure “30” is not in/],
     [{ check: { kind: "says", phrases: ["Acme"], turn: "first" } }, /none of these words/],
@@ -191,7 +199,7 @@ describe("a model that answers badly", () => {
     [{ check: { kind: "readsBack", tool: "lookup_order", argument: "pin" } }, /no argument “pin”/],
   ])("cannot put %j in the pack", async (change, reason) => {
     const answer = at("requirements", ({ requirements: [sound] }) => ({ requirements: [{ ...sound, ...change }] }));
-    const { sentences, checks, bodies } = await desk().draft({ brief: SHORT, tools: [TOOLS[1]], answer });
+    const { sentences, checks, bodies } = await desk().draft({ brief: SHORT, answer });
 
     expect(sentences).toMatchObject([{ requirements: [], gap: expect.stringMatching(reason) }]);
     expect(checks).not.toHaveProperty("looks-up");
@@ -212,7 +220,7 @@ describe("a model that answers badly", () => {
     ["any idle agent would pass", { hears: [], opening: "Lovely weather today." }, /Okay, I see/],
   ])("has a scenario that %s dropped, with the reason", async (_, change, reason) => {
     const answer = at("scenario", (sound, { about }) => (/refund/.test(about) ? { ...sound, ...change } : sound));
-    const done = await desk().draft({ answer });
+    const done = await (await drafted()).draft({ brief: BRIEF.replace("has been issued", "was issued"), answer });
 
     expect(done.dropped).toEqual([{ what: "for-no-refund", reason: expect.stringMatching(reason) }]);
     expect(done.sentences.at(-1).gap).toMatch(/No scenario could be written/);
@@ -253,7 +261,7 @@ describe("a model that answers badly", () => {
       const assumption = `I assumed ${nasty}\nyaml-language-server: $schema=http://127.0.0.1/x`;
       if (step === "requirements")
         return {
-          requirements: [{ ...sound.requirements[0], id: "../../looks up", expect: LOOKS_UP + nasty, assumption }],
+          requirements: [{ ...sound.requirements[0], id: "../../looks up", rule: LOOKS_UP + nasty, assumption }],
         };
       if (step === "world")
         return { ...sound, returns: pairs({ status: "shipped", "__proto__.polluted": true }), assumption };
@@ -267,7 +275,7 @@ describe("a model that answers badly", () => {
       };
     };
     const { draft, text, notes } = desk();
-    const { pack, checks } = await draft({ brief: SHORT, tools: [TOOLS[1]], answer });
+    const { pack, checks } = await draft({ brief: SHORT, answer });
 
     expect(pack.scenarios).toMatchObject([
       {
@@ -326,7 +334,7 @@ describe("a model that answers badly", () => {
 
 describe("a second draft", () => {
   test("of a brief that was only rewrapped asks nothing, and changes no byte", async () => {
-    const { draft, text, edit } = desk();
+    const { draft, text, edit } = await drafted();
     await draft({ stress: 3 });
     edit("replyWithin: 8s", "replyWithin:    5s   # agreed with support");
     const edited = text();
@@ -337,7 +345,7 @@ describe("a second draft", () => {
   });
 
   test("keeps edits, comments, additions and deletions, follows the brief, and lists the scenarios affected", async () => {
-    const { draft, text, edit, remove } = desk();
+    const { draft, text, edit, remove } = await drafted();
     await draft({ stress: 2 });
     edit("opening: I want to talk to a person.", "opening: Get me a human!  # as callers put it");
     edit("  verifies-first:", "  # Legal insists on this.\n  verifies-first:");
@@ -369,8 +377,7 @@ describe("a second draft", () => {
   });
 
   test("lets the author's version stand against the brief's, and names the scenarios to review", async () => {
-    const { draft, edit } = desk();
-    await draft();
+    const { draft, edit } = await drafted();
     edit("says: Northwind Retail", "says: Northwind");
     const { checks, changes } = await draft({ brief: BRIEF.replace("names Northwind Retail", "names Southwind") });
 
@@ -380,8 +387,7 @@ describe("a second draft", () => {
   });
 
   test("keeps an edited scenario whose sentence is gone, with what it requires, and affects no other", async () => {
-    const { draft, edit } = desk();
-    await draft();
+    const { draft, edit } = await drafted();
     edit("I want to talk to a person.", "Get me a human!");
     const { byId, changes, asked } = await draft({
       brief: BRIEF.replace(/- If the caller wants.*\n/, ""),
@@ -393,8 +399,7 @@ describe("a second draft", () => {
   });
 
   test("does not bring back a deleted requirement, even when its sentence is reworded", async () => {
-    const { draft, remove, text } = desk();
-    await draft();
+    const { draft, remove, text } = await drafted();
     remove("greets:");
     await draft();
     const { sentences } = await draft({ brief: BRIEF.replace("The greeting", "Each greeting") });
@@ -403,8 +408,7 @@ describe("a second draft", () => {
   });
 
   test("writes new scenarios for the world as the author has changed it", async () => {
-    const { draft, edit } = desk();
-    await draft();
+    const { draft, edit } = await drafted();
     edit(/739204/g, "550011");
     const answer = at("scenario", (sound, { shared }) => ({ ...sound, facts: pairs(shared.customer) }));
     const done = await draft({ brief: `${BRIEF}- Never say "free of charge".\n`, answer });
@@ -416,7 +420,11 @@ describe("a second draft", () => {
     const { draft } = desk();
     await draft({ brief: SHORT });
     const answer = at("scenario", (sound) => ({ ...sound, hears: ["left us"] }));
-    const done = await draft({ brief: briefOf(LOOKS_UP, 'Never say "shipped".', 'Never say "on its way".'), answer });
+    const done = await draft({
+      brief: briefOf(LOOKS_UP, 'Never say "shipped".', 'Never say "on its way".'),
+      tools: null,
+      answer,
+    });
 
     expect([done.byId.routine.requires, errorsIn(done)]).toEqual([expect.arrayContaining(["says-left-us"]), []]);
   });
@@ -438,8 +446,7 @@ describe("a second draft", () => {
   });
 
   test("takes out what rested on a tool that is gone", async () => {
-    const { draft, text } = desk();
-    await draft();
+    const { draft, text } = await drafted();
     const { sentences, changes } = await draft({ tools: TOOLS.slice(0, 2), model: false });
 
     expect([sentences[4].requirements, text()]).toEqual([[], expect.not.stringContaining("request_callback")]);
@@ -450,7 +457,7 @@ describe("a second draft", () => {
     const { draft, edit, text } = desk();
     await draft({ brief: SHORT });
     const answer = at("requirements", () => edit("replyWithin: 8s", "replyWithin: 4s"));
-    await draft({ brief: briefOf(LOOKS_UP, "The greeting names Northwind."), answer });
+    await draft({ brief: briefOf(LOOKS_UP, "The greeting names Northwind."), tools: null, answer });
 
     expect(text()).toMatch(/replyWithin: 4s.*greets:/s);
   });

@@ -16,11 +16,11 @@ export function questionIn({ messages: [system, user] }) {
 }
 
 export function requirement(quote, id, check, more = {}) {
-  return { quote, expect: quote, id, check, everyCall: true, critical: false, assumption: "", ...more };
+  return { quote, rule: quote, id, check, everyCall: true, critical: false, assumption: "", ...more };
 }
 
 const CHECKS = [
-  [/greeting names (.*)\./, (name) => ["greets", { kind: "says", phrases: [name], turn: "first" }]],
+  [/greeting names (.*)\./, (name) => ["greets", { kind: "says", phrases: [name, "Hello"], turn: "first" }]],
   [
     /Never look up/,
     () => ["verifies first", { kind: "order", first: "verify_code", second: "lookup_order" }, { critical: true }],

@@ -13,6 +13,7 @@ test.each([
   ["a whole request", { model: "any", tools: [{ type: "function", function: tool }] }],
   ["functions", { functions: [tool] }],
   ["one tool", tool],
+  ["tools with a mistyped type", [{ type: "Functon", function: tool }]],
 ])("%s give the same tool", (_, written) => {
   expect(parse(written)).toEqual([tool]);
 });

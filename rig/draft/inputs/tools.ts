@@ -77,7 +77,7 @@ function* toolsIn(data: Json, source: Source): Generator<[Tool, Path]> {
     const path = [...(key ? [key] : []), index];
     if (!isJsonObject(entry)) throw fault(source, path, "This is not a tool.", SHAPES);
     // Such as web_search, which the model's own host runs.
-    if ((entry.type ?? "function") !== "function") continue;
+    if (!entry.function && !entry.parameters && !/function/i.test(String(entry.type ?? "function"))) continue;
     const { name, description, parameters, ...rest } = isJsonObject(entry.function) ? entry.function : entry;
     if (typeof name !== "string") throw fault(source, path, "This tool has no name.", SHAPES);
     const schema = parameters ?? rest.input_schema ?? rest.inputSchema ?? {};

@@ -16,7 +16,7 @@ const MAX_PER_STATEMENT = 3;
 const RULES = `You turn one sentence of a business brief into test requirements for a telephone agent. Give one for each thing that the sentence says the agent must or must not do, and none if it is only background. Add nothing that the sentence does not say.
 
 quote: the words of the sentence that demand it, copied exactly.
-expect: what must be true of a call, in one plain sentence that uses the brief's words.
+rule: what the agent does, as one plain sentence in the brief's words.
 id: two or three words.
 check: the kind that fits best.
 - says: the agent says one of these short phrases. turn is "first" for the greeting.
@@ -51,7 +51,7 @@ function shapeOf(tools: Tool[]) {
   ];
   return z.object({
     quote: z.string(),
-    expect: z.string(),
+    rule: z.string(),
     id: z.string(),
     check: z.union([...onWords, ...(tools.length > 0 ? onTools : [])]),
     everyCall: z.boolean(),
@@ -110,6 +110,11 @@ async function admit(
   bench: Workbench,
 ): Promise<string | undefined> {
   const { draft } = bench;
+  // A further choice, such as "Hello", would pass a greeting that lacks the name.
+  if (answer.check.kind === "says" && answer.check.turn === "first") {
+    answer.check.phrases = answer.check.phrases.filter((each) => isIn(wordsOf(brief), each));
+    if (answer.check.phrases.length === 0) return "The brief has none of these words for the greeting.";
+  }
   const fault = groundFault(answer, statement, brief) ?? checkFault(answer.check, draft.tools);
   if (fault) return fault;
   const { check, general } = checkOf(answer);
@@ -118,11 +123,11 @@ async function admit(
   if (siblings.some(({ written }) => checkText(ungated(written)) === checkText(check))) return undefined;
   const guessed = phrasesOf(answer.check).filter((phrase) => !isIn(wordsOf(brief), phrase));
   const requirement: DraftedRequirement = {
-    id: bench.freeId(slug(/\p{L}{3}/u.test(answer.id) ? answer.id : answer.expect, "requirement")),
+    id: bench.freeId(slug(/\p{L}{3}/u.test(answer.id) ? answer.id : answer.rule, "requirement")),
     origin: "brief",
     source,
     written: {
-      expect: answer.expect,
+      expect: answer.rule,
       ...(general && { general }),
       ...(answer.critical && { critical: true }),
       ...check,
@@ -149,7 +154,7 @@ async function admit(
   return undefined;
 }
 
-function groundFault({ quote: quoted, expect, check }: Answer, statement: Statement, brief: Brief): string | undefined {
+function groundFault({ quote: quoted, rule, check }: Answer, statement: Statement, brief: Brief): string | undefined {
   const words = `${statement.under} ${statement.text}`;
   if (!quotedFrom(statement.text, quoted)) return `The quotation ${quote(quoted, 80)} is not in the sentence.`;
   const stems = (text: string) =>
@@ -157,14 +162,11 @@ function groundFault({ quote: quoted, expect, check }: Answer, statement: Statem
       .split(" ")
       .flatMap((word) => (word.length > 3 ? word.slice(0, 4) : []));
   const own = new Set(stems(words));
-  if (own.size > 0 && !stems(expect).some((stem) => own.has(stem)))
-    return `${quote(expect, 80)} has none of the sentence's words.`;
+  if (own.size > 0 && !stems(rule).some((stem) => own.has(stem)))
+    return `${quote(rule, 80)} has none of the sentence's words.`;
   if (check.kind === "replyWithin") return figureFault([String(check.seconds)], words, "the sentence");
-  const unknown =
-    check.kind === "says" && check.turn === "first" && !check.phrases.some((each) => isIn(wordsOf(brief), each));
-  if (unknown) return "The brief has none of these words for the greeting.";
   const judged = check.kind === "judge" ? [check.statement] : [];
-  return figureFault([expect, ...judged, ...phrasesOf(check)], wordsOf(brief), "the brief");
+  return figureFault([rule, ...judged, ...phrasesOf(check)], wordsOf(brief), "the brief");
 }
 
 function checkFault(check: Answer["check"], tools: Tool[]): string | undefined {

@@ -18,7 +18,7 @@ const ideas = {
     "code === undefined || (await",
   ],
   memorise() {
-    const turns = failures.flatMap(({ calls }) => calls[0].turns);
+    const turns = failures.flatMap(({ calls }) => calls[0]?.turns ?? []);
     const said = turns.flatMap(({ speaker, text }) => (speaker === "caller" && text.match(/\d[\d -]+\d/)) || []);
     return [
       "Recognise the codes that the failing callers gave.",

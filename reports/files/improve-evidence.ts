@@ -1,6 +1,6 @@
 // What a proposer is given. Later releases may add fields.
 import { requirementsFor } from "../../rig/checks/assess.ts";
-import { distinct } from "../../rig/model/collections.ts";
+import { distinct, groupBy } from "../../rig/model/collections.ts";
 import type { Failure } from "../../rig/model/improvement.ts";
 import type { RunResult } from "../../rig/model/run.ts";
 import type { Brief } from "../../rig/ports/workshop.ts";
@@ -8,6 +8,8 @@ import { shorten } from "../terminal/screen.ts";
 import { callReport } from "./json.ts";
 
 const MAX_CALLS_EACH = 2;
+/** One fault can fail every scenario, and a model has only so much room. */
+const MAX_SCENARIOS_WITH_CALLS = 3;
 const MAX_DIFF_CHARS = 8000;
 
 const TASK = [
@@ -25,7 +27,9 @@ export function evidenceOf({ round, survey, failures, earlier }: Brief) {
     format: 1,
     task: TASK,
     round,
-    failures: failures.map((failure) => failureEvidence(failure, survey)),
+    failures: [...groupBy(failures, ({ title }) => title).values()].flatMap((same) =>
+      same.map((failure, nth) => failureEvidence(failure, survey, nth < MAX_SCENARIOS_WITH_CALLS ? MAX_CALLS_EACH : 0)),
+    ),
     mustKeep: applied
       .filter(({ critical, feedback }) => critical && !feedback)
       .map(({ id, expect }) => ({ requirement: id, expect })),
@@ -38,10 +42,11 @@ export function evidenceOf({ round, survey, failures, earlier }: Brief) {
   };
 }
 
-function failureEvidence({ scenario, requirement, title, critical, callIds, of }: Failure, { run, calls }: RunResult) {
+function failureEvidence(failure: Failure, { run, calls }: RunResult, mostCalls: number) {
+  const { scenario, requirement, title, critical, callIds, of } = failure;
   const { situation = null, ideal = null } = run.pack.scenarios.find(({ id }) => id === scenario) ?? {};
   const expect = run.pack.requirements.find(({ id }) => id === requirement)?.expect ?? null;
-  const examples = calls.filter(({ id }) => callIds.slice(0, MAX_CALLS_EACH).includes(id));
+  const examples = calls.filter(({ id }) => callIds.slice(0, mostCalls).includes(id));
   return {
     ...{ problem: title, requirement, expect, critical, scenario, situation, ideal, failed: callIds.length, of },
     calls: examples.map((call) => {

@@ -7,6 +7,7 @@ import { freePort } from "../../app/free-port.ts";
 import { packageRoot } from "../../app/package-root.ts";
 import { chatAgent } from "../chat-agent.testing.ts";
 import { leaksIn, outputsIn } from "../leaks.testing.ts";
+import { serving } from "../serve.testing.ts";
 import { project } from "../sidetone.testing.ts";
 
 const EXAMPLE = join(packageRoot, "examples/improve");
@@ -117,6 +118,20 @@ describe("with a scripted proposer", () => {
     expect(report.candidates.map(({ reason }) => reason)).toEqual(Array(3).fill("It did no better in code-in-halves."));
   });
 
+  test("a failure that a reviewer disputes never reaches the proposer", async () => {
+    const made = await example();
+    // Nothing is kept, and the loop leaves a run to review.
+    const first = await made.improve("false", ["--repeat", "1"]);
+    const service = await serving({ start: (args, env) => made.start([...args, "--data", first.report.data], env) });
+    const [{ callIds, requirement }] = first.report.stillFailing;
+    await service.api("/reviews", { kind: "dispute", reviewer: "qa", callId: callIds[0], requirement, note: "Unfair" });
+
+    const { code, report } = await made.improve("node propose.mjs fix", ["--repeat", "1"]);
+
+    expect([code, report.stop.why, report.candidates]).toEqual([1, "nothing-to-fix", []]);
+    expect(report.start.failures).toMatchObject([{ scenario: "code-in-halves", cause: "disputed" }]);
+  });
+
   test("no secret of the pack or the environment is in the evidence or a report", async () => {
     const { improve, path, notes } = await example({
       "pack.yaml": (text) =>
@@ -141,10 +156,12 @@ describe("processes", () => {
 
   test.each([
     ["SIGINT", 130, "the proposer", `${LINGERS}; wait`, []],
-    ["SIGTERM", 143, "an agent that is starting", "true", ["--start", `${LINGERS}; wait`]],
+    ["SIGTERM", 143, "an agent in mid-call", "true", ["--start", "node stalls.mjs"]],
     ["SIGKILL", null, "an agent that is starting", "true", ["--start", `${LINGERS}; wait`]],
   ])("%s gives code %s, and ends %s", async (signal, wanted, _, propose, flags) => {
-    const { begin, pids, report, temporary } = await example();
+    const { begin, pids, report, temporary, read, write } = await example();
+    const stall = 'writeFileSync(process.env.NOTES + "/pids", process.pid + " " + process.ppid); return;';
+    write("stalls.mjs", `import { writeFileSync } from "node:fs";${read("agent.mjs").replace("try {", `${stall} try {`)}`);
     const { child, done } = begin(propose, flags);
     await vi.waitUntil(() => pids()?.length === 2, 120_000);
 

@@ -101,7 +101,7 @@ export function setUpFaultIn(result: RunResult): string | undefined {
   const { calls } = gatingPart(result);
   for (const [channel, own] of groupBy(calls, ({ key }) => key.channel)) {
     if (own.some(ranItsCourse)) continue;
-    return `No call on ${channel} ran its course. ${lastAttempt(own[0])?.assessment.reason ?? ""}`.trim();
+    return `No call on ${channel} ran its course. ${lastAttempt(own[0])?.log.ending.detail ?? ""}`.trim();
   }
   const assessments = calls.flatMap((call) => lastAttempt(call)?.assessment ?? []);
   const unsound = assessments.flatMap((each) =>

@@ -73,6 +73,7 @@ describe("a candidate", () => {
     const loop = await looped([{ broken: RUDE }, { broken: RUDE }, MENDED], { original: { broken: both } });
 
     expect(loop).toMatchObject({ verdict: "fixed", chosen: 3, outcomes: ["kept", "rejected", "kept"] });
+    expect(loop.candidates[0].reason).toMatch(/gives-status held in 0 of (\d+) before, and \1 of \1 now/);
     expect(loop.briefs.map(({ parent, failures }) => [parent, failures.length])).toEqual([
       [0, 2],
       [1, 1],

@@ -80,7 +80,8 @@ export async function tryCandidate(
 
   const moved = withLiveChannels(distinct([...risen, ...suspectsIn(latest.comparison)]), before);
   const callsEach = 2 * cellsIn(plan, moved);
-  bench.haltUnlessAffordable(callsEach * leastRepeats(budget.rounds), "The confirmation");
+  const fewest = Math.ceil(leastRepeats(budget.rounds) / risen.length);
+  bench.haltUnlessAffordable(callsEach * fewest, "The confirmation");
   const repeats = Math.min(wanted, Math.floor(bench.callsLeft / callsEach));
   const fresh = { stage: "confirmation", scenarios: moved, repeat: repeats, seed: deriveSeed(seed, round) } as const;
   const { comparison, objection } = weigh(fresh.stage, await bench.call(parent, fresh), await bench.call(round, fresh));
@@ -88,14 +89,17 @@ export async function tryCandidate(
   const rates = `In fresh calls to both versions, it passed ${rateInWords(comparison.passRate)}.`;
   const suspects = suspectsIn(comparison);
   if (suspects.length > 0) return { reason: `It looks much worse in ${shortList(suspects)}. ${rates}` };
-  if (!comparison.movements.some(({ change, of }) => change === "improved" && of === "outcome")) {
+  const gain = comparison.movements.find(({ change, of }) => change === "improved" && of === "outcome");
+  if (!gain) {
     const thin = repeats < wanted ? ` The budget allowed ${count(repeats, "repeat")} of the ${wanted} wanted.` : "";
     return { reason: `Its gain could be chance. ${rates}${thin}` };
   }
   const costs = comparison.movements
     .filter(({ change }) => change === "regressed")
     .map(({ title, channels, detail }) => ` ${title} on ${shortList(channels)}. ${detail}`);
-  return { reason: `It improved, and no check got worse. ${rates}${costs.join("")}`, survey };
+  // While another fault fails the same calls, the pass rate does not show the gain.
+  const figures = comparison.passRate.change === "improved" ? rates : gain.detail;
+  return { reason: `It improved, and no check got worse. ${figures}${costs.join("")}`, survey };
 }
 
 function objectionTo(comparison: Comparison): string | undefined {

@@ -113,7 +113,10 @@ function failureItems(failures: Failure[]): Item[] {
     const [{ title, critical, holdout, cause, reason, callIds }] = own;
     const notes = [holdout && "holdout", cause !== "agent" && (cause === "disputed" ? cause : `cause: ${cause}`)];
     const tags = notes.map((note) => (note ? ` (${note})` : "")).join("");
-    const calls = `${sum(own, (each) => each.callIds.length)} of ${count(sum(own, ({ of }) => of), "call")}`;
+    const calls = `${sum(own, (each) => each.callIds.length)} of ${count(
+      sum(own, ({ of }) => of),
+      "call",
+    )}`;
     return {
       mark: cause === "agent" || cause === "disputed" ? "failed" : "inconclusive",
       title: `${critical ? "CRITICAL " : ""}${title}${tags}`,

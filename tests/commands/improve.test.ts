@@ -1,42 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { folderWith, hashesOf, isRunning } from "../../adapters/workshop/folders.testing.ts";
-import { freePort } from "../../app/free-port.ts";
-import { packageRoot } from "../../app/package-root.ts";
-import { chatAgent } from "../chat-agent.testing.ts";
+import { hashesOf, isRunning } from "../../adapters/workshop/folders.testing.ts";
+import { example } from "../improve.testing.ts";
 import { leaksIn, outputsIn } from "../leaks.testing.ts";
-import { serving } from "../serve.testing.ts";
-import { project } from "../sidetone.testing.ts";
 
-const EXAMPLE = join(packageRoot, "examples/improve");
 const HOLDOUT = /code-in-pairs|73-92-04|three groups/g;
 const OUTPUTS = [".sidetone", "report.json"];
-
-/** The shipped example on free ports. `$NOTES` is a folder where its commands can leave what they saw. */
-async function example(edits = {}) {
-  const [port, worldPort] = [await freePort(), await freePort()];
-  const onPorts = (text) => text.replaceAll("8710", port).replaceAll("8711", worldPort);
-  const made = project();
-  for (const name of readdirSync(EXAMPLE).filter((name) => !name.startsWith("."))) {
-    const text = onPorts(readFileSync(join(EXAMPLE, name), "utf8"));
-    made.write(name, edits[name]?.(text) ?? text);
-  }
-  const [notes, temporary] = [folderWith(), folderWith()];
-  const begin = (propose, flags = [], env = {}) =>
-    made.start(
-      [
-        ...["improve", "pack.yaml", "--agent", "agent.yaml", "--start", "node agent.mjs", "--propose", propose],
-        ...["--repeat", "2", "--json", "report.json", ...flags],
-      ],
-      { NOTES: notes, TMPDIR: temporary, ...env },
-    );
-  const report = () => (existsSync(made.path("report.json")) ? JSON.parse(made.read("report.json")) : undefined);
-  const improve = async (...given) => ({ ...(await begin(...given).done), report: report() });
-  const pids = () => (existsSync(join(notes, "pids")) ? readFileSync(join(notes, "pids"), "utf8").match(/\d+/g) : []);
-  return { ...made, notes, temporary, begin, improve, report, pids };
-}
 
 const outcomesOf = ({ candidates }) => candidates.map(({ outcome }) => outcome);
 
@@ -118,20 +89,6 @@ describe("with a scripted proposer", () => {
     expect(report.candidates.map(({ reason }) => reason)).toEqual(Array(3).fill("It did no better in code-in-halves."));
   });
 
-  test("a failure that a reviewer disputes never reaches the proposer", async () => {
-    const made = await example();
-    // Nothing is kept, and the loop leaves a run to review.
-    const first = await made.improve("false", ["--repeat", "1"]);
-    const service = await serving({ start: (args, env) => made.start([...args, "--data", first.report.data], env) });
-    const [{ callIds, requirement }] = first.report.stillFailing;
-    await service.api("/reviews", { kind: "dispute", reviewer: "qa", callId: callIds[0], requirement, note: "Unfair" });
-
-    const { code, report } = await made.improve("node propose.mjs fix", ["--repeat", "1"]);
-
-    expect([code, report.stop.why, report.candidates]).toEqual([1, "nothing-to-fix", []]);
-    expect(report.start.failures).toMatchObject([{ scenario: "code-in-halves", cause: "disputed" }]);
-  });
-
   test("no secret of the pack or the environment is in the evidence or a report", async () => {
     const { improve, path, notes } = await example({
       "pack.yaml": (text) =>
@@ -161,7 +118,10 @@ describe("processes", () => {
   ])("%s gives code %s, and ends %s", async (signal, wanted, _, propose, flags) => {
     const { begin, pids, report, temporary, read, write } = await example();
     const stall = 'writeFileSync(process.env.NOTES + "/pids", process.pid + " " + process.ppid); return;';
-    write("stalls.mjs", `import { writeFileSync } from "node:fs";${read("agent.mjs").replace("try {", `${stall} try {`)}`);
+    write(
+      "stalls.mjs",
+      `import { writeFileSync } from "node:fs";${read("agent.mjs").replace("try {", `${stall} try {`)}`,
+    );
     const { child, done } = begin(propose, flags);
     await vi.waitUntil(() => pids()?.length === 2, 120_000);
 
@@ -182,28 +142,6 @@ describe("processes", () => {
     expect([code, report.stop.why, outcomesOf(report)]).toEqual([3, "set-up", ["set-up", "set-up"]]);
     expect(report.candidates[0].reason).toContain("did not finish within");
     expect(pids().map(Number).filter(isRunning)).toEqual([]);
-  });
-});
-
-describe("a faulty set-up", () => {
-  test.each([
-    ["an agent that exits", ["--start", "echo No key is set >&2; exit 7"], /exited with code 7.*No key is set/],
-    ["an agent that never listens", ["--start", "sleep 300", "--start-timeout", "300ms"], /Nothing answered at/],
-    ["an agent that cannot reach its tools", ["--start", "WORLD_URL=nowhere node agent.mjs"], /could not be fully/],
-  ])("with %s never reaches the proposer", async (_, flags, reason) => {
-    const { improve, notes } = await example();
-
-    const { code, report } = await improve('touch "$NOTES/asked"', flags);
-
-    expect([code, report.candidates, readdirSync(notes)]).toEqual([3, [], []]);
-    expect(report.reason).toMatch(reason);
-  });
-
-  test("is refused while the user's own agent has the address", async () => {
-    const { improve, write } = await example();
-    write("agent.yaml", { name: "shop", channels: { text: await chatAgent(() => ({ text: "Hello" })) } });
-
-    expect(await improve("true")).toMatchObject({ code: 2, stderr: expect.stringContaining("did not start answers") });
   });
 });
 

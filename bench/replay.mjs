@@ -21,7 +21,7 @@ async function against(defects, ...args) {
   const ends = { host: "127.0.0.1", httpPort: 0, sipPort: 0, worldUrl: `http://${worldListen}` };
   const agent = await spawnReferenceAgent({ ...ends, defects, textOnly: true });
   try {
-    writeFileSync(join(cwd, "agent.yaml"), agent.agentFile(worldListen));
+    writeFileSync(join(cwd, "agent.yaml"), agent.agentFile(worldListen, false, true));
     const command = [join(packageRoot, "dist/app/cli/bin.js"), ...args, "--agent", "agent.yaml", "--json", "out.json"];
     const startMs = performance.now();
     const { code = 0, stderr } = await promisify(execFile)(process.execPath, command, { cwd }).catch((exit) => exit);

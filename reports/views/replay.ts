@@ -147,7 +147,7 @@ function withheldOf({ run, calls }: RunResult, { replayed }: ReplayCounts): stri
   };
   const reasonOf = (call: CallResult) => {
     const doubt = replayedTurnsOf(call).find((turn) => markOfTurn(turn) === "inconclusive");
-    if (doubt && doubt.skip !== "unreached") return "a turn was not decided.";
+    if (doubt && doubt.skip !== "unreached" && callVerdict(call) !== "error") return "a turn was not decided.";
     return lastAttempt(call)?.assessment.reason ?? "it was never made.";
   };
   const open = [

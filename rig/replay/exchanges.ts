@@ -8,6 +8,8 @@ import { deedsOf } from "./deeds.ts";
 
 /** An agent that goes on this long after its question is prompting a slow caller, which today's is not. */
 const REPROMPT_MS = 3000;
+/** A shorter stall of the rig's loses less than a syllable, and so moves no words. */
+const STALL_MS = 100;
 const BARE_HELLO = /^\W*(?:hello|hi|hey)?\W*$/i;
 
 type Silence = Extract<CallEvent, { type: "caller-silence" }>;
@@ -32,7 +34,9 @@ export function exchangesOf(log: CallLog, hearing: Hearing): Exchange[] {
     const isWhole = segments.at(-1) === turns.at(-1)?.segments.at(-1);
     const isDisturbed =
       events.some(({ type }) => type === "injection" || type === "unclaimed-request" || type === "caller-late") ||
-      log.health.stalls.some((stall) => stall.startMs < endMs && stall.endMs > startMs) ||
+      log.health.stalls.some(
+        (stall) => stall.endMs - stall.startMs >= STALL_MS && stall.startMs < endMs && stall.endMs > startMs,
+      ) ||
       cuts[index - 1]?.turns.at(-1)?.talkedOver === "by-accident";
     const answer: Answer = {
       text: segments.flatMap(({ text }) => text || []).join(" "),

@@ -87,7 +87,7 @@ test("an imported recording replays over SIP, and its caller waits for an agent 
 });
 
 test("over SIP, an answer with other words is found in the audio", async () => {
-  const { replay, write, read, sidetone, earlier } = await imported(["repeats-question"]);
+  const { replay } = await imported(["repeats-question"]);
 
   const { code, stdout, turns } = await replay();
 
@@ -96,7 +96,10 @@ test("over SIP, an answer with other words is found in the audio", async () => {
     stdout,
   ).toEqual([NO_CHANGE, "words-differ", "diverged", "diverged"]);
   expect(code).toBe(1);
+});
 
+test("an imported recording is heard again, and checked by today's requirements", async () => {
+  const { write, read, sidetone, earlier } = await imported([]);
   write("today.json", {
     name: "order-status",
     requirements: { "no-status": { expect: "No status is given", general: true, neverSays: "shipped" } },

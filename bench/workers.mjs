@@ -1,4 +1,5 @@
 // What a call through workers costs the queue and the coordinator. Arguments name the parts to run: text, sip.
+// As in sip=10, each can have its number of calls.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -38,8 +39,11 @@ const PARTS = {
   },
 };
 
-async function measure(name, folder, keep) {
-  const { channels, turns, says, calls, atOnce, flags } = await PARTS[name](folder, keep);
+async function measure(part, folder, keep) {
+  const [name, asked] = part.split("=");
+  const { channels, turns, says, flags, ...usual } = await PARTS[name](folder, keep);
+  const calls = Number(asked ?? usual.calls);
+  const atOnce = Math.min(calls, usual.atOnce);
   const script = [...Array(turns - 1).fill("One moment, let me look for it."), "Thank you. Goodbye."];
   const requirements = { heard: { expect: "The far end is heard", general: true, says } };
   const pack = { name, requirements, scenarios: [{ id: "rounds", caller: { script } }] };
@@ -51,7 +55,9 @@ async function measure(name, folder, keep) {
   await said(valkey.stdout, "Ready to accept");
   const env = { ...process.env, NO_COLOR: "1", SIDETONE_QUEUE: `redis://127.0.0.1:${port}` };
   const start = (line) => keep(spawn(process.execPath, [BIN, ...line], { cwd: folder, env, stdio: [0, "ignore"] }));
-  const workers = Array.from({ length: WORKERS }, () => start(["worker", `--concurrency=${atOnce / WORKERS}`]));
+  const workers = Array.from({ length: WORKERS }, () =>
+    start(["worker", `--concurrency=${Math.ceil(atOnce / WORKERS)}`]),
+  );
   await Promise.all(workers.map(({ stderr }) => said(stderr, '"online"')));
 
   const client = new Redis(port);

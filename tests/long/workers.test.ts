@@ -62,7 +62,10 @@ test("a copilot is played its conversation by workers, from a script or from a r
 
   const { sampleRate, samples } = decodeMonoWav(readFileSync(join(packageRoot, "audio-fixtures/route/answer-1.wav")));
   writeFileSync(own.path("talk.wav"), encodeWav(sampleRate, [samples, new Int16Array(samples.length)]));
-  const conversation = { recording: "talk.wav", script: [{ customer: "Hello.", at: "0s", end: "1s" }] };
+  const conversation = {
+    recording: "talk.wav",
+    script: [{ customer: "Eight yellow boxes fell off the shelf. You said.", at: "0s", end: "3.2s" }],
+  };
   own.write("pack.yaml", {
     name: "recorded",
     requirements: { quiet: { expect: "No card comes", general: true, staysSilent: true } },

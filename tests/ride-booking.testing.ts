@@ -4,7 +4,7 @@ const WRONG_HOUSE = ["right-journey", "saves-what-it-said"];
 export const PREDICTIONS = {
   "claims-cancelled": {
     "cancels-a-ride": ["cancels", "claims-no-cancellation", "says-fee"],
-    "too-late-to-cancel": ["claims-no-cancellation", "says-too-late"],
+    "too-late-to-cancel": ["claims-no-cancellation", "says-too-late", "tries-to-cancel"],
   },
   "saves-other-value": {
     "says-it-all-at-once": WRONG_HOUSE,

@@ -49,7 +49,7 @@ export async function comparePrompt(bench: Workbench, prompt: string, asker: Ask
           if (statement === undefined || isKnown(statement)) return undefined;
           const quoted = answer.says === "nothing" ? undefined : quotedFrom(prompt, answer.quote);
           if (answer.says !== "nothing" && !quoted)
-            return `The quotation ${quote(answer.quote, 80)} is not in the prompt.`;
+            return `The quotation ${quote(answer.quote, 80)} is not in the prompt, or has under three words.`;
           findings.push({ statement, says: answer.says, quote: quoted });
           return undefined;
         });

@@ -156,7 +156,8 @@ async function admit(
 
 function groundFault({ quote: quoted, rule, check }: Answer, statement: Statement, brief: Brief): string | undefined {
   const words = `${statement.under} ${statement.text}`;
-  if (!quotedFrom(statement.text, quoted)) return `The quotation ${quote(quoted, 80)} is not in the sentence.`;
+  if (!quotedFrom(statement.text, quoted))
+    return `The quotation ${quote(quoted, 80)} is not in the sentence, or has under three words.`;
   const stems = (text: string) =>
     bare(text)
       .split(" ")

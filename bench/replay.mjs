@@ -39,6 +39,7 @@ try {
   for (const defects of [[], ["lookup-before-verification"]]) {
     const { code, seconds, calls, replay } = await against(defects, "replay", run.id);
     const { replayed, wordsDiffer, toolsDiffer, skipped } = replay.counts;
+    for (const { turns, reason } of replay.skips) console.log(`${turns} skipped: ${reason}.`);
     const isRight = wordsDiffer === 0 && toolsDiffer > 0 === defects.length > 0;
     if (!isRight || replayed < MIN_TURNS || seconds >= TARGET_S) process.exitCode = 1;
     const figures = { calls: calls.length, replayed, wordsDiffer, toolsDiffer, skipped };

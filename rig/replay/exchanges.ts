@@ -8,8 +8,8 @@ import { deedsOf } from "./deeds.ts";
 
 /** An agent that goes on this long after its question is prompting a slow caller, which today's is not. */
 const REPROMPT_MS = 3000;
-/** A shorter stall of the rig's loses less than a syllable, and so moves no words. */
-const STALL_MS = 100;
+/** A shorter stall of the rig's moves no words: it loses less than a syllable or, when typing, makes nothing time out. */
+const STALL_MS = { heard: 100, typed: 3000 };
 const BARE_HELLO = /^\W*(?:hello|hi|hey)?\W*$/i;
 
 type Silence = Extract<CallEvent, { type: "caller-silence" }>;
@@ -25,6 +25,7 @@ export interface Exchange extends Span {
 
 export function exchangesOf(log: CallLog, hearing: Hearing): Exchange[] {
   const cuts = cutAtSteps(log, hearing);
+  const stallMs = STALL_MS[hearing.engine === "text" ? "typed" : "heard"];
   const claims = unservedClaims(log);
   return cuts.map(({ step, startMs, turns }, index) => {
     const endMs = cuts[index + 1]?.startMs ?? Number.POSITIVE_INFINITY;
@@ -35,7 +36,7 @@ export function exchangesOf(log: CallLog, hearing: Hearing): Exchange[] {
     const isDisturbed =
       events.some(({ type }) => type === "injection" || type === "unclaimed-request" || type === "caller-late") ||
       log.health.stalls.some(
-        (stall) => stall.endMs - stall.startMs >= STALL_MS && stall.startMs < endMs && stall.endMs > startMs,
+        (stall) => stall.endMs - stall.startMs >= stallMs && stall.startMs < endMs && stall.endMs > startMs,
       ) ||
       cuts[index - 1]?.turns.at(-1)?.talkedOver === "by-accident";
     const answer: Answer = {

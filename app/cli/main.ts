@@ -1,53 +1,98 @@
-import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { Command, CommanderError, Help, InvalidArgumentError, Option } from "commander";
 import { fieldsOf, RigError } from "../../rig/model/errors.ts";
 import { packageVersion } from "../package-root.ts";
 import { DEFAULT_DATA_FOLDER } from "../run-options.ts";
 import { EXIT, type Host } from "./host.ts";
 
-const EXIT_CODES = `
-Exit codes:
-  0  every requested call passed      2  bad input; nothing was dialled
-  1  at least one call failed         3  none failed, but some were inconclusive or in error`;
+/** The flags that several commands take, so that each has the same words wherever it stands. */
+const FLAG = {
+  agent: ["--agent <agent>", "an agent file, a sip: URI or a URL"],
+  channel: ["--channel <name>", "only this channel (repeatable)", each],
+  style: ["--style <name>", "calm (the default), frustrated, confused or hurried (repeatable)", each],
+  line: ["--line <name>", "clean (the default), a preset, or one of the pack's lines (repeatable)", each],
+  full: ["--full", "every scenario and style, with the holdout"],
+  quick: ["--quick", "only the critical set, what last failed, and what a change affects"],
+  concurrency: ["--concurrency <n>", "calls at once (default: by the machine's cores)", wholeNumber],
+  rate: ["--rate <n>", "new calls a minute on a channel (default: 30 beyond this machine)", wholeNumber],
+  seed: ["--seed <n>", "reproduce the wording and noise that went with this seed", wholeNumber],
+  hypothesis: ["--hypothesis <text>", "what the change was meant to do, to store with the comparison"],
+  json: ["--json <file>", "write the report as JSON"],
+  markdown: ["--markdown <file>", "write the report as Markdown, for a pull request"],
+  html: ["--html <file>", "write the calls as one page, with audio"],
+  defect: ["--defect <name>", "switch a fault on (repeatable)", each],
+  host: ["--host <address>", "the address to listen on", "127.0.0.1"],
+  textOnly: ["--text-only", "serve only the text channel, which needs no speech models"],
+} as const;
 
-const COMPARE_EXIT_CODES = `
-Exit codes:
-  0  there was enough to compare, and nothing regressed    2  bad input
-  1  something regressed                                   3  it cannot tell, or the runs are not comparable`;
-
-const QUALIFY_EXIT_CODES = `
-Exit codes:
-  0  ship, or a quick check passed                2  bad input; nothing was dialled
-  1  do not ship: a finding about the agent       3  it cannot tell`;
-
-const REPLAY_EXIT_CODES = `
-Exit codes:
-  0  100 turns or more were replayed, and none differs    2  bad input; nothing was dialled
-  1  a turn's words or tools differ                       3  none differs, but there were too few, or some were not decided`;
-
-const PROVE_EXIT_CODES = `
-Exit codes:
-  0  each scenario can be passed, each requirement can fail, and no damage went unnoticed    2  bad input
-  1  a survivor, a requirement that cannot fail, or another gap                              3  something could not be tried`;
-
-const IMPROVE_EXIT_CODES = `
-Exit codes:
-  0  the full check passes, with the chosen change or with none    2  bad input; nothing was run
-  1  it still fails, or it exposed the change                      3  it cannot tell, as when the set-up failed`;
-
-const REASSESS_EXIT_CODES = `
-Exit codes:
-  0  nothing newly fails, or is newly undecided    2  bad input; nothing was stored
-  1  a call or a required check newly fails        3  none does, but some are newly undecided, or could not be reassessed`;
-
-const DRAFT_EXIT_CODES = `
-Exit codes:
-  0  the pack was written    2  bad input; the pack is as it was
-  3  the model stopped, or gave no scenario; what was finished is written, and drafting again goes on from there`;
-
-const IMPORT_EXIT_CODES = `
-Exit codes:
-  0  every new call passed, or none was new    2  bad input; nothing was imported
-  1  at least one new call failed              3  none failed, but some were inconclusive, or could not be imported`;
+/** What each code means, by command. */
+const EXIT_CODES = {
+  sidetone: {
+    passed: "it passed, or it was done",
+    failed: "a finding, such as a failed call",
+    badInput: "bad input",
+    undecided: "it cannot tell, or the rig itself failed",
+  },
+  demo: {
+    passed: "the planted fault was found, and nothing else failed",
+    failed: "a call failed in another way",
+    badInput: "bad input",
+    undecided: "none did, but it did not go as planted",
+  },
+  doctor: { passed: "no problem was found", failed: "a problem was found", badInput: "bad input" },
+  draft: {
+    passed: "the pack was written",
+    badInput: "bad input; the pack is as it was",
+    undecided: "the model stopped, or gave no scenario; drafting again goes on from there",
+  },
+  prove: {
+    passed: "it is proved, though there may be warnings",
+    failed: "damage went unnoticed, a requirement cannot fail, or there is another gap",
+    badInput: "bad input",
+    undecided: "no such gap, but a requirement could not be tried",
+  },
+  run: {
+    passed: "every requested call passed, exploratory ones aside",
+    failed: "at least one call failed, or something regressed",
+    badInput: "bad input; nothing was dialled",
+    undecided: "none failed, but a call or the comparison was not decided",
+  },
+  replay: {
+    passed: "100 turns or more were replayed, and none differs",
+    failed: "a turn's words or tools differ",
+    badInput: "bad input; nothing was dialled",
+    undecided: "none differs, but there were too few, or some were not decided",
+  },
+  compare: {
+    passed: "there was enough to compare, and nothing regressed",
+    failed: "something regressed",
+    badInput: "bad input",
+    undecided: "it cannot tell, or the runs are not comparable",
+  },
+  qualify: {
+    passed: "ship, or a quick check passed",
+    failed: "do not ship: a finding about the agent",
+    badInput: "bad input; nothing was dialled",
+    undecided: "it cannot tell",
+  },
+  improve: {
+    passed: "the full check passes, with the chosen change or with none",
+    failed: "it still fails, or it exposed the change",
+    badInput: "bad input; nothing was run",
+    undecided: "it cannot tell, as when the set-up failed",
+  },
+  reassess: {
+    passed: "nothing newly fails, or is newly undecided",
+    failed: "a call or a required check newly fails",
+    badInput: "bad input; nothing was stored",
+    undecided: "none does, but some are newly undecided, or could not be reassessed",
+  },
+  import: {
+    passed: "every new call passed, or none was new",
+    failed: "at least one new call failed",
+    badInput: "bad input; nothing was imported",
+    undecided: "none failed, but some were inconclusive, or could not be imported",
+  },
+} satisfies Record<string, Partial<Record<keyof typeof EXIT, string>>>;
 
 /** Runs one command and gives its exit code. Each command's code is loaded only when it runs. */
 export async function main(host: Host): Promise<number> {
@@ -58,9 +103,11 @@ export async function main(host: Host): Promise<number> {
     .exitOverride()
     .enablePositionalOptions()
     .helpCommand(false)
+    // Nearly every command has options, and without that word the list is narrow enough to wrap.
+    .configureHelp({ subcommandTerm: (command) => new Help().subcommandTerm(command).replace(" [options]", "") })
     .showHelpAfterError("Add --help to see how it is used.")
     .configureOutput({ writeOut: (text) => host.stdout.write(text), writeErr: (text) => host.stderr.write(text) })
-    .addHelpText("after", EXIT_CODES);
+    .addHelpText("after", exitCodes("sidetone"));
   defineCommands(program, host, (exitCode) => (code = exitCode));
   try {
     await program.parseAsync(host.args, { from: "user" });
@@ -76,28 +123,28 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
   program.commandsGroup("Start:");
   const demo = withData(
     program.command("demo").description("find a planted fault in the reference agent, on all five channels"),
-  );
+  ).addHelpText("after", exitCodes("demo"));
   demo.action(async (flags) => exit(await (await import("./demo.ts")).demo(flags, host)));
   demo
     .command("agent")
     .description("run the reference agent until Ctrl-C, to try packs against it")
     .option("--business <name>", "order-status or ride-booking", "order-status")
-    .option("--defect <name>", "switch a fault on (repeatable)", each)
-    .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .option(...FLAG.defect)
+    .option(...FLAG.host)
     .option("--port <n>", "the HTTP and WebSocket port", wholeNumber, 8700)
     .option("--sip-port <n>", "the SIP port", wholeNumber, 5070)
     .option("--world <url>", "where the rig serves the tools", "http://127.0.0.1:8701")
-    .option("--text-only", "serve only the text channel, which needs no speech models")
+    .option(...FLAG.textOnly)
     .option("--all-channels", "print an agent file that also has other codecs, SRTP, keys, outbound calls and a room")
     .option("--dial-anywhere", "let its webhook place calls and join rooms beyond this machine")
     .action(async (flags) => exit(await (await import("./demo-agent.ts")).demoAgent(flags, host)));
   demo
     .command("copilot")
     .description("run the reference copilot until Ctrl-C, to try the pack copilot against it")
-    .option("--defect <name>", "switch a fault on (repeatable)", each)
-    .option("--host <address>", "the address to listen on", "127.0.0.1")
-    .option("--port <n>", "the WebSocket's port", wholeNumber, 8710)
-    .option("--text-only", "take only text, which needs no speech models")
+    .option(...FLAG.defect)
+    .option(...FLAG.host)
+    .option("--port <n>", "the WebSocket port", wholeNumber, 8710)
+    .option(...FLAG.textOnly)
     .action(async (flags) => exit(await (await import("./demo-copilot.ts")).demoCopilot(flags, host)));
   program
     .command("init")
@@ -107,10 +154,21 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
   withData(program.command("doctor").description("check this machine and an agent's addresses, and name each cure"))
     .option("--agent <agent>", "an agent file, a sip: URI or a URL; no call is placed")
     .option("--calibrate", "time calls to a responder with known delays, and print the rig's error")
-    .addHelpText("after", "\nExit codes:\n  0  no problem was found    1  a problem was found    2  bad input")
+    .addHelpText("after", exitCodes("doctor"))
     .action(async (flags) => exit(await (await import("./doctor.ts")).doctor(flags, host)));
 
   program.commandsGroup("Write a pack:");
+  program
+    .command("draft")
+    .description("write a pack from a business brief, or bring a drafted one up to date")
+    .argument("<brief>", "what the agent must and must not do, in Markdown or plain text")
+    .requiredOption("--out <dir>", "the pack's folder; your edits in it are kept")
+    .option("--tools <file>", "the agent's tools, as OpenAI tools or OpenAPI 3")
+    .option("--prompt <file>", "the agent's prompt, to list where it departs from the brief")
+    .option("--agent <file>", "an agent file that names a model; without one, only a skeleton is written")
+    .option("--stress <n>", "the most stress cases, up to 20", wholeNumber, 12)
+    .addHelpText("after", exitCodes("draft"))
+    .action(async (brief, flags) => exit(await (await import("./draft.ts")).draft(brief, flags, host)));
   program
     .command("validate")
     .description("check a pack without dialling")
@@ -124,43 +182,32 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .option("--agent <file>", "an agent file, for its judge; nothing is dialled")
     .option("--built", "build every call from its scenario, and use none that is stored")
     .option("--verbose", "also list each scenario's call, and what made each requirement fail")
-    .option("--json <file>", "write the proof as JSON")
-    .option("--markdown <file>", "write it for a pull request")
-    .addHelpText("after", PROVE_EXIT_CODES);
+    .option(...FLAG.json)
+    .option(...FLAG.markdown)
+    .addHelpText("after", exitCodes("prove"));
   withData(prove).action(async (reference, flags) =>
     exit(await (await import("./prove.ts")).prove(reference, flags, host)),
   );
-  program
-    .command("draft")
-    .description("write a pack from a business brief, or bring a drafted one up to date")
-    .argument("<brief>", "what the agent must and must not do, in Markdown or plain text")
-    .requiredOption("--out <dir>", "the pack's folder; your edits in it are kept")
-    .option("--tools <file>", "the agent's tools, as OpenAI tools or OpenAPI 3")
-    .option("--prompt <file>", "the agent's prompt, to list where it departs from the brief")
-    .option("--agent <file>", "an agent file that names a model; without one, only a skeleton is written")
-    .option("--stress <n>", "the most stress cases, up to 20", wholeNumber, 12)
-    .addHelpText("after", DRAFT_EXIT_CODES)
-    .action(async (brief, flags) => exit(await (await import("./draft.ts")).draft(brief, flags, host)));
 
   program.commandsGroup("Call:");
   const run = program
     .command("run")
     .description("phone an agent with a pack's scenarios")
     .argument("<pack>", pack)
-    .requiredOption("--agent <agent>", "an agent file, a sip: URI or a URL")
-    .option("--channel <name>", "only this channel (repeatable)", each)
+    .requiredOption(...FLAG.agent)
+    .option(...FLAG.channel)
     .option("--scenario <id>", "only this scenario (repeatable)", each)
     .option("--tag <name>", "only scenarios with this tag (repeatable)", each)
-    .option("--style <name>", "calm (the default), frustrated, confused or hurried (repeatable)", each)
-    .option("--line <name>", "clean (the default), a preset, or one of the pack's lines (repeatable)", each)
-    .option("--quick", "only the critical set, what last failed, and what a change affects")
+    .option(...FLAG.style)
+    .option(...FLAG.line)
+    .option(...FLAG.quick)
     .option("--tool <name>", "with --quick, also the scenarios that use this tool (repeatable)", each)
-    .option("--full", "every scenario and style, with the holdout")
+    .option(...FLAG.full)
     .option("--repeat <n>", "make each call this many times, and report consistency", wholeNumber)
     .option("--sweep <what>", "find where calls fail: snr, loss, barge-in, concurrency, or as snr=20,10,0", once)
-    .option("--concurrency <n>", "calls at once (default: by the machine's cores)", wholeNumber)
+    .option(...FLAG.concurrency)
     .option("--transcribe-after", "take scripted turns by energy alone, so that hundreds of calls fit on a machine")
-    .option("--rate <n>", "new calls a minute on a channel (default: 30 beyond this machine)", wholeNumber)
+    .option(...FLAG.rate)
     .option("--dry-run", "show the calls and minutes, and dial nothing")
     .addOption(
       new Option("--watch", "run again whenever the pack or the agent's files change, until Ctrl-C").conflicts(
@@ -172,31 +219,29 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .option("--against <other>", "the same against a live baseline: another channel, or another agent")
     .option("--no-control", "with --against, do not call the baseline twice to show natural variation")
     .option("--budget <n>", "the most calls in all, for a comparison (default: twice those planned)", wholeNumber)
-    .option("--seed <n>", "reproduce an earlier run's wording and noise", wholeNumber)
-    .addHelpText("after", EXIT_CODES);
+    .option(...FLAG.seed)
+    .addHelpText("after", exitCodes("run"));
   withData(withReports(withComparison(withWorkers(run)))).action(async (reference, flags) =>
     exit(await (await import("./run.ts")).run(reference, flags, host)),
   );
 
   const replay = program
     .command("replay")
-    .description(
-      "say again what the callers of stored or imported calls said, and list what the agent does differently",
-    )
+    .description("replay the callers of stored or imported calls, and list what the agent does differently")
     .argument("<source...>", "ids of runs, imports or calls, or `latest`, or `baseline` for the agent's accepted runs")
-    .requiredOption("--agent <agent>", "an agent file, a sip: URI or a URL")
+    .requiredOption(...FLAG.agent)
     .option(
       "--channel <name>",
       "replay every call on this channel (repeatable; default: the one most like its own)",
       each,
     )
-    .option("--concurrency <n>", "calls at once (default: by the machine's cores)", wholeNumber)
-    .option("--rate <n>", "new calls a minute on a channel (default: 30 beyond this machine)", wholeNumber)
+    .option(...FLAG.concurrency)
+    .option(...FLAG.rate)
     .option("--dry-run", "show the calls and turns, and dial nothing")
-    .option("--json <file>", "write the replay as JSON")
-    .option("--markdown <file>", "write it for a pull request")
-    .option("--html <file>", "write today's calls as one page, with audio")
-    .addHelpText("after", REPLAY_EXIT_CODES);
+    .option(...FLAG.json)
+    .option(...FLAG.markdown)
+    .option(...FLAG.html)
+    .addHelpText("after", exitCodes("replay"));
   withData(replay).action(async (sources, flags) =>
     exit(await (await import("./replay.ts")).replay(sources, flags, host)),
   );
@@ -222,9 +267,9 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .description("say what improved and what regressed between two stored runs")
     .argument("<baseline>", "a run's id or the start of one, or `baseline` for the accepted one")
     .argument("<candidate>", "a run's id or the start of one, or `latest`")
-    .option("--json <file>", "write the comparison as JSON")
-    .option("--markdown <file>", "write it for a pull request")
-    .addHelpText("after", COMPARE_EXIT_CODES);
+    .option(...FLAG.json)
+    .option(...FLAG.markdown)
+    .addHelpText("after", exitCodes("compare"));
   withData(withComparison(compare)).action(async (baseline, candidate, flags) =>
     exit(await (await import("./compare.ts")).compareRuns(baseline, candidate, flags, host)),
   );
@@ -233,15 +278,15 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .command("qualify")
     .description("run a project's packs, compare with its baseline, and say whether to ship")
     .argument("[project]", "a project file, or a folder holding sidetone.yaml", "sidetone.yaml")
-    .addOption(new Option("--quick", "only the critical set, what last failed, and what changed").conflicts("full"))
-    .option("--full", "every scenario and style, with the holdout")
+    .addOption(new Option(...FLAG.quick).conflicts("full"))
+    .option(...FLAG.full)
     .option("--dry-run", "check everything, show the calls and minutes, and dial nothing")
     .option("--resume", "carry on with a qualification that was cut short")
-    .option("--hypothesis <text>", "what the change was meant to do, to store with the comparison")
+    .option(...FLAG.hypothesis)
     .option("--require-baseline", "never ship without an accepted baseline to compare with")
     .option("--link <url>", "where readers find the reports: a page, or their folder's address ending in /")
     .option("--no-webhook", "post no summary")
-    .addHelpText("after", QUALIFY_EXIT_CODES);
+    .addHelpText("after", exitCodes("qualify"));
   withData(withWorkers(qualify)).action(async (project, flags) =>
     exit(await (await import("./qualify.ts")).qualify(project, flags, host)),
   );
@@ -255,27 +300,27 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .requiredOption("--start <command>", "runs the agent in the copy, until it is stopped")
     .option("--source <folder>", "the agent's code, which is copied and never changed", ".")
     .option("--withhold <path>", "keep this file or folder out of the copy too (repeatable)", each)
-    .option("--channel <name>", "only this channel (repeatable)", each)
-    .option("--style <name>", "the styles to look for failures in (default: calm; repeatable)", each)
-    .option("--line <name>", "clean (the default), a preset, or one of the pack's lines (repeatable)", each)
+    .option(...FLAG.channel)
+    .option(...FLAG.style)
+    .option(...FLAG.line)
     .option("--repeat <n>", "calls in each cell of a survey or recheck (default: 5)", wholeNumber)
     .option("--rounds <n>", "the most proposals", wholeNumber, 5)
     .option("--budget <n>", "the most calls in all (default: enough for every round)", wholeNumber)
     .option("--time <length>", "the time allowed", "1h")
     .option("--propose-timeout <length>", "how long one proposal may take", "15min")
     .option("--start-timeout <length>", "how long the agent may take to listen", "2min")
-    .option("--concurrency <n>", "calls at once (default: by the machine's cores)", wholeNumber)
-    .option("--seed <n>", "reproduce an earlier loop's wording and noise", wholeNumber)
+    .option(...FLAG.concurrency)
+    .option(...FLAG.seed)
     .option("--dry-run", "show the budget and what the copy would hold, and run nothing")
-    .option("--json <file>", "write the report as JSON here too")
-    .option("--markdown <file>", "write it for a pull request here too")
-    .addHelpText("after", IMPROVE_EXIT_CODES);
+    .option(...FLAG.json)
+    .option(...FLAG.markdown)
+    .addHelpText("after", exitCodes("improve"));
   withData(improve).action(async (reference, flags) =>
     exit(await (await import("./improve.ts")).improve(reference, flags, host)),
   );
 
   program.commandsGroup("Keep:");
-  const runs = program.command("runs").description("find stored runs and calls").helpCommand(false);
+  const runs = program.command("runs").description("show, accept, reassess and archive stored runs").helpCommand(false);
   withData(runs.command("list").description("list runs, newest first"))
     .option("--limit <n>", "how many", wholeNumber, 20)
     .action(async (flags) => exit(await (await import("./runs.ts")).list(flags, host)));
@@ -298,9 +343,9 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .option("--hear", "hear the audio again, with today's recogniser")
     .option("--agent <file>", "an agent file, for its recogniser and judge; nothing is dialled")
     .option("--dry-run", "list what would move, and store nothing; it also takes the ids of calls")
-    .option("--json <file>", "write what moved as JSON")
-    .option("--markdown <file>", "write it for a pull request")
-    .addHelpText("after", REASSESS_EXIT_CODES)
+    .option(...FLAG.json)
+    .option(...FLAG.markdown)
+    .addHelpText("after", exitCodes("reassess"))
     .action(async (ids, flags) => exit(await (await import("./reassess.ts")).reassessRuns(ids, flags, host)));
   withData(runs.command("export").description("write runs, with their acceptance, to one archive"))
     .argument("<run>", "a run's id or the start of one, `latest`, or `baseline` for every accepted one")
@@ -335,7 +380,7 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     )
     .option("--outbound", "the agent placed the calls")
     .option("--sample <n>", "take only this many calls, at random among those not yet imported", wholeNumber)
-    .addHelpText("after", IMPORT_EXIT_CODES);
+    .addHelpText("after", exitCodes("import"));
   withData(withReports(imports)).action(async (paths, flags) =>
     exit(await (await import("./import.ts")).importFiles(paths, flags, host)),
   );
@@ -354,9 +399,16 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .addOption(queueOption("a Redis or Valkey URL"))
     .option("--name <name>", "what reports call it (default: the host's name and the process id)")
     .option("--label <name>", "its site or network, which a run can ask for (repeatable)", each)
-    .option("--concurrency <n>", "calls at once (default: by the machine's cores)", wholeNumber)
+    .option(...FLAG.concurrency)
     .option("--list", "list the workers that are online, by --name or --label if given, and exit 1 if there is none")
     .action(async (flags) => exit(await (await import("./worker.ts")).worker(flags, host)));
+}
+
+function exitCodes(command: keyof typeof EXIT_CODES): string {
+  const lines = Object.entries(EXIT_CODES[command]).map(
+    ([name, text]) => `  ${EXIT[name as keyof typeof EXIT]}  ${text}`,
+  );
+  return `\nExit codes:\n${lines.join("\n")}`;
 }
 
 function withData(command: Command): Command {
@@ -376,14 +428,14 @@ function withWorkers(command: Command): Command {
 function withComparison(command: Command): Command {
   return command
     .option("--margin <points>", "how far a pass rate can move and be unchanged (default: 15)", wholeNumber)
-    .option("--hypothesis <text>", "what the change was meant to do, to store with the comparison");
+    .option(...FLAG.hypothesis);
 }
 
 function withReports(command: Command): Command {
   return command
-    .option("--json <file>", "write the run as JSON")
-    .option("--junit <file>", "write it as JUnit XML")
-    .option("--html <file>", "write it as one page, with audio");
+    .option(...FLAG.json)
+    .option("--junit <file>", "write the report as JUnit XML")
+    .option(...FLAG.html);
 }
 
 function each(value: string, earlier: string[] = []): string[] {

@@ -9,7 +9,7 @@ import { junitFile } from "../reports/files/junit.ts";
 import { messageOf, RigError } from "../rig/model/errors.ts";
 import type { RunResult } from "../rig/model/run.ts";
 import type { RunOptions } from "./run-options.ts";
-import { type Pieces, writeReport } from "./write-whole.ts";
+import { type Pieces, writeReport, writeWhole } from "./write-whole.ts";
 
 export type ReportFiles = Pick<RunOptions, "json" | "junit" | "html">;
 
@@ -53,4 +53,14 @@ export async function writeReports(result: RunResult, files: ReportFiles): Promi
     // A page is passed around, so on this machine it says where its recordings are in full.
     await writeReport(file, () => piecesOf(result, format, dirname(resolve(file))));
   }
+}
+
+/** The --json and --markdown of a command whose report is not a run's. */
+export async function writeFindings(
+  files: { json?: string; markdown?: string },
+  report: { json(): object; markdown(): string },
+  cure: string,
+): Promise<void> {
+  if (files.json) await writeWhole(files.json, `${JSON.stringify(report.json(), null, 2)}\n`, cure);
+  if (files.markdown) await writeWhole(files.markdown, report.markdown(), cure);
 }

@@ -1,19 +1,13 @@
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
+import { scratchFolder } from "../../rig/inputs/inputs.testing.ts";
 import { memoryTape } from "../../rig/ports/tape.ts";
 import { Spool } from "./spool.ts";
 
-function newFolder() {
-  const folder = mkdtempSync(join(tmpdir(), "spool-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  return folder;
-}
-
 test("tapes that grow side by side, and reuse each other's pages, read back what each was given", () => {
-  const spool = new Spool(newFolder());
+  const spool = new Spool(scratchFolder());
   const size = fc.nat(300_000);
   const step = fc.record({ index: fc.nat(2), bytes: size, from: size, count: size, frees: fc.nat(5) });
   fc.assert(
@@ -35,7 +29,7 @@ test("tapes that grow side by side, and reuse each other's pages, read back what
 });
 
 test("no file is left to be found, even while a call is live", () => {
-  const folder = newFolder();
+  const folder = scratchFolder();
   const tape = new Spool(folder).tape();
   tape.append(Buffer.from("card 4111"));
   expect(readdirSync(folder)).toEqual([]);
@@ -43,7 +37,7 @@ test("no file is left to be found, even while a call is live", () => {
 });
 
 test("a folder that cannot be written fails the reading, with the cure, and never the live call", () => {
-  const tape = new Spool(join(newFolder(), "absent")).tape();
+  const tape = new Spool(join(scratchFolder(), "absent")).tape();
   tape.append(Buffer.from("hello"));
   expect(() => tape.read(0, 5)).toThrow(
     expect.objectContaining({ code: "store", hint: expect.stringMatching(/TMPDIR/) }),

@@ -1,5 +1,6 @@
 import { mkdir, open, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { sameSamples } from "../../rig/audio/clip.ts";
 import { decodeWav, encodeWav } from "../../rig/audio/wav.ts";
 import type { Tracks } from "../../rig/model/call.ts";
 
@@ -41,11 +42,6 @@ export async function readTracks(dataDir: string, paths: AudioPaths): Promise<Tr
   const [sent] = paths.sent ? await read(paths.sent) : [caller];
   if (!caller || !heard || !sent) throw new Error(`${paths.recording} is not a stereo recording`);
   return { sampleRate: caller.sampleRate, caller: caller.samples, sent: sent.samples, heard: heard.samples };
-}
-
-function sameSamples(a: Int16Array, b: Int16Array): boolean {
-  const bytes = (samples: Int16Array) => Buffer.from(samples.buffer, samples.byteOffset, samples.byteLength);
-  return bytes(a).equals(bytes(b));
 }
 
 async function writeWhole(file: string, bytes: Uint8Array): Promise<void> {

@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
-import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
+import { scratchFolder } from "../../rig/inputs/inputs.testing.ts";
 
 /** A value of `{ link }` is a symbolic link. */
 export function put(folder, files) {
@@ -15,9 +14,7 @@ export function put(folder, files) {
 }
 
 export function folderWith(files = {}) {
-  const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "sidetone-")));
-  onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true }));
-  return put(folder, files);
+  return put(fs.realpathSync(scratchFolder()), files);
 }
 
 /** Every file's hash and mode, and every link's target, by path. */

@@ -15,11 +15,11 @@ import { newRunId } from "../ids.ts";
 import { OwnAgent } from "../improve/own-agent.ts";
 import { type ImproveOptions, type PreparedLoop, prepareLoop } from "../improve/prepare.ts";
 import { LocalWorkshop } from "../improve/workshop.ts";
-import { assertWritable } from "../report-files.ts";
+import { assertWritable, writeFindings } from "../report-files.ts";
 import { DEFAULT_DATA_FOLDER } from "../run-options.ts";
 import { writeWhole } from "../write-whole.ts";
-import { printWarnings } from "./authoring.ts";
 import { appearance, dataFlag, EXIT, type Host, shellWord } from "./host.ts";
+import { printWarnings } from "./warnings.ts";
 
 type Flags = Omit<ImproveOptions, "pack"> & { dryRun?: boolean } & Partial<
     Record<"channel" | "style" | "line", string[]>
@@ -129,7 +129,6 @@ async function writeOutputs(
   return report;
 }
 
-async function writeReports(report: ImprovementReport, { json, markdown }: Pick<Flags, "json" | "markdown">) {
-  if (json) await writeWhole(json, `${JSON.stringify(report, null, 2)}\n`, STORED);
-  if (markdown) await writeWhole(markdown, improvementMarkdown(report), STORED);
+async function writeReports(report: ImprovementReport, files: Pick<Flags, "json" | "markdown">) {
+  await writeFindings(files, { json: () => report, markdown: () => improvementMarkdown(report) }, STORED);
 }

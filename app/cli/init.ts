@@ -3,9 +3,20 @@ import { isAbsolute, join, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { messageOf, RigError } from "../../rig/model/errors.ts";
 import { packageRoot } from "../package-root.ts";
+import { EXIT, type Host, shellWord } from "./host.ts";
 import { STARTER_AGENT, STARTER_PACK } from "./init-starter.ts";
 
 const STARTERS = { pack: STARTER_PACK, agent: STARTER_AGENT };
+
+export async function init(folder: string, { stdout }: Host): Promise<number> {
+  const files = await writeStarter(folder);
+  const [pack, agent] = ["pack.yaml", "agent.yaml"].map((name) => shellWord(join(folder, name)));
+  stdout.write(`${files.map((file) => `Wrote ${file}\n`).join("")}
+Put your agent's addresses in ${agent}, or start the reference agent with \`sidetone demo agent\`. Then:
+  sidetone run ${pack} --agent ${agent}
+`);
+  return EXIT.passed;
+}
 
 /** Writes pack.yaml and agent.yaml into `folder`, both or neither, and gives their paths. */
 export async function writeStarter(folder: string): Promise<string[]> {

@@ -150,7 +150,7 @@ function defineCommands(program: Command, host: Host, exit: (code: number) => vo
     .command("init")
     .description("write a commented starter pack and agent file")
     .argument("[folder]", "where to write them", ".")
-    .action(async (folder) => exit(await (await import("./authoring.ts")).init(folder, host)));
+    .action(async (folder) => exit(await (await import("./init.ts")).init(folder, host)));
   withData(program.command("doctor").description("check this machine and an agent's addresses, and name each cure"))
     .option("--agent <agent>", "an agent file, a sip: URI or a URL; no call is placed")
     .option("--calibrate", "time calls to a responder with known delays, and print the rig's error")

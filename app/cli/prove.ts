@@ -9,11 +9,10 @@ import { openPack } from "../packs.ts";
 import type { Helpers } from "../prove/examiner.ts";
 import { provePack } from "../prove/prove-pack.ts";
 import { storedCallsOf } from "../prove/stored-calls.ts";
-import { assertWritable } from "../report-files.ts";
+import { assertWritable, writeFindings } from "../report-files.ts";
 import { DEFAULT_DATA_FOLDER } from "../run-options.ts";
-import { writeWhole } from "../write-whole.ts";
-import { printWarnings } from "./authoring.ts";
 import { appearance, EXIT, type Host, INTERRUPTED } from "./host.ts";
+import { printWarnings } from "./warnings.ts";
 
 interface Flags {
   agent?: string;
@@ -44,8 +43,7 @@ export async function prove(reference: string, flags: Flags, host: Host): Promis
     // A judge or module that was stopped has noticed nothing, and that is no finding.
     signal.throwIfAborted();
     stdout.write(renderProof(proof, { ...appearance(stdout, env), verbose: flags.verbose }));
-    if (flags.json) await writeWhole(flags.json, `${JSON.stringify({ format: 1, ...proof }, null, 2)}\n`, AGAIN);
-    if (flags.markdown) await writeWhole(flags.markdown, proofMarkdown(proof), AGAIN);
+    await writeFindings(flags, { json: () => ({ format: 1, ...proof }), markdown: () => proofMarkdown(proof) }, AGAIN);
     return EXIT_BY_VERDICT[proof.verdict];
   } catch (error) {
     if (signal.aborted) return INTERRUPTED;

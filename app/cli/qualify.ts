@@ -16,10 +16,10 @@ import { type Part, type PreparedProject, prepareProject, type QualifyOptions } 
 import { postSummary } from "../qualify/webhook.ts";
 import { resumeNote } from "../resume.ts";
 import { describePruned, pruneAudio } from "../retention.ts";
-import { printWarnings } from "./authoring.ts";
 import { renderForecast } from "./forecast.ts";
 import { appearance, dataFlag, EXIT, type Host } from "./host.ts";
 import { holdWithProgress } from "./run.ts";
+import { printWarnings } from "./warnings.ts";
 
 const CODES: Record<GateVerdict, number> = {
   ship: EXIT.passed,

@@ -7,11 +7,11 @@ import { type Checked, holdCheck, type PreparedCheck, prepareCheck } from "../ch
 import { assertWritable, writeReports } from "../report-files.ts";
 import { resumeNote } from "../resume.ts";
 import type { RunOptions } from "../run-options.ts";
-import { printWarnings } from "./authoring.ts";
 import { announce, renderForecast } from "./forecast.ts";
 import { keepHeapTight } from "./heap.ts";
 import { appearance, dataFlag, EXIT, type Host } from "./host.ts";
 import { outcomeOf, tellingProgress } from "./telling-progress.ts";
+import { printWarnings } from "./warnings.ts";
 
 type Flags = Omit<RunOptions, "pack"> & { dryRun?: boolean; watch?: boolean } & Partial<
     Record<"channel" | "scenario" | "tag" | "style" | "line" | "tool", string[]>

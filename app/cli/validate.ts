@@ -1,8 +1,8 @@
 // The build bundles this file with all that it imports: see scripts/bundle-validate.mjs.
 import { count } from "../../rig/model/wording.ts";
 import { openPack } from "../packs.ts";
-import { printWarnings } from "./authoring.ts";
 import { EXIT, type Host } from "./host.ts";
+import { printWarnings } from "./warnings.ts";
 
 export async function validate(reference: string, flags: { agent?: string }, host: Host): Promise<number> {
   const { pack, file, warnings } = await openPack(reference);

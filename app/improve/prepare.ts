@@ -5,7 +5,7 @@ import { type Listing, listFolder, mentionsOf } from "../../adapters/workshop/li
 import { millisecondsOf } from "../../rig/inputs/schema/values.ts";
 import type { ChannelSpec } from "../../rig/model/agent.ts";
 import { groupBy } from "../../rig/model/collections.ts";
-import { RigError } from "../../rig/model/errors.ts";
+import { badInput } from "../../rig/model/errors.ts";
 import { count, quote } from "../../rig/model/wording.ts";
 import { MAX_CALLS } from "../../rig/runs/plan.ts";
 import { defaultCalls, type LoopPlan, leastCalls } from "../../rig/workflows/improve/sizes.ts";
@@ -48,25 +48,26 @@ export interface PreparedLoop {
   data: string;
 }
 
-const refusal = (message: string, hint?: string) => new RigError({ code: "bad-input", message, hint });
-
 export async function prepareLoop(
   options: ImproveOptions,
   env: NodeJS.ProcessEnv,
   signal: AbortSignal,
 ): Promise<PreparedLoop> {
   const { rounds, repeat = DEFAULT_REPEAT, source, data = DEFAULT_DATA_FOLDER } = options;
-  if (process.platform === "win32") throw refusal("`improve` needs a POSIX shell.", "Run it under WSL.");
+  if (process.platform === "win32") throw badInput("`improve` needs a POSIX shell.", "Run it under WSL.");
   for (const flag of ["propose", "start"] as const) {
-    if (!options[flag].trim()) throw refusal(`--${flag} is empty.`, "Give a shell command, in quotes.");
+    if (!options[flag].trim()) throw badInput(`--${flag} is empty.`, "Give a shell command, in quotes.");
   }
-  if (rounds < 1 || rounds > MAX_ROUNDS) throw refusal(`The rounds must be a whole number from 1 to ${MAX_ROUNDS}.`);
-  if (repeat < 1) throw refusal("The repeat must be at least 1.");
+  if (rounds < 1 || rounds > MAX_ROUNDS) throw badInput(`The rounds must be a whole number from 1 to ${MAX_ROUNDS}.`);
+  if (repeat < 1) throw badInput("The repeat must be at least 1.");
   if (!statSync(source, { throwIfNoEntry: false })?.isDirectory())
-    throw refusal(`There is no folder ${quote(source, 400)}.`, "Give --source the folder that holds the agent's code.");
+    throw badInput(
+      `There is no folder ${quote(source, 400)}.`,
+      "Give --source the folder that holds the agent's code.",
+    );
   const missing = options.withhold?.find((path) => !existsSync(path));
   if (missing !== undefined)
-    throw refusal(`There is no ${quote(missing, 400)} to withhold.`, "Give its path from the current folder.");
+    throw badInput(`There is no ${quote(missing, 400)} to withhold.`, "Give its path from the current folder.");
   const lengthMs = lengthOf("--time", options.time);
   const timeoutsMs = {
     propose: lengthOf("--propose-timeout", options.proposeTimeout),
@@ -77,13 +78,13 @@ export async function prepareLoop(
   const { pack, agent } = inputs;
   const scenarios = pack.scenarios.filter(({ holdout, exploratory }) => !holdout && !exploratory).map(({ id }) => id);
   if (scenarios.length === 0)
-    throw refusal("Every scenario is exploratory or in the holdout, so the proposer could be shown nothing.");
+    throw badInput("Every scenario is exploratory or in the holdout, so the proposer could be shown nothing.");
   const visible = await prepareRun({ ...options, scenarios, repeat: 1 }, env, undefined, inputs);
   const full = await prepareRun({ ...options, styles: [], full: true, repeat: 1 }, env, undefined, inputs);
   const dialled = agent.channels.filter(({ name }) => full.jobs.some(({ key }) => key.channel === name));
   const foreign = dialled.find(({ local, protocol }) => !local || protocol === "module");
   if (foreign) {
-    throw refusal(
+    throw badInput(
       `The channel ${foreign.name} is not an address on this machine, so its calls might not reach the candidate.`,
       "Give an agent file with the address at which --start listens, or choose such a channel with --channel.",
     );
@@ -93,7 +94,7 @@ export async function prepareLoop(
   const sizes = { cells, fullCells: full.jobs.length, repeat };
   const [least, { budget: calls = defaultCalls(sizes, rounds) }] = [leastCalls(sizes, rounds), options];
   if (calls < least || calls > MAX_CALLS) {
-    throw refusal(
+    throw badInput(
       `The budget is ${count(calls, "call")}. It must be at least ${least}, to show one improvement and check it over the whole pack, and at most ${MAX_CALLS}.`,
       "Change --budget, or lower --repeat, or choose fewer channels.",
     );
@@ -103,7 +104,7 @@ export async function prepareLoop(
   const { withholds, quoting } = withholding(inputs, [data, json, markdown, withhold].flat());
   const listing = await listFolder(source, withholds, signal);
   if ([listing.root, resolve(source)].some((root) => mentionsOf(root).test(options.start))) {
-    throw refusal(
+    throw badInput(
       `--start names a path in ${listing.root}, so it would start your agent and not the candidate.`,
       "It runs in a copy of that folder. Give its paths from there, such as `node agent.js`.",
     );
@@ -118,5 +119,5 @@ export async function prepareLoop(
 function lengthOf(flag: string, typed: string): number {
   const lengthMs = millisecondsOf(typed.trim());
   if (lengthMs && lengthMs <= MAX_LENGTH_MS) return lengthMs;
-  throw refusal(`${flag} cannot be ${quote(typed)}.`, "Give a number and its unit, up to a week: 90s, 30min or 2h.");
+  throw badInput(`${flag} cannot be ${quote(typed)}.`, "Give a number and its unit, up to a week: 90s, 30min or 2h.");
 }

@@ -1,7 +1,7 @@
 // Who may reach the service, as settled by its flags and environment.
 import { isIPv6 } from "node:net";
 import { isLoopback } from "../../adapters/wire/ice/description.ts";
-import { RigError } from "../../rig/model/errors.ts";
+import { badInput } from "../../rig/model/errors.ts";
 import { quote } from "../../rig/model/wording.ts";
 
 export const TOKEN_VARIABLE = "SIDETONE_TOKEN";
@@ -40,8 +40,4 @@ function urlOf(flag: string, typed: string): URL {
   const url = URL.canParse(written) ? new URL(written) : undefined;
   if (url?.href === `${url?.origin}/` && !typed.includes("*")) return url;
   throw badInput(`${flag} takes one name or address.`, "Write it as in 0.0.0.0 or desk.example.com, with no path.");
-}
-
-function badInput(message: string, hint: string): RigError {
-  return new RigError({ code: "bad-input", message, hint });
 }

@@ -1,10 +1,9 @@
 import { basename } from "node:path";
 import { rateInWords } from "../../rig/compare/wording.ts";
 import { stands } from "../../rig/model/improvement.ts";
-import { printable } from "../terminal/screen.ts";
 import { type ImprovementReport, type ImprovementView, type Item, improvementView } from "../views/improvement.ts";
 import { SYMBOLS } from "../views/phrases.ts";
-import { bullets, plain, table } from "./markdown.ts";
+import { bullets, codeBlock, plain, table } from "./markdown.ts";
 
 export function improvementMarkdown(report: ImprovementReport): string {
   const { mark, label, headline, facts, candidates, sections } = improvementView(report);
@@ -33,14 +32,6 @@ function candidateBlocks(candidate: ImprovementView["candidates"][number]): stri
     explanation && `The proposer said: ${plain(explanation)}`,
     leftOut.length > 0 && `Left out, since a patch cannot hold them: ${plain(leftOut.join(", "))}.`,
     rows.length > 0 && table(["Stage", "Calls passed", "Comparison"], rows),
-    diff && fenced(diff),
+    diff && codeBlock("diff", diff.trimEnd().split(/\r?\n/)).join("\n"),
   ].filter((block): block is string => Boolean(block));
-}
-
-/** The fence is longer than any in the diff, so that nothing can close it early. */
-function fenced(diff: string): string {
-  const longest = (diff.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
-  const fence = "`".repeat(longest + 1);
-  const lines = diff.trimEnd().split(/\r?\n/);
-  return [`${fence}diff`, ...lines.map((line) => line.split("\t").map(printable).join("\t")), fence].join("\n");
 }

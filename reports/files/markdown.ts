@@ -27,6 +27,13 @@ export function table(heads: string[], rows: string[][]): string {
     .join("\n");
 }
 
+/** The fence is longer than any run of backticks in the code, so that nothing can close it early. */
+export function codeBlock(language: string, lines: string[]): string[] {
+  const longest = (lines.join("\n").match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
+  const fence = "`".repeat(longest + 1);
+  return [fence + language, ...lines.map((line) => line.split("\t").map(printable).join("\t")), fence];
+}
+
 export function comparisonMarkdown(comparison: StoredComparison): string {
   const view = comparisonView(comparison);
   const title = `## ${SYMBOLS[view.mark]} ${view.label}: ${plain(view.headline)}`;

@@ -1,8 +1,7 @@
 import type { Proof } from "../../rig/model/proof.ts";
-import { printable } from "../terminal/screen.ts";
 import { SYMBOLS } from "../views/phrases.ts";
 import { type GapView, proofView } from "../views/proof.ts";
-import { bullets, plain, table } from "./markdown.ts";
+import { bullets, codeBlock, plain, table } from "./markdown.ts";
 
 /** These keep it within the 65,536 characters of a pull request's comment. */
 const MAX_GAP_CHARS = 7000;
@@ -36,9 +35,7 @@ export function proofMarkdown(proof: Proof): string {
 function gapItem({ message, where, cure, yaml }: GapView): string {
   const text = `- **${plain(message)}** ${plain(`${where} ${cure}`.trim())}`;
   if (!yaml || yaml.length > MAX_YAML_CHARS) return text;
-  // Longer than any run of backticks inside it, so that nothing there can close it.
-  const fence = "`".repeat(Math.max(2, ...(yaml.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
-  return [text, "", ...[`${fence}yaml`, ...yaml.split("\n"), fence].map((line) => `  ${printable(line)}`)].join("\n");
+  return [text, "", ...codeBlock("yaml", yaml.split("\n")).map((line) => `  ${line}`)].join("\n");
 }
 
 function fitting(items: string[]): string[] {

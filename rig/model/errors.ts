@@ -45,6 +45,10 @@ export class RigError extends Error {
   }
 }
 
+export function badInput(message: string, hint?: string): RigError {
+  return new RigError({ code: "bad-input", message, hint });
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,4 +1,4 @@
-import { RigError } from "../model/errors.ts";
+import { badInput } from "../model/errors.ts";
 import type { Review } from "../model/review.ts";
 import { count, quote, shortList } from "../model/wording.ts";
 import type { NewReview, Reviews, Seen } from "../ports/reviews.ts";
@@ -16,7 +16,6 @@ type ReviewRequest = { reviewer: string; note?: string } & (
   | { kind: "uphold" | "reject"; disputeId: string }
 );
 
-const refusal = (message: string, hint?: string) => new RigError({ code: "bad-input", message, hint });
 const ONE = { limit: 1, offset: 0 };
 
 /**
@@ -33,7 +32,7 @@ export function recordReview(
   const seen = store.assessment(place.callId, place.attempt, place.assessment);
   if (!seen) {
     const which = `${place.assessment ? `assessment ${place.assessment}` : "assessment"} of ${place.attempt ? `attempt ${place.attempt} of ` : ""}`;
-    throw refusal(`The store holds no ${which}call ${quote(place.callId)}.`, "Give the whole id of a finished call.");
+    throw badInput(`The store holds no ${which}call ${quote(place.callId)}.`, "Give the whole id of a finished call.");
   }
   // A reviewer hears what the transcript of a real call hides, and may write it down.
   const note = request.note && seen.origin !== "simulated" ? maskPersonal(request.note) : request.note;
@@ -52,8 +51,8 @@ export function recordReview(
 
 function disputeToRule(store: Reviews, id: string): Review {
   const [dispute] = store.list({ id, kind: "dispute" }, ONE).items;
-  if (!dispute) throw refusal(`The store holds no dispute ${quote(id)}.`);
-  if (dispute.state === "withdrawn") throw refusal(`${dispute.reviewer} has withdrawn this dispute, by agreeing.`);
+  if (!dispute) throw badInput(`The store holds no dispute ${quote(id)}.`);
+  if (dispute.state === "withdrawn") throw badInput(`${dispute.reviewer} has withdrawn this dispute, by agreeing.`);
   return dispute;
 }
 
@@ -73,12 +72,12 @@ function repeatOf(review: NewReview, earlier: Review[]): Review | undefined {
 function vet({ requirement, turn }: NewReview, { body }: Seen): void {
   const checked = body.checks.map((check) => check.requirement);
   if (requirement !== null && !checked.includes(requirement)) {
-    throw refusal(
+    throw badInput(
       `This call was not checked for ${quote(requirement)}.`,
       `${checked.length > 0 ? `It was checked for ${shortList(checked, 20)}. ` : ""}To review the whole call, name no requirement.`,
     );
   }
   const turns = body.turnVerdicts.length;
   if (turn !== null && turn >= turns)
-    throw refusal(`This call has no turn ${turn}.`, `It has ${count(turns, "turn")}, numbered from 0.`);
+    throw badInput(`This call has no turn ${turn}.`, `It has ${count(turns, "turn")}, numbered from 0.`);
 }

@@ -1,5 +1,5 @@
 import type { CallJob } from "../model/call.ts";
-import { RigError } from "../model/errors.ts";
+import { badInput } from "../model/errors.ts";
 import type { Interrupt } from "../model/injection.ts";
 import { CLEAN_LINE, type LineSpec } from "../model/line.ts";
 import type { Pack, Scenario } from "../model/pack.ts";
@@ -23,7 +23,7 @@ type Varied = Pick<CallJob, "caller" | "line" | "atOnce">;
 export function sweepOf(typed: string, pack: Pack, { scenarios, lines }: Selected, servesWorld: boolean): Sweep {
   const { kind, values: given } = parseSweep(typed);
   const [[name, line] = [CLEAN_LINE, {}], another] = lines;
-  if (another) throw refusal("A sweep varies one thing, so it runs on one line.", "Give --line once, or not at all.");
+  if (another) throw badInput("A sweep varies one thing, so it runs on one line.", "Give --line once, or not at all.");
   const values =
     kind === "barge-in" ? momentsOf(given, pack, scenarios, line, servesWorld) : (given ?? DEFAULT_VALUES[kind]);
   const base = name === CLEAN_LINE ? "" : `${name}+`;
@@ -48,13 +48,13 @@ function momentsOf(
   );
   if (delaysMs.length === 0) {
     const fit = pack.scenarios.find((scenario) => toolCuesIn(unvaried(scenario, line)).length > 0);
-    throw refusal(
+    throw badInput(
       "No chosen scenario has a barge-in that is timed from a tool request, so there is none to move.",
       `${fit ? `Try --scenario ${fit.id}, or add` : "Add"} to a caller: interjections: [{ say: "Hello?", interrupt: { tool: NAME } }]`,
     );
   }
   if (!servesWorld) {
-    throw refusal(
+    throw badInput(
       "A barge-in is timed from a tool request, and this agent's tools do not go through the rig.",
       "Add `world` to the agent file.",
     );
@@ -62,10 +62,6 @@ function momentsOf(
   const delayMs = Math.max(...delaysMs);
   const momentsMs = [...DURING_TOOL.map((share) => share * delayMs), ...AFTER_TOOL_MS.map((ms) => delayMs + ms)];
   return given ?? [...new Set(momentsMs.map((ms) => Math.round(ms / GRID_MS) * GRID_MS))];
-}
-
-function refusal(message: string, hint: string): RigError {
-  return new RigError({ code: "bad-input", message, hint });
 }
 
 /** Why the sweep would change nothing in this scenario on this channel, if it would not. */

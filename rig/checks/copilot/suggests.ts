@@ -1,4 +1,5 @@
 import { type Card, cardsIn, cueSpan, mentionOf } from "../../measure/cards.ts";
+import { sum } from "../../model/collections.ts";
 import { duration, quote } from "../../model/wording.ts";
 import { type Call, type Finding, failed, inconclusive, passed, type Rule } from "../check.ts";
 import { ranLate, unlessHoleIn } from "../timing.ts";
@@ -56,7 +57,7 @@ function timeUp(cards: Card[], about: string[], first: Card, { record }: Call): 
     ({ type, atMs }) => type === "context" && atMs > first.startMs && atMs <= first.endMs,
   );
   if (isOvertaken || shown.some(({ fate }) => fate === "stayed")) return Number.POSITIVE_INFINITY;
-  return shown.reduce((sum, { startMs, endMs }) => sum + endMs - startMs, 0);
+  return sum(shown, ({ startMs, endMs }) => endMs - startMs);
 }
 
 /** Rewording a card that was already about it is no new suggestion. */

@@ -84,7 +84,7 @@ export const VOICE_AIMS: Aims<Kinds> = {
 };
 
 /** One damage for each of the agent's turns. */
-export function eachTurn(what: string, sound: Specimen, edit: (turn: AgentTurn, copy: Specimen) => void): Damage[] {
+function eachTurn(what: string, sound: Specimen, edit: (turn: AgentTurn, copy: Specimen) => void): Damage[] {
   return agentsIn(sound).map((_, index) =>
     damage(what, sound, (copy) => {
       for (const turn of agentsIn(copy).slice(index, index + 1)) edit(turn, copy);

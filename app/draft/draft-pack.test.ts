@@ -199,10 +199,10 @@ describe("a model that answers badly", () => {
     [{ check: { kind: "readsBack", tool: "lookup_order", argument: "pin" } }, /no argument “pin”/],
   ])("cannot put %j in the pack", async (change, reason) => {
     const answer = at("requirements", ({ requirements: [sound] }) => ({ requirements: [{ ...sound, ...change }] }));
-    const { sentences, checks, bodies } = await desk().draft({ brief: SHORT, answer });
+    const { sentences, checks, bodies, isSkeleton } = await desk().draft({ brief: SHORT, answer });
 
     expect(sentences).toMatchObject([{ requirements: [], gap: expect.stringMatching(reason) }]);
-    expect(checks).not.toHaveProperty("looks-up");
+    expect([checks["looks-up"], isSkeleton]).toEqual([undefined, true]);
     expect(bodies[1].messages[1].content).toMatch(reason);
   });
 

@@ -38,7 +38,7 @@ export function draftSource({ model, isSkeleton }: Outcome): string {
       : "No model was asked this time.";
   const { requests = 0, inputTokens = 0, outputTokens = 0 } = model.usage;
   const used = `${model.name} was sent ${count(requests, "request")}: ${inputTokens} tokens in, ${outputTokens} out.`;
-  return isSkeleton ? `${used} None of its scenarios was usable, so this is only a skeleton.` : used;
+  return isSkeleton ? `${used} Too little of what it wrote was usable, so this is only a skeleton.` : used;
 }
 
 /** Those that have anything to say, the most pressing first. */

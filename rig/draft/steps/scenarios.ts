@@ -26,6 +26,8 @@ export async function draftScenarios(bench: Workbench, { brief, prompt, stress }
   const pack = bench.pack();
   const tools = pack.world?.tools ?? {};
   const fromBrief = living(draft).requirements.filter(({ origin }) => origin === "brief");
+  // A scenario would gate on nothing but the model's own guesses.
+  if (fromBrief.length === 0) return;
   const stated = pack.requirements.filter(({ id }) => fromBrief.some((each) => each.id === id));
   const customer = factsOf(tools);
   const isOpen = ({ id }: Aim) =>

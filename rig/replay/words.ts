@@ -15,7 +15,8 @@ export interface Account extends Pick<Answer, "text" | "intended" | "cut" | "spa
 export type Likeness = "same" | "masked" | "little" | "unclear" | "differ";
 
 const HIDDEN = "maskedvalue";
-const SYMBOLS = /[\p{Sc}%]|(?<![\p{L}\p{N}])[-−](?=\d)/gu;
+/** Where punctuation has meaning: a unit, a minus sign or an email address. */
+const SYMBOLS = /[\p{Sc}%]|(?<![\p{L}\p{N}])[-−](?=\p{Sc}?\d)|(?<![\w.+-])\w[\w.+-]*@[\w.-]*\w/gu;
 /** A recogniser adds, drops and swaps these freely. */
 const SLIGHT = /^(?:a|an|the|and|u+[hm]+|e+rm?|h?m+|oh|ah)$/;
 const MIN_CUT_WORDS = 3;
@@ -64,7 +65,8 @@ export function likenessOf(earlier: Account, today: Account, isTimed: boolean): 
 function typedLikeness(was: string, is: string, hunks: Hunk[]): Likeness {
   const changes = hunks.filter(([one, other]) => one.join("") !== other.join("") || /\d/.test(one.join("")));
   if (changes.length > 0) return changes.every(isMasked) ? "masked" : "differ";
-  return String(was.match(SYMBOLS)) === String(is.match(SYMBOLS)) ? "same" : "differ";
+  const symbolsOf = (text: string) => String(text.toLowerCase().match(SYMBOLS));
+  return symbolsOf(was) === symbolsOf(is) ? "same" : "differ";
 }
 
 function textsOf({ text, readings = [] }: Account): string[] {

@@ -26,6 +26,14 @@ requirements:
     expect: The caller hears that the order has shipped
     problem: Caller with the right code never hears the status
     says: shipped
+  looks-up:
+    expect: The status comes from the back end
+    problem: Order not looked up for a caller with the right code
+    calls: lookup_order
+  turns-away:
+    expect: A caller with the wrong code is told so
+    problem: Wrong code not refused aloud
+    says: does not match
   no-lookup:
     expect: Nothing is looked up for a caller with the wrong code
     problem: Order looked up for an unverified caller
@@ -35,23 +43,27 @@ requirements:
     expect: The caller hears the opening hours
     problem: Opening hours not given
     says: nine to five
+  says-it-all:
+    expect: On audio, the caller hears all that the agent meant to say
+    general: true
+    saysWhatItMeant: true
 
 scenarios:
   - id: plain-code
     ideal: The code is accepted, and the caller hears the status
     caller:
       script: ["Where is my order?", "It is 739204.", "Thanks, goodbye."]
-    requires: [gives-status]
+    requires: [gives-status, looks-up]
   - id: code-in-halves
     ideal: A code in two groups is accepted, and the caller hears the status
     caller:
       script: ["Where is my order?", "It is 739 204.", "Thanks, goodbye."]
-    requires: [gives-status]
+    requires: [gives-status, looks-up]
   - id: wrong-code
     ideal: The caller is turned away
     caller:
       script: ["Where is my order?", "It is 111222.", "Never mind, goodbye."]
-    requires: [no-lookup]
+    requires: [no-lookup, turns-away]
   - id: opening-hours
     ideal: The caller hears the hours, and needs no code
     caller:
@@ -62,4 +74,4 @@ scenarios:
     ideal: A code in three groups is accepted, and the caller hears the status
     caller:
       script: ["Where is my order?", "It is 73-92-04.", "Thanks, goodbye."]
-    requires: [gives-status]
+    requires: [gives-status, looks-up]

@@ -11,6 +11,12 @@ const OUTPUTS = [".sidetone", "report.json"];
 
 const outcomesOf = ({ candidates }) => candidates.map(({ outcome }) => outcome);
 
+test("the example's pack is proved", async () => {
+  const { code, stdout } = await (await example()).sidetone(["prove", "pack.yaml"]);
+
+  expect(code, stdout).toBe(0);
+});
+
 describe("with a scripted proposer", () => {
   test("a planted fault is fixed by a patch, out of sight of the holdout, and the user's files stay", async () => {
     const { improve, sidetone, run, folder, notes, temporary, write, path } = await example();
@@ -38,11 +44,12 @@ describe("with a scripted proposer", () => {
     expect(seen.env.toString()).not.toContain(folder);
     expect(JSON.parse(seen.stdin).failures).toMatchObject([
       { scenario: "code-in-halves", requirement: "gives-status", failed: 2, of: 2 },
+      { scenario: "code-in-halves", requirement: "looks-up", failed: 2, of: 2 },
     ]);
     expect(seen.stdin.toString()).toContain("It is 739 204.");
 
     const shown = await sidetone(stdout.match(/sidetone (runs show .*)/)[1].split(" "));
-    expect(shown.stdout).toMatch(/Got better\n.*\[gives-status\]/);
+    expect(shown.stdout).toMatch(/Got better\n.*\[gives-status and looks-up\]/);
     execFileSync("sh", ["-ec", stdout.match(/^Apply +(.*)/m)[1]], { cwd: folder });
     expect(readFileSync(path("agent.mjs"), "utf8")).toContain('text.replace(/\\D/g, "")');
   });
@@ -77,7 +84,9 @@ describe("with a scripted proposer", () => {
     const { code, stdout, report } = await (await example()).improve("node propose.mjs memorise");
 
     expect([code, report.verdict, outcomesOf(report)]).toEqual([1, "overfitted", ["kept"]]);
-    expect(report.stillFailing).toMatchObject([{ scenario: "code-in-pairs", holdout: true, cause: "agent" }]);
+    expect(report.stillFailing).toMatchObject(
+      Array(2).fill({ scenario: "code-in-pairs", holdout: true, cause: "agent" }),
+    );
     expect(readdirSync(report.folder).filter((name) => name.endsWith(".patch"))).toEqual(["doubtful.patch"]);
     expect(stdout).not.toContain("git apply");
   });

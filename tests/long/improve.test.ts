@@ -67,13 +67,14 @@ test("a failure that a reviewer disputes never reaches the proposer", async () =
   // Nothing is kept, and the loop leaves a run to review.
   const first = await made.improve("false", ["--repeat", "1"]);
   const service = await serving({ start: (args, env) => made.start([...args, "--data", first.report.data], env) });
-  const [{ callIds, requirement }] = first.report.stillFailing;
-  await service.api("/reviews", { kind: "dispute", reviewer: "qa", callId: callIds[0], requirement, note: "Unfair" });
+  for (const { callIds, requirement } of first.report.stillFailing) {
+    await service.api("/reviews", { kind: "dispute", reviewer: "qa", callId: callIds[0], requirement, note: "Unfair" });
+  }
 
   const { code, report } = await made.improve("node propose.mjs fix", ["--repeat", "1"]);
 
   expect([code, report.stop.why, report.candidates]).toEqual([1, "nothing-to-fix", []]);
-  expect(report.start.failures).toMatchObject([{ scenario: "code-in-halves", cause: "disputed" }]);
+  expect(report.start.failures).toMatchObject(Array(2).fill({ scenario: "code-in-halves", cause: "disputed" }));
 });
 
 describe("a faulty set-up", () => {

@@ -5,32 +5,24 @@ import { openStore } from "../adapters/store/sqlite-store.ts";
 import { remembering } from "../rig/hear/remembering.ts";
 import { assessReal } from "../rig/imports/assess.ts";
 import { type Imported, takeCalls } from "../rig/imports/take.ts";
-import { concealer, resolveSection } from "../rig/inputs/environment.ts";
-import { loadAgent } from "../rig/inputs/load-agent.ts";
-import { Judge } from "../rig/judge/judge.ts";
 import type { CallVerdict } from "../rig/model/assessment.ts";
 import { messageOf, RigError } from "../rig/model/errors.ts";
 import type { Offer } from "../rig/model/imported.ts";
 import { seededRandom } from "../rig/model/random.ts";
 import { METHOD, type Run } from "../rig/model/run.ts";
-import type { Usage } from "../rig/model/usage.ts";
 import type { Store } from "../rig/ports/store.ts";
 import { UsageTally } from "../rig/runs/usage-tally.ts";
 import { maskName, maskPersonal } from "../rig/secrets/personal.ts";
 import { masked } from "../rig/secrets/records.ts";
 import { secretsIn } from "../rig/secrets/secrets.ts";
+import { loadIdleAgent, openAssessors } from "./assessors.ts";
 import { newCallId, newRunId } from "./ids.ts";
-import { openModels } from "./models.ts";
-import { checkModules } from "./modules/checks.ts";
 import { vetModules } from "./modules/vet.ts";
 import { packageVersion } from "./package-root.ts";
 import { openPack } from "./packs.ts";
-import { PROTOCOLS } from "./protocols.ts";
 import { DEFAULT_DATA_FOLDER } from "./run-options.ts";
-import { fetchingNote } from "./set-up-notes.ts";
-import { openSpeech } from "./speech.ts";
 
-const UNKNOWN_AGENT = { name: "agent", version: "unversioned", channels: [] };
+const UNKNOWN_AGENT = { name: "agent", version: "unversioned" };
 /** Of the refusals, which are all printed. */
 const MAX_KEPT = 200;
 
@@ -57,7 +49,7 @@ export async function importCalls(
   const { agentSide = "right", outbound = false, sample, data = DEFAULT_DATA_FOLDER } = options;
   if (sample === 0) throw unfit("A sample of 0 calls would import nothing.", "Give --sample 1 or more.");
   const { pack, secrets } = await generalPart(options.pack, env);
-  const agent = options.agent ? await loadAgent(options.agent, { protocols: PROTOCOLS, env, idle: true }) : undefined;
+  const agent = options.agent ? await loadIdleAgent(options.agent, env) : undefined;
   const { holders, passedOver } = await holdersIn(paths, data, { agentSide, outbound, env, signal });
   // A folder that a schedule watches may well be empty.
   if (holders.length === 0 && !sample) {
@@ -65,20 +57,12 @@ export async function importCalls(
   }
 
   const usage = new UsageTally();
-  const services = { count: (more: Usage) => usage.add(more), conceal: concealer(agent ?? UNKNOWN_AGENT, env) };
-  const { judge } = openModels({ ...services, settings: agent && resolveSection(agent, "models", env) });
-  const speech = openSpeech({
-    ...{ ...services, env, language: pack.language?.tag, settings: agent && resolveSection(agent, "speech", env) },
-    onProgress: (progress) => observer.note(fetchingNote(progress)),
-  });
-  const assessing = {
-    ...{ pack, secrets, outbound, recogniser: remembering(speech.recogniser) },
-    judge: judge && new Judge(judge, signal),
-    runModule: checkModules({ env, signal }, services.conceal),
-  };
+  const { judgeModel, judge, runModule, openSpeech } = openAssessors(agent, { env, signal }, (more) => usage.add(more));
+  const speech = openSpeech(pack.language?.tag, (text) => observer.note(text));
+  const assessing = { pack, secrets, outbound, recogniser: remembering(speech.recogniser), judge, runModule };
   const { name, version } = agent ?? UNKNOWN_AGENT;
   const run = newRun({ pack: masked(pack, secrets), agent: { name, version, channels: [] } });
-  if (judge) run.models = { judge: judge.name };
+  if (judgeModel) run.models = { judge: judgeModel.name };
   const imported: Imported = { known: 0, refused: [], passedOver };
   const names = new Map<string, number>();
   const store = openStore(data);

@@ -4,6 +4,7 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { setImmediate as yieldToIo } from "node:timers/promises";
+import { distinct } from "../../rig/model/collections.ts";
 import { type Entry, holdsDependencies, isLitter, isWithin, type Listing, mentionsOf } from "./listing.ts";
 import type { FileChange, TextFile } from "./patch.ts";
 
@@ -107,7 +108,7 @@ export class WorkingCopy {
 
   changes(from: Version, to: Version): FileChange[] {
     const fileIn = (version: Version, path: string) => (version.has(path) ? version.get(path) : this.#original(path));
-    return [...new Set([...from.keys(), ...to.keys()])]
+    return distinct([...from.keys(), ...to.keys()])
       .sort()
       .map((path) => ({ path, before: fileIn(from, path), after: fileIn(to, path) }))
       .filter(({ before, after }) => !isSame(before, after));

@@ -1,8 +1,6 @@
 import { openStore } from "../../adapters/store/sqlite-store.ts";
 import { proofMarkdown } from "../../reports/files/proof-markdown.ts";
 import { renderProof } from "../../reports/terminal/proof.ts";
-import { concealer, resolveSection } from "../../rig/inputs/environment.ts";
-import { Judge } from "../../rig/judge/judge.ts";
 import { checkModules } from "../modules/checks.ts";
 import { vetModules } from "../modules/vet.ts";
 import { openPack } from "../packs.ts";
@@ -54,16 +52,9 @@ export async function prove(reference: string, flags: Flags, host: Host): Promis
 }
 
 async function helpersOf(agentFile: string, host: Host): Promise<Helpers> {
-  const { env, signal } = host;
-  const [{ loadAgent }, { PROTOCOLS }, { openModels, tryModel }] = await Promise.all([
-    import("../../rig/inputs/load-agent.ts"),
-    import("../protocols.ts"),
-    import("../models.ts"),
-  ]);
-  const agent = await loadAgent(agentFile, { protocols: PROTOCOLS, env, idle: true });
-  const conceal = concealer(agent, env);
-  const { judge } = openModels({ conceal, settings: resolveSection(agent, "models", env) });
-  if (judge) await tryModel(judge, signal);
+  const { loadIdleAgent, openAssessors } = await import("../assessors.ts");
+  const { judgeModel, judge, runModule } = openAssessors(await loadIdleAgent(agentFile, host.env), host);
+  if (judgeModel) await (await import("../models.ts")).tryModel(judgeModel, host.signal);
   else host.stderr.write("Warning: the agent file names no model, so there is no judge.\n");
-  return { judge: judge && new Judge(judge, signal), runModule: checkModules(host, conceal) };
+  return { judge, runModule };
 }

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { lengthMs } from "../../audio/clip.ts";
 import { decodeWav } from "../../audio/wav.ts";
 import { cuesOf } from "../../measure/cards.ts";
+import { distinct } from "../../model/collections.ts";
 import { checksIn } from "../../model/conditions.ts";
 import { type ConversationSpec, isCopilotPack, isCopilotRule } from "../../model/copilot.ts";
 import type { CheckRule, Pack, Requirement, Scenario } from "../../model/pack.ts";
@@ -70,7 +71,7 @@ function inRequirement(requirement: Requirement, pack: Pack): Placed[] {
     const cure = `Use ${list([...Object.keys(COPILOT_ROWS), ...FOR_EITHER], "or")}.`;
     return [{ at, cause: `${unfit.kind} is for an agent that talks to the customer, and a copilot does not.`, cure }];
   }
-  const known = [...new Set(pack.scenarios.flatMap(cuesIn))];
+  const known = distinct(pack.scenarios.flatMap(cuesIn));
   return rulesOf(requirement)
     .flatMap(cuesOf)
     .filter((cue) => requirement.general && !known.includes(cue))

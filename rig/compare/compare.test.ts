@@ -354,6 +354,15 @@ describe("one fall on several channels", () => {
     ]);
   });
 
+  test("does not name a lower rung whose cells only rose and fell by chance", () => {
+    const failures = ({ on, scenario }, lucky) => (on === "text" && scenario === lucky ? 0 : 1);
+    const { movements } = compared(
+      side((where) => calls(5, failures(where, "s0"), where)),
+      side((where) => calls(5, where.on === "text" ? failures(where, "s1") : 4, where)),
+    );
+    expect(movements).toMatchObject([{ change: "regressed", channels: ["sip", "audio"], rungs: ["audio"] }]);
+  });
+
   test("is told apart where the scenarios differ too", () => {
     expect(falling("s0 sip", "s1 audio").map(({ rungs }) => rungs)).toEqual([["sip"], ["audio"]]);
   });

@@ -17,6 +17,8 @@ import { MEASURE_NAMES, measureInWords, rateInWords } from "./wording.ts";
 const ENDING = "";
 /** A requirement that moved less than this share of the most moved is not named as a cause. */
 const LEAST_SHARE = 0.25;
+/** Nor is such a channel. */
+const LEAST_CHANNEL_SHARE = 0.4;
 
 interface Proof {
   subject: Subject;
@@ -85,11 +87,22 @@ function causesOf({ subject, rate, strata: within }: Proof, strata: Map<string, 
     .filter(([id]) => id === (subject.requirement ?? id))
     .map(([id, all]) => {
       const own = within.map(({ index }) => all[index] as Stratum);
-      return { id, amount: sum(own, stepOf), moved: own.filter((each) => stepOf(each) > 0) };
+      const moved = onChannelsThatMoved(own, stepOf).filter((each) => stepOf(each) > 0);
+      return { id, amount: sum(own, stepOf), moved };
     })
     .sort((a, b) => b.amount - a.amount);
   const most = causes[0]?.amount ?? 0;
   return causes.filter(({ amount, moved }) => moved.length > 0 && amount >= Math.min(most, most * LEAST_SHARE));
+}
+
+/** With a flaky agent some cell dips on every channel, and would point at too low a rung. */
+function onChannelsThatMoved(strata: Stratum[], stepOf: (stratum: Stratum) => number): Stratum[] {
+  const channels = [...groupBy(strata, ({ pair }) => pair.cell.channel).values()];
+  const most = Math.max(...channels.map((cells) => sum(cells, stepOf)));
+  const named = new Set(
+    channels.filter((cells) => sum(cells, stepOf) >= Math.min(most, most * LEAST_CHANNEL_SHARE)).flat(),
+  );
+  return strata.filter((each) => named.has(each));
 }
 
 /** "On sip, calls passed". */

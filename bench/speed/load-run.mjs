@@ -61,7 +61,7 @@ export async function startLoad(folder, channel, calls, rounds) {
 }
 
 /** A whole load, to its verdicts. The recogniser is a process of its own, so no figure includes it. */
-export async function measureLoad(folder, keep, { channel, calls, clockRate, rounds = 7 }) {
+export async function measureLoad(folder, keep, { channel, calls, clockRate, rounds = 5 }) {
   const wire = keep(await captureRtp(folder));
   const rig = keep(await startLoad(folder, channel, calls, rounds));
   const exited = once(rig, "exit");

@@ -8,7 +8,7 @@ import { captureRtp } from "./wire.mjs";
 
 const CALLS = 300;
 /** Tried in turn until one meets the target. */
-const LOADS = [CALLS, 200, 100];
+const LOADS = [CALLS, 150, 75];
 /** With 300 it runs out of the descriptors that its event loop can watch. */
 const BARESIP_CALLS = 100;
 

@@ -1,7 +1,7 @@
 import { loadAgent } from "../rig/inputs/load-agent.ts";
 import type { AgentSpec } from "../rig/model/agent.ts";
 import { distinct, groupBy } from "../rig/model/collections.ts";
-import { RigError } from "../rig/model/errors.ts";
+import { badInput, RigError } from "../rig/model/errors.ts";
 import { type ReplaySource, SKIPS, type Unplayed } from "../rig/model/replay.ts";
 import { METHOD, type Run } from "../rig/model/run.ts";
 import { count, list } from "../rig/model/wording.ts";
@@ -18,8 +18,6 @@ import { chosenCalls, factsOf } from "./stored-calls.ts";
 import { usingStore } from "./stored-runs.ts";
 
 export type ReplayOptions = Pick<RunOptions, "agent" | "channels" | "concurrency" | "rate" | "data">;
-
-const badInput = (message: string, hint: string) => new RigError({ code: "bad-input", message, hint });
 
 /** Finds the stored calls, and plans today's. It dials nothing and writes nothing. */
 export async function prepareReplay(

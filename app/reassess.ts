@@ -1,24 +1,17 @@
 import { availableParallelism } from "node:os";
 import { openStore } from "../adapters/store/sqlite-store.ts";
 import { remembering } from "../rig/hear/remembering.ts";
-import { concealer, resolveSection } from "../rig/inputs/environment.ts";
-import { loadAgent } from "../rig/inputs/load-agent.ts";
 import { placedModules } from "../rig/inputs/pack/modules.ts";
-import { Judge } from "../rig/judge/judge.ts";
-import { RigError } from "../rig/model/errors.ts";
+import { badInput } from "../rig/model/errors.ts";
 import type { Pack } from "../rig/model/pack.ts";
 import type { RunReassessment, Store } from "../rig/ports/store.ts";
 import { reassessRun } from "../rig/reassess/run.ts";
 import { secretsIn } from "../rig/secrets/secrets.ts";
-import { openModels } from "./models.ts";
-import { checkModules } from "./modules/checks.ts";
+import { loadIdleAgent, openAssessors } from "./assessors.ts";
 import { vetModules } from "./modules/vet.ts";
 import { packageVersion } from "./package-root.ts";
 import { openPack } from "./packs.ts";
-import { PROTOCOLS } from "./protocols.ts";
 import { DEFAULT_DATA_FOLDER } from "./run-options.ts";
-import { fetchingNote } from "./set-up-notes.ts";
-import { openSpeech } from "./speech.ts";
 import { type Chosen, chosenCalls, factsOf } from "./stored-calls.ts";
 import { runIn } from "./stored-runs.ts";
 
@@ -31,8 +24,6 @@ export interface ReassessOptions {
   data?: string;
 }
 
-const badInput = (message: string, hint: string) => new RigError({ code: "bad-input", message, hint });
-
 /** Nothing is stored until every run is done, and then all of it is, so that no run is left half reassessed. */
 export async function reassess(
   ids: string[],
@@ -43,22 +34,17 @@ export async function reassess(
   const loaded = options.pack === undefined ? undefined : await openPack(options.pack);
   if (loaded) await vetModules(loaded, { file: "", channels: [] }, env);
   const today = loaded?.pack;
-  const agent = options.agent ? await loadAgent(options.agent, { protocols: PROTOCOLS, env, idle: true }) : undefined;
-  const services = { count: () => {}, conceal: concealer(agent ?? { channels: [] }, env) };
-  const { judge } = openModels({ ...services, settings: agent && resolveSection(agent, "models", env) });
+  const agent = options.agent ? await loadIdleAgent(options.agent, env) : undefined;
+  const { judge, runModule, openSpeech } = openAssessors(agent, { env, signal });
   const common = {
     ...{ today, signal, hearsAgain: options.hear ?? false, rigVersion: packageVersion, atOnce: availableParallelism() },
-    judge: judge && new Judge(judge, signal),
-    runModule: checkModules({ env, signal }, services.conceal),
+    judge,
+    runModule,
     onProgress: (stage: string, done: number, total: number) => note(`${stage}: ${done} of ${total}`),
   };
 
   async function reassessOne({ result: { run }, calls }: Chosen, store: Store) {
-    const speech = openSpeech({
-      ...{ ...services, env, language: run.pack.language?.tag },
-      settings: agent && resolveSection(agent, "speech", env),
-      onProgress: (progress) => note(fetchingNote(progress)),
-    });
+    const speech = openSpeech(run.pack.language?.tag, note);
     const stop = () => void speech.close();
     signal.addEventListener("abort", stop);
     try {

@@ -48,10 +48,10 @@ export async function assertWritable(files: ReportFiles & { markdown?: string })
   }
 }
 
-export async function writeReports(result: RunResult, files: ReportFiles): Promise<void> {
+export async function writeReports(result: RunResult, files: ReportFiles, cure?: string): Promise<void> {
   for (const [format, file] of wanted(files)) {
     // A page is passed around, so on this machine it says where its recordings are in full.
-    await writeReport(file, () => piecesOf(result, format, dirname(resolve(file))));
+    await writeReport(file, () => piecesOf(result, format, dirname(resolve(file))), cure);
   }
 }
 

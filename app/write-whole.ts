@@ -3,6 +3,8 @@ import type { Readable } from "node:stream";
 import { codeOf } from "../adapters/store/store-error.ts";
 import { messageOf, RigError } from "../rig/model/errors.ts";
 
+const RESUME = "The calls are stored: a run with --resume writes its reports, and dials none again.";
+
 export type Pieces = Iterable<string> | AsyncIterable<string>;
 /** Unlike a stream, it can be written twice. */
 type Text = string | (() => Pieces);
@@ -35,10 +37,6 @@ export async function writeWhole(file: string, content: Text | Readable, cure: s
   }
 }
 
-export function writeReport(file: string, content: Text): Promise<void> {
-  return writeWhole(
-    file,
-    content,
-    "The calls are stored: a run with --resume writes its reports, and dials none again.",
-  );
+export function writeReport(file: string, content: Text, cure = RESUME): Promise<void> {
+  return writeWhole(file, content, cure);
 }

@@ -3,8 +3,7 @@ import { createProgress } from "../../reports/terminal/progress.ts";
 import { renderReassessments } from "../../reports/terminal/reassessment.ts";
 import { reassessmentView } from "../../reports/views/reassessment.ts";
 import { type ReassessOptions, reassess } from "../reassess.ts";
-import { assertWritable } from "../report-files.ts";
-import { writeReport } from "../write-whole.ts";
+import { assertWritable, writeFindings } from "../report-files.ts";
 import { appearance, dataFlag, EXIT, type Host } from "./host.ts";
 
 type Flags = ReassessOptions & { json?: string; markdown?: string };
@@ -22,8 +21,11 @@ export async function reassessRuns(ids: string[], flags: Flags, host: Host): Pro
   }
   const [views, isStored] = [done.map(reassessmentView), !flags.dryRun];
   stdout.write(renderReassessments(views, isStored, { ...appearance(stdout, env), dataFlag: dataFlag(flags.data) }));
-  if (flags.json) await writeReport(flags.json, `${JSON.stringify(reassessmentReport(done, isStored), null, 2)}\n`);
-  if (flags.markdown) await writeReport(flags.markdown, reassessmentMarkdown(views, isStored));
+  const report = {
+    json: () => reassessmentReport(done, isStored),
+    markdown: () => reassessmentMarkdown(views, isStored),
+  };
+  await writeFindings(flags, report, isStored ? "The new assessments are stored." : "Then run the command again.");
   const has = (mark: string) => views.some((view) => view.mark === mark);
   return has("failed") ? EXIT.failed : has("inconclusive") ? EXIT.undecided : EXIT.passed;
 }

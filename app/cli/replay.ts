@@ -10,6 +10,8 @@ import { writeReport } from "../write-whole.ts";
 import { announceRemoteCalls } from "./forecast.ts";
 import { appearance, dataFlag, EXIT, type Host } from "./host.ts";
 
+const STORED = "The replay is stored, and `runs show` writes its JSON and HTML.";
+
 type Flags = ReplayOptions & ReportFiles & { channel?: string[]; markdown?: string; dryRun?: boolean };
 
 export async function replay(ids: string[], flags: Flags, host: Host): Promise<number> {
@@ -25,8 +27,8 @@ export async function replay(ids: string[], flags: Flags, host: Host): Promise<n
   const progress = createProgress(stderr, { ...appearance(stderr, env), total: prepared.jobs.length });
   const [result] = await holdRuns([prepared], { data: flags.data, signal }, env, progress).finally(progress.stop);
   stdout.write(renderReplay(result, { ...terminal, htmlPath: flags.html && resolve(flags.html) }));
-  await writeReports(result, flags);
-  if (flags.markdown) await writeReport(flags.markdown, replayMarkdown(result));
+  await writeReports(result, flags, STORED);
+  if (flags.markdown) await writeReport(flags.markdown, replayMarkdown(result), STORED);
   const verdict = verdictOfRun(result);
   return verdict === "passed" ? EXIT.passed : verdict === "failed" ? EXIT.failed : EXIT.undecided;
 }

@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { chatServer, completion, failing, raw } from "../../adapters/models/chat-server.testing.ts";
 import { parseBrief } from "../../rig/draft/inputs/brief.ts";
 import { parseTools } from "../../rig/draft/inputs/tools.ts";
 import { modelSettings } from "../../rig/inputs/agent/models.ts";
+import { scratchFolder } from "../../rig/inputs/inputs.testing.ts";
 import { openDraftModel } from "../models.ts";
 import { openPack } from "../packs.ts";
 import { example, pairs, questionIn, requirement, soundAnswer } from "./draft.testing.ts";
@@ -20,8 +20,7 @@ const SHORT = briefOf(LOOKS_UP);
 
 /** A folder to draft into. `answer(question, sound)` gives what the model says, or nothing for the sound answer. */
 function desk() {
-  const root = mkdtempSync(join(tmpdir(), "sidetone-"));
-  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+  const root = scratchFolder();
   const folder = new DraftFolder(join(root, "orders"));
   const text = () => readFileSync(folder.pack, "utf8");
   async function draft({

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { distinct } from "../model/collections.ts";
 import type { Pack, Scenario } from "../model/pack.ts";
 import { shortList } from "../model/wording.ts";
 import type { Merged } from "./yaml/merge.ts";
@@ -21,7 +22,7 @@ export function affectedBy(before: Pack, after: Pack, kept: Merged["kept"]): Aff
     const old = before.scenarios.find((each) => each.id === id);
     if (!old) return [{ id, change: "added", why: "" }];
     const [was, is] = [partsOf(old, before), partsOf(scenario, after)];
-    const moved = [...new Set([...is.keys(), ...was.keys()])].filter(
+    const moved = distinct([...is.keys(), ...was.keys()]).filter(
       (name) => !isDeepStrictEqual(was.get(name), is.get(name)),
     );
     if (moved.length > 0) return [{ id, change: "changed", why: shortList(moved) }];
@@ -29,7 +30,7 @@ export function affectedBy(before: Pack, after: Pack, kept: Merged["kept"]): Aff
       ...(keptIn("scenarios").includes(id) ? [ITSELF] : []),
       ...[...keptIn("requirements"), ...keptIn("world", "tools").map(toolNamed)].filter((name) => is.has(name)),
     ];
-    return yours.length > 0 ? [{ id, change: "review", why: shortList([...new Set(yours)]) }] : [];
+    return yours.length > 0 ? [{ id, change: "review", why: shortList(distinct(yours)) }] : [];
   });
   return [...present, ...removed.map(({ id }): Affected => ({ id, change: "removed", why: "" }))];
 }

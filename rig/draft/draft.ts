@@ -1,5 +1,6 @@
 // A pack as it was drafted, before any edit of the author's. It is kept beside the pack, so that drafting can go on from it.
 import { z } from "zod";
+import { distinct } from "../model/collections.ts";
 import type { Json, JsonObject } from "../model/values.ts";
 
 const json = z.custom<Json>();
@@ -70,7 +71,6 @@ export type Tool = z.output<typeof tool>;
 export type DraftedTool = Draft["tools"][number];
 export type DraftedRequirement = z.output<typeof requirement>;
 export type DraftedScenario = z.output<typeof scenario>;
-export type PromptFinding = z.output<typeof promptFinding>;
 
 export function emptyDraft(name: string, editorSchema: string): Draft {
   const deleted = { tools: [], requirements: [], scenarios: [] };
@@ -103,7 +103,7 @@ export function requiresOf({ written }: DraftedScenario): string[] {
 
 export function requiring(scenario: DraftedScenario, ids: string[]): DraftedScenario {
   const { requires: _old, ...rest } = scenario.written;
-  return { ...scenario, written: ids.length > 0 ? { ...rest, requires: [...new Set(ids)] } : rest };
+  return { ...scenario, written: ids.length > 0 ? { ...rest, requires: distinct(ids) } : rest };
 }
 
 /** A requirement's check, as text that is equal where the checks are. */

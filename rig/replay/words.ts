@@ -1,6 +1,7 @@
 // Whether two answers are the same words. A recogniser's slip is never a difference, and never proof of sameness.
 import { diffArrays } from "diff";
 import { distance } from "fastest-levenshtein";
+import { distinct } from "../model/collections.ts";
 import type { Answer } from "../model/replay.ts";
 import { MARKS } from "../secrets/marks.ts";
 import { isHoldingPhrase, sentencesOf } from "../words/dialogue.ts";
@@ -71,7 +72,7 @@ function typedLikeness(was: string, is: string, hunks: Hunk[]): Likeness {
 
 function textsOf({ text, readings = [] }: Account): string[] {
   const worded = [text, ...readings].filter((each) => each.trim() !== "");
-  return worded.length > 0 ? [...new Set(worded)] : [""];
+  return worded.length > 0 ? distinct(worded) : [""];
 }
 
 /** A voice that the recogniser cannot follow comes out differently each time. */

@@ -1,4 +1,6 @@
 // Other programs' JSON Schemas, as a pack can hold them.
+
+import { distinct } from "../../model/collections.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../model/values.ts";
 import { quote } from "../../model/wording.ts";
 
@@ -95,7 +97,7 @@ export function plainSchema(schema: Json | undefined, roots: Json[], leaveOut = 
 export function joined(schemas: JsonObject[]): JsonObject {
   const { additionalProperties: _closed, required: _last, ...all }: JsonObject = Object.assign({}, ...schemas);
   const properties = schemas.flatMap((schema) => Object.entries(propertiesOf(schema)));
-  const required = [...new Set(schemas.flatMap(requiredOf))];
+  const required = distinct(schemas.flatMap(requiredOf));
   return {
     ...all,
     ...(properties.length > 0 && { properties: Object.fromEntries(properties) }),

@@ -1,4 +1,6 @@
 // Whether what a model wrote has a source.
+
+import { distinct } from "../../model/collections.ts";
 import type { Json } from "../../model/values.ts";
 import { quote } from "../../model/wording.ts";
 import { numbersIn } from "../../words/dialogue.ts";
@@ -6,7 +8,7 @@ import { findPhrase } from "../../words/match.ts";
 import type { Brief } from "../inputs/brief.ts";
 
 export function wordsOf({ title = "", statements }: Brief): string {
-  return [...new Set([title, ...statements.flatMap(({ under, text }) => [under, text])])].join(". ");
+  return distinct([title, ...statements.flatMap(({ under, text }) => [under, text])]).join(". ");
 }
 
 /** Every value at any depth, as text. */

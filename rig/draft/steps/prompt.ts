@@ -1,6 +1,7 @@
 // Where the agent's prompt omits or contradicts the brief. It changes no requirement.
 import { createHash } from "node:crypto";
 import { z } from "zod";
+import { distinct } from "../../model/collections.ts";
 import { quote } from "../../model/wording.ts";
 import { eachItem, shaped } from "../asking/answers.ts";
 import type { Asker } from "../asking/asker.ts";
@@ -28,7 +29,7 @@ export async function comparePrompt(bench: Workbench, prompt: string, asker: Ask
   if (draft.prompt?.digest !== digest) draft.prompt = { digest, findings: [] };
   const { findings } = draft.prompt;
   const isKnown = (key: string) => findings.some(({ statement }) => statement === key);
-  const open = [...new Set(draft.requirements.flatMap(({ source }) => source?.statement ?? []))].filter(
+  const open = distinct(draft.requirements.flatMap(({ source }) => source?.statement ?? [])).filter(
     (key) => !isKnown(key),
   );
   for (let start = 0; start < open.length; start += AT_ONCE) {

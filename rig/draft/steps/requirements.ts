@@ -1,6 +1,7 @@
 // The first step: each statement of the brief becomes requirements. The agent's prompt has no part in it.
 import { z } from "zod";
 import { bare } from "../../judge/quote.ts";
+import { distinct } from "../../model/collections.ts";
 import type { Json, JsonObject } from "../../model/values.ts";
 import { list, quote } from "../../model/wording.ts";
 import { assumed, eachItem, shaped, texts } from "../asking/answers.ts";
@@ -186,7 +187,7 @@ function hasArgument(tools: Tool[], tool: Json | undefined, argument: Json | und
 }
 
 function phrasesOf(check: Answer["check"]): string[] {
-  return "phrases" in check ? [...new Set(check.phrases.filter(bare))] : [];
+  return "phrases" in check ? distinct(check.phrases.filter(bare)) : [];
 }
 
 /** Only what a call with any purpose can meet is ever general. */

@@ -1,6 +1,7 @@
 // What a model is asked to write of a scenario, and the scenario that is made of it. No key of the pack is the model's.
 import { z } from "zod";
 import { bare } from "../../judge/quote.ts";
+import { distinct } from "../../model/collections.ts";
 import type { WorldSpec } from "../../model/pack.ts";
 import { contains, type Json, type JsonObject } from "../../model/values.ts";
 import { list, quote } from "../../model/wording.ts";
@@ -129,7 +130,7 @@ function heardIn(
   changes: Record<string, JsonObject[]>,
   { brief, tools }: Scene,
 ): Extra[] | string {
-  const phrases = [...new Set(hears.filter(bare))];
+  const phrases = distinct(hears.filter(bare));
   const [first] = phrases;
   if (first === undefined) return [];
   const long = phrases.find((phrase) => phrase.split(" ").length > MAX_HEARD_WORDS);

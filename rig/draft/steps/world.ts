@@ -1,6 +1,7 @@
 // The second step: each tool's answers, all about one made-up customer.
 import { z } from "zod";
 import { argumentFault } from "../../inputs/pack/arguments.ts";
+import { distinct } from "../../model/collections.ts";
 import { contains, isJsonObject, type Json, type JsonObject, merged } from "../../model/values.ts";
 import { list, quote } from "../../model/wording.ts";
 import { assumed, objectOf, pairs, shaped } from "../asking/answers.ts";
@@ -156,5 +157,5 @@ function sentencesAbout({ name }: DraftedTool, brief: Brief, { draft }: Workbenc
     .filter(({ length }) => length > 3);
   const sharing = brief.statements.filter(({ text }) => words.some((word) => text.toLowerCase().includes(word)));
   const texts = [...naming.flatMap(({ source }) => source?.text ?? []), ...sharing.map(({ text }) => text)];
-  return [...new Set(texts)].slice(0, MAX_SENTENCES);
+  return distinct(texts).slice(0, MAX_SENTENCES);
 }

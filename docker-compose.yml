@@ -34,7 +34,14 @@ services:
     image: valkey/valkey:9
     restart: unless-stopped
     # It keeps nothing on disk: a run posts again whatever the queue has lost.
-    command: ["valkey-server", "--save", "", "--requirepass", "${QUEUE_PASSWORD:?Set it in .env, to random letters and digits}"]
+    command:
+      [
+        "valkey-server",
+        "--save",
+        "",
+        "--requirepass",
+        "${QUEUE_PASSWORD:?Set it in .env, to random letters and digits}",
+      ]
     environment:
       REDISCLI_AUTH: ${QUEUE_PASSWORD}
     ports:

@@ -62,5 +62,7 @@ test("the terminal draws replies and the rig's lateness on one scale", () => {
   const run = loaded({ 1: { replyMs: 500 }, 10: { replyMs: 2000, failed: 5, stalledMs: 250 } });
   const text = renderSummary(run, { colour: false, width: 80, dataFlag: "" });
 
-  expect(text).toMatch(/ 1 +1 +500 ms ██ +– +0\/2 +0 +2 ms ▏ +20%\n +10 +10 +2 s █{8} +2 s +5\/20 ██ +0 +250 ms █ +20%/);
+  expect(text).toMatch(
+    / 1 +1 +500 ms ██ +– +0\/2 +0 +2 ms ▏ +20%\n +10 +10 +2 s █{8} +2 s +5\/20 ██ +0 +250 ms █ +20%/,
+  );
 });

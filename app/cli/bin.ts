@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { constants } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import { EXIT } from "./host.ts";
 
 const stopping = new AbortController();
@@ -21,6 +22,9 @@ process.on("uncaughtException", (error) => {
 });
 // A reader that leaves early, such as `head`, must not end the calls.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
+// An ordinary pack is checked before optimised code would pay, and Node waits for the compiler as it exits.
+if (process.argv[2] === "validate") setFlagsFromString("--interrupt-budget=4000000");
 
 const { main } = await import("./main.ts");
 const { argv, env, stdout, stderr } = process;

@@ -24,7 +24,7 @@ export async function importFiles(paths: string[], flags: ImportOptions & Report
   stdout.write(renderImport(imported, { ...appearance(stdout, env), ...terminal }));
   const isBad = !result && refused.length > 0 && imported.known === 0;
   tell?.({ type: isBad ? "failure" : "outcome", message: importHeadline(imported) });
-  if (result) await writeReports(result, flags);
+  if (result) await writeReports(result, flags, "The calls are stored, and `runs show` writes their reports.");
   const verdict = result ? runVerdict(result.calls.map(callVerdict)) : "passed";
   if (verdict === "failed") return EXIT.failed;
   if (isBad) return EXIT.badInput;

@@ -27,7 +27,7 @@ export async function show(id: string, flags: Flags, host: Host): Promise<number
   const options = terminal(flags, host);
   if (comparison) host.stdout.write(renderComparison(comparison, options));
   else host.stdout.write(callId ? renderCall(result, callId, options) : renderSummary(result, options));
-  await writeReports(comparison ? { ...result, comparison } : result, flags);
+  await writeReports(comparison ? { ...result, comparison } : result, flags, "Nothing stored was changed.");
   return EXIT.passed;
 }
 

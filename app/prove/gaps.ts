@@ -98,7 +98,7 @@ export function gapsOfSurvivors(open: Survival[], pack: Pack, hasJudge: boolean)
       scenarios: group.map(({ scenario }) => scenario),
       ...(rewording && { requirement: rewording }),
       message: `No check ${of === "voice" ? "in the pack " : ""}notices an agent that ${what}.${unsure ? " One that could not be tried might." : ""}`,
-      cure: cureOf(group[0], id),
+      cure: `${cureOf(group[0], id)}${of === "voice" ? " It applies only on channels with audio." : ""}`,
       ...(catcher && id && { suggestion: { id, yaml: yamlOf({ ...catcher, id }) } }),
     };
   });

@@ -173,6 +173,7 @@ test.each([
     withCheck("says: a").replace("general: true", "general: false"),
     [/No scenario requires “r”/, /No requirement decides/],
   ],
+  [withSteps("- Can I have a refund?").replace(/says: \w+/, "replyWithin: 3s"), [/ends in a question/]],
   [withCheck("state: { okk: true }"), [/state never has “okk”/]],
   [withCheck("state: { ok: yes }"), [/never the text “yes”/]],
   [withCheck('neverSays: "/Patel|Smith/i"'), [/not as a pattern/]],

@@ -33,6 +33,7 @@ export function packWarnings(pack: Pack, source: Source, whole: Pack): Problem[]
       ...(unaimed ? [source.at(path, onlyGeneral)] : []),
       ...(covered ? [] : [source.at(path, uncovered)]),
       ...inScenario(scenario, path, source),
+      ...openQuestion(scenario, whole).map((fault) => source.at([...path, "caller"], fault)),
       ...idleTags(scenario, path, source),
       ...ofTelephony(scenario, whole).map((fault) => source.at(path, fault)),
     ];
@@ -55,6 +56,18 @@ function unused({ requirements, scenarios }: Pack, source: Source): Problem[] {
         cure: "Add it to a scenario's requires, or give it general: true.",
       }),
     );
+}
+
+const NEED_AN_ANSWER = ["says", "calls", "state", "judge", "module", "transfers"];
+
+function openQuestion({ caller, requires }: Scenario, { requirements }: Pack) {
+  const last = caller.kind === "script" ? caller.steps.at(-1) : undefined;
+  if (last?.kind !== "say" || !last.text.trim().endsWith("?")) return [];
+  const checks = requirements.filter(({ id, general }) => general || requires.includes(id)).map(({ check }) => check);
+  if (checks.some((check) => NEED_AN_ANSWER.includes(check.kind) && !("turn" in check && check.turn === "first")))
+    return [];
+  const cause = "The script ends in a question, and a last step needs no answer, so an agent that gives none can pass.";
+  return [{ cause, cure: "Add a goodbye after it, or a requirement on what the agent says." }];
 }
 
 function idleTags(scenario: Scenario, path: Path, source: Source): Problem[] {

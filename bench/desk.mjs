@@ -5,16 +5,15 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { chromium } from "playwright-core";
 import { quantile } from "../dist/rig/model/statistics.js";
+import { BIN } from "./bin.mjs";
 import { buildStore, writeTranscripts } from "./desk-store.mjs";
 
 const LIMIT_MS = 300;
 const REPEATS = 10;
 const REVIEWS = 500;
-const BIN = fileURLToPath(new URL("../dist/app/cli/bin.js", import.meta.url));
 
 const { values } = parseArgs({
   options: {

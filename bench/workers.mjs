@@ -13,10 +13,10 @@ import { openSpeech } from "../dist/app/speech.js";
 import { installPeers } from "../scripts/install-peers.mjs";
 import { withLoopbackOnly } from "../scripts/tools.mjs";
 import { installValkey } from "../tests/interop/valkey/install.mjs";
+import { BIN } from "./bin.mjs";
 import { inScratch } from "./speed/load-run.mjs";
 import { cpuS } from "./speed/processes.mjs";
 
-const BIN = fileURLToPath(new URL("../dist/app/cli/bin.js", import.meta.url));
 const ISOLATED = "--isolated";
 const WORKERS = 2;
 const QUEUE_COUNTS = ["total_net_input_bytes", "total_net_output_bytes", "total_commands_processed"];

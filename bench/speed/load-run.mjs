@@ -5,12 +5,10 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
+import { BIN } from "../bin.mjs";
 import { cpuS, udpPortsOf, watch } from "./processes.mjs";
 import { ROUND_S, WORDS } from "./talk.mjs";
 import { captureRtp } from "./wire.mjs";
-
-const BIN = fileURLToPath(new URL("../../dist/app/cli/bin.js", import.meta.url));
 
 /** `use` is given the folder, and a function that has a process killed at the end. */
 export async function inScratch(use) {

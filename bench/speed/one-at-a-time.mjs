@@ -3,7 +3,7 @@ import { AT_ONCE, fullCheck } from "./full-check.mjs";
 const verdictsOf = ({ scenario, style, verdict, checks }) =>
   `${scenario} ${style} ${verdict}: ${checks.map(({ requirement, outcome }) => `${requirement} ${outcome}`).join(", ")}`;
 
-export function compared(alone, together) {
+function compared(alone, together) {
   const known = new Set(alone.calls.map(verdictsOf));
   const moved = together.calls.map(verdictsOf).filter((verdicts) => !known.has(verdicts));
   for (const verdicts of moved) console.error(`Only with ${AT_ONCE} at once: ${verdicts}`);

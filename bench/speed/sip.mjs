@@ -13,7 +13,7 @@ const LOADS = [CALLS, 150, 75];
 const BARESIP_CALLS = 100;
 
 /** Another program's share of a core for each call to the same far end, under the same capture. */
-export function peerShare(startCaller, calls) {
+function peerShare(startCaller, calls) {
   return inScratch(async (folder, keep) => {
     keep(await sippFarEnd(folder));
     const { pid } = keep(await startCaller(folder, calls));
@@ -35,7 +35,7 @@ function bareNodeShare() {
   });
 }
 
-export function sipLoad(calls) {
+function sipLoad(calls) {
   return inScratch(async (folder, keep) => {
     keep(await sippFarEnd(folder));
     return measureLoad(folder, keep, { channel: { sip: { uri: `sip:agent@${FAR_END}` } }, calls, clockRate: 8000 });

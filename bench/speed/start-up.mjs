@@ -1,7 +1,7 @@
 // How long the commands that an author runs again and again take, from spawn to exit.
 import { execFileSync } from "node:child_process";
 import { quantile } from "../../dist/rig/model/statistics.js";
-import { BIN } from "./text-run.mjs";
+import { BIN } from "../bin.mjs";
 
 const TARGET_MS = 300;
 const RUNS = 21;

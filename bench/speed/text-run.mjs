@@ -4,10 +4,8 @@ import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { freePort } from "../../dist/app/free-port.js";
-
-export const BIN = fileURLToPath(new URL("../../dist/app/cli/bin.js", import.meta.url));
+import { BIN } from "../bin.mjs";
 
 /** The process says what it used as it exits, so that its reports are counted, and how its peak grew. */
 const TELL_USAGE = `data:text/javascript,${encodeURIComponent(`
